@@ -1,0 +1,51 @@
+"""From a scene to its fitted model. Each step is cached on the parts of the scene that it reads."""
+
+from functools import lru_cache
+
+from mlstudio.core.data.dataset import Dataset, Task
+from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.evaluation.splits import Split, splits_of
+from mlstudio.core.models.pipeline import Trained, train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.parameters import Settings
+from mlstudio.core.scene import Scene
+
+
+def sample(scene: Scene) -> Sample:
+    """Every row that the scene's model could learn from."""
+    return sample_of(scene.data, scene.task)
+
+
+def shown_split(scene: Scene) -> Split | None:
+    """The split whose training rows the drawn model learns from; None if it learns from all."""
+    if scene.testing["method"] == "none" or scene.view["fold"] < 0 or scene.task != scene.data.task:
+        return None
+    if scene.data.target is None:
+        return None
+    return _split(scene.data, scene.testing, scene.view["fold"])
+
+
+def training_sample(scene: Scene) -> Sample:
+    return _training_sample(scene.data, scene.task, shown_split(scene))
+
+
+def trained(scene: Scene) -> Trained:
+    """The drawn model. It raises a `Refusal` where there is none."""
+    return _trained(training_sample(scene), scene.spec)
+
+
+@lru_cache(maxsize=4)
+def _split(data: Dataset, testing: Settings, fold: int) -> Split:
+    splits = splits_of(data, testing)
+    return splits[min(fold, len(splits) - 1)]
+
+
+@lru_cache(maxsize=4)
+def _training_sample(data: Dataset, task: Task, split: Split | None) -> Sample:
+    whole = sample_of(data, task)
+    return whole if split is None else whole.take(split.train)
+
+
+@lru_cache(maxsize=6)
+def _trained(rows: Sample, spec: Spec) -> Trained:
+    return train(rows, spec)

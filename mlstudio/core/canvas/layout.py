@@ -1,0 +1,141 @@
+"""Where each row sits on the canvas, and which attributes each place on the canvas stands for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from mlstudio.core.arrays import Box, Floats, Ints
+from mlstudio.core.blocks import Axis
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.generators import truth_of
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.models.features import typical_values
+from mlstudio.core.scene import Scene
+
+EMPTY_BOX = (-4.0, 4.0, -3.0, 3.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The place p stands for the attributes `base + p @ directions`."""
+
+    data: Dataset
+    points: Floats  # (rows, 2); NaN for a row that lacks a plotted value
+    x: Axis
+    y: Axis
+    columns: tuple[Column, ...]  # the two that are plotted; none in a projection
+    base: Floats  # (d,)
+    directions: Floats  # (2, d)
+
+    @property
+    def equal(self) -> bool:
+        """Whether both axes are to have one scale, so that right angles look right."""
+        if not self.columns:
+            return True
+        if self.data.task == "regression" or any(column.levels for column in self.columns):
+            return False
+        if not self.data.title:
+            return True
+        left, right, bottom, top = self.extent()
+        return 1 / 3 < (right - left) / (top - bottom) < 3
+
+    @property
+    def hidden(self) -> list[str]:
+        """The attributes that the model uses and the canvas holds at a typical value."""
+        shown = np.abs(self.directions).sum(axis=0)
+        return [name for name, seen in zip(self.data.features, shown, strict=True) if not seen]
+
+    def locate(self, ids: Ints) -> Floats:
+        return self.points[self.data.rows(ids)]
+
+    def attributes(self, points: Floats) -> Floats:
+        X = (self.directions.T @ points.T + self.base[:, None]).T
+        for column in self.columns:
+            if column.levels and column.name in self.data.features:
+                j = self.data.features.index(column.name)
+                X[:, j] = _snapped(column, X[:, j])
+        return X
+
+    def cells(self, points: Floats) -> dict[str, Floats]:
+        """The values, by column, of rows that are put at `points`."""
+        return {c.name: _snapped(c, points[:, k]) for k, c in enumerate(self.columns)}
+
+    def extent(self) -> Box:
+        """A box that holds every point with some room to spare, and never has zero width."""
+        known = self.points[~np.isnan(self.points).any(axis=1)]
+        if self.data.origin and [column.name for column in self.columns] == _usual_axes(self.data):
+            known = np.vstack([known, np.reshape(truth_of(self.data.origin).box(2), (2, 2)).T])
+        if not len(known):
+            return EMPTY_BOX
+        low, high = known.min(axis=0), known.max(axis=0)
+        flat = np.maximum(np.abs(high) / 10, (high - low).max() / 2 or 1)
+        pad = np.where(high > low, 0.08 * (high - low), flat)
+        (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+        if self.x.names:
+            left, right = -0.6, len(self.x.names) - 0.4
+        if self.y.names:
+            bottom, top = -0.6, len(self.y.names) - 0.4
+        return left, right, bottom, top
+
+
+def layout_of(scene: Scene) -> Layout:
+    return _layout(scene.data, scene.view["x"], scene.view["y"], scene.view["projection"])
+
+
+def box_of(scene: Scene) -> Box:
+    """The part of the plane that the scene asks to see."""
+    box = scene.view["box"]
+    return (
+        box if len(box) == 4 and box[0] < box[1] and box[2] < box[3] else layout_of(scene).extent()
+    )
+
+
+@lru_cache(maxsize=4)
+def _layout(data: Dataset, x: str, y: str, projection: str) -> Layout:
+    X, attributes = (sample := sample_of(data, "clustering")).X, sample.attributes
+    if projection != "attributes" and can_project(data):
+        from mlstudio.core.canvas.projections import project
+
+        points, base, directions, (x_name, y_name) = project(data, projection)
+        return Layout(data, points, Axis(x_name), Axis(y_name), (), base, directions)
+    names, usual = [column.name for column in data.columns], _usual_axes(data)
+    x = x if x in names else usual[0]
+    y = y if y in names and data.task != "regression" else usual[1]
+    columns = (data.column(x), data.column(y))
+    directions = np.array([[name == axis for name in data.features] for axis in (x, y)], float)
+    directions[1] *= x != y
+    shown = directions.any(axis=0)
+    base = (
+        np.zeros(len(attributes))
+        if shown.all()
+        else np.where(shown, 0, typical_values(X, attributes))
+    )
+    points = np.array([_spread(c, data.ids, k) for k, c in enumerate(columns)]).T
+    x_axis, y_axis = (Axis(column.name, names=column.levels) for column in columns)
+    return Layout(data, points, x_axis, y_axis, columns, base, directions)
+
+
+def can_project(data: Dataset) -> bool:
+    numeric = all(data.column(name).levels is None for name in data.features)
+    return numeric and len(data.features) > 1 and len(data) > 2 and data.task != "regression"
+
+
+def _usual_axes(data: Dataset) -> list[str]:
+    """Numbers before words, and a regression's target up the side."""
+    features = sorted(data.features, key=lambda name: data.column(name).levels is not None)
+    if data.task == "regression":
+        features = features[:1]
+    spare = [name for name in (data.target, *(c.name for c in data.columns)) if name is not None]
+    return [*features, *spare, *spare][:2]
+
+
+def _snapped(column: Column, values: Floats) -> Floats:
+    return np.clip(np.round(values), 0, len(column.levels) - 1) if column.levels else values
+
+
+def _spread(column: Column, ids: Ints, axis: int) -> Floats:
+    """Rows with the same word would hide each other, so each is nudged by its own fixed amount."""
+    if not column.levels:
+        return column.values
+    return column.values + 0.5 * ((ids * (0.7548776662, 0.5698402910)[axis] + 0.5) % 1 - 0.5)

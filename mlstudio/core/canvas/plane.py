@@ -1,0 +1,91 @@
+"""The one mapping between the canvas and a model's inputs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.core.arrays import Box, Floats, Ints
+from mlstudio.core.canvas.layout import Layout
+from mlstudio.core.marks import Mark, Path, Style
+from mlstudio.core.models.base import Fit, Lattice
+from mlstudio.core.models.features import Features
+from mlstudio.core.parameters import Settings
+
+_CELLS_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    layout: Layout
+    features: Features
+    view: Settings
+    box: Box  # what is to be drawn
+    shape: tuple[int, int] = (96, 72)  # how many samples across and up a field gets
+
+    @property
+    def affine(self) -> bool:
+        """Whether straight lines on the canvas are straight lines among the inputs."""
+        return self.features.linear and not (self.layout.x.names or self.layout.y.names)
+
+    @property
+    def geometric(self) -> bool:
+        """Whether the inputs are just the two axes, so that `draw` can carry shapes over."""
+        directions = self.layout.directions
+        return self.affine and directions.shape == (2, 2) and np.linalg.det(directions) != 0
+
+    def inputs(self, points: Floats) -> Floats:
+        """The model's inputs (n, d) at places (n, 2) on the canvas."""
+        return self.features(self.layout.attributes(points))
+
+    def draw(self, inputs: Floats) -> Floats:
+        """The places of inputs (n, d) on the canvas. It needs an `affine` plane."""
+        attributes = np.asarray(inputs) * self.features.scale + self.features.shift
+        return (attributes - self.layout.base) @ np.linalg.pinv(self.layout.directions)
+
+    def locate(self, ids: Ints) -> Floats:
+        """The places of rows of the table. It works on every plane."""
+        return self.layout.locate(ids)
+
+    def grid(self, shape: tuple[int, int] | None = None) -> tuple[Floats, Floats]:
+        (left, right, bottom, top), (across, up) = self.box, shape or self.shape
+        return np.linspace(left, right, across), np.linspace(bottom, top, up)
+
+    def scores(self, fit: Fit, shape: tuple[int, int] | None = None) -> Floats:
+        """The fit's scores on the grid: (up, across), or (up, across, K)."""
+        xs, ys = self.grid(shape)
+        first, second = (np.flatnonzero(direction) for direction in self.layout.directions)
+        if self.affine and self.layout.columns and len(first) == len(second) == 1:
+            i, j, shift, scale = first[0], second[0], self.features.shift, self.features.scale
+            base = (self.layout.base - shift) / scale
+            across, up = (xs - shift[i]) / scale[i], (ys - shift[j]) / scale[j]
+            pieces = [fit.lattice_scores(Lattice(base, i, across, j, p)) for p in self._strips(up)]
+        else:
+            pieces = [
+                fit.scores(self.inputs(Lattice(np.zeros(2), 0, xs, 1, strip).points()))
+                for strip in self._strips(ys)
+            ]
+        scores = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+        return scores.reshape(len(ys), len(xs), *scores.shape[1:])
+
+    def contour(self, fit: Fit, level: float, style: Style, color: int | None = None) -> Mark:
+        """Where the score of a two-class fit equals `level`."""
+        # A straight contour is fixed exactly by the scores at the four corners.
+        scores = self.scores(fit, (2, 2) if fit.straight and self.affine else None)
+        return Path(self.outline(scores, level), style=style, color=color)
+
+    def outline(self, values: Floats, level: float = 0.0) -> Floats:
+        """The points of a `Path` along which `values`, sampled over the box, equal `level`."""
+        return contour_points(*self.grid((values.shape[1], values.shape[0])), values, level)
+
+    def _strips(self, ys: Floats) -> list[Floats]:
+        cells = self.shape[0] * len(ys) * len(self.features.powers)
+        return np.array_split(ys, min(len(ys), 1 + cells // _CELLS_AT_ONCE))
+
+
+def contour_points(xs: Floats, ys: Floats, values: Floats, level: float) -> Floats:
+    """The contour of `values` (len(ys), len(xs)) at `level`, with NaN between its pieces."""
+    from contourpy import contour_generator
+
+    lines = contour_generator(xs, ys, values, line_type="ChunkCombinedNan").lines(level)
+    points = lines[0][0]
+    return np.empty((0, 2)) if points is None else np.asarray(points)

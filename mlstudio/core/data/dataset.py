@@ -1,0 +1,151 @@
+"""A table with roles. Drawn points are a table too: two attributes and a label."""
+
+import os
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import Note, StudioError
+from mlstudio.core.parameters import Settings
+
+Task: TypeAlias = Literal["classification", "regression", "clustering", "density"]
+MAX_CLASSES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    name: str
+    levels: tuple[str, ...] | None = None  # the possible values, unless they are numbers
+    ordered: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "numeric" if self.levels is None else "ordinal" if self.ordered else "categorical"
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Attribute):
+    values: Floats = field(kw_only=True)  # numbers, or positions in `levels`; NaN where missing
+
+    def text(self, value: float) -> str:
+        """One of its values as it would be typed."""
+        if np.isnan(value):
+            return ""
+        if self.levels is not None:
+            return self.levels[int(value)]
+        return repr(float(value) + 0.0).removesuffix(".0")
+
+    def as_categories(self) -> "Column":
+        """Each distinct number becomes a level, in order of size."""
+        if self.levels is not None:
+            return self
+        distinct = np.unique(self.values[~np.isnan(self.values)])
+        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
+        return Column(self.name, tuple(map(self.text, distinct)), values=codes)
+
+    def as_numbers(self) -> "Column":
+        """The numbers that its levels spell."""
+        if self.levels is None:
+            return self
+        numbers = np.full(len(self.levels) + 1, np.nan)
+        codes = np.nan_to_num(self.values, nan=-1).astype(int)
+        for code in np.unique(codes[codes >= 0]):
+            try:
+                numbers[code] = float(self.levels[code])
+            except ValueError:
+                numbers[code] = np.nan
+            if not np.isfinite(numbers[code]):
+                words = {"name": self.name, "word": self.levels[code]}
+                raise StudioError(_("“{name}” holds “{word}”, which is not a number.", **words))
+        return Column(self.name, values=numbers[codes])
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The generator that the rows were drawn from, which is how the truth is known."""
+
+    generator: str
+    settings: Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Never changed in place. Make one with `Dataset.of`, and others from it with `edits.py`.
+
+    Splits must survive edits, so they are dealt not from the present rows but from `strata`: the
+    class that each id had when it was dealt or born (0 if there are no classes, −1 for a row that
+    was gone or unlabelled). Ids from `dealt` on were added after the last shuffle.
+    """
+
+    columns: tuple[Column, ...]  # their names are distinct
+    target: str | None
+    features: tuple[str, ...]
+    ids: Ints  # ascending; a row keeps its id for life
+    strata: Ints
+    dealt: int
+    positive: str | None = None  # by default, the last class present
+    title: str = ""  # a file's name
+    source: str = ""  # the id of the generator or the bundled table, if it is one
+    origin: Origin | None = None
+    edited: bool = False
+    notes: tuple[Note, ...] = ()  # on how it was read
+    # Stands for the contents in cache keys, in other processes too.
+    token: bytes = field(init=False, repr=False, default_factory=lambda: os.urandom(12))
+
+    @classmethod
+    def of(
+        cls, columns: tuple[Column, ...], target: str | None, features: tuple[str, ...]
+    ) -> "Dataset":
+        ids = np.arange(len(columns[0].values))
+        return cls(columns, target, features, ids, np.zeros_like(ids), len(ids)).redealt()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __hash__(self) -> int:
+        return hash(self.token)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self.token == other.token
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        known = ", ".join(column.name for column in self.columns[:20])
+        raise StudioError(_("There is no column “{name}”. Try: {known}.", name=name, known=known))
+
+    @property
+    def task(self) -> Task:
+        if self.target is None:
+            return "clustering"
+        return "regression" if self.labels is None else "classification"
+
+    @property
+    def labels(self) -> tuple[str, ...] | None:
+        """Every class's name, emptied ones too. A class's place here picks its colour."""
+        return None if self.target is None else self.column(self.target).levels
+
+    def classes(self) -> Ints:
+        """Each row's place in `labels`: −1 with no target value, 0 where there are no classes."""
+        if self.target is None:
+            return np.zeros(len(self), dtype=int)
+        values = self.column(self.target).values
+        known = values if self.labels is not None else 0
+        return np.where(np.isnan(values), -1, known).astype(int)
+
+    def rows(self, ids: Ints) -> Ints:
+        """Where the rows with these ids are now. Ids that are gone are passed over."""
+        ids = np.atleast_1d(np.asarray(ids, dtype=int))
+        places = np.searchsorted(self.ids, ids)
+        inside = places < len(self)
+        return places[inside][self.ids[places[inside]] == ids[inside]]
+
+    def redealt(self) -> "Dataset":
+        """The same rows, with splits to be dealt afresh from their present classes."""
+        strata = np.full(len(self.strata), -1)
+        strata[self.ids] = self.classes()
+        return replace(self, strata=strata, dealt=len(strata))

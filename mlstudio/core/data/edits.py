@@ -1,0 +1,93 @@
+"""Edits to a table. Each returns a new one that shares the columns it did not touch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlstudio.core.arrays import Ints
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+
+
+def add_rows(data: Dataset, values: Mapping[str, ArrayLike]) -> Dataset:
+    """New rows with `values` by column name. Their other cells are missing."""
+    count = max(np.size(value) for value in values.values())
+    columns = tuple(
+        replace(c, values=np.append(c.values, np.full(count, values.get(c.name, np.nan))))
+        for c in data.columns
+    )
+    ids = np.append(data.ids, len(data.strata) + np.arange(count))
+    grown = replace(data, columns=columns, ids=ids, edited=True)
+    return replace(grown, strata=np.append(data.strata, grown.classes()[len(data) :]))
+
+
+def set_cells(data: Dataset, ids: Ints, values: Mapping[str, ArrayLike]) -> Dataset:
+    """Move or relabel the rows `ids`."""
+    rows = data.rows(ids)
+
+    def changed(column: Column) -> Column:
+        cells = column.values.copy()
+        cells[rows] = values[column.name]
+        return replace(column, values=cells)
+
+    columns = tuple(changed(c) if c.name in values else c for c in data.columns)
+    return replace(data, columns=columns, edited=True)
+
+
+def erase_rows(data: Dataset, ids: Ints) -> Dataset:
+    gone = data.rows(ids)
+    if not len(gone):
+        return data
+    columns = tuple(replace(c, values=np.delete(c.values, gone)) for c in data.columns)
+    return replace(data, columns=columns, ids=np.delete(data.ids, gone), edited=True)
+
+
+def replace_column(data: Dataset, column: Column) -> Dataset:
+    """Put `column` in the place of the one with its name."""
+    columns = tuple(column if c.name == column.name else c for c in data.columns)
+    return replace(data, columns=columns)
+
+
+def add_class(data: Dataset) -> Dataset:
+    """An empty class, named with the first free letter."""
+    assert data.target is not None and data.labels is not None
+    name = next(c for c in map(chr, range(ord("A"), ord("A") + 99)) if c not in data.labels)
+    return replace_column(data, replace(data.column(data.target), levels=(*data.labels, name)))
+
+
+def with_target_kind(data: Dataset, classes: bool) -> Dataset:
+    """Read a target of numbers as classes, or one of classes as the numbers that they spell."""
+    if data.target is None:
+        raise StudioError(_("This model needs a target column, and none is chosen."))
+    column = data.column(data.target)
+    if classes != (column.levels is not None):
+        column = column.as_categories() if classes else column.as_numbers()
+        data = replace(replace_column(data, column), origin=None, positive=None).redealt()
+    if len(column.levels or ()) > MAX_CLASSES:
+        words = {"name": column.name, "count": len(column.levels or ()), "limit": MAX_CLASSES}
+        raise StudioError(
+            _("“{name}” has {count} different values; a classifier takes at most {limit}.", **words)
+        )
+    return data
+
+
+def with_roles(data: Dataset, target: str | None, features: Sequence[str]) -> Dataset:
+    """Choose what to predict, and from what."""
+    for name in (*features, *([] if target is None else [target])):
+        data.column(name)
+    chosen = tuple(name for name in dict.fromkeys(features) if name != target)
+    if (target, chosen) == (data.target, data.features):
+        return data
+    # The generator's truth is about its own target and attributes.
+    changed = replace(data, target=target, features=chosen, origin=None)
+    return changed if target == data.target else replace(changed, positive=None).redealt()
+
+
+def with_positive(data: Dataset, label: str) -> Dataset:
+    if label not in (data.labels or ()):
+        known = ", ".join(data.labels or ())
+        raise StudioError(_("There is no class “{name}”. Try: {known}.", name=label, known=known))
+    return replace(data, positive=label)

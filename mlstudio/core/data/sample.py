@@ -1,0 +1,46 @@
+"""The rows that a model may learn from, as the matrix X and the vector y."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.data.dataset import Attribute, Dataset, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    task: Task
+    X: Floats  # (m, d) in the table's own units: NaN where missing, and a level's place for a word
+    y: Floats  # (m,) numbers, or whole places in `labels`; zeros without a target
+    ids: Ints
+    attributes: tuple[Attribute, ...]
+    labels: tuple[str, ...] = ()
+    positive: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: Ints | Mask) -> "Sample":
+        return replace(self, X=self.X[rows], y=self.y[rows], ids=self.ids[rows])
+
+    def classes(self) -> Ints:
+        """The classes that have rows, in order, with the positive one last."""
+        present = np.flatnonzero(np.bincount(self.y))
+        return present[np.argsort(present == self.positive, kind="stable")]
+
+
+@lru_cache(maxsize=4)
+def sample_of(data: Dataset, task: Task) -> Sample:
+    """Rows without a target value are left out, unless the task needs none."""
+    attributes = tuple(data.column(name) for name in data.features)
+    # Column by column in memory: sums over rows are several times faster that way.
+    X = np.array([column.values for column in attributes]).reshape(len(attributes), len(data)).T
+    if task != data.task or data.target is None:
+        return Sample(task, X, np.zeros(len(data), dtype=int), data.ids, attributes)
+    labels, classes = data.labels or (), data.classes()
+    y = classes if task == "classification" else data.column(data.target).values
+    positive = labels.index(data.positive) if data.positive in labels else None
+    sample = Sample(task, X, y, data.ids, attributes, labels, positive)
+    return sample if (classes >= 0).all() else sample.take(classes >= 0)

@@ -1,0 +1,52 @@
+"""The settings that say how a model is tested."""
+
+from mlstudio.core.i18n import N_
+from mlstudio.core.parameters import Choice, Integer, Number
+
+METHOD = Choice(
+    "method",
+    N_("Testing"),
+    "none",
+    {
+        "none": N_("Train on every point"),
+        "holdout": N_("Hold-out, stratified"),
+        "cv": N_("Cross-validation"),
+        "loo": N_("Leave one out"),
+        "bootstrap": N_("Bootstrap"),
+    },
+    help=N_("Which points are kept back to test the model."),
+)
+PARAMETERS = (
+    METHOD,
+    Number(
+        "share",
+        N_("Test share"),
+        0.2,
+        0.05,
+        0.95,
+        percent=True,
+        when={"method": ("holdout",)},
+        help=N_("The share of points kept back for the test."),
+    ),
+    Integer(
+        "folds",
+        N_("Folds"),
+        10,
+        2,
+        200_000,
+        log=True,
+        when={"method": ("cv",)},
+        help=N_("Each fold is tested once, by a model trained on the others."),
+    ),
+    Integer(
+        "repeats",
+        N_("Repeats"),
+        1,
+        1,
+        1000,
+        log=True,
+        when={"method": ("holdout", "cv", "bootstrap")},
+        help=N_("How many times to split afresh."),
+    ),
+    Integer("seed", N_("Seed"), 0, 0, 2**31, hidden=True),
+)

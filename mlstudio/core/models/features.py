@@ -1,0 +1,171 @@
+"""From a table's attributes to a model's inputs: fill gaps, code words, standardise, take powers.
+
+Everything here is learned from the training rows alone.
+"""
+
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.data.dataset import Attribute
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.notes import Note, Refusal
+
+MAX_INPUTS = 2_000
+MAX_CELLS = 40_000_000
+
+
+def _one_hot(attribute: Attribute) -> bool:
+    return attribute.kind == "categorical" and len(attribute.levels or ()) > 2
+
+
+def _coded_names(attribute: Attribute) -> list[str]:
+    if attribute.kind != "categorical" or not attribute.levels:
+        return [attribute.name]
+    levels = attribute.levels if _one_hot(attribute) else attribute.levels[-1:]
+    return [f"{attribute.name}={level}" for level in levels]
+
+
+def typical_values(X: Floats, attributes: tuple[Attribute, ...]) -> Floats:
+    """Each attribute's mean, or its commonest level."""
+    typical = np.zeros(len(attributes))
+    for j, attribute in enumerate(attributes):
+        known = X[~np.isnan(X[:, j]), j]
+        if len(known):
+            numeric = attribute.levels is None
+            typical[j] = known.mean() if numeric else np.bincount(known.astype(int)).argmax()
+    return typical
+
+
+class Features:
+    """Call it on attributes (m, d) to get the model's inputs.
+
+    With `stable`, powers are taken of attributes mapped onto [−1, 1]. They span the same
+    functions as plain powers, which at high degrees are too alike to tell apart in floating point.
+    """
+
+    def __init__(self, sample: Sample, degree: int, standardize: bool, stable: bool) -> None:
+        self.attributes, self.degree = sample.attributes, degree
+        self.coded_names = [name for a in self.attributes for name in _coded_names(a)]
+        self._training, self.notes = sample.X, list[Note]()
+        width = len(self.coded_names)
+        self._check_size(len(sample), max(width, comb(width + degree, degree) - 1))
+        # The sum is a quick way to learn that nothing is missing.
+        self.missing = int(np.isnan(sample.X).sum()) if np.isnan(sample.X.sum()) else 0
+        self.powers = self._list_powers(width, degree)
+        self.shift, self.scale = np.zeros(width), np.ones(width)
+        self.rescaled = standardize or (stable and degree > 1)
+        self.units: Floats | None = None
+        if self.rescaled:
+            self._learn_scales(self.coded(sample.X), standardize, stable and degree > 1)
+
+    def __call__(self, X: Floats) -> Floats:
+        Z = self.coded(X)
+        if self.rescaled:
+            Z = (Z - self.shift) / self.scale
+        if self.degree == 1:
+            return Z
+        # Each term is an earlier term times one attribute.
+        terms = np.empty((len(self.powers), len(Z)))
+        made: dict[tuple[int, ...], Floats | float] = {(): 1.0}
+        for term, factors in zip(terms, self.powers, strict=True):
+            made[factors] = np.multiply(made[factors[:-1]], Z[:, factors[-1]], out=term)
+        return terms.T
+
+    @property
+    def linear(self) -> bool:
+        """Whether each input is one attribute, at most shifted and scaled."""
+        return self.degree == 1 and len(self.coded_names) == len(self.attributes)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        if self.degree == 1:
+            return tuple(self.coded_names)
+        return tuple(
+            "·".join(
+                self.coded_names[j] + (f"^{factors.count(j)}" if factors.count(j) > 1 else "")
+                for j in dict.fromkeys(factors)
+            )
+            for factors in self.powers
+        )
+
+    def coded(self, X: Floats) -> Floats:
+        """Gaps filled and unordered words spread into indicator columns."""
+        if np.isnan(X.sum()):
+            X = np.where(np.isnan(X), typical_values(self._training, self.attributes), X)
+        if len(self.coded_names) == len(self.attributes):
+            return X
+        return np.column_stack(
+            [
+                X[:, [j]] == np.arange(len(a.levels or ())) if _one_hot(a) else X[:, j]
+                for j, a in enumerate(self.attributes)
+            ]
+        ).astype(float)
+
+    def in_table_units(self, w: Floats, b: float) -> tuple[Floats, float]:
+        """The same function wᵀx + b, written in plain powers of the table's own numbers."""
+        if not self.rescaled:
+            return w, b
+        if self.degree == 1:
+            return w / self.scale, float(b - w @ (self.shift / self.scale))
+        plain = self._expansion(self.shift, self.scale) @ w
+        return plain[1:], float(b + plain[0])
+
+    def _learn_scales(self, Z: Floats, standardize: bool, stable: bool) -> None:
+        low, high = Z.min(axis=0), Z.max(axis=0)
+        constant = low == high
+        if standardize:
+            self.shift = np.where(constant, low, Z.mean(axis=0))
+            self.scale = np.where(constant, 1, Z.std(axis=0))
+            if constant.any():
+                names = ", ".join(np.array(self.coded_names)[constant][:5])
+                self.notes.append(
+                    Note(
+                        "constant-attribute",
+                        "“{names}” never varies, so it cannot be standardised and tells nothing.",
+                        names=names,
+                    )
+                )
+        if stable:
+            middle, half = (low + high) / 2, np.where(constant, 1, (high - low) / 2)
+            self.units = self._expansion((middle - self.shift) / self.scale, half / self.scale)[1:]
+            self.shift, self.scale = middle, half
+
+    def _expansion(self, shift: Floats, scale: Floats) -> Floats:
+        """Column t is term t of (x − shift) / scale, multiplied out into 1 and terms of x."""
+        exponents: Ints = np.array(
+            [np.bincount(factors, minlength=len(shift)) for factors in self.powers]
+        ).reshape(-1, len(shift))
+        plain = np.vstack([np.zeros(len(shift), dtype=int), exponents])
+        n = np.arange(self.degree + 1)
+        choose = np.array([[comb(top, k) for top in n] for k in n], dtype=float)
+        expansion = np.ones((len(plain), len(exponents)))
+        for j, (c, s) in enumerate(zip(shift, scale, strict=True)):
+            binomial = choose * (-c / s) ** np.maximum(n - n[:, None], 0) * (1 / s) ** n[:, None]
+            expansion *= binomial[np.ix_(plain[:, j], exponents[:, j])]
+        return expansion
+
+    @staticmethod
+    def _list_powers(width: int, degree: int) -> list[tuple[int, ...]]:
+        """Each term as the attributes that it multiplies: x₁²x₂ is (0, 0, 1)."""
+        return [
+            factors
+            for size in range(1, degree + 1)
+            for factors in combinations_with_replacement(range(width), size)
+        ]
+
+    @staticmethod
+    def _check_size(rows: int, inputs: int) -> None:
+        limit = min(MAX_INPUTS, MAX_CELLS // rows)
+        if inputs > limit:
+            raise Refusal(
+                Note(
+                    "too-many-inputs",
+                    "Coding and powers would make {count:,} inputs, and the limit for this many "
+                    "rows is {limit:,}. Lower the degree or use fewer attributes.",
+                    count=inputs,
+                    limit=limit,
+                )
+            )

@@ -1,0 +1,75 @@
+"""A model together with its settings, as in `svm:C=100,kernel=rbf`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.models import model_named, wrappers
+from mlstudio.core.models.base import Model
+from mlstudio.core.notes import StudioError
+from mlstudio.core.parameters import Integer, Parameter, Settings, Switch, resolve
+
+DEGREE = Integer(
+    "degree", N_("Polynomial degree"), 1, 0, 20, help=N_("Higher powers let the model bend more.")
+)
+STANDARDIZE = Switch(
+    "standardize",
+    N_("Standardise attributes"),
+    False,
+    help=N_("Gives each attribute mean 0 and spread 1 on the training rows."),
+)
+
+
+@cache
+def parameters_of(model: Model) -> tuple[Parameter, ...]:
+    """The model's own parameters, then those of whatever can wrap it."""
+    own = {parameter.key for parameter in model.parameters}
+    shared = (DEGREE, STANDARDIZE, *wrappers.parameters(model))
+    return (*model.parameters, *(parameter for parameter in shared if parameter.key not in own))
+
+
+@dataclass(frozen=True)
+class Spec:
+    id: str
+    settings: Settings
+
+    @classmethod
+    def of(cls, text: str, given: Mapping[str, Any] | None = None) -> "Spec":
+        """Read `name` or `name:key=value,…`, with further settings from `given`."""
+        name, _colon, rest = text.partition(":")
+        model = model_named(name.strip().lower())
+        values = {}
+        for pair in filter(str.strip, rest.split(",")):
+            key, equals, value = pair.partition("=")
+            if not equals:
+                raise StudioError(_("Write “{pair}” as name=value.", pair=pair.strip()))
+            values[key.strip()] = value.strip()
+        return cls(model.id, resolve(parameters_of(model), {**values, **(given or {})}))
+
+    @property
+    def model(self) -> Model:
+        return model_named(self.id)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.model)
+
+    def but(self, **values: Any) -> "Spec":
+        return Spec(self.id, resolve(self.parameters, {**self.settings, **values}))
+
+    def __str__(self) -> str:
+        """The shortest text that `Spec.of` reads back."""
+        pairs = [
+            f"{p.key}={_typed(self.settings[p.key])}"
+            for p in self.parameters
+            if self.settings[p.key] != p.default
+        ]
+        return ":".join([self.id, ",".join(pairs)]) if pairs else self.id
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(_typed, value))
+    return value if isinstance(value, str) else repr(value).lower().removesuffix(".0")

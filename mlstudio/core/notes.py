@@ -1,0 +1,37 @@
+"""Trouble as values: notes that accompany an answer, and errors that replace one."""
+
+from typing import Any
+
+from mlstudio.core.i18n import _
+
+
+class Note:
+    """One plain sentence on what happened. It is translated when read, so it can be cached."""
+
+    def __init__(self, code: str, template: str, /, **values: object) -> None:
+        self.code, self.template, self.values = code, template, values
+
+    @property
+    def text(self) -> str:
+        return _(self.template, **self.values)
+
+    def __repr__(self) -> str:
+        return f"Note({self.code!r}, {self.text!r})"
+
+
+class StudioError(ValueError):
+    """Input that cannot be used. The message is one translated line that names the cause."""
+
+
+class Refusal(StudioError):
+    """These data allow no answer, such as a classifier for one class.
+
+    `evidence`, if given, takes the canvas's `Layout` and returns marks that show why.
+    """
+
+    def __init__(self, note: Note, evidence: Any = None) -> None:
+        super().__init__(note, evidence)
+        self.note, self.evidence = note, evidence
+
+    def __str__(self) -> str:
+        return self.note.text

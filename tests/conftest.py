@@ -1,0 +1,40 @@
+import json
+import os
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+
+from mlstudio.core.i18n import set_language
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of outside data, which is read in place."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "reference"
+    if not folder.is_dir():
+        pytest.skip("the reference data is not beside this checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def answers(reference):
+    """The expected `files`, by name, and `cases`, by id."""
+    whole = json.loads((reference / "answers.json").read_text(encoding="utf-8"))
+    return {
+        "files": {entry["file"]: entry for entry in whole["files"]},
+        "cases": {case["id"]: case for case in whole["cases"]},
+    }
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    yield
+    set_language("en")
