@@ -1,0 +1,278 @@
+"""Estimates of a model's error from rows that it never saw, and the true error to judge them by.
+
+A split's model is made by `train` from the split's training rows and nothing else.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.data.dataset import Dataset, Origin
+from mlstudio.core.data.distributions import Curve
+from mlstudio.core.data.generators import truth_of
+from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.evaluation.measures import Measures, mean_loss, measure
+from mlstudio.core.evaluation.splits import Split, Splits, splits_of
+from mlstudio.core.models.pipeline import Trained, train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.parameters import Settings
+
+OnProgress: TypeAlias = Callable[[int, int], object] | None
+MAX_SCORES = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """What one model said about some rows."""
+
+    rows: Ints  # places in the sample
+    scores: Floats  # as `Fit.scores`; infinite if the model knew only one class
+    classes: Ints  # those that the model knew, in the order of its scores
+    log_odds: bool = False
+    converged: bool = True
+    number: int = 0  # of the split
+
+    @classmethod
+    def by(cls, trained: Trained, sample: Sample, rows: Ints, number: int = 0) -> "Scored":
+        fit, scores = trained.fit, trained.scores(sample.X[rows])
+        return cls(rows, scores, trained.classes, fit.log_odds, fit.converged, number)
+
+    def predicted(self, threshold: float = 0.0) -> Floats:
+        if not len(self.classes):
+            return self.scores
+        if len(self.classes) == 1:
+            return self.classes.repeat(len(self.rows))
+        winners = self.scores > threshold if self.scores.ndim == 1 else self.scores.argmax(axis=1)
+        return self.classes[winners.astype(int)]
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """Splits with nothing to test or to train on are left out, whatever the model is."""
+
+    sample: Sample
+    parts: tuple[Scored, ...]  # for each split, its test rows and their scores
+    predictions: tuple[Floats, ...]
+    losses: Floats
+    measures: Measures  # of all splits' test rows together
+    notes: tuple[Note, ...]
+
+    @property
+    def loss(self) -> float:
+        assert self.measures.loss is not None
+        return self.measures.loss
+
+    @property
+    def tests(self) -> tuple[Ints, ...]:
+        return tuple(part.rows for part in self.parts)
+
+    @property
+    def scores(self) -> tuple[Floats, ...]:
+        return tuple(part.scores for part in self.parts)
+
+
+def usable(split: Split) -> bool:
+    return bool(len(split.train) and len(split.test))
+
+
+def fit_split(sample: Sample, spec: Spec, rows: Ints) -> Trained | None:
+    """The model of these training rows. None if they hold one class, which is then predicted."""
+    training = sample.take(rows)
+    if sample.task == "classification" and (training.y == training.y[0]).all():
+        return None
+    return train(training, spec)
+
+
+def score_rows(trained: Trained | None, sample: Sample, split: Split, number: int = 0) -> Scored:
+    """What the answer of `fit_split` says about the split's test rows."""
+    if trained is not None:
+        return Scored.by(trained, sample, split.test, number)
+    only = sample.y[split.train[:1]]
+    sure = np.inf if only[0] == sample.classes()[-1] else -np.inf
+    return Scored(split.test, np.full(len(split.test), sure), only, number=number)
+
+
+class Trial:
+    """One model on every split. Finished splits are kept, so a cancelled run resumes."""
+
+    def __init__(self, sample: Sample, spec: Spec, splits: Sequence[Split]) -> None:
+        if sample.task not in spec.model.tasks or sample.task in ("clustering", "density"):
+            raise Refusal(
+                Note("no-predictions", "This model does not predict the target, so it has no test.")
+            )
+        if sample.task == "classification" and len(sample.classes()) < 2:
+            train(sample, spec)  # its refusal asks for a second class
+        self.sample, self.spec, self.splits = sample, spec, splits
+        self._parts: dict[int, Scored | None] = {}
+        if len(splits) * len(splits[0].test) * max(1, len(sample.labels) - 1) > MAX_SCORES:
+            raise Refusal(
+                Note(
+                    "too-many-repeats",
+                    "These repeats would make over {limit:,} scores. Use fewer repeats.",
+                    limit=MAX_SCORES,
+                )
+            )
+
+    def run(self) -> Iterator[int]:
+        """Yields how many splits are done, after each."""
+        for number in range(len(self.splits)):
+            if number not in self._parts:
+                checkpoint()
+                self._parts[number] = self._test(number)
+            yield number + 1
+
+    def finish(self, threshold: float = 0.0, progress: OnProgress = None) -> Estimate:
+        for done in self.run():
+            if progress:
+                progress(done, len(self.splits))
+        return self.estimate(threshold)
+
+    @property
+    def parts(self) -> tuple[Scored, ...]:
+        return tuple(part for part in list(self._parts.values()) if part is not None)
+
+    def estimate(self, threshold: float = 0.0) -> Estimate:
+        """From the splits that are done so far."""
+        sample, parts = self.sample, self.parts
+        if not parts:
+            raise Refusal(
+                Note(
+                    "nothing-to-test",
+                    "No split has both points to train on and points to test. Add points, "
+                    "then split again.",
+                )
+            )
+        classes = sample.classes() if sample.task == "classification" else None
+        two = classes is not None and len(classes) == 2
+        predictions = tuple(part.predicted(threshold if two else 0.0) for part in parts)
+        truths = [sample.y[part.rows] for part in parts]
+        losses = [mean_loss(sample.task, *pair) for pair in zip(truths, predictions, strict=True)]
+        pooled = replace(sample, y=np.concatenate(truths))  # measures read no attributes
+        measures = measure(pooled, np.concatenate(predictions), classes)
+        if measures.loss is None:
+            raise Refusal(measures.notes[0])
+        notes = (*self._notes(parts, measures.loss), *measures.notes)
+        return Estimate(sample, parts, predictions, np.array(losses), measures, notes)
+
+    def _test(self, number: int) -> Scored | None:
+        split = self.splits[number]
+        if not usable(split):
+            return None
+        try:
+            trained = fit_split(self.sample, self.spec, split.train)
+        except Refusal as refusal:
+            # Averaging only the splits that happen to work would give a biased estimate.
+            note = Note(
+                "split-refused",
+                "There is no estimate, because split {number} has no model. {reason}",
+                number=number + 1,
+                reason=Refusal(refusal.note),
+            )
+            raise Refusal(note) from None
+        return score_rows(trained, self.sample, split, number)
+
+    def _notes(self, parts: Sequence[Scored], loss: float) -> Iterator[Note]:
+        method = ""
+        if isinstance(self.splits, Splits):
+            method = self.splits.method
+            yield from self.splits.notes
+        if method != "loo" and (count := len(self._parts) - len(parts)):
+            yield Note(
+                "empty-split",
+                "Splits passed over, since they have nothing to test or to train on: {count}.",
+                count=count,
+            )
+        if count := sum(len(part.classes) == 1 for part in parts):
+            yield Note(
+                "one-class-fold",
+                "Where the training rows held only one class, that class was predicted. "
+                "Such splits: {count}.",
+                count=count,
+            )
+        if count := sum(not part.converged for part in parts):
+            yield Note(
+                "split-not-converged",
+                "Where the solver reached no optimum, its last model was tested. "
+                "Such splits: {count}.",
+                count=count,
+            )
+        singly = method == "loo" or len(parts) == len(self.sample) == len(self.splits)
+        if singly and self.sample.task == "classification":
+            guessing = 1 - np.bincount(self.sample.y).max() / len(self.sample)
+            if loss > guessing + 1e-9:
+                yield Note(
+                    "loo-below-chance",
+                    "This is worse than always guessing the commonest class. Leaving a point out "
+                    "makes its own class rarer, so a model with little else to go on votes "
+                    "against it. Stratified folds do not have this fault.",
+                )
+
+
+@lru_cache(maxsize=8)
+def trial_of(data: Dataset, spec: Spec, testing: Settings) -> Trial:
+    splits = splits_of(data, testing)
+    return Trial(sample_of(data, data.task), spec, splits)
+
+
+def estimate(
+    data: Dataset,
+    spec: Spec,
+    testing: Settings,
+    threshold: float = 0.0,
+    progress: OnProgress = None,
+) -> Estimate:
+    """Test `spec` on every split, or raise a `Refusal`. A new threshold refits nothing."""
+    return trial_of(data, spec, testing).finish(threshold, progress)
+
+
+def true_loss(origin: Origin, trained: Trained, threshold: float = 0.0) -> float:
+    """The error rate, or the mean squared error, on the distribution that the rows came from."""
+    truth = truth_of(origin)
+    if isinstance(truth, Curve):
+        with np.errstate(all="ignore"):
+            return float(np.nan_to_num(truth.error(trained.predict), nan=np.inf, posinf=np.inf))
+    X, joint = truth.quadrature
+    predicted = trained.predict(X, threshold)
+    # A class that was added by hand is no part of the distribution, so it is never right.
+    right = sum(joint[:, k] @ (predicted == k) for k in range(joint.shape[1]))
+    return max(0.0, float(1 - right))
+
+
+def evaluate_report(
+    data: Dataset, spec: Spec, testing: Settings, progress: OnProgress = None
+) -> dict[str, Any]:
+    """What `mlstudio evaluate` prints."""
+    result, splits = estimate(data, spec, testing, progress=progress), splits_of(data, testing)
+    sample, measures = result.sample, result.measures
+    classes = None if measures.confusion is None else measures.classes
+    entries = []
+    for part, predicted in zip(result.parts, result.predictions, strict=True):
+        split = splits[part.number]
+        entries.append(
+            {
+                "repeat": split.repeat + 1,
+                "fold": split.fold + 1,
+                "train_rows": len(split.train),
+                "test_rows": len(split.test),
+                "metrics": measure(sample.take(split.test), predicted, classes).values,
+            }
+        )
+    return {
+        "model": str(spec),
+        "method": splits.method,
+        "folds": splits.folds,
+        "repeats": splits.repeats,
+        "seed": testing["seed"],
+        "rows": len(sample),
+        "classes": None if classes is None else [sample.labels[k] for k in classes],
+        "metrics": measures.values,
+        "confusion": measures.confusion,
+        "splits": entries,
+        "notes": [{"code": note.code, "text": note.text} for note in (*data.notes, *result.notes)],
+    }
