@@ -1,0 +1,80 @@
+"""Many rows, few of which matter.
+
+A subsample shows roughly where the margin is. Rows far inside or outside it are merged into
+their means, which changes nothing as long as each stays on its side. That is then checked for
+every row, so the answer is the optimum of the whole problem.
+See Portnoy and Koenker, "The Gaussian hare and the Laplacian tortoise" (1997).
+"""
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.models.solvers import active_set
+from mlstudio.core.models.solvers.active_set import ROUNDING, Optimum
+from mlstudio.core.models.solvers.interior_point import Programme, iterates
+
+
+def minimise(programme: Programme) -> Optimum:
+    A, c, _ridge = programme
+    size = max(600, int(0.8 * (min(len(A), 12) * len(c)) ** (2 / 3)), 6 * len(A))
+    if len(c) < 2.5 * size:
+        return active_set.minimise(programme)
+    excess = _rough(programme, size) @ A - 1
+    working, inside = _nearest(excess, size), excess < 0
+    while working.sum() < len(c) / 2:
+        optimum = _merged_optimum(programme, working, inside)
+        excess = optimum.beta @ A - 1
+        noise = ROUNDING * np.abs(optimum.beta).sum()
+        astray = ~working & (
+            ((excess > noise) & (optimum.alpha > 0)) | ((excess < -noise) & (optimum.alpha < c))
+        )
+        if not astray.any():
+            return optimum
+        if astray.sum() > size:
+            size *= 2
+            astray = _nearest(excess, size)
+        working, inside = working | astray, excess < 0
+    return active_set.minimise(programme)
+
+
+def spread(count: int, size: int) -> Ints:
+    """About `size` of the numbers below `count`. Golden steps fall in with no pattern of rows."""
+    if count <= size:
+        return np.arange(count)
+    return np.sort((np.arange(size) * 0.6180339887498949 % 1 * count).astype(int))
+
+
+def _rough(programme: Programme, size: int) -> Floats:
+    """β from a subsample in which each class keeps its total cost."""
+    A, c, ridge = programme
+    picks, costs = [], []
+    for rows in (np.flatnonzero(A[-1] > 0), np.flatnonzero(A[-1] < 0)):
+        picks.append(picked := rows[spread(len(rows), size // 2)])
+        costs.append(c[picked] * (c[rows].sum() / c[picked].sum()))
+    sample = Programme(A.take(np.concatenate(picks), axis=1), np.concatenate(costs), ridge)
+    beta = np.zeros(len(A))
+    for point in iterates(sample):
+        beta = point.beta
+        if point.gap < 1e-2:
+            break
+    return beta
+
+
+def _nearest(excess: Floats, size: int) -> Mask:
+    chosen = np.zeros(len(excess), dtype=bool)
+    chosen[np.argpartition(np.abs(excess), min(size, len(excess) - 1))[:size]] = True
+    return chosen
+
+
+def _merged_optimum(programme: Programme, working: Mask, inside: Mask) -> Optimum:
+    """The optimum when the rows that are not `working` become one row per class and side."""
+    A, c, ridge = programme
+    positive, rows = A[-1] > 0, np.flatnonzero(working)
+    groups = [~working & y & side for y in (positive, ~positive) for side in (inside, ~inside)]
+    members = np.array([group for group in groups if group.any()]) * c
+    costs = members.sum(axis=1)
+    merged = np.hstack([A.take(rows, axis=1), A @ members.T / costs])
+    beta, few, gap = active_set.minimise(Programme(merged, np.append(c[rows], costs), ridge))
+    alpha = (few[len(rows) :] / costs) @ members
+    alpha[rows] = few[: len(rows)]
+    return Optimum(beta, alpha, gap)
