@@ -1,0 +1,133 @@
+"""LDA in pictures: the means, the ellipses and the projection."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Axis, Block, Button, Cell, Chart, Grid, Heading, Text, Tile, Tiles
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Area, Line, Mark, Points, Rule, Segments
+from mlstudio.core.models.base import Problem
+from mlstudio.core.models.explain.places import cloud_marks, places_of, thinned
+from mlstudio.core.numerals import number, percent
+
+if TYPE_CHECKING:
+    from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.lda import Discriminants, LdaFit
+
+MOST_PROJECTED = 200
+BINS = 24
+
+
+def marks(fit: "LdaFit", plane: "Plane") -> Iterator[Mark]:
+    problem = fit.problem
+    if (line := _projection_line(fit, plane)) and not plane.view["own"]:
+        yield Line(line[0], line[0] + line[1], style="guide")
+        yield from _projected(problem, plane, *line)
+    places = places_of(problem, plane)
+    for k, color in enumerate(problem.colors):
+        yield from cloud_marks(places, (problem.y == k).astype(float), color)
+
+
+def probe(fit: "LdaFit", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
+    distances = np.linalg.norm(fit.found.project(x) - fit.centres, axis=1)
+    statements = [
+        _(
+            "Projected distance to the mean of {name}: {distance}",
+            name=fit.problem.labels[k],
+            distance=number(distances[k]),
+        )
+        for k in np.argsort(distances, kind="stable")[:3]
+    ]
+    if not (line := _projection_line(fit, plane)) or plane.view["own"]:
+        return statements, []
+    place = plane.draw(x[None])
+    return statements, [Segments(place, _feet(place, *line), style="accent")]
+
+
+def details(fit: "LdaFit", plane: "Plane") -> Iterator[Block]:
+    found, problem = fit.found, fit.problem
+    if not len(found.eigenvalues):
+        return
+    two = fit.linear is not None
+    along = fit.scores(problem.X) if two else found.project(problem.X)[:, 0]
+    bars = _histograms(along, problem.y, problem) + [Rule(0, style="boundary")] * two
+    title = _("The classes after projection")
+    yield Chart(bars, Axis("f(x)" if two else "LD1"), Axis(_("Points"), whole=True), title)
+    if not two:
+        yield Heading(_("Discriminant directions"))
+        rows: list[list[Cell | str]] = [["", "λ", _("Share of the trace")]]
+        for n, value in enumerate(found.eigenvalues, 1):
+            rows.append([f"LD{n}", number(value), percent(value / found.eigenvalues.sum())])
+        yield Grid(rows)
+    if plane.layout.hidden and plane.affine:
+        yield Button(_("Show the LDA projection"), {"view.projection": "lda"})
+
+
+def attempt(
+    fit: "LdaFit", ends: Floats, plane: "Plane", solve: type["Discriminants"]
+) -> tuple[list[Block], list[Mark]]:
+    """The student's line is the one that the points are projected onto."""
+    problem, direction = fit.problem, ends[1] - ends[0]
+    places = places_of(problem, plane)
+    shown = ~np.isnan(places).any(axis=1)
+    if not direction.any() or len(np.unique(problem.y[shown])) < len(problem.labels):
+        return [Text(_("This line cannot be scored here. Move one of its ends."), "note")], []
+    weights = None if problem.weights is None else problem.weights[shown]
+    own = solve(places[shown], problem.y[shown], weights).criterion(direction)
+    about = _("Scatter between the projected classes over scatter within them. Larger is better.")
+    flat = _("The projected classes have no spread, so J would be a division by zero.")
+    tiles = (
+        Tile("own_objective", _("Your J"), own, help=flat if own is None else about),
+        Tile("best_objective", _("Best J"), fit.objective, help=about if fit.objective else flat),
+    )
+    along = (places[shown] - ends[0]) @ direction / np.linalg.norm(direction)
+    bars = _histograms(along, problem.y[shown], problem)
+    blocks = [Tiles(tiles), Chart(bars, Axis(_("Along your line")), Axis(_("Points"), whole=True))]
+    if not plane.geometric:
+        blocks.append(Text(_("The best J uses every input, and your line only two."), "muted"))
+    return blocks, _projected(problem, plane, ends[0], direction)
+
+
+def _projection_line(fit: "LdaFit", plane: "Plane") -> tuple[Floats, Floats] | None:
+    """A place on the line and its direction, where the model projects onto just one line."""
+    found = fit.found
+    if not plane.geometric or len(found.eigenvalues) != 1:
+        return None
+    # On the canvas, w is the direction in which the projection grows fastest.
+    w = plane.layout.directions @ (found.directions[:, 0] / plane.features.scale)
+    left, right, bottom, top = plane.box
+    along = w / np.linalg.norm(w / (right - left, top - bottom))
+    return plane.draw(found.centre[None])[0], along
+
+
+def _feet(places: Floats, origin: Floats, direction: Floats) -> Floats:
+    return origin + np.outer((places - origin) @ direction / (direction @ direction), direction)
+
+
+def _projected(problem: Problem, plane: "Plane", origin: Floats, direction: Floats) -> list[Mark]:
+    rows = thinned(len(problem.y), MOST_PROJECTED)
+    places = places_of(problem, plane, rows)
+    feet, colors = _feet(places, origin, direction), np.array(problem.colors)[problem.y[rows]]
+    drops = [
+        Segments(places[colors == color], feet[colors == color], style="faint", color=color)
+        for color in problem.colors
+    ]
+    return [*drops, Points(feet, colors, size=0.55)]
+
+
+def _histograms(along: Floats, y: Ints, problem: Problem) -> list[Mark]:
+    low, high = along.min(), along.max()
+    width = (high - low) / BINS or abs(high) or 1.0
+    bins = np.minimum((along - low) / width, BINS - 1).astype(int)
+    edges = np.repeat(low + width * np.arange(BINS + 1), 2)
+    outlines = (
+        np.pad(np.repeat(np.bincount(bins[y == k], minlength=BINS), 2), 1)
+        for k in range(len(problem.colors))
+    )
+    return [
+        Area(np.column_stack([edges, heights]), color=color)
+        for heights, color in zip(outlines, problem.colors, strict=True)
+    ]

@@ -1,0 +1,94 @@
+"""LDA in formulas, with the present numbers."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Block, Formula, Heading, SourceLink, Text
+from mlstudio.core.i18n import _
+from mlstudio.core.numerals import tex
+
+if TYPE_CHECKING:
+    from mlstudio.core.models.lda import LdaFit
+    from mlstudio.core.models.pipeline import Trained
+
+RATIO = r"J = \frac{w^\top S_b w}{w^\top S_w w}"
+WITHIN = r"S_w = \sum_k \sum_{x \in X_k} (x - \mu_k)(x - \mu_k)^\top"
+MOST_SHOWN = 4
+
+
+def summary(fit: "LdaFit") -> Iterator[Block]:
+    yield Formula((RATIO, "= " + (r"\infty" if fit.objective is None else tex(fit.objective))))
+
+
+def derivation(fit: "LdaFit", trained: "Trained") -> Iterator[Block]:
+    two = fit.linear is not None
+    yield Heading(_("Objective"))
+    yield Text(_("Project each point x to wᵀx. The scatter within the classes should be small:"))
+    yield Formula(WITHIN)
+    yield Text(_("The scatter between their means should be large:"))
+    if two:
+        yield Formula(r"S_b = (\mu_1 - \mu_0)(\mu_1 - \mu_0)^\top")
+    else:
+        yield Formula(r"S_b = \sum_k m_k (\mu_k - \mu)(\mu_k - \mu)^\top")
+    yield Text(_("So LDA makes their ratio, after projection, as large as it can:"))
+    yield Formula(r"\max_w \; " + RATIO)
+
+    yield Heading(_("Derivation"))
+    yield Text(_("The length of w does not change J, so fix the denominator at 1."))
+    yield Formula((r"\max_w \; w^\top S_b w,", r"w^\top S_w w = 1"))
+    yield Text(_("Bring in a Lagrange multiplier λ, and set the gradient to zero."))
+    yield Formula(r"L = w^\top S_b w - \lambda (w^\top S_w w - 1)")
+    yield Formula(r"S_b w = \lambda S_w w")
+    yield from _two_classes() if two else _many_classes()
+
+    yield Heading(_("With your numbers"))
+    if trained.features.rescaled:
+        yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
+    yield from _numbers(fit)
+    yield from summary(fit)
+    yield SourceLink(_("Read the code that solves it"), "mlstudio.core.models.lda", "Discriminants")
+
+
+def _two_classes() -> Iterator[Block]:
+    yield Text(_("Whatever w is, the left side is a number times μ₁ − μ₀."))
+    yield Formula((r"S_b w = (\mu_1 - \mu_0)", r"\cdot \, [(\mu_1 - \mu_0)^\top w]"))
+    yield Text(_("Only the direction of w matters, so drop that number, and λ too."))
+    yield Formula(r"w = S_w^{-1} (\mu_1 - \mu_0)")
+    yield Text(_("The boundary lies midway between the two projected means."))
+    yield Formula(r"b = -\frac{1}{2} w^\top (\mu_0 + \mu_1)")
+
+
+def _many_classes() -> Iterator[Block]:
+    yield Text(_("Each eigenvector is a direction, and its J is its eigenvalue λ."))
+    yield Text(_("The N means span at most N − 1 dimensions, so at most N − 1 of the λ are not 0."))
+    yield Text(_("Make those directions the columns of W. The nearest projected mean wins."))
+    yield Formula(r"\hat{y} = \arg\min_k \| W^\top (x - \mu_k) \|")
+
+
+def _numbers(fit: "LdaFit") -> Iterator[Block]:
+    found = fit.found
+    if not len(found.centre):
+        return
+    if fit.linear:
+        negative, positive = fit.problem.labels
+        yield Text(_("Class 0 is {first}, and class 1 is {last}.", first=negative, last=positive))
+        yield Formula(tuple(rf"\mu_{k} = {_matrix(found.means[k, :, None])}" for k in (0, 1)))
+    yield Formula(("S_w =", _matrix(found.within)))
+    if fit.linear:
+        yield Formula((f"w = {_matrix(fit.linear[0][:, None])}", f"b = {tex(fit.linear[1])}"))
+        return
+    yield Formula(("S_b =", _matrix(found.between)))
+    for n, value in enumerate(found.eigenvalues[:MOST_SHOWN], 1):
+        w = _matrix(found.directions[:, [n - 1]])
+        yield Formula((rf"\lambda_{n} = {tex(value)}", f"w_{n} = {w}"))
+    yield Text(_("Each direction is scaled so that the pooled variance along it is 1."), "muted")
+
+
+def _matrix(values: Floats) -> str:
+    """A large one is cut to its top left corner."""
+    tall, wide = (size > MOST_SHOWN for size in values.shape)
+    corner = values[: MOST_SHOWN - tall, : MOST_SHOWN - wide]
+    rows = [[*map(tex, row), *[r"\cdots"] * wide] for row in corner]
+    rows += [[r"\vdots"] * len(rows[0])] * tall
+    return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"

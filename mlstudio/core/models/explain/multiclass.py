@@ -1,0 +1,226 @@
+"""A multi-class scheme on show: each learner's boundary, the votes, the ties and the code."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import (
+    Block,
+    Button,
+    Cell,
+    Formula,
+    Grid,
+    Heading,
+    SourceLink,
+    Text,
+    Tile,
+    Tiles,
+)
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Field, Labels, Mark, Path
+from mlstudio.core.models.wrappers import codes
+from mlstudio.core.models.wrappers.committee import Committee, narrowed
+from mlstudio.core.numerals import number, tex
+
+if TYPE_CHECKING:
+    from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.pipeline import Trained
+    from mlstudio.core.models.wrappers.multiclass import Scheme
+
+CLASSES_ACROSS = 6
+MOST_LISTED = 6
+MOST_ROWS = 28
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class _Outputs(Committee):
+    """Every learner's score side by side, so that a plane can sample them all at once."""
+
+    def combine(self, outputs: Floats) -> Floats:
+        return outputs.T
+
+
+def marks(fit: "Scheme", plane: "Plane") -> Iterator[Mark]:
+    # One-vs-rest is the quiet default, and shows its workings only when asked.
+    if fit.kind == "ovr" and not plane.view["parts"]:
+        return
+    field = plane.scores(_Outputs(fit.parts, fit.problems))
+    ties = codes.tied(fit.code, fit.signs * field.reshape(-1, len(fit.parts)).T)
+    if ties.any():
+        yield Field(plane.box, ties.reshape(field.shape[:2]) * 1.0, opacity=0.35, style="guide")
+    if not plane.view["parts"]:
+        return
+    for n, (learner, column) in enumerate(zip(fit.numbers, fit.code.T, strict=True)):
+        points = plane.outline(field[:, :, n])
+        alone = np.count_nonzero(column > 0) == 1 and fit.kind == "ovr"
+        color = fit.problems[n].colors[1] if alone else None
+        yield Path(points, style="wrong" if learner == fit.broken else "dashed", color=color)
+        if len(points := points[~np.isnan(points[:, 0])]) and len(fit.parts) <= 15:
+            place = points[[len(points) * (1 + n % 3) // 14]]
+            yield Labels(place, [_name(learner)], boxed=True, style="boundary")
+
+
+def votes(fit: "Scheme", x: Floats) -> Iterator[str]:
+    outputs, labels = fit.signs * fit.outputs(x[None]), fit.problem.labels
+    agreement = codes.agreement(fit.code, outputs)[:, 0]
+    ranking = np.argsort(-fit.scores(x[None])[0], kind="stable")
+    if fit.kind == "ovr":
+        for k in ranking[:MOST_LISTED]:
+            yield _("{name} against the rest: {score}", name=labels[k], score=number(outputs[k, 0]))
+    else:
+        if len(outputs) <= MOST_ROWS:
+            yield _("The learners say: {signs}", signs=_word(np.where(outputs[:, 0] > 0, 1, -1)))
+        for k in sorted(ranking, key=lambda k: -agreement[k])[:MOST_LISTED]:
+            if fit.kind == "ovo":
+                count = int(agreement[k] + len(labels) - 1) // 2
+                yield _("Votes for {name}: {count}", name=labels[k], count=count)
+            else:
+                distance = f"{(len(outputs) - agreement[k]) / 2:g}"
+                yield _("Distance to the code of {name}: {d}", name=labels[k], d=distance)
+    if codes.tied(fit.code, outputs)[0]:
+        yield _("The votes are tied here, so the strength of the scores decides.")
+
+
+def facts(fit: "Scheme", row_id: int) -> Iterator[str]:
+    lines = (
+        f"{_name(learner)}:  {'   '.join(stated[:3])}"
+        for learner, part, problem in zip(fit.numbers, fit.parts, fit.problems, strict=True)
+        if row_id in problem.ids and (stated := list(part.facts(row_id)))
+    )
+    for _count, line in zip(range(MOST_LISTED), lines, strict=False):
+        yield line
+
+
+def summary(fit: "Scheme") -> Iterator[Block]:
+    count = len(fit.parts)
+    if fit.kind == "ovr":
+        yield Text(_("One-vs-rest: {count} learners, and the highest score wins.", count=count))
+    elif fit.kind == "ovo":
+        yield Text(_("One-vs-one: {count} learners, and the most votes win.", count=count))
+    else:
+        apart = (fit.code[:, None] * fit.code < 0).sum(axis=2)[np.triu_indices(len(fit.code), 1)]
+        about = _("The fewest learners that put any two classes on opposite sides.")
+        sure = _("So many learners can be wrong at a point, and the right class still wins.")
+        yield Tiles(
+            (
+                Tile("learners", _("Learners"), count),
+                Tile("code_distance", _("Distance"), int(apart.min()), help=about),
+                Tile("correctable", _("Corrects"), codes.correctable(fit.code), help=sure),
+            )
+        )
+
+
+def details(fit: "Scheme", trained: "Trained", plane: "Plane") -> Iterator[Block]:
+    editable = fit.kind == "ecoc"
+    if editable or len(fit.parts) <= MOST_ROWS:
+        yield Heading(_("Code matrix"))
+        yield from _code_grids(fit)
+    if editable:
+        yield Text(_("Click a sign to change it. Click a learner to break or mend it."), "muted")
+        if fit.broken in fit.numbers:
+            text = _(
+                "{name} is broken: it says the opposite of what it learned.", name=_name(fit.broken)
+            )
+            yield Text(text, "bad")
+        yield from _editing_buttons(fit)
+    if plane.view["parts"] or fit.kind != "ovr":
+        yield Text(_("In grey regions the votes tie, and the scores' strength decides."), "muted")
+    if not plane.view["parts"]:
+        yield Button(_("Show each two-class boundary"), {"view.parts": True})
+    yield Heading(_("Each learner on its own points"))
+    rows: list[list[Cell | str]] = [["", _("Points"), _("Errors"), _("Objective")]]
+    for n, (part, problem) in enumerate(zip(fit.parts[:MOST_ROWS], fit.problems, strict=False)):
+        wrong = (fit.signs[n] * part.scores(problem.X) > 0) != problem.y
+        real = problem.ids >= 0
+        points = Cell(str(len(wrong)), ids=problem.ids[real])
+        errors = Cell(str(wrong.sum()), ids=problem.ids[wrong & real])
+        rows.append([_name(fit.numbers[n]), points, errors, number(part.objective)])
+    yield Grid([row[:3] for row in rows] if fit.objective is None else rows)
+
+
+def maths(fit: "Scheme", trained: "Trained") -> Iterator[Block]:
+    count = len(fit.code)
+    yield Heading(_("From two classes to many"))
+    if fit.kind == "ovr":
+        yield Text(_("Each class has a learner that tells it from all the others together."))
+        yield Formula(r"\hat{y} = \arg\max_k f_k(x)")
+    elif fit.kind == "ovo":
+        yield Text(_("Each pair of classes has a learner, which sees only their points."))
+        yield Formula(
+            (
+                r"\frac{N(N-1)}{2}",
+                rf"= \frac{{{count} \times {count - 1}}}{{2}}",
+                f"= {len(fit.parts)}",
+            )
+        )
+        yield Text(_("Each learner votes for one of its two. The summed scores settle a tie."))
+    else:
+        yield Text(_("The matrix M says on which side each learner l puts each class k."))
+        yield Text(_("The class whose code is nearest to the learners' answers wins."))
+        yield Formula(r"d_k = \sum_l \frac{1 - M_{kl} \, \mathrm{sign} f_l(x)}{2}")
+        yield Text(_("A 0 counts as half a disagreement. The summed scores settle a tie."))
+        yield Text(_("Binary codes that differ in d places or more survive this many errors:"))
+        yield Formula(r"\lfloor (d - 1) / 2 \rfloor")
+    for learner, part in zip(fit.numbers[:MOST_ROWS], fit.parts, strict=False):
+        if part.straight and part.linear and trained.features.degree == 1:
+            w, b = trained.features.in_table_units(*part.linear)
+            terms = [f"{_signed(value)} x_{j}" for j, value in enumerate(w[:4], 1)]
+            yield Formula((f"f_{{{learner}}} = {tex(b)}", *terms, *[r"+ \cdots"] * (len(w) > 4)))
+    yield SourceLink(_("Read the code that decodes"), codes.__name__, "decode")
+    negative, positive = fit.problems[0].labels
+    if worked := list(fit.parts[0].maths(narrowed(trained, fit.problems[0], fit.parts[0]))):
+        yield Heading(_("The first learner"))
+        yield Text(_("It tells {positive} from {negative}.", positive=positive, negative=negative))
+        yield from worked
+
+
+def _code_grids(fit: "Scheme") -> Iterator[Block]:
+    """A row for each learner, since the pane is narrow."""
+    problem, code, editable = fit.problem, fit.whole_code, fit.kind == "ecoc"
+    order = np.argsort(problem.colors)
+    for classes in np.array_split(order, -(-len(order) // CLASSES_ACROSS)):
+        rows = [[Cell(""), *(Cell(problem.labels[k], color=problem.colors[k]) for k in classes)]]
+        for n in range(code.shape[1]):
+            broken = n + 1 == fit.broken
+            switch = {"model.broken": 0 if broken else n + 1} if editable else None
+            row = [Cell(_name(n + 1), "bad" if broken else "plain", changes=switch)]
+            for k in classes:
+                edited = code.copy()
+                edited[k, n] = {1: -1, -1: 0, 0: 1}[code[k, n]]
+                change = {"model.code": _typed(edited, problem.colors)} if editable else None
+                tone = "strong" if code[k, n] > 0 else "plain" if code[k, n] else "muted"
+                row.append(Cell(_word(code[[k], n]), tone, changes=change))
+            rows.append(row)
+        yield Grid(rows)
+
+
+def _editing_buttons(fit: "Scheme") -> Iterator[Block]:
+    code, colors = fit.whole_code, fit.problem.colors
+    if code.shape[1] < MOST_ROWS:
+        fresh = codes.one_vs_rest(len(code))[:, code.shape[1] % len(code)]
+        yield Button(_("Add a learner"), {"model.code": _typed(np.c_[code, fresh], colors)})
+    if code.shape[1] > 1:
+        yield Button(_("Remove the last learner"), {"model.code": _typed(code[:, :-1], colors)})
+    if fit.edited:
+        yield Button(_("Go back to the usual code"), {"model.code": "", "model.broken": 0})
+
+
+def _typed(code: Ints, colors: tuple[int, ...]) -> str:
+    """The `code` setting. It goes by the table's classes, so it holds in a fold that lacks one."""
+    whole = np.zeros((max(colors) + 1, code.shape[1]), dtype=int)
+    whole[list(colors)] = code
+    return " ".join("".join("-0+"[entry + 1] for entry in word) for word in whole.T.tolist())
+
+
+def _word(signs: Ints) -> str:
+    return " ".join("−0+"[sign + 1] for sign in signs)
+
+
+def _name(learner: int) -> str:
+    return f"f{learner}".translate(_SUBSCRIPTS)
+
+
+def _signed(value: float) -> str:
+    return f"{'-' if value < 0 else '+'} {tex(abs(value))}"

@@ -1,0 +1,144 @@
+"""A decision tree in pictures: its cuts on the canvas, and the tree itself."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Area, Labels, Mark, Points, Segments
+from mlstudio.core.numerals import number, tex
+
+if TYPE_CHECKING:
+    from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.tree import Tree
+
+MOST_CUTS = 500
+LEVELS = 3  # of questions in the diagram
+LONGEST_NAME = 12
+
+
+def splits(fit: "Tree", plane: "Plane") -> Iterator[Mark]:
+    """Each question cuts its node's box in two. Those nearest the root are drawn first."""
+    if not _upright(plane):
+        return
+    nodes, layout = fit.nodes, plane.layout
+    cuts: list[Floats] = []
+    queue = [(0, np.reshape(plane.box, (2, 2)).T.astype(float))]
+    for node, box in queue:
+        left, right = nodes.children_left[node], nodes.children_right[node]
+        if left < 0 or len(cuts) == MOST_CUTS:
+            continue
+        j, value = _question(fit, node, plane)
+        axis = layout.directions[:, j].argmax()
+        if not layout.directions[axis, j]:  # the canvas holds this attribute at one value
+            queue.append((left if layout.base[j] <= value else right, box))
+        elif not box[0, axis] < value < box[1, axis]:
+            queue.append((left if box[1, axis] <= value else right, box))
+        else:
+            below, above = box.copy(), box.copy()
+            below[1, axis] = above[0, axis] = value
+            cuts.append(np.array([above[0], below[1]]))
+            queue += [(left, below), (right, above)]
+    if cuts:
+        yield Segments(*np.stack(cuts, axis=1), style="guide")
+
+
+def route(fit: "Tree", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
+    """The answers on the way to the leaf under the cursor, and that leaf's box."""
+    path = fit.estimator.decision_path(fit.inputs(x[None])).indices
+    box = np.reshape(plane.box, (2, 2)).T.astype(float)
+    answers: dict[tuple[int, bool], str] = {}  # a later answer of one kind implies the earlier
+    for node, child in zip(path, path[1:], strict=False):
+        j, value = _question(fit, node, plane)
+        left = bool(child == fit.nodes.children_left[node])
+        answers[j, left] = f"{fit.problem.names[j]} {'≤' if left else '>'} {number(value)}"
+        if _upright(plane):
+            box[int(left), plane.layout.directions[:, j] != 0] = value
+    count = _("Training points in this leaf: {count}", count=fit.nodes.n_node_samples[path[-1]])
+    corners = np.column_stack([box[[0, 1, 1, 0], 0], box[[0, 0, 1, 1], 1]])
+    outline: list[Mark] = [Area(corners, style="accent")] if _upright(plane) else []
+    return [*list(answers.values())[:6], count], outline
+
+
+def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
+    nodes, problem = fit.nodes, fit.problem
+    places: dict[int, tuple[float, int]] = {}
+    tips: list[int] = []
+
+    def arrange(node: int, level: int) -> float:
+        """Tips stand side by side, and each question stands over the middle of its answers."""
+        children = nodes.children_left[node], nodes.children_right[node]
+        if children[0] < 0 or level == LEVELS:
+            across = float(len(tips))
+            tips.append(node)
+        else:
+            across = sum(arrange(child, level + 1) for child in children) / 2
+        places[node] = across, -level
+        return across
+
+    def at(some: list[int] | Floats) -> Floats:
+        return np.array([places[node] for node in some], dtype=float).reshape(-1, 2)
+
+    arrange(0, 0)
+    asking = [node for node in places if node not in tips]
+    marks: list[Mark] = [
+        Segments(at(asking), at(children[asking]), style="guide")
+        for children in (nodes.children_left, nodes.children_right)
+    ]
+    questions = [_question(fit, node, plane) for node in asking]
+    texts = [f"{problem.names[j][:LONGEST_NAME]} ≤ {number(value)}" for j, value in questions]
+    marks.append(Labels(at(asking), texts, boxed=True, style="boundary"))
+    values, cut = nodes.value[tips, 0], nodes.children_left[tips] >= 0
+    if problem.task == "regression":
+        marks.append(Points(at(tips), hollow=cut))
+        under = [number(value, 2) for value in values[:, 0] * fit.y_scale + fit.y_shift]
+    else:
+        marks.append(Points(at(tips), np.array(problem.colors)[values.argmax(axis=1)], hollow=cut))
+        under = [str(count) for count in nodes.n_node_samples[tips]]
+    marks.append(Labels(at(tips), under, (0, -1), style="guide"))
+    x = Axis(range=(-0.8, len(tips) - 0.2), hidden=True)
+    y = Axis(range=(-min(LEVELS, nodes.max_depth) - 0.6, 0.4), hidden=True)
+    yield Chart(marks, x, y, _("The tree: yes goes left"), aspect=0.7)
+    if cut.any():
+        yield Text(_("A hollow tip stands for a branch that asks further questions."), "muted")
+
+
+def maths(fit: "Tree") -> Iterator[Block]:
+    nodes, regression = fit.nodes, fit.problem.task == "regression"
+    yield Heading(_("Objective"))
+    if regression:
+        yield Text(_("The impurity of the points D at a node is the variance of their targets."))
+        yield Formula(r"I(D) = \frac{1}{|D|} \sum_{i \in D} (y_i - \bar{y})^2")
+    else:
+        yield Text(_("The impurity of the points D at a node is their Gini index."))
+        yield Formula(r"I(D) = 1 - \sum_k p_k^2")
+    yield Text(_("Each node takes the question that leaves the least impurity on its two sides."))
+    yield Formula(r"\min \; \frac{|D_1|}{|D|} I(D_1) + \frac{|D_2|}{|D|} I(D_2)")
+    if nodes.max_depth:
+        sides = [nodes.children_left[0], nodes.children_right[0]]
+        shares = nodes.weighted_n_node_samples[sides] / nodes.weighted_n_node_samples[0]
+        impurity = nodes.impurity * fit.y_scale**2
+        first, second = (
+            rf"{tex(share)} \times {tex(value)}"
+            for share, value in zip(shares, impurity[sides], strict=True)
+        )
+        yield Heading(_("With your numbers"))
+        yield Text(_("The impurity before and after the first question:"))
+        yield Formula(f"I(D) = {tex(impurity[0])}")
+        yield Formula((first, f"+ {second}", f"= {tex(shares @ impurity[sides])}"))
+    yield SourceLink(_("Read the code"), "mlstudio.core.models.tree", "recipe")
+
+
+def _upright(plane: "Plane") -> bool:
+    """Whether a question about one input is a line parallel to an axis."""
+    return plane.features.linear and bool(plane.layout.columns)
+
+
+def _question(fit: "Tree", node: int, plane: "Plane") -> tuple[int, float]:
+    """In the table's own units, unless the input is a power."""
+    j, value = fit.question(node)
+    features = plane.features
+    return j, value * features.scale[j] + features.shift[j] if features.degree == 1 else value

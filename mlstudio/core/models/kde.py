@@ -1,0 +1,112 @@
+"""Kernel density estimation: a small Gaussian bump on every point, and their mean."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Block, Formula, Heading, SourceLink, Text
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Mark, Path
+from mlstudio.core.models.adapter import Adapted, Recipe, always
+from mlstudio.core.models.base import Lattice, Model, Problem
+from mlstudio.core.models.explain.places import CIRCLE
+from mlstudio.core.numerals import tex
+from mlstudio.core.parameters import Number, Settings
+
+if TYPE_CHECKING:
+    from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.pipeline import Trained
+
+_PAIRS_AT_ONCE = 200_000
+
+
+def recipe(problem: Problem, settings: Settings) -> Recipe:
+    """Its density is that of the standardised inputs."""
+    arguments = {"bandwidth": settings["bandwidth"]}
+    return Recipe("sklearn.neighbors", "KernelDensity", arguments, scale_inputs=True)
+
+
+class Density(Adapted):
+    """The estimator's own search is too slow for a picture, so its bumps are summed here."""
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        super().__init__(problem, recipe(problem, settings))
+        self.h = self.estimator.bandwidth_
+        self.widths = self.h * self.scale  # of a bump, along each input
+        self.bumps = np.asarray(self.estimator.tree_.data) / self.h  # in units of those widths
+        log_height = -np.log(np.sqrt(2 * np.pi) * self.widths).sum() - np.log(len(self.bumps))
+        self.height = np.exp(np.clip(log_height, -600, 600))
+
+    def answers(self, Z: Floats) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        sums, step = np.empty(len(Z)), 1 + _PAIRS_AT_ONCE // len(self.bumps)
+        for at in range(0, len(Z), step):
+            checkpoint()
+            squares = cdist(Z[at : at + step] / self.h, self.bumps, "sqeuclidean")
+            sums[at : at + step] = _bell(squares).sum(axis=1)
+        return self.height * sums
+
+    def lattice_scores(self, lattice: Lattice) -> Floats:
+        """A bump is a product of one bell for each input, so the grid is one matrix product."""
+        i, j = lattice.across, lattice.up
+        xs = (lattice.xs - self.shift[i]) / self.widths[i]
+        ys = (lattice.ys - self.shift[j]) / self.widths[j]
+        base = (lattice.base - self.shift) / self.widths
+        total = np.zeros((len(ys), len(xs)))
+        for bumps in np.array_split(self.bumps, 1 + len(self.bumps) // 1_000):
+            checkpoint()
+            rest = _bell(np.delete((bumps - base) ** 2, [i, j], axis=1).sum(axis=1))
+            across, up = (xs - bumps[:, [i]]) ** 2, (ys - bumps[:, [j]]) ** 2
+            total += _bell(up).T * rest @ _bell(across)
+        return self.height * total.ravel()
+
+    def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
+        if not plane.geometric:
+            return (), ()
+        ring = Path(plane.draw(x + self.widths * CIRCLE), style="accent")
+        return [_("The ring is one bandwidth from the cursor.")], [ring]
+
+    def report(self) -> dict[str, Any]:
+        return {"bandwidths": self.widths}
+
+    def summary(self) -> Iterator[Block]:
+        yield Formula(tuple(f"h_{j} = {tex(h)}" for j, h in enumerate(self.widths[:4], 1)))
+
+    def maths(self, trained: "Trained") -> Iterator[Block]:
+        yield Heading(_("The rule"))
+        yield Text(_("Put a bump on each point, and take the mean of the bumps."))
+        yield Formula(r"p(x) = \frac{1}{m} \sum_i \prod_j \mathcal{N}(x_j; x_{ij}, h_j^2)")
+        yield Text(_("Along each input, h is the bandwidth times that input's standard deviation."))
+        yield from self.summary()
+        yield Text(_("Narrow bumps copy the sample's accidents. Wide ones blur its real shape."))
+        yield SourceLink(_("Read the code"), __name__, "Density")
+
+
+def _bell(squares: Floats) -> Floats:
+    # The floor keeps products of bells clear of the tiny numbers on which processors crawl.
+    return np.exp(np.maximum(squares / -2, -200))
+
+
+MODEL = Model(
+    "kde",
+    N_("Kernel density"),
+    N_("Estimates where points are likely to fall, by putting a small bump on each."),
+    ("density",),
+    Density,
+    (
+        Number(
+            "bandwidth",
+            N_("Bandwidth"),
+            0.3,
+            0.01,
+            3,
+            log=True,
+            help=N_("The width of each bump, in standard deviations of the data."),
+        ),
+    ),
+    isolated=always,
+)

@@ -1,0 +1,72 @@
+"""Several fits that answer together."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Group
+from mlstudio.core.models.base import Fit, Lattice, Problem
+from mlstudio.core.parameters import Settings
+
+if TYPE_CHECKING:
+    from mlstudio.core.models.pipeline import Trained
+
+Learner: TypeAlias = Callable[[Problem, Settings], Fit]
+
+
+def rows_of(problem: Problem, rows: Ints) -> Problem:
+    weights = None if problem.weights is None else problem.weights[rows]
+    X = problem.X.T.take(rows, axis=1).T  # column by column in memory, as models like it
+    return replace(problem, X=X, y=problem.y[rows], ids=problem.ids[rows], weights=weights)
+
+
+def narrowed(trained: "Trained", problem: Problem, fit: Fit) -> "Trained":
+    """`trained` as it looks from inside a wrapper."""
+    return replace(trained, problem=problem, fit=fit)
+
+
+class Committee(Fit):
+    def __init__(self, parts: Sequence[Fit], problems: Sequence[Problem]) -> None:
+        self.parts, self.problems = parts, problems
+        self.converged = all(part.converged for part in parts)
+        self.score_scale = float(np.median([part.score_scale for part in parts]))
+
+    def combine(self, outputs: Floats) -> Floats:
+        """The committee's scores, from its members' scores stacked along the first axis."""
+        raise NotImplementedError
+
+    def outputs(self, X: Floats) -> Floats:
+        return np.array([part.scores(X) for part in self.parts])
+
+    def scores(self, X: Floats) -> Floats:
+        return self.combine(self.outputs(X))
+
+    def lattice_scores(self, lattice: Lattice) -> Floats:
+        return self.combine(np.array([part.lattice_scores(lattice) for part in self.parts]))
+
+    def groups(self) -> Iterable[Group]:
+        """A row takes the last role that it has for any member: roles go from mild to grave."""
+        groups = [group for part in self.parts for group in part.groups()]
+        kinds = {group.key: group for group in groups}
+        order = list(kinds)
+        # The spare last place takes the id −1 of made-up rows.
+        roles = np.full(max(problem.ids.max() for problem in self.problems) + 2, -1)
+        for group in sorted(groups, key=lambda group: order.index(group.key)):
+            roles[group.ids] = order.index(group.key)
+        return [
+            replace(kinds[key], ids=np.flatnonzero(roles[:-1] == n)) for n, key in enumerate(order)
+        ]
+
+    def reports(self) -> list[dict[str, Any]]:
+        """Each member's own numbers, in the model's inputs."""
+        entries = []
+        for part, problem in zip(self.parts, self.problems, strict=True):
+            entry = {"rows": len(problem.y), "objective": part.objective}
+            w, b = part.linear or (None, None)
+            entries.append(
+                {**entry, "converged": part.converged, "coefficients": w, "intercept": b}
+            )
+        return entries

@@ -1,0 +1,187 @@
+"""Many classes from a two-class model: one-vs-rest, one-vs-one and error-correcting codes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Block
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Mark
+from mlstudio.core.models.base import Fit, Problem
+from mlstudio.core.models.explain import multiclass as explain
+from mlstudio.core.models.wrappers import codes
+from mlstudio.core.models.wrappers.committee import Committee, Learner, rows_of
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.parameters import Choice, Integer, Settings, Words
+
+if TYPE_CHECKING:
+    from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.pipeline import Trained
+
+MAX_LEARNERS = 64  # in a typed code
+
+
+@dataclass(frozen=True)
+class CodeWords(Words):
+    """One word for each learner, with a +, - or 0 for each of the table's classes in turn."""
+
+    def parse(self, value: Any) -> str:
+        words = super().parse(value).split()
+        if len(words) > MAX_LEARNERS or not all(re.fullmatch("[-+0]+", word) for word in words):
+            raise self.refuse(value)
+        return " ".join(words)
+
+    def allowed(self) -> str:
+        return _("up to {count} words made of +, - and 0", count=MAX_LEARNERS)
+
+
+_ECOC = {"multiclass": ("ecoc",)}
+# fmt: off
+PARAMETERS = (
+    Choice("multiclass", N_("More than two classes"), "auto",
+           {"auto": N_("The model's usual way"), "ovr": N_("One-vs-rest"),
+            "ovo": N_("One-vs-one"), "ecoc": N_("Error-correcting code")},
+           help=N_("How many classes are split into problems of two. A model with no way of its "
+                   "own uses one-vs-rest.")),
+    Choice("coding", N_("Code"), "binary", {"binary": N_("Binary"), "ternary": N_("Ternary")},
+           when={**_ECOC, "code": ("",)},
+           help=N_("In a ternary code, a learner may leave some classes out.")),
+    CodeWords("code", N_("Code matrix"), "", when=_ECOC, hidden=True,
+              help=N_("One word for each learner, with a +, - or 0 for each class.")),
+    Integer("broken", N_("Broken learner"), 0, 0, MAX_LEARNERS, when=_ECOC, hidden=True,
+            help=N_("The learner whose answers are turned round, counting from 1; 0 is none.")),
+)
+# fmt: on
+
+
+def fit(learn: Learner, native: bool, problem: Problem, settings: Settings) -> Fit:
+    """`native` says that `learn` can take more than two classes by itself."""
+    if len(problem.labels) == 2 or (native and settings["multiclass"] == "auto"):
+        return learn(problem, settings)
+    return Scheme(learn, problem, settings)
+
+
+class Scheme(Committee):
+    """A learner for each usable column of a code, and the decoding of their answers."""
+
+    def __init__(self, learn: Learner, problem: Problem, settings: Settings) -> None:
+        self.problem = problem
+        self.kind = "ovr" if settings["multiclass"] == "auto" else settings["multiclass"]
+        self.edited = self.kind == "ecoc" and bool(settings["code"])
+        self.whole_code, notes = _code(self.kind, problem, settings)
+        self.numbers = np.flatnonzero(codes.usable(self.whole_code)) + 1
+        self.code = self.whole_code[:, self.numbers - 1]
+        self.broken = settings["broken"] if self.kind == "ecoc" else 0
+        self.signs = np.where(self.numbers == self.broken, -1.0, 1.0)[:, None]
+        problems = [_two_classes(problem, column) for column in self.code.T]
+        super().__init__([_learn(learn, part, settings) for part in problems], problems)
+        self.notes = (*notes, *_code_notes(self), *self._notes_of_parts())
+        objectives = [part.objective for part in self.parts if part.objective is not None]
+        self.objective = sum(objectives) if len(objectives) == len(self.parts) else None
+
+    def combine(self, outputs: Floats) -> Floats:
+        return outputs.T if self.kind == "ovr" else codes.decode(self.code, self.signs * outputs)
+
+    def _notes_of_parts(self) -> list[Note]:
+        """Each kind of note once. One that only some learners have names the first of them."""
+        notes: dict[str, list[Note]] = {}
+        for part, problem in zip(self.parts, self.problems, strict=True):
+            for note in part.notes:
+                notes.setdefault(note.code, []).append(_naming(note, problem))
+        return [first for first, *_others in notes.values()]
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "multiclass": self.kind,
+            "code": self.code,
+            "correctable": codes.correctable(self.code),
+            "learners": [
+                {"negative": problem.labels[0], "positive": problem.labels[1], **entry}
+                for problem, entry in zip(self.problems, self.reports(), strict=True)
+            ],
+        }
+
+    def facts(self, row_id: int) -> Iterable[str]:
+        return explain.facts(self, row_id)
+
+    def marks(self, plane: "Plane") -> Iterable[Mark]:
+        return explain.marks(self, plane)
+
+    def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
+        return explain.votes(self, x), ()
+
+    def summary(self) -> Iterable[Block]:
+        return explain.summary(self)
+
+    def details(self, trained: "Trained", plane: "Plane") -> Iterable[Block]:
+        return explain.details(self, trained, plane)
+
+    def maths(self, trained: "Trained") -> Iterable[Block]:
+        return explain.maths(self, trained)
+
+
+def _code(kind: str, problem: Problem, settings: Settings) -> tuple[Ints, list[Note]]:
+    count = len(problem.labels)
+    if kind != "ecoc":
+        return (codes.one_vs_rest if kind == "ovr" else codes.one_vs_one)(count), []
+    usual, words = codes.designed(count, settings["coding"] == "ternary"), settings["code"].split()
+    if not words:
+        return usual, []
+    if min(map(len, words)) > max(problem.colors):
+        code = np.array([["-0+".index(word[k]) - 1 for word in words] for k in problem.colors])
+        if codes.usable(code).any():
+            return code, []
+    text = N_("The edited code does not split these classes, so the usual code is used.")
+    return usual, [Note("code-unusable", text)]
+
+
+def _code_notes(scheme: Scheme) -> list[Note]:
+    notes = []
+    if len(idle := np.flatnonzero(~codes.usable(scheme.whole_code))):
+        text = N_("Learner {number} is left out, as it needs a class marked + and one marked −.")
+        notes.append(Note("idle-learner", text, number=int(idle[0]) + 1))
+    if len(twins := np.argwhere(np.triu((scheme.code[:, None] == scheme.code).all(axis=2), 1))):
+        first, second = (scheme.problem.labels[k] for k in twins[0])
+        text = N_("{a} and {b} have the same code, so {b} can never win. Change one of its cells.")
+        notes.append(Note("same-code", text, a=first, b=second))
+    return notes
+
+
+def _two_classes(problem: Problem, column: Ints) -> Problem:
+    sides = [np.flatnonzero(column == sign) for sign in (-1, 1)]
+    marks = column[problem.y]
+    return replace(
+        problem if column.all() else rows_of(problem, np.flatnonzero(marks)),
+        y=(marks[marks != 0] > 0).astype(int),
+        labels=tuple(" + ".join(problem.labels[k] for k in side) for side in sides),
+        colors=tuple(problem.colors[side[0]] for side in sides),
+    )
+
+
+def _learn(learn: Learner, problem: Problem, settings: Settings) -> Fit:
+    checkpoint()
+    try:
+        return learn(problem, settings)
+    except Refusal as refusal:
+        raise Refusal(_naming(refusal.note, problem), refusal.evidence) from None
+
+
+class _Quoted:
+    """A note within a note, translated along with it."""
+
+    def __init__(self, note: Note) -> None:
+        self.note = note
+
+    def __str__(self) -> str:
+        return self.note.text
+
+
+def _naming(note: Note, problem: Problem) -> Note:
+    negative, positive = problem.labels
+    text = N_("{positive} against {negative}: {note}")
+    return Note(note.code, text, positive=positive, negative=negative, note=_Quoted(note))
