@@ -1,0 +1,68 @@
+"""The classic tables that come with the studio."""
+
+from dataclasses import dataclass, replace
+
+from mlstudio.core.data.dataset import Dataset, Task
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.notes import StudioError
+from mlstudio.core.paths import RESOURCES
+
+
+@dataclass(frozen=True)
+class Bundled:
+    id: str
+    title: str
+    task: Task
+    credit: str
+    first: tuple[str, ...] = ()  # the attributes that make the most telling picture
+    file: str = ""  # if it is not named after the id
+    without: tuple[str, ...] = ()  # columns of that file that are no part of this table
+
+
+_ZHOU = N_("Zhou Zhihua, Machine Learning, Tsinghua University Press, 2016.")
+_ANSCOMBE = N_("F. J. Anscombe, Graphs in Statistical Analysis, 1973.")
+_MEASURED = ("密度", "含糖率")
+_DESCRIBED = ("色泽", "根蒂", "敲声", "纹理", "脐部", "触感")
+
+# fmt: off
+BUNDLED = {entry.id: entry for entry in (
+    Bundled("watermelon-3a", N_("Watermelons 3.0α"), "classification", _ZHOU,
+            _MEASURED, "watermelon", _DESCRIBED),
+    Bundled("watermelon-3", N_("Watermelons 3.0"), "classification", _ZHOU,
+            _MEASURED, "watermelon"),
+    Bundled("watermelon-2", N_("Watermelons 2.0"), "classification", _ZHOU,
+            ("纹理", "脐部"), "watermelon", _MEASURED),
+    Bundled("iris", N_("Iris flowers"), "classification",
+            N_("E. Anderson and R. A. Fisher, 1936. From scikit-learn; CC BY 4.0 at UCI."),
+            ("petal length", "petal width")),
+    Bundled("wine", N_("Wines"), "classification",
+            N_("M. Forina and others, 1991. From scikit-learn; CC BY 4.0 at UCI."),
+            ("alcohol", "flavanoids")),
+    Bundled("breast-cancer", N_("Breast cancer"), "classification",
+            N_("W. Wolberg, W. Street and O. Mangasarian, 1995. From scikit-learn; "
+               "CC BY 4.0 at UCI."),
+            ("worst radius", "worst texture")),
+    Bundled("diabetes", N_("Diabetes"), "regression",
+            N_("B. Efron, T. Hastie, I. Johnstone and R. Tibshirani, 2004. From scikit-learn."),
+            ("BMI", "log triglycerides")),
+    Bundled("anscombe-1", N_("Anscombe 1: a line"), "regression", _ANSCOMBE),
+    Bundled("anscombe-2", N_("Anscombe 2: a curve"), "regression", _ANSCOMBE),
+    Bundled("anscombe-3", N_("Anscombe 3: an outlier"), "regression", _ANSCOMBE),
+    Bundled("anscombe-4", N_("Anscombe 4: one far point"), "regression", _ANSCOMBE),
+)}
+# fmt: on
+
+
+def load(name: str) -> Dataset:
+    """The table with the id `name`. Its title is in English, for `_` to translate."""
+    from mlstudio.core.files.tables import read_table
+
+    if name not in BUNDLED:
+        known = ", ".join(BUNDLED)
+        raise StudioError(_("There is no table “{name}”. Try: {known}.", name=name, known=known))
+    entry = BUNDLED[name]
+    data = read_table(RESOURCES / "datasets" / f"{entry.file or name}.csv")
+    columns = tuple(column for column in data.columns if column.name not in entry.without)
+    rest = (f for f in data.features if f not in entry.first and f not in entry.without)
+    features = (*entry.first, *rest)
+    return replace(data, columns=columns, features=features, title=entry.title, source=name)

@@ -1,0 +1,1 @@
+"""Tables in, scenes kept, predictions out."""

@@ -1,0 +1,85 @@
+"""What the readers of all formats share: the user's choices, and the record of what was found."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.i18n import N_
+from mlstudio.core.notes import Note
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "gb18030": "GBK",
+    "big5": "Big5",
+    "cp1252": "Windows-1252",
+}
+SEPARATORS = {
+    "\t": N_("Tab"),
+    ";": N_("Semicolon"),
+    ",": N_("Comma"),
+    "，": N_("Full-width comma"),
+    "；": N_("Full-width semicolon"),
+    "|": N_("Vertical bar"),
+    " ": N_("Spaces"),
+}
+DECIMALS = {".": N_("Point"), ",": N_("Comma")}
+KINDS = {"numeric": N_("Numbers"), "categorical": N_("Categories"), "ordinal": N_("Ordered")}
+ROLES = {"feature": N_("Attribute"), "target": N_("Target"), "ignored": N_("Ignored")}
+SHOWN_ROWS = 30
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is None or empty is worked out from the file."""
+
+    encoding: str | None = None  # any that Python knows
+    separator: str | None = None  # one character; a space stands for any run of spaces and tabs
+    decimal: str | None = None
+    header: bool | None = None
+    first_line: int | None = None  # where the table begins, header included, counted from 1
+    sheet: str | None = None
+    kinds: Mapping[str, str] = field(default_factory=dict)  # one of KINDS, by column name
+    roles: Mapping[str, str] = field(default_factory=dict)  # one of ROLES, by column name
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Chunk(NamedTuple):
+    """Some rows, column by column. Files are read in chunks to save memory and allow a cancel."""
+
+    lines: Sequence[int]
+    columns: Sequence[Sequence[str] | Floats]
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Chunk":
+        columns = zip(*[row.cells for row in rows], strict=True)
+        return cls([row.line for row in rows], list(columns))
+
+
+@dataclass
+class Reading:
+    """A reader fills this in as it goes, so a preview has something to show even if it fails."""
+
+    options: ReadOptions
+    progress: Callable[[int, int], object] = lambda done, total: None
+    glance: bool = False  # only the first chunk is wanted
+    format: str = "delimited"
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    first_line: int | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    shown: list[Row] = field(default_factory=list)  # the first rows, as they are written
+    names: list[str] = field(default_factory=list)  # empty where a column has none
+    # What the file itself declares, by column position.
+    kinds: dict[int, str] = field(default_factory=dict)
+    roles: dict[int, str] = field(default_factory=dict)
+    levels: dict[int, list[str]] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)

@@ -1,0 +1,78 @@
+"""How people write one cell: numbers, gaps and words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MISSING = frozenset(
+    ["", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"]
+)
+# These may be real categories, so they are gaps only among numbers.
+_NO_NUMBER = frozenset(["-", "--", "–", "—", ".", "/", "na", "n.a.", "nan", "none", "missing"])
+# A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
+FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
+_SIGNS = str.maketrans("−–‒‐’。", "----'.", "$€£¥")
+
+
+def _pattern(decimal: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group}]\d\d)*[{group} ']\d{{3}})+"
+    digits = rf"(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    return re.compile(rf"([+-]?) ?({digits})([eE][+-]?\d+)? ?(%?)", re.ASCII)
+
+
+_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_GROUPS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+def tidy(cell: str) -> str:
+    """The cell without what cannot be seen, so that words that look alike are alike."""
+    if not cell.isprintable():
+        cell = _UNSEEN.sub("", cell)
+    cell = unicodedata.normalize("NFC", " ".join(cell.split()))
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
+
+
+def short(cell: str) -> str:
+    """The cell, fit to be quoted in a sentence."""
+    cell = tidy(cell[:200])
+    return cell if len(cell) <= 40 else cell[:39] + "…"
+
+
+def is_gap(word: str) -> bool:
+    return word in MISSING or word.lower() in _NO_NUMBER
+
+
+def to_number(word: str, decimal: str) -> float | None:
+    """The number that a tidy cell spells, such as −1,234.5 or 12% or １２, if it spells one."""
+    if len(word) > 400:
+        return None
+    if not word.isascii() or "$" in word:
+        if re.search("[²³¹\u2070-\u209f\u2460-\u24ff]", word):  # 10² is not 102
+            return None
+        word = unicodedata.normalize("NFKC", word).translate(_SIGNS).strip()
+    if found := _NUMBER[decimal].fullmatch(word):
+        sign, digits, exponent, percent = found.groups("")
+        digits = sign + digits.translate(_GROUPS[decimal])
+        if percent and not exponent:
+            return float(digits + "e-2")  # unlike a division, this rounds only once
+        return float(digits + exponent) / (100 if percent else 1)
+    if word.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+        return float("inf")
+    return None
+
+
+def any_number(word: str) -> float | None:
+    number = to_number(word, ".")
+    return to_number(word, ",") if number is None and ("," in word or "." in word) else number
+
+
+def decimal_mark(words: Iterable[str]) -> str | None:
+    """The mark that most of `words` call for. A word such as 1,234 allows both, and has no say."""
+    lead = sum(
+        (to_number(word, ".") is None) - (to_number(word, ",") is None)
+        for word in words
+        if "," in word or "." in word
+    )
+    return None if not lead else "," if lead > 0 else "."
