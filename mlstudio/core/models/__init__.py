@@ -25,9 +25,13 @@ FILES = {
     "mixture": "mixture",
     "kde": "kde",
 }
+# The student's own model runs a file, so it is not in the list and no text can ask for it.
+STUDENT = "student"
 
 
 def model_named(name: str) -> Model:
+    if name == STUDENT:
+        raise StudioError(_("A model of your own can only be loaded from the window's menu."))
     if name not in FILES:
         known = ", ".join(FILES)
         raise StudioError(_("There is no model “{name}”. Try: {known}.", name=name, known=known))

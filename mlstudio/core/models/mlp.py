@@ -70,7 +70,7 @@ class Network(Adapted):
 _PARAMETERS = (
     Integer("units", N_("Units in a layer"), 10, 1, 100, log=True,
             help=N_("More units can draw more bends.")),
-    Integer("layers", N_("Hidden layers"), 1, 1, 4, help=N_("Each layer builds on the one before.")),
+    Integer("layers", N_("Hidden layers"), 1, 1, 4, help=N_("Each builds on the one before.")),
     Choice("activation", N_("Activation"), "tanh", {"tanh": "tanh", "relu": "ReLU"}, verbatim=True,
            help=N_("tanh gives smooth curves, and ReLU straight pieces.")),
     Number("l2", N_("Weight decay λ"), 0.05, 0, 100, log=True, floor=1e-4,

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from mlstudio.core.i18n import N_, _
-from mlstudio.core.models import model_named, wrappers
+from mlstudio.core.models import STUDENT, model_named, wrappers
 from mlstudio.core.models.base import Model
 from mlstudio.core.notes import StudioError
 from mlstudio.core.parameters import Integer, Parameter, Settings, Switch, resolve
@@ -50,6 +50,10 @@ class Spec:
 
     @property
     def model(self) -> Model:
+        if self.id == STUDENT and self.settings.get("path"):
+            from mlstudio.core.models import student
+
+            return student.MODEL
         return model_named(self.id)
 
     @property
@@ -60,7 +64,7 @@ class Spec:
         return Spec(self.id, resolve(self.parameters, {**self.settings, **values}))
 
     def __str__(self) -> str:
-        """The shortest text that `Spec.of` reads back."""
+        """The shortest text that `Spec.of` reads back. For the student's model it reads none."""
         pairs = [
             f"{p.key}={_typed(self.settings[p.key])}"
             for p in self.parameters
@@ -72,4 +76,4 @@ class Spec:
 def _typed(value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(map(_typed, value))
-    return value if isinstance(value, str) else repr(value).lower().removesuffix(".0")
+    return str(value).lower().removesuffix(".0") if isinstance(value, int | float) else str(value)

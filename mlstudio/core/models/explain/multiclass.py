@@ -17,6 +17,7 @@ from mlstudio.core.blocks import (
     Text,
     Tile,
     Tiles,
+    Tone,
 )
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Field, Labels, Mark, Path
@@ -190,7 +191,7 @@ def _code_grids(fit: "Scheme") -> Iterator[Block]:
                 edited = code.copy()
                 edited[k, n] = {1: -1, -1: 0, 0: 1}[code[k, n]]
                 change = {"model.code": _typed(edited, problem.colors)} if editable else None
-                tone = "strong" if code[k, n] > 0 else "plain" if code[k, n] else "muted"
+                tone: Tone = "strong" if code[k, n] > 0 else "plain" if code[k, n] else "muted"
                 row.append(Cell(_word(code[[k], n]), tone, changes=change))
             rows.append(row)
         yield Grid(rows)
@@ -218,7 +219,7 @@ def _word(signs: Ints) -> str:
     return " ".join("−0+"[sign + 1] for sign in signs)
 
 
-def _name(learner: int) -> str:
+def _name(learner: int | np.integer) -> str:
     return f"f{learner}".translate(_SUBSCRIPTS)
 
 

@@ -1,6 +1,7 @@
 """A decision tree in pictures: its cuts on the canvas, and the tree itself."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -51,7 +52,7 @@ def route(fit: "Tree", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]
     path = fit.estimator.decision_path(fit.inputs(x[None])).indices
     box = np.reshape(plane.box, (2, 2)).T.astype(float)
     answers: dict[tuple[int, bool], str] = {}  # a later answer of one kind implies the earlier
-    for node, child in zip(path, path[1:], strict=False):
+    for node, child in pairwise(path):
         j, value = _question(fit, node, plane)
         left = bool(child == fit.nodes.children_left[node])
         answers[j, left] = f"{fit.problem.names[j]} {'≤' if left else '>'} {number(value)}"

@@ -46,7 +46,7 @@ def designed(count: int, ternary: bool) -> Ints:
 
 def usable(code: Ints) -> Mask:
     """Which learners have a class on each side."""
-    return (code > 0).any(axis=0) & (code < 0).any(axis=0)
+    return np.ptp(code, axis=0) == 2
 
 
 def correctable(code: Ints) -> int:

@@ -49,7 +49,8 @@ class Committee(Fit):
 
     def groups(self) -> Iterable[Group]:
         """A row takes the last role that it has for any member: roles go from mild to grave."""
-        groups = [group for part in self.parts for group in part.groups()]
+        lists = sorted((list(part.groups()) for part in self.parts), key=len, reverse=True)
+        groups = [group for listed in lists for group in listed]
         kinds = {group.key: group for group in groups}
         order = list(kinds)
         # The spare last place takes the id −1 of made-up rows.

@@ -1,0 +1,65 @@
+"""Views of a wide table in two dimensions: LDA's, which uses the labels, and PCA's."""
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.models.features import typical_values
+from mlstudio.core.models.lda import Discriminants
+from mlstudio.core.numerals import percent
+
+
+def project(data: Dataset, kind: str) -> tuple[Floats, Floats, Floats, tuple[str, str]]:
+    """Each row's place (rows, 2), `base` (d,), `directions` (2, d) and the names of the axes.
+
+    The place p stands for the attributes `base + p @ directions`, which project back onto p.
+    Without two classes whose means differ, LDA has no direction, and the view is PCA's.
+    """
+    sample, classes = sample_of(data, "clustering"), data.classes()
+    labelled = classes >= 0
+    supervised = kind == "lda" and len(np.unique(classes[labelled])) > 1
+    # Gaps are filled as a classifier fills them: from the labelled rows.
+    typical = typical_values(sample.X[labelled] if supervised else sample.X, sample.attributes)
+    X = np.where(np.isnan(sample.X), typical, sample.X)
+    if supervised:
+        found = Discriminants(X[labelled], np.unique(classes[labelled], return_inverse=True)[1])
+        if len(found.eigenvalues):
+            return _discriminant_view(X, found)
+    centred = _centred(X)
+    axes, shares = _principal_axes(centred)
+    names = f"PC1 ({percent(shares[0])})", f"PC2 ({percent(shares[1])})"
+    return centred @ axes.T, X[0] - centred[0], axes, names
+
+
+def _discriminant_view(
+    X: Floats, found: Discriminants
+) -> tuple[Floats, Floats, Floats, tuple[str, str]]:
+    points, offsets = found.project(X)[:, :2], X - found.centre
+    shares = found.eigenvalues / found.eigenvalues.sum()
+    names = [f"LD{n} ({percent(share)})" for n, share in enumerate(shares[:2], 1)]
+    if found.unbounded:  # a class's spread is no unit where it has none
+        points = points / points.std(axis=0)
+    if len(names) == 1:
+        # The spare axis shows the greatest variation that the first one leaves.
+        spread = _centred(X).std(axis=0)
+        rest = offsets / np.where(spread > 0, spread, np.inf)
+        rest -= points @ np.linalg.lstsq(points, rest)[0]
+        spare = rest @ _principal_axes(rest)[0][0]
+        points = np.column_stack([points, spare / spare.std() if spare.std() > 1e-6 else 0 * spare])
+        names.append("PC1 ⊥ LD1")
+    # Many attributes project onto one place. It stands for the ones that are typical there.
+    return points, found.centre, np.linalg.lstsq(points, offsets)[0], (names[0], names[1])
+
+
+def _centred(X: Floats) -> Floats:
+    shifted = X - X[0]  # so that a constant attribute comes out as exactly 0
+    return shifted - shifted.mean(axis=0)
+
+
+def _principal_axes(centred: Floats) -> tuple[Floats, Floats]:
+    """The two unit directions (2, d) of greatest variance, and their shares of all of it."""
+    _u, roots, axes = np.linalg.svd(np.linalg.qr(centred, mode="r"), full_matrices=False)
+    axes = axes[:2] * np.sign(axes[[0, 1], np.abs(axes[:2]).argmax(axis=1)])[:, None]
+    variances = (roots / (roots[0] or 1)) ** 2
+    return axes, variances[:2] / (variances.sum() or 1)

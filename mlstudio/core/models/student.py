@@ -1,0 +1,150 @@
+"""The student's own model: a Python file with `fit(X, y)` and `predict(model, X)`.
+
+Running a file is never a side effect. No text can name this model or its file, so no saved scene,
+lesson or command line can either: only `spec`, which the menu command calls, makes one.
+"""
+
+import runpy
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Block, Code, Heading, Text
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.models import STUDENT
+from mlstudio.core.models.adapter import always
+from mlstudio.core.models.base import Fit, Model, Problem
+from mlstudio.core.models.spec import Spec, parameters_of
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.parameters import Integer, Parameter, Settings, resolve
+from mlstudio.core.paths import RESOURCES
+
+if TYPE_CHECKING:
+    from mlstudio.core.models.pipeline import Trained
+
+EXAMPLE = RESOURCES / "examples" / "nearest_mean.py"
+MAX_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Chosen:
+    """A file that the user picked. No file format and no control can spell one."""
+
+    path: Path
+
+    def __str__(self) -> str:
+        return self.path.name
+
+
+@dataclass(frozen=True)
+class _File(Parameter):
+    def parse(self, value: Any) -> _Chosen:
+        if not isinstance(value, _Chosen):
+            raise self.refuse(value)
+        return value
+
+    def allowed(self) -> str:
+        return _("a file chosen from the menu")
+
+
+def spec(path: str | Path, revision: int = 0) -> Spec:
+    """The model in the file at `path`. Raise `revision` to have it read again."""
+    given = {"path": _Chosen(Path(path).absolute()), "revision": revision}
+    return Spec(STUDENT, resolve(parameters_of(MODEL), given))
+
+
+class StudentFit(Fit):
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.path, self.classes = settings["path"].path, len(problem.labels)
+        if problem.weights is not None:
+            raise self._refusal(N_("{file} cannot take class weights. Try over-sampling."))
+        if not self.path.is_file() or self.path.stat().st_size > MAX_BYTES:
+            raise self._refusal(N_("{file} is gone, or is too large to be a model. Choose again."))
+        with self._running():
+            self.source = self.path.read_text("utf-8-sig", "replace")
+            self.names = runpy.run_path(str(self.path), run_name="student_model")
+        for name, call in (("fit", "fit(X, y)"), ("predict", "predict(model, X)")):
+            if not callable(self.names.get(name)):
+                raise self._refusal(N_("{file} needs a function {call}."), call=call)
+        # Copies, so that the file cannot change the table.
+        with self._running("fit"):
+            self.model = self.names["fit"](np.array(problem.X, order="C"), problem.y.copy())
+        self.scores(problem.X)  # a faulty `predict` is better found now than while drawing
+
+    def scores(self, X: Floats) -> Floats:
+        with self._running("predict"):
+            returned = self.names["predict"](self.model, np.array(X, order="C"))
+            answers = np.asarray(returned)
+        if answers.shape not in ((len(X),), (len(X), 1)):
+            text = N_(
+                "{file}, line {line}: predict must return one value for each of the {rows} rows, "
+                "but it returned {got}."
+            )
+            got = "None" if returned is None else f"{type(returned).__name__} {answers.shape}"
+            raise self._refusal(text, line=self._line_of("predict"), rows=len(X), got=got)
+        answers = answers.ravel()
+        if answers.dtype.kind not in "biuf" or not np.isfinite(answers).all():
+            text = N_(
+                "{file}, line {line}: predict returned something that is not a finite number."
+            )
+            raise self._refusal(text, line=self._line_of("predict"))
+        if not self.classes:
+            return answers.astype(float)
+        chosen = answers[:, None] == np.arange(self.classes)
+        if len(stray := answers[~chosen.any(axis=1)]):
+            text = N_(
+                "{file}, line {line}: predict returned {got}, but the classes are the whole "
+                "numbers from 0 to {last}."
+            )
+            line, got = self._line_of("predict"), f"{stray[0]:g}"
+            raise self._refusal(text, line=line, got=got, last=self.classes - 1)
+        return 2.0 * chosen[:, 1] - 1 if self.classes == 2 else chosen.astype(float)
+
+    def summary(self) -> Iterator[Block]:
+        yield Text(_("{file} is fitted again whenever you save it.", file=self.path.name), "muted")
+
+    def maths(self, trained: "Trained") -> Iterator[Block]:
+        yield from (Heading(self.path.name), Code(self.source))
+
+    @contextmanager
+    def _running(self, function: str = "") -> Iterator[None]:
+        """Whatever the file raises becomes a refusal that names its deepest line in the file."""
+        try:
+            yield
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            frames = traceback.walk_tb(error.__traceback__)
+            lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
+            line, message = lines[-1] if lines else self._line_of(function), str(error)
+            if isinstance(error, SyntaxError) and error.filename == str(self.path):
+                line, message = error.lineno or 1, error.msg
+            message = ": ".join(filter(None, [type(error).__name__, " ".join(message.split())]))
+            text = N_("{file}, line {line}: {error}")
+            raise self._refusal(text, line=line, error=message[:300]) from None
+
+    def _line_of(self, function: str) -> int:
+        code = getattr(self.names[function], "__code__", None) if function else None
+        return code.co_firstlineno if code else 1
+
+    def _refusal(self, text: str, **values: object) -> Refusal:
+        return Refusal(Note("student-error", text, file=self.path.name, **values))
+
+
+MODEL = Model(
+    STUDENT,
+    N_("Your own model"),
+    N_("A Python file of yours, with the functions fit(X, y) and predict(model, X)."),
+    ("classification", "regression"),
+    StudentFit,
+    (
+        _File("path", N_("File"), None, hidden=True),
+        Integer("revision", N_("Revision"), 0, 0, 2**53, hidden=True),
+    ),
+    multiclass=True,
+    isolated=always,
+)

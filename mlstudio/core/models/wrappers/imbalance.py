@@ -1,0 +1,133 @@
+"""Remedies for a rare class that change what the model is trained on."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Block, Group
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.i18n import N_
+from mlstudio.core.marks import Mark
+from mlstudio.core.models.base import Fit, Problem
+from mlstudio.core.models.chance import SEED, seed_of
+from mlstudio.core.models.explain import imbalance as explain
+from mlstudio.core.models.wrappers import resampling
+from mlstudio.core.models.wrappers.committee import Committee, Learner
+from mlstudio.core.models.wrappers.resampling import Resample
+from mlstudio.core.models.wrappers.wrapped import Wrapped
+from mlstudio.core.notes import Note
+from mlstudio.core.parameters import Choice, Integer, Settings
+
+if TYPE_CHECKING:
+    from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.pipeline import Trained
+
+_RESAMPLERS = {
+    "weights": resampling.weigh,
+    "undersample": resampling.undersample,
+    "easy-ensemble": resampling.undersample,
+    "oversample": resampling.oversample,
+    "smote": resampling.smote,
+}
+# The entries of a report that have a value for each training row.
+_PER_ROW = ("alpha", "slack")
+
+# fmt: off
+PARAMETERS = (
+    Choice("imbalance", N_("Remedy for a rare class"), "none",
+           {"none": N_("None"), "threshold": N_("Move the threshold"),
+            "weights": N_("Class weights"), "undersample": N_("Under-sample"),
+            "easy-ensemble": N_("EasyEnsemble"), "oversample": N_("Over-sample"),
+            "smote": N_("SMOTE")},
+           help=N_("Makes every class count alike. Test rows are never touched.")),
+    Integer("members", N_("Learners in the ensemble"), 10, 2, 30,
+            when={"imbalance": ("easy-ensemble",)},
+            help=N_("Each one is trained on its own under-sample.")),
+    replace(SEED, when={"imbalance": ("undersample", "easy-ensemble", "oversample", "smote")}),
+)
+# fmt: on
+
+
+def fit(learn: Learner, problem: Problem, settings: Settings) -> Fit:
+    remedy, seed = settings["imbalance"], seed_of(problem, settings)
+    if remedy not in _RESAMPLERS:
+        return learn(problem, settings)
+    draws, fits = [], []
+    for member in range(settings["members"] if remedy == "easy-ensemble" else 1):
+        checkpoint()
+        draws.append(_RESAMPLERS[remedy](problem, np.random.default_rng([seed, member])))
+        fits.append(learn(draws[-1].problem, settings))
+    if len(draws) == 1:
+        return Rebalanced(fits[0], problem, draws[0], remedy)
+    used = np.unique(np.concatenate([draw.kept for draw in draws]))
+    ensemble = Ensemble(fits, [draw.problem for draw in draws])
+    return Rebalanced(ensemble, problem, Resample(draws[0].problem, used), remedy)
+
+
+class Ensemble(Committee):
+    """EasyEnsemble: the mean score of learners that each saw another part of the common class."""
+
+    def __init__(self, parts: list[Fit], problems: list[Problem]) -> None:
+        super().__init__(parts, problems)
+        first = parts[0]
+        self.log_odds, self.symbol, self.margins = first.log_odds, first.symbol, first.margins
+        self.notes = tuple({note.code: note for part in parts for note in part.notes}.values())
+        if lines := [part.linear for part in parts if part.linear]:
+            w, b = (np.mean(values, axis=0) for values in zip(*lines, strict=True))
+            self.linear, self.straight = (w, b), all(part.straight for part in parts)
+
+    def combine(self, outputs: Floats) -> Floats:
+        return outputs.mean(axis=0)
+
+    def marks(self, plane: "Plane") -> Iterator[Mark]:
+        # A curved boundary costs a whole field for each learner, so those wait to be asked for.
+        if len(self.problems[0].labels) == 2 and (self.straight or plane.view["parts"]):
+            yield from (plane.contour(part, 0, "guide") for part in self.parts)
+
+    def report(self) -> dict[str, Any]:
+        return {"learners": self.reports()}
+
+
+class Rebalanced(Wrapped):
+    """A fit to `draw.problem` that reports on the rows of the `original` one."""
+
+    def __init__(self, inner: Fit, original: Problem, draw: Resample, remedy: str) -> None:
+        super().__init__(inner, draw.problem)
+        self.original, self.draw, self.remedy = original, draw, remedy
+        self.dropped = np.setdiff1d(np.arange(len(original.y)), draw.kept, assume_unique=True)
+        self.copies = np.bincount(draw.parents[0], minlength=len(original.y))
+        counts = np.bincount(original.y)
+        if counts.min() == counts.max():
+            text = N_("The classes are already equally common, so the remedy changes nothing.")
+            self.notes += (Note("already-balanced", text),)
+        elif remedy == "smote" and counts.min() == 1:
+            text = N_("Class {name} has one point and no neighbour, so SMOTE could only copy it.")
+            self.notes += (Note("smote-alone", text, name=original.labels[counts.argmin()]),)
+
+    def report(self) -> dict[str, Any]:
+        report, kept = dict(self.inner.report()), self.draw.kept
+        for key in report.keys() & _PER_ROW:
+            values = np.zeros(len(self.original.y))  # a dropped row has no α and pays no slack
+            values[kept] = report[key][: len(kept)]
+            report[key] = values
+        return {**report, "dropped": len(self.dropped), "added": len(self.draw.along)}
+
+    def groups(self) -> Iterator[Group]:
+        for group in self.inner.groups():
+            yield replace(group, ids=group.ids[group.ids >= 0])
+        yield from explain.groups(self)
+
+    def facts(self, row_id: int) -> Iterable[str]:
+        return (*super().facts(row_id), *explain.facts(self, row_id))
+
+    def marks(self, plane: "Plane") -> Iterable[Mark]:
+        return (*explain.marks(self, plane), *self.inner.marks(plane))
+
+    def summary(self) -> Iterable[Block]:
+        return (*self.inner.summary(), *explain.summary(self))
+
+    def maths(self, trained: "Trained") -> Iterable[Block]:
+        return (*explain.maths(self), *super().maths(trained))
