@@ -1,0 +1,32 @@
+"""Where two classifiers give different answers."""
+
+import numpy as np
+
+from mlstudio.core import analysis
+from mlstudio.core.arrays import Box, Ints
+from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.marks import Field, Mark
+from mlstudio.core.notes import Refusal
+from mlstudio.core.panes.compare import SHADE, chosen_pair
+from mlstudio.core.scene import Scene
+
+
+def marks(scene: Scene, box: Box, shape: tuple[int, int]) -> list[Mark]:
+    if len(scene.models) < 2 or not scene.compare.get(SHADE.key, SHADE.default):
+        return []
+    sides = [scene.with_view(active=model - 1) for model in chosen_pair(scene)]
+    if any(side.task != "classification" for side in sides):
+        return []
+    try:
+        first, second = (_predictions(side, box, shape) for side in sides)
+    except Refusal:
+        return []
+    return [Field(box, (first != second).astype(float), opacity=0.35, style="own")]
+
+
+def _predictions(scene: Scene, box: Box, shape: tuple[int, int]) -> Ints:
+    trained = analysis.trained(scene)
+    with np.errstate(all="ignore"):  # far from the data, scores may overflow
+        scores = plane_of(scene, trained, box, shape).scores(trained.fit)
+    flat = scores.reshape(-1, *scores.shape[2:])
+    return trained.decide(flat, scene.view["threshold"]).reshape(scores.shape[:2])

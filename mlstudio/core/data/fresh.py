@@ -1,0 +1,28 @@
+"""Samples straight from a true distribution, for whatever needs very many of them."""
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.data.dataset import Attribute, Origin
+from mlstudio.core.data.distributions import Classes, Curve
+from mlstudio.core.data.generators import GENERATORS, truth_of
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.parameters import resolve
+
+_PLANE, _LINE = (Attribute("x₁"), Attribute("x₂")), (Attribute("x"),)
+
+
+def world(generator: str, **given: float) -> Classes | Curve:
+    return truth_of(Origin(generator, resolve(GENERATORS[generator].parameters, given)))
+
+
+def sample_from(X: Floats, y: Floats) -> Sample:
+    """Points (m, 2) with their class numbers, or places (m, 1) with the numbers to predict."""
+    ids = np.arange(len(y))
+    if X.shape[1] == 1:
+        return Sample("regression", X, y, ids, _LINE)
+    return Sample("classification", X, y.astype(int), ids, _PLANE, tuple("ABCDEF"[: y.max() + 1]))
+
+
+def draw(truth: Classes | Curve, count: int, rng: np.random.Generator) -> Sample:
+    return sample_from(*truth.draw(count, rng))

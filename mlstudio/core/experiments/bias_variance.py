@@ -1,0 +1,124 @@
+"""Error = bias² + variance + noise (Zhou, *Machine Learning*, §2.5).
+
+Each run fits f to a fresh sample, and f̄ is the mean of all these fits. Averaged over x,
+
+    bias² = (f̄(x) − truth(x))²        variance = mean of (f(x) − f̄(x))²        noise = σ²
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.data.distributions import Curve
+from mlstudio.core.data.fresh import draw, world
+from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream, xy
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Handle, Mark, Path, Points
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.numerals import number
+from mlstudio.core.parameters import Choice, Integer, Number, Settings
+
+X = (np.arange(120) + 0.5) / 20 - 3  # equally likely places, on which the parts are averaged
+_DRAWN = 40
+# fmt: off
+KNOBS = {
+    "least-squares": Integer("degree", N_("Polynomial degree"), 3, 0, 9,
+                             when={"model": ("least-squares",)},
+                             help=N_("Higher powers let the model bend more.")),
+    "knn": Integer("k", N_("Neighbours k"), 4, 1, 15, when={"model": ("knn",)},
+                   help=N_("More neighbours, smoother answer.")),
+}
+# fmt: on
+
+
+def _values(model: str) -> range:
+    return range(int(KNOBS[model].low), int(KNOBS[model].high) + 1)
+
+
+@lru_cache(maxsize=1000)  # so that dragging the marker fits nothing again
+def fits(model: str, truth: Curve, m: int, seed: int, run: int) -> Floats:
+    """One sample's fitted curve at `X`, for each complexity."""
+    sample = draw(truth, m, stream(seed, run))
+    specs = (Spec.of(model, {KNOBS[model].key: value}) for value in _values(model))
+    return np.array([train(sample, spec).predict(X[:, None]) for spec in specs])
+
+
+def _run(s: Settings) -> Iterator[list[Block]]:
+    model, truth = s["model"], world("sine", noise=s["noise"])
+    assert isinstance(truth, Curve)
+    knob, values, true = KNOBS[model], np.array(_values(model)), truth.function(X)
+    at, noise = _values(model).index(s[knob.key]), truth.lowest_error()
+    first = draw(truth, s["points"], stream(s["seed"], 0))
+
+    def page(results: list[Floats]) -> list[Block]:
+        curves = np.array(results)  # (runs, complexities, places)
+        mean = curves.mean(axis=0)
+        bias, variance = ((mean - true) ** 2).mean(axis=1), curves.var(axis=0).mean(axis=1)
+        error = ((curves - true) ** 2).mean(axis=(0, 2)) + noise
+        tiles = (
+            Tile("bias", _("Bias²"), float(bias[at]), help=_("How far the mean fit is off.")),
+            Tile("variance", _("Variance"), float(variance[at]), help=_("How much fits differ.")),
+            Tile("noise", _("Noise"), noise, help=_("The part that no model can remove.")),
+            Tile("error", _("True MSE"), float(error[at]), help=_("The sum of the other three.")),
+        )
+        cloud: list[Mark] = [Path(xy(X, curve), style="faint") for curve in curves[:_DRAWN, at]]
+        cloud += [
+            Points(xy(first.X[:, 0], first.y), size=0.6, style="guide", label=_("one sample")),
+            Path(xy(X, true), style="truth", label=_("truth")),
+            Path(xy(X, mean[at]), style="accent", label=_("mean fit")),
+        ]
+        parts = [
+            Path(xy(values, noise), style="margin", label=_("noise")),
+            Path(xy(values, bias), color=0, label=_("bias²")),
+            Path(xy(values, variance), color=1, label=_("variance")),
+            Path(xy(values, error), style="boundary", label=_("their sum")),
+            Handle(f"experiment.{knob.key}", values[at]),
+        ]
+        # The variance of the wildest fits is huge, and would flatten the rest of the picture.
+        top = 1.15 * max(bias.max() + noise, 2 * error.min())
+        across = Axis(_(knob.label), (values[0] - 0.2, values[-1] + 0.2), whole=True)
+        charts = (
+            Chart(
+                cloud,
+                Axis("x", (-3, 3)),
+                Axis("y", (-3, 3)),
+                _("Fits on fresh samples"),
+                aspect=0.85,
+            ),
+            Chart(parts, across, Axis(range=(0, top)), _("The parts of the error"), aspect=0.85),
+        )
+        closing = _(
+            "Here {bias} + {variance} + {noise} = {error}. A more flexible model trades bias for "
+            "variance, and the sum is smallest when “{setting}” is {best}.",
+            **{tile.key: number(tile.value) for tile in tiles},
+            setting=_(knob.label),
+            best=int(values[error.argmin()]),
+        )
+        return [Tiles(tiles), Row(charts), Text(closing)]
+
+    return repeat(s["runs"], lambda run: fits(model, truth, s["points"], s["seed"], run), page)
+
+
+# fmt: off
+EXPERIMENT = Experiment(
+    "bias-variance",
+    N_("Bias and variance"),
+    N_("Why does a more flexible model first get better, and then worse?"),
+    (
+        Choice("model", N_("Model"), "least-squares",
+               {"least-squares": N_("Least squares"), "knn": N_("k-nearest neighbours")},
+               help=N_("The model that is fitted to each fresh sample.")),
+        *KNOBS.values(),
+        points(30, 15, 500),
+        Number("noise", N_("Noise"), 0.4, 0, 1.5,
+               help=N_("How far points stray from the true shape.")),
+        runs(200, 1000),
+        SEED,
+    ),
+    _run,
+)
+# fmt: on

@@ -1,0 +1,172 @@
+"""Hold-out, k-fold, leave-one-out and the bootstrap, judged against the error that they estimate.
+
+Each run draws a fresh data set. Its true error is that of the model trained on all of it, since
+that is the model to be delivered. See Zhou, *Machine Learning*, §2.2.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, lru_cache
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.data.distributions import Classes
+from mlstudio.core.data.fresh import draw, world
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation import testing
+from mlstudio.core.evaluation.estimates import Trial
+from mlstudio.core.evaluation.splits import Splits, splits_for
+from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Area, Boxes, Handle, Mark, Path, Rule, Segments
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.numerals import percent
+from mlstudio.core.parameters import Choice, Integer, Number, Settings, resolve
+
+METHODS = {
+    "holdout": N_("Hold-out"),
+    "cv": N_("k-fold"),
+    "loo": N_("Leave one out"),
+    "bootstrap": N_("Bootstrap"),
+}
+SHARES = np.array([0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9])
+ROUNDS = 10  # of the bootstrap
+_MODELS = {"lda": "lda", "logistic": "logistic", "cubic": "logistic:degree=3,l2=0.1"}
+
+
+@cache
+def _truth(data: str) -> Classes:
+    truth = world(data)
+    assert isinstance(truth, Classes)
+    return replace(truth, nodes=4181)  # enough for a tenth of a per cent
+
+
+def _split(s: Settings, run: int, **how: object) -> tuple[Sample, Splits]:
+    rng = stream(s["seed"], run)
+    sample = draw(_truth(s["data"]), s["points"], rng)
+    settings = resolve(testing.PARAMETERS, {**how, "seed": rng.integers(2**31)})
+    return sample, splits_for(sample.y, settings)
+
+
+# Each part of a run is cached on the settings that it reads, so a slider redoes only its own.
+@lru_cache(maxsize=10_000)
+def _estimate(s: Settings, run: int, **how: object) -> float:
+    sample, splits = _split(s, run, **how)
+    return Trial(sample, Spec.of(_MODELS[s["model"]]), splits).finish().loss
+
+
+@lru_cache(maxsize=10_000)
+def _true_error(s: Settings, run: int, share: float = 0.0) -> float:
+    """Of the model that is trained on what a hold-out of this share leaves."""
+    sample, splits = _split(s, run, method="holdout", share=share or 0.5)
+    training = sample.take(splits[0].train) if share else sample
+    return _truth(s["data"]).error(train(training, Spec.of(_MODELS[s["model"]])).predict)
+
+
+def _run(settings: Settings) -> Iterator[list[Block]]:
+    s = Settings({key: settings[key] for key in ("data", "model", "points", "seed")})
+    share, m = settings["share"], s["points"]
+
+    def trial(run: int) -> Floats:
+        bags = _split(s, run, method="bootstrap", repeats=ROUNDS)[1]
+        return np.array(
+            [
+                _true_error(s, run),
+                _estimate(s, run, method="holdout", share=share, repeats=settings["repeats"]),
+                _estimate(s, run, method="cv", folds=settings["folds"]),
+                _estimate(s, run, method="loo"),
+                _estimate(s, run, method="bootstrap", repeats=ROUNDS),
+                len(bags[0].test) / m,
+                *(_true_error(s, run, each) for each in SHARES),
+                *(_estimate(s, run, method="holdout", share=each) for each in SHARES),
+            ]
+        )
+
+    def page(results: list[Floats]) -> list[Block]:
+        errors, (left_out,), by_share, estimated = np.split(
+            np.transpose(results), [5, 6, 6 + len(SHARES)]
+        )
+        misses = np.sqrt(((errors[1:] - errors[0]) ** 2).mean(axis=1))
+        tiles = [Tile("true", _("Mean true error"), float(errors[0].mean()), True)]
+        tiles += [
+            Tile(key, _(name), float(row.mean()), True, _("The mean of its estimates."))
+            for (key, name), row in zip(METHODS.items(), errors[1:], strict=True)
+        ]
+        limit = _("Near (1 − 1/m)ᵐ, which tends to 36.8%.")
+        tiles.append(Tile("out-of-bag", _("Out of bag"), float(left_out.mean()), True, limit))
+        closing = _(
+            "On average the estimates are near the truth, but one alone can be far off. The "
+            "typical miss is {holdout} for hold-out, {cv} for k-fold, {loo} for leave-one-out and "
+            "{bootstrap} for the bootstrap. A larger test share trains a worse model, and a "
+            "smaller one gives a noisier estimate.",
+            **dict(zip(METHODS, map(percent, misses), strict=True)),
+        )
+        top = 1.0 if s["data"] == "noise" else 0.55
+        charts = _spreads(errors, top), _trade_off(by_share, estimated, share, top)
+        return [Tiles(tuple(tiles)), Row(charts), Text(closing)]
+
+    return repeat(settings["runs"], trial, page)
+
+
+def _spreads(errors: Floats, top: float) -> Chart:
+    """A histogram for each row of `errors`, the first at the top."""
+    top, rows = max(top, float(errors.max()) + 0.02), len(errors)
+    marks: list[Mark] = []
+    for level, row in enumerate(errors[::-1]):
+        centres, counts = np.unique(np.round(row / 0.0125) * 0.0125, return_counts=True)
+        half = 0.4 * counts / counts.max()
+        corners = xy(centres - 0.0055, level - half), xy(centres + 0.0055, level + half)
+        marks.append(Boxes(*corners, style="truth" if level == rows - 1 else "accent"))
+    means, levels = errors[::-1].mean(axis=1), np.arange(rows)
+    marks += [
+        Rule(x=float(means[-1]), style="truth", label=_("mean true error")),
+        Segments(
+            xy(means, levels - 0.45), xy(means, levels + 0.45), style="boundary", label=_("mean")
+        ),
+    ]
+    names = (*map(_, reversed(METHODS.values())), _("True error"))
+    axes = Axis(_("Error"), (-0.02, top), share=True), Axis("", (-0.6, rows - 0.4), names=names)
+    return Chart(marks, *axes, _("Estimates over fresh data sets"), aspect=0.85)
+
+
+def _trade_off(true: Floats, estimated: Floats, share: float, top: float) -> Chart:
+    low, high = np.quantile(estimated, [0.05, 0.95], axis=1)
+    marks = [
+        Area(band(SHARES, low, high), outline=False, style="accent", label=_("9 estimates in 10")),
+        Path(xy(SHARES, true.mean(axis=1)), style="truth", label=_("true error of that model")),
+        Handle("experiment.share", share),
+    ]
+    axes = Axis(_("Test share"), (0.03, 0.92), share=True), Axis("", (0, top), share=True)
+    return Chart(marks, *axes, _("One hold-out: how much to keep back?"), aspect=0.85)
+
+
+# fmt: off
+EXPERIMENT = Experiment(
+    "estimators",
+    N_("Estimates and the truth"),
+    N_("How close does each way of testing come to the true error?"),
+    (
+        Choice("data", N_("Data"), "overlapping",
+               {"overlapping": N_("Two overlapping clouds"), "moons": N_("Two moons"),
+                "noise": N_("Labels that mean nothing")},
+               help=N_("The distribution that each data set is drawn from.")),
+        Choice("model", N_("Model"), "lda",
+               {"lda": N_("LDA"), "logistic": N_("Logistic regression"),
+                "cubic": N_("Logistic, degree 3")},
+               help=N_("The model whose error is estimated.")),
+        points(50, 20, 300),
+        Number("share", N_("Test share"), 0.2, 0.05, 0.9, percent=True,
+               help=N_("The share of points kept back for the test.")),
+        Integer("repeats", N_("Hold-out repeats"), 1, 1, 30, log=True,
+                help=N_("How many times to split afresh.")),
+        Integer("folds", N_("Folds"), 10, 2, 20,
+                help=N_("Each fold is tested once, by a model trained on the others.")),
+        runs(100, 500),
+        SEED,
+    ),
+    _run,
+)
+# fmt: on

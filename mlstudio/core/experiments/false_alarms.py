@@ -1,0 +1,182 @@
+"""How often each test calls a difference real, when there is none and when there is one.
+
+Two learners use the same rule, but each sees an attribute of its own. While both attributes tell
+the classes apart equally well, the learners are exactly as good as each other, so every
+"significant" is a false alarm. Then the first one's attribute is made better, step by step.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.evaluation import testing
+from mlstudio.core.evaluation.significance import (
+    ALPHA,
+    corrected_t,
+    five_by_two,
+    mcnemar,
+    paired_t,
+)
+from mlstudio.core.evaluation.splits import splits_for
+from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream, xy
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Boxes, Labels, Mark, Path, Rule
+from mlstudio.core.numerals import percent
+from mlstudio.core.parameters import Choice, Settings, resolve
+
+TESTS = {
+    "corrected-t": N_("Corrected t"),
+    "paired-t": N_("Paired t"),
+    "5x2cv": N_("5×2 cv"),
+    "mcnemar": N_("McNemar"),
+    "corrected-t-repeated": N_("Corrected t, 10×10"),
+    "paired-t-repeated": N_("Paired t, 10×10"),
+}
+LOWEST_ERROR = 0.3  # that the second learner's attribute allows
+LEADS = np.array([0, 0.05, 0.1, 0.15, 0.2, 0.25])  # how much lower it is for the first one's
+# Splits 0 to 99 are 10×10-fold, the next ten are 5×2-fold, and the last is a hold-out.
+_DESIGNS = (
+    {"method": "cv", "folds": 10, "repeats": 10},
+    {"method": "cv", "folds": 2, "repeats": 5},
+    {"method": "holdout", "share": 1 / 3},
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Labels and their splits. All runs share them, as each draws its attributes afresh."""
+
+    y: Ints  # (m,)
+    trains: Mask  # (splits, m); the other rows test
+
+    @classmethod
+    @lru_cache(maxsize=2)
+    def of(cls, m: int) -> "Design":
+        y = np.arange(m) % 2
+        splits = [s for how in _DESIGNS for s in splits_for(y, resolve(testing.PARAMETERS, how))]
+        return cls(y, np.array([np.bincount(split.train, minlength=m) > 0 for split in splits]))
+
+    def mistakes(self, learner: str, x: Floats) -> Mask:
+        """For every split, the test rows that the learner gets wrong from the attribute `x`.
+
+        On one attribute both rules are simple enough to fit all splits at once.
+        """
+        predicted = self._nearest_mean(x) if learner == "lda" else self._nearest_point(x)
+        return (predicted != self.y) & ~self.trains
+
+    def _nearest_mean(self, x: Floats) -> Mask:
+        members = self.y[:, None] == (0, 1)
+        weights = self.trains.astype(float)
+        means = (weights @ (members * x[:, None])) / (weights @ members)
+        return np.abs(x - means[:, 1:]) < np.abs(x - means[:, :1])
+
+    def _nearest_point(self, x: Floats) -> Ints:
+        order = np.argsort(x)
+        trains, places = self.trains[:, order], np.arange(len(x))
+        # In order of x, find the last training row to the left and the first one to the right.
+        left = np.maximum.accumulate(np.where(trains, places, -1), axis=1)
+        right = np.minimum.accumulate(np.where(trains, places, len(x))[:, ::-1], axis=1)[:, ::-1]
+        padded = np.append(x[order], np.inf)  # where there is none, at −1 or m
+        nearer = np.abs(x[order] - padded[left]) <= padded[right] - x[order]
+        return self.y[order][np.where(nearer, left, right)][:, np.argsort(order)]
+
+    def p_values(self, first: Mask, second: Mask) -> list[float]:
+        """Of each of the `TESTS`, from two learners' mistakes."""
+        tested = (~self.trains).sum(axis=1)
+        a, b = first.sum(axis=1) / tested, second.sum(axis=1) / tested
+        outcomes = (
+            corrected_t(a[:10], b[:10], 1 / 9),
+            paired_t(a[:10], b[:10]),
+            five_by_two(a[100:110], b[100:110]),
+            mcnemar(int((second[-1] > first[-1]).sum()), int((first[-1] > second[-1]).sum())),
+            corrected_t(a[:100], b[:100], 1 / 9),
+            paired_t(a[:100], b[:100]),
+        )
+        return [1.0 if outcome.p_value is None else outcome.p_value for outcome in outcomes]
+
+
+@lru_cache(maxsize=5000)  # so that a new α tests nothing again
+def p_values(learner: str, m: int, seed: int, run: int) -> Floats:
+    """One run's p-values, by lead and by test."""
+    design, noise = Design.of(m), stream(seed, run).standard_normal((2, m))
+
+    def mistakes(attribute: int, lead: float) -> Mask:
+        apart = -2 * NormalDist().inv_cdf(LOWEST_ERROR - lead)
+        return design.mistakes(learner, noise[attribute] + apart * design.y)
+
+    second = mistakes(1, 0)
+    return np.array([design.p_values(mistakes(0, lead), second) for lead in LEADS])
+
+
+def _run(s: Settings) -> Iterator[list[Block]]:
+    alpha, names = s["alpha"], tuple(map(_, TESTS.values()))
+
+    def page(results: list[Floats]) -> list[Block]:
+        rates = (np.array(results) < alpha).mean(axis=0)
+        alarms, levels = rates[0], np.arange(len(TESTS))[::-1]
+        about = _("The share of runs with a false alarm.")
+        tiles = [
+            Tile(key, name, float(rate), True, about)
+            for key, name, rate in zip(TESTS, names, alarms, strict=True)
+        ]
+        bars = [
+            Boxes(xy(0, levels - 0.32), xy(alarms, levels + 0.32), colors=np.arange(len(TESTS))),
+            Rule(x=alpha, style="margin", label=_("promised: α")),
+            Labels(xy(np.maximum(alarms, alpha), levels), list(map(percent, alarms)), (1, 0)),
+        ]
+        curves: list[Mark] = [Rule(y=alpha, style="margin")]
+        curves += [
+            Path(xy(LEADS, rates[:, k]), color=k, label=name) for k, name in enumerate(names)
+        ]
+        charts = (
+            Chart(
+                bars,
+                Axis(_("Runs called significant"), (0, max(0.8, 1.2 * alarms.max())), share=True),
+                Axis("", (-0.6, len(TESTS) - 0.4), names=names[::-1]),
+                _("False alarms: the learners are equally good"),
+                aspect=0.85,
+            ),
+            Chart(
+                curves,
+                Axis(_("Lead in the lowest possible error"), (0, LEADS[-1]), share=True),
+                Axis("", (0, 1.02), share=True),
+                _("Power: one learner really is better"),
+                aspect=0.85,
+            ),
+        )
+        closing = _(
+            "A test promises at most {alpha} false alarms. On 10 folds the paired t gave {plain}, "
+            "and on 10×10 folds {repeated}, because splitting again brings no new data. The "
+            "corrected t, which Compare uses, gave {corrected}. Its caution costs some power.",
+            alpha=percent(alpha),
+            corrected=percent(alarms[0]),
+            plain=percent(alarms[1]),
+            repeated=percent(alarms[-1]),
+        )
+        return [Tiles(tuple(tiles)), Row(charts), Text(closing)]
+
+    return repeat(s["runs"], lambda run: p_values(s["model"], s["points"], s["seed"], run), page)
+
+
+# fmt: off
+EXPERIMENT = Experiment(
+    "false-alarms",
+    N_("False alarms and power"),
+    N_("Two learners are exactly as good as each other. How often does each test say otherwise?"),
+    (
+        Choice("model", N_("Both learners"), "knn",
+               {"knn": N_("Nearest neighbour"), "lda": N_("LDA")},
+               help=N_("They use the same rule, each on an attribute of its own.")),
+        points(100, 20, 1000),
+        ALPHA,
+        runs(500, 5000),
+        SEED,
+    ),
+    _run,
+)
+# fmt: on

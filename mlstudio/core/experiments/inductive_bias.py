@@ -1,0 +1,134 @@
+"""Inductive bias: the points alone cannot choose among the curves that pass through all of them.
+
+Each of three worlds gives the very same points, and each favours a different curve. Occam's razor
+wins in the smooth world only. See Zhou, *Machine Learning*, §1.4.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Axis, Block, Button, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.data.fresh import sample_from
+from mlstudio.core.experiments.base import SEED, Experiment, band, stream, xy
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Area, Mark, Path, Points
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.numerals import number
+from mlstudio.core.parameters import Choice, Integer, Settings, Switch
+
+CURVES = {
+    "smooth": N_("Smooth curve"),
+    "straight": N_("Straight pieces"),
+    "steps": N_("Nearest point"),
+    "wavy": N_("Wavy curve"),
+}
+_X = np.linspace(-3, 3, 601)
+_ACROSS, _UP = Axis(range=(-3.15, 3.15), hidden=True), Axis(range=(-2.7, 2.7), hidden=True)
+
+
+def _ripple(x: Floats, known: Floats) -> Floats:
+    """A wave that is zero at each of the evenly spaced `known` places."""
+    return np.sin(2 * np.pi * (x - known[0]) / (known[1] - known[0]))
+
+
+def _nearest(x: Floats, known: Floats) -> Floats:
+    return np.abs(x[:, None] - known).argmin(axis=1)
+
+
+def truth(world: str, seed: int, x: Floats, known: Floats) -> Floats:
+    """The true function at `x`. At the `known` places it is the same in every world."""
+    pace, phase = stream(seed, 0).uniform((0.7, 0), (1.0, 2 * np.pi))
+    if world == "3":
+        x = known[_nearest(x + 0.06 * (known[1] - known[0]), known)]
+    swell = 0.7 + 0.15 * np.cos(x) if world == "2" else 0
+    return 1.5 * np.sin(pace * x + phase) + swell * _ripple(x, known)
+
+
+def candidates(x: Floats, known: Floats, y: Floats) -> dict[str, Floats]:
+    """Four curves at `x`, all of which pass through the points (`known`, `y`)."""
+    sample = sample_from(known[:, None], y)
+    smooth = train(sample, Spec.of("least-squares", {"degree": len(y) - 1})).predict(x[:, None])
+    return {
+        "smooth": smooth,
+        "straight": np.interp(x, known, y),
+        "steps": y[_nearest(x, known)],
+        "wavy": smooth + 0.8 * _ripple(x, known),
+    }
+
+
+def _run(s: Settings) -> Iterator[list[Block]]:
+    known = np.linspace(-3, 3, s["points"])
+    y, true = (truth(s["world"], s["seed"], x, known) for x in (known, _X))
+    curves, dots = candidates(_X, known, y), Points(xy(known, y), style="boundary", size=1.3)
+    errors = {key: float(np.mean((curve - true) ** 2)) for key, curve in curves.items()}
+    misfit = max(np.mean((fitted - y) ** 2) for fitted in candidates(known, known, y).values())
+    tiles = [Tile("training", _("Training error of each"), round(float(misfit), 12))]
+    together: list[Mark] = []
+    singles, buttons = [], []
+    for color, (key, curve) in enumerate(curves.items()):
+        name, about = _(CURVES[key]), _("Its true mean squared error, once the truth is shown.")
+        tiles.append(Tile(key, name, errors[key] if s["reveal"] else None, help=about))
+        line = Path(xy(_X, curve), color=color)
+        marks: list[Mark] = [line, dots]
+        if s["reveal"]:
+            marks.insert(0, Area(band(_X, curve, true), outline=False, style="wrong"))
+        singles.append(Chart(marks, _ACROSS, _UP, name, aspect=0.6))
+        if s["pick"] in ("none", key):
+            together.append(Path(line.points, color=color, label=name))
+        label = _("Your pick") if s["pick"] == key else _("Pick this one")
+        buttons.append(Button(label, {"experiment.pick": key, "experiment.reveal": True}))
+    if s["reveal"]:
+        together.append(Path(xy(_X, true), style="truth", label=_("truth")))
+    yield [
+        Tiles(tuple(tiles)),
+        Chart([*together, dots], _ACROSS, _UP, aspect=0.26),
+        Row(tuple(singles)),
+        Row(tuple(buttons)),
+        Text(_closing(s, errors)),
+    ]
+
+
+def _closing(s: Settings, errors: dict[str, float]) -> str:
+    if not s["reveal"]:
+        return _(
+            "All four pass through every point, so the data cannot choose between them. "
+            "Whatever makes you prefer one is your inductive bias. Pick one to see the truth."
+        )
+    best = min(errors, key=errors.__getitem__)
+    words = {"smooth": number(errors["smooth"]), "best": number(errors[best])}
+    if best == "smooth":
+        return _(
+            "Occam’s razor prefers the smooth curve, and in this world it wins, with a true error "
+            "of {smooth}. Now try another world: the points stay exactly the same.",
+            **words,
+        )
+    return _(
+        "Here Occam’s razor loses: the smooth curve’s true error is {smooth}, against {best} for "
+        "“{name}”. A bias helps only in a world that suits it.",
+        name=_(CURVES[best]),
+        **words,
+    )
+
+
+# fmt: off
+EXPERIMENT = Experiment(
+    "inductive-bias",
+    N_("Inductive bias"),
+    N_("Four curves fit the same points exactly. Which one would you trust?"),
+    (
+        Integer("points", N_("Points m"), 6, 4, 10, help=N_("How many points are known.")),
+        Choice("pick", N_("Your pick"), "none", {"none": N_("Not yet"), **CURVES},
+               help=N_("The curve that you expect to do best on new points.")),
+        Switch("reveal", N_("Show the truth"), False,
+               help=N_("Draws the function that the points came from.")),
+        Choice("world", N_("World"), "1",
+               {"1": N_("World 1"), "2": N_("World 2"), "3": N_("World 3")},
+               help=N_("Each world has another truth behind the same points.")),
+        SEED,
+    ),
+    _run,
+)
+# fmt: on

@@ -1,0 +1,176 @@
+"""No free lunch: over all labellings of a grid, any learner gets half of the unseen cells wrong.
+
+Nothing is sampled but the choice of training cells. All 2¹⁶ labellings are counted, so the averages
+are exact. See Zhou, *Machine Learning*, §1.4, and Wolpert (1996).
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import numpy as np
+
+from mlstudio.core.arrays import Ints, Mask
+from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.data.fresh import sample_from
+from mlstudio.core.experiments.base import SEED, Experiment, stream, xy
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Boxes, Handle, Mark, Path, Points, Rings, Rule
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.numerals import percent
+from mlstudio.core.parameters import Choice, Integer, Settings
+
+SIDE = 4
+CELLS = xy(*np.divmod(np.arange(SIDE**2), SIDE))
+DISTANCES = np.linalg.norm(CELLS[:, None] - CELLS, axis=2)
+BORDERS = np.argwhere(np.triu(DISTANCES == 1))  # the pairs of cells that touch
+LEARNERS = {
+    "nearest": N_("Copy the nearest cell"),
+    "linear": N_("Logistic regression"),
+    "majority": N_("The commoner label"),
+    "contrary": N_("Contradict the nearest cell"),
+    "constant": N_("Always say A"),
+}
+
+
+@cache
+def labellings(cells: int = SIDE**2) -> Mask:
+    """Every way to label that many cells: row n spells n in binary, lowest digit first."""
+    return (np.arange(2**cells)[:, None] >> np.arange(cells) & 1).astype(bool)
+
+
+@cache
+def roughness() -> Ints:
+    """For each labelling, how many pairs of touching cells differ."""
+    return (labellings()[:, BORDERS[:, 0]] != labellings()[:, BORDERS[:, 1]]).sum(axis=1)
+
+
+def guess(learner: str, seen: Ints, labels: Mask) -> Mask:
+    """The learner's label for every cell, having seen `labels` on the cells `seen`."""
+    checkpoint()
+    if learner in ("nearest", "contrary"):
+        return labels[DISTANCES[:, seen].argmin(axis=1)] ^ (learner == "contrary")
+    if learner == "linear" and labels.any() and not labels.all():
+        sample = sample_from(CELLS[seen], labels.astype(int))
+        return train(sample, Spec.of("logistic:l2=0.1")).predict(CELLS) == 1
+    return np.full(len(CELLS), learner != "constant" and labels.mean() > 0.5)
+
+
+@lru_cache(maxsize=4)
+def mistakes(learner: str, seen: tuple[int, ...]) -> Mask:
+    """For each labelling, the unseen cells that the learner gets wrong."""
+    cells = np.array(seen)
+    # A learner knows only the training labels, so one guess serves all labellings that share them.
+    guesses = np.array([guess(learner, cells, labels) for labels in labellings(len(cells))])
+    wrong = guesses[labellings()[:, cells] @ 2 ** np.arange(len(cells))] != labellings()
+    wrong[:, cells] = False
+    return wrong
+
+
+def _run(s: Settings) -> Iterator[list[Block]]:
+    seen = stream(s["seed"], 0).permutation(len(CELLS))[: s["seen"]]
+    unseen, kept = len(CELLS) - len(seen), roughness() <= s["roughness"]
+    wrong = [mistakes(s[key], tuple(seen.tolist())) for key in ("first", "second")]
+    counts = np.array([cells.sum(axis=1) for cells in wrong])
+    lead = counts[1] - counts[0]
+    errors = counts[:, kept].sum(axis=1) / (kept.sum() * unseen)
+    wins = int((lead[kept] > 0).sum()), int((lead[kept] < 0).sum())
+    tiles = (
+        Tile("problems", _("Problems"), int(kept.sum())),
+        Tile("error-1", _("Mean error of 1"), float(errors[0]), True),
+        Tile("error-2", _("Mean error of 2"), float(errors[1]), True),
+        Tile("wins-1", _("Won by 1"), wins[0]),
+        Tile("wins-2", _("Won by 2"), wins[1]),
+    )
+    if kept.all():
+        closing = _(
+            "Over every possible problem, both are wrong on exactly half of the unseen cells. "
+            "Drag the roughness down to keep only the smooth problems."
+        )
+    else:
+        closing = _(
+            "On the smoother problems alone, learner 1 averages {first} and learner 2 {second}. "
+            "A learner is only ever better on the kind of problem that it expects.",
+            first=percent(errors[0]),
+            second=percent(errors[1]),
+        )
+    yield [
+        Tiles(tiles),
+        *_browser(s, seen, wrong, np.where(kept, lead, np.nan)),
+        Row((_leads(lead[kept], unseen), _smoothness(counts, unseen, s["roughness"]))),
+        Text(closing),
+    ]
+
+
+def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Block]:
+    sign = {"first": 1, "second": -1, "tie": 0}[s["winner"]]
+    found = np.flatnonzero(np.sign(lead) == sign)
+    if not len(found):
+        return [Text(_("No problem of this kind is left. Browse another kind."), "note")]
+    found = found[np.lexsort((roughness()[found], -np.abs(lead[found])))]  # the clearest first
+    place = (s["problem"] - 1) % len(found)
+    truth = labellings()[found[place]]
+    title = _("Problem {place} of {count}", place=place + 1, count=len(found))
+    charts = [_board(truth, [Points(CELLS[seen], truth[seen].astype(int), size=1.4)], title)]
+    for number, cells in enumerate((each[found[place]] for each in wrong), 1):
+        marks = [Points(CELLS[seen], truth[seen].astype(int), size=1.4)]
+        title = _("Learner {number}, wrong on {count}", number=number, count=int(cells.sum()))
+        charts.append(_board(truth ^ cells, [*marks, Rings(CELLS[cells], style="wrong")], title))
+    return [Row(tuple(charts))]
+
+
+def _board(labels: Mask, marks: list[Mark], title: str) -> Chart:
+    cells = Boxes(CELLS - 0.47, CELLS + 0.47, 0.3, labels.astype(int))
+    side = Axis(range=(-0.5, SIDE - 0.5), hidden=True)
+    return Chart([cells, *marks], side, side, title, equal=True, aspect=0.58)
+
+
+def _leads(lead: Ints, unseen: int) -> Chart:
+    values, counts = np.unique(lead, return_counts=True)
+    marks: list[Mark] = []
+    for sign, color, label in ((1, 2, _("1 wins")), (0, None, _("tie")), (-1, 3, _("2 wins"))):
+        x, height = values[np.sign(values) == sign], counts[np.sign(values) == sign]
+        marks.append(Boxes(xy(x - 0.45, 0), xy(x + 0.45, height), color=color, label=label))
+    across = Axis(_("Cells by which learner 1 leads"), (-unseen - 1, unseen + 1), whole=True)
+    up = Axis(range=(0, 1.08 * counts.max()), whole=True)
+    return Chart(marks, across, up, _("Problems"), aspect=0.46)
+
+
+def _smoothness(counts: Ints, unseen: int, limit: int) -> Chart:
+    problems = np.bincount(roughness()).cumsum()
+    marks: list[Mark] = [Rule(y=0.5, style="guide")]
+    for number, count in enumerate(counts, 1):
+        error = np.bincount(roughness(), count).cumsum() / (problems * unseen)
+        label = _("learner {number}", number=number)
+        marks.append(Path(xy(np.arange(len(error)), error), color=number + 1, label=label))
+    across = Axis(_("Roughest problem kept"), (0, len(BORDERS) + 0.5), whole=True)
+    marks.append(Handle("experiment.roughness", limit))
+    return Chart(marks, across, Axis(share=True), _("Mean error on unseen cells"), aspect=0.46)
+
+
+# fmt: off
+EXPERIMENT = Experiment(
+    "no-free-lunch",
+    N_("No free lunch"),
+    N_("Is any learner better than another, over all possible problems?"),
+    (
+        Choice("first", N_("Learner 1"), "nearest", LEARNERS,
+               help=N_("How it labels the cells that it has not seen.")),
+        Choice("second", N_("Learner 2"), "contrary", LEARNERS,
+               help=N_("How it labels the cells that it has not seen.")),
+        Integer("seen", N_("Training cells"), 6, 1, 10,
+                help=N_("The learners see the labels of the cells that bear a symbol.")),
+        Integer("roughness", N_("Roughest problem kept"), len(BORDERS), 0, len(BORDERS),
+                help=N_("Roughness counts the pairs of touching cells with different labels.")),
+        Choice("winner", N_("Browse problems"), "first",
+               {"first": N_("Where 1 wins"), "second": N_("Where 2 wins"),
+                "tie": N_("Where they tie")},
+               help=N_("Which problems to look at.")),
+        Integer("problem", N_("Problem"), 1, 1, 2 ** len(CELLS), log=True,
+                help=N_("The clearest wins come first.")),
+        SEED,
+    ),
+    _run,
+)
+# fmt: on

@@ -1,0 +1,122 @@
+"""Tuning on the test set: the best of many noisy scores is better than the model that earned it.
+
+Each run tries the same candidates in two ways (Zhou, *Machine Learning*, §2.2.4). The peeking way
+picks the one with the lowest test error, and reports that error. The honest way picks on a
+validation set, retrains on both, and tests once.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.data.fresh import draw, world
+from mlstudio.core.evaluation import testing
+from mlstudio.core.evaluation.measures import mean_loss
+from mlstudio.core.evaluation.splits import splits_for
+from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Area, Handle, Path
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.numerals import percent
+from mlstudio.core.parameters import Choice, Integer, Number, Settings, resolve
+
+DEGREES, PENALTIES = (1, 2, 3, 4), (0.01, 1, 100)
+CANDIDATES = len(DEGREES) * len(PENALTIES)
+
+
+@cache
+def _candidates() -> list[Spec]:
+    given = [{"degree": degree, "l2": l2} for degree in DEGREES for l2 in PENALTIES]
+    return [Spec.of("logistic", settings) for settings in given]
+
+
+@lru_cache(maxsize=1000)  # so that dragging the marker fits nothing again
+def errors(data: str, m: int, share: float, seed: int, run: int) -> Floats:
+    """Each candidate's validation, test and true error, the candidates in random order."""
+    rng, truth = stream(seed, run), world(data)
+    sample, fresh = draw(truth, m, rng), draw(truth, 1000, rng)
+    how = resolve(testing.PARAMETERS, {"method": "holdout", "share": share})
+    outer = splits_for(sample.y, how)[0]
+    both, test = sample.take(outer.train), sample.take(outer.test)
+    inner = splits_for(both.y, how.but(share=0.25))[0]
+    training, validation = both.take(inner.train), both.take(inner.test)
+    table = []
+    for spec in _candidates():
+        tried, final = train(training, spec), train(both, spec)
+        pairs = (tried, validation), (final, test), (final, fresh)
+        table.append([mean_loss(rows.task, rows.y, fit.predict(rows.X)) for fit, rows in pairs])
+    return rng.permutation(table).T
+
+
+def _best_so_far(scores: Floats) -> Ints:
+    """The winner among the first 1, 2, 3, … candidates."""
+    return np.array([scores[: count + 1].argmin() for count in range(len(scores))])
+
+
+def _run(s: Settings) -> Iterator[list[Block]]:
+    tried, at = np.arange(1, CANDIDATES + 1), s["candidates"] - 1
+
+    def trial(run: int) -> Floats:
+        table = errors(s["data"], s["points"], s["share"], s["seed"], run)
+        return np.array([table[1:, _best_so_far(guide)] for guide in (table[1], table[0])])
+
+    def page(results: list[Floats]) -> list[Block]:
+        means = np.mean(results, axis=0)  # by way, then reported or true, then candidates tried
+        up = Axis(range=(max(0, means.min() - 0.04), means.max() + 0.04), share=True)
+        across = Axis(_("Candidates tried"), (0.8, CANDIDATES + 0.2), whole=True)
+        titles = _("Choose on the test set"), _("Choose on a validation set, then test once")
+        charts = []
+        for title, (reported, true) in zip(titles, means, strict=True):
+            marks = [
+                Area(band(tried, reported, true), outline=False, style="wrong"),
+                Path(xy(tried, true), style="truth", label=_("true error")),
+                Path(xy(tried, reported), style="accent", label=_("reported error")),
+                Handle("experiment.candidates", at + 1),
+            ]
+            charts.append(Chart(marks, across, up, title, aspect=0.85))
+        peeked, peeked_true, honest, honest_true = means[..., at].ravel().tolist()
+        tiles = (
+            Tile("peeked", _("Reported, after peeking"), peeked, True),
+            Tile("peeked-true", _("True, after peeking"), peeked_true, True),
+            Tile("honest", _("Reported, honestly"), honest, True),
+            Tile("honest-true", _("True, honestly"), honest_true, True),
+        )
+        closing = _(
+            "Choosing on the test set reports {peeked} for a model whose true error is {true}. "
+            "The honest way reports {honest} for {honest_true}. A test set that helped to choose "
+            "a model can no longer judge it.",
+            peeked=percent(peeked),
+            true=percent(peeked_true),
+            honest=percent(honest),
+            honest_true=percent(honest_true),
+        )
+        return [Tiles(tiles), Row(tuple(charts)), Text(closing)]
+
+    return repeat(s["runs"], trial, page)
+
+
+# fmt: off
+EXPERIMENT = Experiment(
+    "optimism",
+    N_("Tuning on the test set"),
+    N_("What happens to the test error when the test set also picks the model?"),
+    (
+        Choice("data", N_("Data"), "noise",
+               {"noise": N_("Labels that mean nothing"),
+                "overlapping": N_("Two overlapping clouds"), "moons": N_("Two moons")},
+               help=N_("The distribution that each data set is drawn from.")),
+        Integer("candidates", N_("Candidates tried"), 10, 1, CANDIDATES,
+                help=N_("Each is logistic regression with another degree and penalty.")),
+        points(50, 20, 1000),
+        Number("share", N_("Test share"), 0.3, 0.1, 0.5, percent=True,
+               help=N_("The share of points kept back for the test.")),
+        runs(200, 1000),
+        SEED,
+    ),
+    _run,
+)
+# fmt: on
