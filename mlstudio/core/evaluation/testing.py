@@ -16,6 +16,16 @@ METHOD = Choice(
     },
     help=N_("Which points are kept back to test the model."),
 )
+FOLDS = Integer(
+    "folds",
+    N_("Folds"),
+    10,
+    2,
+    200_000,
+    log=True,
+    when={"method": ("cv",)},
+    help=N_("Each fold is tested once, by a model trained on the others."),
+)
 PARAMETERS = (
     METHOD,
     Number(
@@ -28,16 +38,7 @@ PARAMETERS = (
         when={"method": ("holdout",)},
         help=N_("The share of points kept back for the test."),
     ),
-    Integer(
-        "folds",
-        N_("Folds"),
-        10,
-        2,
-        200_000,
-        log=True,
-        when={"method": ("cv",)},
-        help=N_("Each fold is tested once, by a model trained on the others."),
-    ),
+    FOLDS,
     Integer(
         "repeats",
         N_("Repeats"),

@@ -1,0 +1,69 @@
+"""Honest tuning (Zhou, §2.2.4): choose on validation rows, retrain on both, test once.
+
+The search is handed the training rows as a sample of their own, so it cannot see a test row.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.measures import mean_loss
+from mlstudio.core.evaluation.splits import Split, splits_for
+from mlstudio.core.evaluation.sweeps import HeldOutLosses, variants
+from mlstudio.core.models.pipeline import Trained, train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.parameters import Number, Settings, find
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    losses: Floats  # the validation error of each value; NaN where it has no model
+    value: float
+    validation_loss: float
+    trained: Trained  # with that value, on the training and validation rows together
+    test_loss: float
+
+
+def best(parameter: Number, values: Sequence[float], losses: Floats) -> int | None:
+    """Which value has the lowest loss. A tie goes to the one nearest the parameter's default."""
+    if not np.isfinite(losses).any():
+        return None
+    # Rounding noise must not choose between fits that are all exact.
+    finite = losses[np.isfinite(losses)]
+    tied = np.flatnonzero(losses <= finite.min() * (1 + 1e-9) + 1e-20 * np.median(finite))
+    usual = parameter.position(parameter.default)
+    return min(tied.tolist(), key=lambda at: abs(parameter.position(values[at]) - usual))
+
+
+def conclude(
+    search: HeldOutLosses, test: Sample, spec: Spec, key: str, values: Sequence[float]
+) -> Tuned:
+    """Finish `search`, whose sample is all but the `test` rows, and test its choice."""
+    specs, parameter = variants(spec, key, values), find(spec.parameters, key)
+    assert isinstance(parameter, Number)
+    if not len(test):
+        raise Refusal(Note("no-test-rows", "This split has no point to test. Split again."))
+    for _done in search.run(specs):
+        pass
+    losses = search.of(specs)
+    chosen = best(parameter, values, losses)
+    if chosen is None:
+        raise Refusal(search.refusal(specs) or Note("no-values", "There are no values to try."))
+    trained = train(search.sample, specs[chosen])
+    test_loss = mean_loss(test.task, test.y, trained.predict(test.X))
+    return Tuned(losses, values[chosen], float(losses[chosen]), trained, test_loss)
+
+
+def tune(
+    sample: Sample, split: Split, spec: Spec, key: str, values: Sequence[float], inner: Settings
+) -> Tuned:
+    """Choose `key` among `values` within the split's training rows, which `inner` splits again."""
+    # Each row once: a bootstrap copy on both sides of an inner split would be a leak.
+    known = sample.take(np.unique(split.train))
+    strata = known.y if known.task == "classification" else np.zeros(len(known), dtype=int)
+    search = HeldOutLosses(known, list(splits_for(strata, inner)))
+    return conclude(search, sample.take(split.test), spec, key, values)

@@ -1,0 +1,40 @@
+"""The Curves tab. Each kind of curve is a job that takes the scene and this tab's settings."""
+
+from mlstudio.core.blocks import Text
+from mlstudio.core.i18n import _
+from mlstudio.core.panes.curves import (
+    learning,
+    measures,
+    parameter,
+    residuals,
+    thresholds,
+    tuning,
+    validation_map,
+)
+from mlstudio.core.panes.curves.parameter import sweep_blocks
+from mlstudio.core.panes.curves.settings import PARAMETERS, controls, settings_of
+from mlstudio.core.panes.loss_charts import Pane, or_refusal
+from mlstudio.core.scene import Scene
+
+__all__ = ["PARAMETERS", "blocks", "controls", "sweep_blocks"]
+
+_JOBS = {
+    "parameter": parameter.blocks,
+    "learning": learning.blocks,
+    "map": validation_map.blocks,
+    "tuning": tuning.blocks,
+    "measures": measures.blocks,
+    "roc": thresholds.blocks,
+    "pr": thresholds.blocks,
+    "cost": thresholds.blocks,
+    "residuals": residuals.blocks,
+}
+
+
+def blocks(scene: Scene) -> Pane:
+    """Yields the whole list again as results arrive."""
+    settings = settings_of(scene)
+    if not settings["kind"]:
+        text = _("Curves show errors, and this model predicts no target. Choose one that does.")
+        return iter([[Text(text, "muted")]])
+    return or_refusal(_JOBS[settings["kind"]](scene, settings))

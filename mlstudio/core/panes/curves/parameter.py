@@ -1,0 +1,185 @@
+"""Error against one parameter, with a marker that drags the parameter itself."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core import analysis
+from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Axis, Block, Chart, Text, Tile, Tiles
+from mlstudio.core.evaluation.sweeps import (
+    Losses,
+    fitted_losses,
+    held_out_losses,
+    sweepable,
+    terms,
+    values_of,
+    variants,
+)
+from mlstudio.core.evaluation.tuning import best
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Handle, Mark
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.numerals import number
+from mlstudio.core.panes.curves.settings import swept
+from mlstudio.core.panes.loss_charts import (
+    Pane,
+    in_progress,
+    loss_axis,
+    loss_paths,
+    loss_tile,
+    remarks,
+)
+from mlstudio.core.parameters import Integer, Number, Settings
+from mlstudio.core.scene import Scene
+
+VALUES = 31
+CHEAP = 60_000  # numbers fitted for one value of the chart that nobody asked for
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ValueHandle(Handle):
+    """Asks only for values that are legal and on the chart."""
+
+    sweep: "Sweep"
+
+    def moved(self, x: float, y: float) -> dict[str, Any]:
+        values, places = self.sweep.values, self.sweep.places
+        if not places[0] < x < places[-1]:
+            return {self.path: values[0 if x <= places[0] else -1]}
+        return {self.path: self.sweep.parameter.nearest(x)}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A parameter's values as the axis of a chart."""
+
+    parameter: Number
+    values: Sequence[float]
+
+    @classmethod
+    def of(cls, scene: Scene, key: str, count: int, whole: bool = False) -> "Sweep":
+        parameter = swept(scene, key)
+        return cls(parameter, values_of(parameter, scene.data, count, whole))
+
+    @property
+    def places(self) -> Floats:
+        """Where the values are drawn. A log axis has no 0, so that stands at its left edge."""
+        floor = self.parameter.floor if self.parameter.log else -np.inf
+        return np.array([value or max(value, floor) for value in self.values])
+
+    @property
+    def axis(self) -> Axis:
+        p, ends = self.parameter, (float(self.places[0]), float(self.places[-1]))
+        return Axis(_(p.label), ends, p.log, p.percent, isinstance(p, Integer) and not p.log)
+
+    def specs(self, spec: Spec) -> list[Spec]:
+        return variants(spec, self.parameter.key, self.values)
+
+    def handle(self, spec: Spec) -> Handle:
+        key = self.parameter.key
+        place = float(np.clip(spec.settings[key], *self.places[[0, -1]]))
+        return ValueHandle(f"model.{key}", place, sweep=self)
+
+    def remarks(self, spec: Spec) -> Iterator[Block]:
+        value = spec.settings[self.parameter.key]
+        if not self.values[0] <= value <= self.values[-1]:
+            text = _("The present value, {value}, lies beyond this chart.", value=number(value))
+            yield Text(text, "muted")
+        elif self.places[0] != self.values[0]:
+            yield Text(_("The left edge of the chart stands for 0."), "muted")
+
+
+def gaps(refusal: Note | None) -> list[Block]:
+    if refusal is None:
+        return []
+    return [Text(_("The gaps have no result. {reason}", reason=refusal.text), "note")]
+
+
+def threshold_remark(scene: Scene) -> list[Block]:
+    moved = scene.view["threshold"] and scene.task == "classification"
+    text = _("These errors are for the usual threshold of 0, not the one you have set.")
+    return [Text(text, "muted")] if moved else []
+
+
+def blocks(scene: Scene, settings: Settings) -> Pane:
+    sweep = Sweep.of(scene, settings["parameter"], VALUES, settings["whole"])
+    specs, sample = sweep.specs(scene.spec), analysis.sample(scene)
+    held_out = held_out_losses(scene.data, scene.testing)
+    fitted = fitted_losses(analysis.training_sample(scene), scene.data.origin)
+
+    def curves() -> tuple[Floats, Floats, Floats]:
+        return fitted.of(specs), held_out.of(specs), fitted.of(specs, 1)
+
+    def show() -> list[Block]:
+        about = _("Drag the upright line to set the parameter.")
+        return [_chart(scene, sweep, curves()), Text(about, "muted"), *sweep.remarks(scene.spec)]
+
+    yield from in_progress(_in_step(specs, fitted, held_out), len(specs), show)
+    if (refusal := fitted.refusal(specs)) and np.isnan(curves()).all():
+        raise Refusal(refusal)
+    shown = show()
+    _training, estimated, true = curves()
+    if (at := best(sweep.parameter, sweep.values, estimated)) is not None:
+        about = _("The lowest of many estimates is a lucky one. Tuning gives an honest estimate.")
+        tiles = [
+            Tile("best_value", _("Best held-out at"), sweep.values[at]),
+            loss_tile(sample, "best_held_out", _("Its error"), estimated[at], about),
+        ]
+        if (at := best(sweep.parameter, sweep.values, true)) is not None:
+            tiles.append(Tile("best_true_value", _("Truly best at"), sweep.values[at]))
+        shown.append(Tiles(tuple(tiles)))
+    shown += [*threshold_remark(scene), *gaps(refusal or held_out.refusal(specs))]
+    yield [*shown, *remarks(held_out.notes)]
+
+
+def sweep_blocks(scene: Scene) -> Pane:
+    """The small chart in the Results tab, where the model has a main parameter and is quick."""
+    spec, data = scene.spec, scene.data
+    if scene.task not in ("classification", "regression"):
+        return
+    key = sweepable(spec, data)[0].key
+    if key == "degree" and scene.task == "classification":
+        return
+    sweep = Sweep.of(scene, key, VALUES)
+    specs = sweep.specs(spec)
+    try:
+        fitted = fitted_losses(analysis.training_sample(scene), data.origin)
+        held_out = None if data.origin else held_out_losses(data, scene.testing)
+    except Refusal:
+        return
+    inputs = max(terms(data, each.settings["degree"]) for each in (specs[0], specs[-1]))
+    cost = len(data) * inputs * (1 + len(held_out.splits) if held_out else 1)
+    if cost > CHEAP or any(spec.model.isolated(each.settings) for each in specs):
+        return
+
+    def show() -> list[Block]:
+        estimated = (held_out or Losses()).of(specs)
+        chart = _chart(scene, sweep, (fitted.of(specs), estimated, fitted.of(specs, 1)))
+        name = key if len(key) == 1 else chart.x.label
+        title = _("Error against {parameter}", parameter=name)
+        across, up = replace(chart.x, label=""), replace(chart.y, label="")
+        chart = replace(chart, x=across, y=up, title=title)
+        return [chart, *sweep.remarks(spec), *threshold_remark(scene)]
+
+    work = _in_step(specs, fitted, *([held_out] if held_out else []))
+    yield from in_progress(work, len(specs), show)
+    if not np.isnan(fitted.of(specs)).all():
+        yield show()
+
+
+def _in_step(specs: Sequence[Spec], *stores: Losses) -> Iterator[int]:
+    """All curves grow together, from left to right."""
+    for done, spec in enumerate(specs):
+        for store in stores:
+            for _fit in store.run([spec]):
+                yield done
+
+
+def _chart(scene: Scene, sweep: Sweep, curves: tuple[Floats, Floats, Floats]) -> Chart:
+    axis = loss_axis(analysis.sample(scene), curves)
+    marks: list[Mark] = [*loss_paths(sweep.places, axis, *curves), sweep.handle(scene.spec)]
+    return Chart(marks, sweep.axis, axis)

@@ -1,0 +1,87 @@
+"""The scores that measures, ranking curves and residuals are drawn from, and whose they are."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from mlstudio.core import analysis
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Block, Text
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.estimates import Scored, Trial, trial_of
+from mlstudio.core.evaluation.roc import Ranking, against_the_rest
+from mlstudio.core.i18n import _
+from mlstudio.core.models.pipeline import Trained
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.panes.loss_charts import in_progress
+from mlstudio.core.parameters import Settings
+from mlstudio.core.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    sample: Sample
+    parts: tuple[Scored, ...]
+    held_out: bool
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.concatenate([part.rows for part in self.parts])
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return np.concatenate([part.predicted() for part in self.parts])
+
+    @cached_property
+    def rankings(self) -> dict[int, Ranking]:
+        rankings = against_the_rest(self.sample, self.parts)
+        if not rankings:
+            raise Refusal(
+                Note(
+                    "one-class-tested",
+                    "The tested points are all in one class, so they cannot be ranked against "
+                    "another. Test on more points.",
+                )
+            )
+        return rankings
+
+    @property
+    def many(self) -> bool:
+        return len(self.sample.classes()) > 2
+
+    def statement(self) -> Text:
+        count, models = len(self.rows), len(self.parts)
+        if not self.held_out:
+            text = _("From the drawn model’s own training points ({count:,}).", count=count)
+        elif models == 1:
+            text = _("From held-out points ({count:,}), which the model never saw.", count=count)
+        else:
+            text = _(
+                "From {count:,} held-out predictions, pooled over {models:,} splits. "
+                "Each split has a model of its own.",
+                count=count,
+                models=models,
+            )
+        return Text(text, "muted")
+
+
+def scores_of(scene: Scene, settings: Settings) -> Generator[list[Block], None, Scores]:
+    """Shows progress, then returns the scores. They do not depend on the threshold."""
+    if settings["rows"] == "training":
+        return _training(analysis.trained(scene))
+    trial = trial_of(scene.data, scene.spec, scene.testing)
+    yield from in_progress(trial.run(), len(trial.splits))
+    return _held_out(trial)
+
+
+@lru_cache(maxsize=2)
+def _training(trained: Trained) -> Scores:
+    sample = trained.sample
+    return Scores(sample, (Scored.by(trained, sample, np.arange(len(sample))),), False)
+
+
+@lru_cache(maxsize=2)
+def _held_out(trial: Trial) -> Scores:
+    return Scores(trial.sample, trial.estimate().parts, True)
