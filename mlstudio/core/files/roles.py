@@ -13,7 +13,7 @@ from mlstudio.core.files.spelling import tidy, to_number
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
 
-DERIVED = " → "  # in the name of an exported prediction, after the target's name
+DERIVED = "→"  # in the name of an exported prediction, after the target's name
 ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|no\.?|nr\.?)|id[ _.-].*|#|№|index|idx|row(?:[ _.]?(?:names?|num\w*))?"
     r"|obs|unnamed: ?\d+|serial.*)|.*[a-z]I[Dd]|.*[^\x00-\x7f]ID|.*[编編序学學行工证證][号號]|索引"
@@ -57,7 +57,7 @@ def _useless(column: Column, named: bool, names: set[str]) -> Note | None:
     name, known = column.name, _known(column)
     if not len(known) or (not named and 2 * len(known) < len(column.values)):
         return Note("empty-column", "“{name}” is empty or nearly so, and is set aside.", name=name)
-    if DERIVED in name and name.rpartition(DERIVED)[0] in names:
+    if DERIVED in name and _predicted(name) in {*names, ""}:
         return Note(
             "prediction-column", "“{name}” came from a model, so it is set aside.", name=name
         )
@@ -73,6 +73,10 @@ def _useless(column: Column, named: bool, names: set[str]) -> Note | None:
     if len(column.levels or ()) > max(20, len(known) / 2):
         return _text(column)
     return None
+
+
+def _predicted(name: str) -> str:
+    return name.rpartition(DERIVED)[0].strip()
 
 
 def _row_number(column: Column) -> Note:
@@ -120,7 +124,15 @@ def assign(
             aside[column.name] = why
     usable = [c for c in columns if c.name not in aside and roles.get(c.name) != "ignored"]
     target = next((c for c in usable if roles.get(c.name) == "target"), None)
-    if target is None and len(usable) + len(aside) > 1 and usable and usable[-1].name not in roles:
+    exported = {_predicted(name) for name, why in aside.items() if why.code == "prediction-column"}
+    target = target or next((c for c in usable if c.name in exported - set(roles)), None)
+    if (
+        target is None
+        and "" not in exported
+        and len(usable) + len(aside) > 1
+        and usable
+        and usable[-1].name not in roles
+    ):
         target = usable[-1]
         labels = [c for c in usable if _CLASS_NAME.fullmatch(c.name) and c.name not in roles]
         if labels and _DATE_NAME.fullmatch(target.name):

@@ -61,7 +61,7 @@ def read_table(
     path = Path(path)
     reading = Reading(options, progress) if progress else Reading(options)
     with naming(path.name or str(path)):
-        return replace(_read(reading, path), title=path.name)
+        return replace(_read(reading, path), title=path.name.encode(errors="replace").decode())
 
 
 def read_text(text: str, title: str = "", options: ReadOptions = _AUTOMATIC) -> Dataset:

@@ -1,0 +1,81 @@
+"""The table with the model's predictions, as CSV for a spreadsheet."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+
+from mlstudio.core import analysis
+from mlstudio.core.arrays import Floats
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.data.dataset import Column
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.files.roles import DERIVED
+from mlstudio.core.files.spelling import FORMULA
+from mlstudio.core.i18n import _
+from mlstudio.core.scene import Scene
+
+_SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def predictions_csv(scene: Scene) -> bytes:
+    """Every row and column, then what the drawn model says. A `Refusal` if there is no model."""
+    columns = [*scene.data.columns, *_results(scene)]
+    words = [c.levels and [*map(_as_text, c.levels), ""] for c in columns]
+    # Without the byte-order mark, Excel takes the text to be in the system's own encoding.
+    pieces = [codecs.BOM_UTF8, _lines([[_as_text(column.name)] for column in columns])]
+    step = 1 + 20_000 // len(columns)
+    for start in range(0, len(scene.data), step):
+        checkpoint()
+        parts = (column.values[start : start + step] for column in columns)
+        pieces.append(_lines(list(map(_cells, parts, words))))
+    return b"".join(pieces)
+
+
+def _results(scene: Scene) -> Iterator[Column]:
+    data, trained = scene.data, analysis.trained(scene)
+    prefix = f"{data.target or ''} {DERIVED} ".lstrip()
+    # The unlabelled sample has every row: those that lack a label get a prediction too.
+    scores = trained.scores(sample_of(data, "clustering").X)
+    predicted = trained.decide(scores, scene.view["threshold"]).astype(float)
+    if scene.task == "clustering":
+        yield Column(prefix + _("cluster"), values=predicted + 1)
+    elif scene.task == "density":
+        yield Column(prefix + _("density"), values=predicted)
+    else:
+        yield Column(prefix + _("predicted"), data.labels, values=predicted)
+    if scene.task == "classification" and scores.ndim == 1:
+        if trained.fit.log_odds:
+            name = _("probability of {name}", name=trained.problem.labels[-1])
+            yield Column(prefix + name, values=np.exp(-np.logaddexp(0, -scores)))
+        else:
+            yield Column(prefix + _("score"), values=scores)
+    roles = np.full(len(data), 2.0)
+    roles[data.rows(trained.sample.ids)] = 0
+    if split := analysis.shown_split(scene):
+        roles[data.rows(analysis.sample(scene).ids[split.test])] = 1
+    yield Column(prefix + _("role"), (_("train"), _("test"), _("left out")), values=roles)
+
+
+def _as_text(word: str) -> str:
+    """A cell that a spreadsheet shows and never computes."""
+    if FORMULA.match(word.lstrip()) and not _SIGNED_NUMBER.fullmatch(word):
+        word = "'" + word.lstrip()
+    # Excel takes a file that begins with a bare ID for another format.
+    quoted = re.search(r'[,;"\s]|^ID', word)
+    return '"' + word.replace('"', '""') + '"' if quoted else word
+
+
+def _cells(values: Floats, words: Sequence[str] | None) -> list[str]:
+    if words:
+        return [words[code] for code in np.nan_to_num(values, nan=-1).astype(int).tolist()]
+    finite = np.where(np.isfinite(values), values + 0.0, np.nan)
+    listed = msgspec.json.encode(finite.tolist()).decode()[1:-1] + ","
+    return listed.replace(".0,", ",").replace("null", "").split(",")[:-1]
+
+
+def _lines(columns: list[list[str]]) -> bytes:
+    rows = map(",".join, zip(*columns, strict=True))
+    return ("\r\n".join(rows) + "\r\n").encode(errors="replace")

@@ -1,0 +1,174 @@
+"""A table as it is written in a scene file."""
+
+import re
+from dataclasses import replace
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Raw, Struct
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.data.dataset import Column, Dataset, Origin
+from mlstudio.core.data.generators import GENERATORS, generate
+from mlstudio.core.files.limits import MAX_CELLS, MAX_COLUMNS
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import Note, StudioError
+from mlstudio.core.parameters import resolve
+
+Values: TypeAlias = dict[str, bool | int | float | str | tuple[float, ...]]
+_NULL = Raw(b"null")
+_PLACEHOLDER = re.compile(r"\{([a-z]+)(:,)?\}")
+
+
+class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A misspelt key is an error, and not a setting silently lost."""
+
+
+class SavedColumn(Record, kw_only=True):
+    name: str
+    levels: tuple[str, ...] | None = None
+    ordered: bool = False
+    values: Raw  # a list, left as text so that a long one can be handled in pieces
+
+
+class SavedOrigin(Record):
+    generator: str
+    settings: Values
+
+
+class SavedNote(Record):
+    code: str
+    text: str  # in English, with {placeholders}
+    values: dict[str, int | str] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+class SavedData(Record, kw_only=True):
+    title: str = ""
+    source: str = ""
+    origin: SavedOrigin | None = None
+    edited: bool = False
+    target: str | None
+    features: tuple[str, ...]
+    positive: str | None = None
+    notes: tuple[SavedNote, ...] = ()
+    columns: Annotated[tuple[SavedColumn, ...], Meta(min_length=1, max_length=5 * MAX_COLUMNS)]
+    # Each is left out while it is what `Dataset.of` would make it.
+    ids: Raw = _NULL
+    strata: Raw = _NULL
+    dealt: int | None = None
+
+
+def saved_data(data: Dataset) -> SavedData:
+    columns = tuple(
+        SavedColumn(name=c.name, levels=c.levels, ordered=c.ordered, values=_listed(c.values))
+        for c in data.columns
+    )
+    return SavedData(
+        title=data.title,
+        source=data.source,
+        origin=data.origin and SavedOrigin(data.origin.generator, dict(data.origin.settings)),
+        edited=data.edited,
+        target=data.target,
+        features=data.features,
+        positive=data.positive,
+        notes=tuple(map(_saved_note, data.notes)),
+        columns=columns,
+        ids=_NULL if np.array_equal(data.ids, np.arange(len(data))) else _listed(data.ids),
+        strata=_NULL if np.array_equal(data.strata, data.classes()) else _listed(data.strata),
+        dealt=None if data.dealt == len(data.strata) else int(data.dealt),
+    )
+
+
+def restored_data(saved: SavedData) -> Dataset:
+    # Each number takes at least two bytes of the file, but eight of memory.
+    cells = sum(bytes(column.values).count(b",") for column in saved.columns)
+    require(cells <= 2 * MAX_CELLS, "columns")
+    columns = tuple(map(_column, saved.columns))
+    names, rows = {column.name for column in columns}, len(columns[0].values)
+    require(len(names) == len(columns) and all(len(c.values) == rows for c in columns), "columns")
+    require(saved.target is None or saved.target in names, "target")
+    require(len(set(saved.features) & names - {saved.target}) == len(saved.features), "features")
+    data = Dataset.of(columns, saved.target, saved.features)
+    require(saved.positive is None or saved.positive in (data.labels or ()), "positive")
+    ids = data.ids if saved.ids == _NULL else _array(saved.ids, int, "ids")
+    strata = data.strata if saved.strata == _NULL else _array(saved.strata, int, "strata")
+    dealt = len(strata) if saved.dealt is None else saved.dealt
+    require(len(ids) == rows and _within(ids, 0, len(strata)) and (np.diff(ids) > 0).all(), "ids")
+    require(_within(strata, -1, len(data.labels or ()) or 1), "strata")
+    require(0 <= dealt <= len(strata), "dealt")
+    return replace(
+        data,
+        ids=ids,
+        strata=strata,
+        dealt=dealt,
+        positive=saved.positive,
+        title=saved.title,
+        source=saved.source,
+        origin=saved.origin and _origin(saved.origin, data),
+        edited=saved.edited,
+        notes=tuple(map(_note, saved.notes)),
+    )
+
+
+def require(condition: Any, key: str) -> None:
+    if not condition:
+        raise StudioError(_("It is damaged: its entry “{key}” is not valid.", key=key))
+
+
+def _listed(values: Floats) -> Raw:
+    """JSON with the shortest digits that give each number back exactly, and null for NaN."""
+    pieces = []
+    for start in range(0, len(values), 50_000):
+        checkpoint()
+        piece = msgspec.json.encode(values[start : start + 50_000].tolist())
+        pieces.append((piece[1:-1] + b",").replace(b".0,", b",").replace(b"-0,", b"-0.0,"))
+    return Raw(b"[%b]" % b"".join(pieces)[:-1])
+
+
+def _array(raw: Raw, kind: type, key: str) -> Floats:
+    checkpoint()
+    require(bytes(raw).count(b",") <= MAX_CELLS, key)
+    try:
+        values = msgspec.json.decode(raw, type=list[int] if kind is int else list[float | None])
+        return np.fromiter(values, kind, len(values))
+    except (msgspec.DecodeError, OverflowError):
+        raise StudioError(_("It is damaged: its entry “{key}” is not valid.", key=key)) from None
+
+
+def _within(values: Floats, low: int, beyond: int) -> bool:
+    """Whether all that are not missing are whole numbers in this range."""
+    return not ((values < low) | (values >= beyond) | (np.floor(values) < values)).any()
+
+
+def _column(saved: SavedColumn) -> Column:
+    values = _array(saved.values, float, "values")
+    if saved.levels is not None:
+        require(len(set(saved.levels)) == len(saved.levels), "levels")
+        require(_within(values, 0, len(saved.levels)), "values")
+    return Column(saved.name, saved.levels, saved.ordered, values=values)
+
+
+def _origin(saved: SavedOrigin, data: Dataset) -> Origin:
+    require(saved.generator in GENERATORS, "origin")
+    settings = resolve(GENERATORS[saved.generator].parameters, saved.settings)
+    # The truth is about a table of the generator's own shape.
+    like = generate(saved.generator, settings.but(points=2))
+    require(like.task == data.task and len(like.features) == len(data.features), "origin")
+    require(len(like.labels or ()) <= len(data.labels or ()), "origin")
+    return Origin(saved.generator, settings)
+
+
+def _saved_note(note: Note) -> SavedNote:
+    values = {key: v if isinstance(v, int) else str(v) for key, v in note.values.items()}
+    return SavedNote(note.code, note.template, values)
+
+
+def _note(saved: SavedNote) -> Note:
+    # The text goes to `str.format`, which must find nothing in it but plain placeholders.
+    require(not {"{", "}"} & set(_PLACEHOLDER.sub("", saved.text)), "notes")
+    for key, grouped in _PLACEHOLDER.findall(saved.text):
+        require(isinstance(saved.values.get(key), int if grouped else int | str), "notes")
+    require(len(saved.text) < 1000, "notes")
+    return Note(saved.code, saved.text, **saved.values)

@@ -1,0 +1,163 @@
+"""The scene file: one JSON document that holds everything, the data included.
+
+To embed a scene in another document, give a `msgspec.Struct` a field of type `SavedScene`, and
+convert with `saved_scene` and `restored_scene`.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mlstudio.core import view
+from mlstudio.core.changes import USUAL_MODEL, change
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.evaluation import testing
+from mlstudio.core.files.saved_data import (
+    Record,
+    SavedData,
+    Values,
+    require,
+    restored_data,
+    saved_data,
+)
+from mlstudio.core.files.source import naming, read_bytes
+from mlstudio.core.files.writing import write_atomically
+from mlstudio.core.i18n import _
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import StudioError
+from mlstudio.core.parameters import resolve
+from mlstudio.core.scene import Scene
+
+SUFFIX = ".mlstudio"
+FORMAT: Literal["mlstudio-scene"] = "mlstudio-scene"
+VERSION = 1
+_STUDENT = "student"  # stands for code, which no file may carry or call for
+_PANES = ("curves", "compare", "experiment")
+_compact = msgspec.json.Encoder(enc_hook=lambda numpy_number: numpy_number.item()).encode
+
+
+class SavedModel(Record):
+    id: Annotated[str, Meta(pattern=r"\A[a-z0-9-]+\Z")]
+    settings: Values = msgspec.field(default_factory=dict)
+
+
+class SavedScene(Record, kw_only=True):
+    format: Literal["mlstudio-scene"]
+    version: Annotated[int, Meta(ge=1, le=VERSION)]
+    models: Annotated[tuple[SavedModel, ...], Meta(min_length=1, max_length=view.MAX_MODELS)]
+    testing: Values = msgspec.field(default_factory=dict)
+    view: Values = msgspec.field(default_factory=dict)
+    curves: Values = msgspec.field(default_factory=dict)
+    compare: Values = msgspec.field(default_factory=dict)
+    experiment: Values = msgspec.field(default_factory=dict)
+    shelf: Annotated[tuple[SavedModel, ...], Meta(max_length=100)] = ()
+    data: SavedData
+
+
+class _Stamp(Struct):
+    """All that a file of any version is sure to have."""
+
+    format: str = ""
+    version: int = 0
+
+
+def saved_scene(scene: Scene) -> SavedScene:
+    """Defaults are written too, so that a later change to one cannot change the numbers."""
+    models = (_usual(scene.data) if spec.id == _STUDENT else spec for spec in scene.models)
+    return SavedScene(
+        format=FORMAT,
+        version=VERSION,
+        models=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in models),
+        shelf=tuple(SavedModel(s.id, _plain(s.settings)) for s in scene.shelf if s.id != _STUDENT),
+        data=saved_data(scene.data),
+        **{part: _plain(getattr(scene, part)) for part in ("testing", "view", *_PANES)},
+    )
+
+
+def restored_scene(saved: SavedScene) -> Scene:
+    """The scene, with every value checked; or a `StudioError`."""
+    data = restored_data(saved.data)
+    models = tuple(
+        _usual(data) if model.id == _STUDENT else Spec.of(model.id, model.settings)
+        for model in saved.models
+    )
+    for spec in models:
+        require(spec.model.task_for(data.task) in (data.task, "clustering", "density"), "models")
+    scene = Scene(
+        data,
+        models,
+        resolve(testing.PARAMETERS, saved.testing),
+        resolve(view.PARAMETERS, saved.view),
+        shelf=tuple(Spec.of(m.id, m.settings) for m in saved.shelf if m.id != _STUDENT),
+    )
+    paths = {f"{pane}.{key}": v for pane in _PANES for key, v in getattr(saved, pane).items()}
+    return change(scene, paths)
+
+
+def encode(scene: Scene) -> bytes:
+    return readable(saved_scene(scene))
+
+
+def decode(raw: bytes, name: str) -> Scene:
+    """The scene in `raw`. An error calls the file `name`."""
+    raw = raw.removeprefix(b"\xef\xbb\xbf")  # as Notepad may leave it
+    with naming(name):
+        try:
+            stamp = msgspec.json.decode(raw, type=_Stamp)
+            if stamp.format != FORMAT:
+                raise StudioError(_("It is not an ML Studio scene."))
+            if stamp.version > VERSION:
+                raise StudioError(_("A newer version of ML Studio saved it. Update to open it."))
+            saved = msgspec.json.decode(raw, type=SavedScene)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise StudioError(_("It is damaged: {detail}.", detail=str(error)[:200])) from None
+        return restored_scene(saved)
+
+
+def save_scene(scene: Scene, path: Path | str) -> None:
+    write_atomically(path, encode(scene))
+
+
+def open_scene(path: Path | str) -> Scene:
+    path = Path(path)
+    with naming(path.name):
+        raw = read_bytes(path)
+    return decode(raw, path.name)
+
+
+def readable(document: Struct) -> bytes:
+    """JSON with a line for each entry, where a list of numbers or of settings is one entry."""
+    return b"".join([*_pieces(document, b"\n"), b"\n"])
+
+
+def _pieces(value: Any, margin: bytes) -> Iterator[bytes]:
+    if isinstance(value, Struct):
+        brackets, entries = b"{}", []
+        for field in msgspec.structs.fields(value):
+            if (entry := getattr(value, field.name)) != field.default:
+                entries.append((_compact(field.encode_name) + b": ", entry))
+    elif isinstance(value, tuple | list) and value and isinstance(value[0], Struct):
+        brackets, entries = b"[]", [(b"", entry) for entry in value]
+    elif isinstance(value, msgspec.Raw):
+        yield bytes(value)
+        return
+    else:
+        yield msgspec.json.format(_compact(value), indent=0)
+        return
+    yield brackets[:1]
+    for place, (key, entry) in enumerate(entries):
+        yield b"," * bool(place) + margin + b"  " + key
+        yield from _pieces(entry, margin + b"  ")
+    yield margin + brackets[1:]
+
+
+def _plain(settings: dict[str, Any]) -> Values:
+    """Without NumPy's own kinds of number, which gestures leave behind."""
+    return msgspec.json.decode(_compact(settings), type=Values)
+
+
+def _usual(data: Dataset) -> Spec:
+    return Spec.of(USUAL_MODEL[data.task])

@@ -1,0 +1,55 @@
+"""Writing a file so that it is either whole and new, or whole and old."""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.notes import StudioError
+
+_FULL = N_("The disk is full. Free some space, or save somewhere else.")
+_LOCKED = N_("The file or its folder is read-only, or in use. Save it somewhere else.")
+_REASONS = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EACCES: _LOCKED,
+    errno.EPERM: _LOCKED,
+    errno.EROFS: _LOCKED,
+    errno.ENOENT: N_("Its folder does not exist."),
+    errno.EISDIR: N_("That name belongs to a folder or a device."),
+}
+
+
+def write_atomically(path: Path | str, content: bytes) -> None:
+    try:
+        _write(Path(os.path.realpath(path)), content)  # a link stays a link
+    except OSError as error:
+        known = _REASONS.get(error.errno or 0)
+        reason = _(known) if known else _("The system says: {reason}.", reason=error.strerror)
+        message = _("Cannot save “{name}”. {reason}", name=Path(path).name, reason=reason)
+        raise StudioError(message) from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    mode = path.stat().st_mode if path.exists() else None
+    if mode is not None:
+        if not stat.S_ISREG(mode):
+            raise OSError(errno.EISDIR, "")
+        # Renaming asks only the folder's permission, so the file's own is checked here.
+        if not (mode & 0o222 and os.access(path, os.W_OK)):
+            raise OSError(errno.EACCES, "")
+    draft = path.with_name(f".mlstudio-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if mode is not None:
+                with suppress(OSError):  # a memory stick may have no permissions to set
+                    draft.chmod(stat.S_IMODE(mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
