@@ -63,6 +63,8 @@ class Discriminants:
         """T (d, d) with TᵀS_w T = I, so that S_w⁻¹ = TTᵀ."""
         m = self.counts.sum()
         spread = np.sqrt((np.diag(self.within) + np.diag(self.between)) / m)
+        if (lost := spread < 1e-150).any():  # squares this small round to 0
+            spread[lost] = np.abs(np.hstack([residuals[lost], self.offsets.T[lost]])).max(axis=1)
         scale = np.where(spread > 0, spread, 1)
         scatter, axes = np.linalg.eigh(self.within / scale / scale[:, None])
         self.singular = self.unbounded = False

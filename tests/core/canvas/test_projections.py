@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from mlstudio.core.canvas.projections import project
+from mlstudio.core.data import bundled
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+
+IRIS = sample_of(bundled.load("iris"), "classification")
+X, Y = IRIS.X, IRIS.y.astype(float)
+GAPS = np.where(np.arange(X.size).reshape(X.shape) % 37 == 0, np.nan, X)
+
+
+def table(X, y):
+    columns = [Column(f"a{j}", values=values) for j, values in enumerate(np.array(X, float).T)]
+    label = Column("y", ("A", "B", "C"), values=np.array(y, dtype=float))
+    return Dataset.of((*columns, label), "y", tuple(column.name for column in columns))
+
+
+def test_pca_agrees_with_scikit_learn():
+    points, base, directions, names = project(table(X, Y), "pca")
+    oracle = PCA(2).fit(X)
+    assert points == pytest.approx(oracle.transform(X))
+    assert base + points @ directions == pytest.approx(oracle.inverse_transform(points))
+    assert names == ("PC1 (92.5%)", "PC2 (5.3%)")
+
+
+def test_lda_agrees_with_scikit_learn():
+    points, _base, _directions, names = project(table(X, Y), "lda")
+    expected = LinearDiscriminantAnalysis().fit_transform(X, Y)
+    assert np.diag(np.corrcoef(points.T, expected.T), 2) ** 2 == pytest.approx(1)
+    assert sum(points[k == Y].var(axis=0, ddof=1) for k in range(3)) / 3 == pytest.approx(1)
+    assert names == ("LD1 (99.1%)", "LD2 (0.9%)")
+
+
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        (X, Y),
+        (X * (1e9, 1, 1e-9, 1), Y),
+        (X[50:], Y[50:]),
+        (GAPS, np.where(np.arange(150) % 7 == 0, np.nan, Y)),
+        (X[[0, 50, 100]], [0, 1, 2]),
+        ([(0, 0), (1, 1), (2, 2), (4, 4)], [0, 0, 1, 1]),
+    ],
+    ids=["iris", "unlike scales", "two classes", "gaps", "singular", "on a line"],
+)
+def test_the_lda_plane_shows_the_model_s_true_regions(X, y):
+    data = table(X, y)
+    points, base, directions, _names = project(data, "lda")
+    trained = train(sample_of(data, "classification"), Spec.of("lda"))
+    true = trained.scores(np.array(X, dtype=float))
+    assert trained.scores(base + points @ directions) == pytest.approx(true, rel=1e-6, abs=1e-9)
+
+
+def test_two_classes_spread_out_over_both_axes():
+    points = project(table(X[50:], Y[50:]), "lda")[0]
+    assert np.cov(points.T, bias=True)[1] == pytest.approx([0, 1], abs=1e-9)
+
+
+@pytest.mark.parametrize("y", [np.zeros(150), np.full(150, np.nan)])
+def test_without_two_classes_the_view_is_pca_s(y):
+    shown, expected = (project(table(X, y), kind) for kind in ("lda", "pca"))
+    assert np.array_equal(shown[0], expected[0]) and shown[3] == expected[3]
+
+
+@pytest.mark.parametrize("kind", ["lda", "pca"])
+def test_identical_rows_share_one_place(kind):
+    points, base, _directions, _names = project(table([(0.1, 0.7, 3)] * 3, [0, 1, 2]), kind)
+    assert not points.any() and base.tolist() == [0.1, 0.7, 3]

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+
+from mlstudio.core import analysis, player
+from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.changes import change
+from mlstudio.core.data import bundled
+from mlstudio.core.data.generators import generate, points_table
+from mlstudio.core.marks import PointHandle
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.scene import Scene
+
+BLOBS = generate("several", {"classes": 4, "points": 200})
+
+
+def scene_of(data, **settings):
+    return Scene(data, (Spec.of("kmeans", settings),))
+
+
+def fit_of(points, **settings):
+    return analysis.trained(scene_of(points_table(points, [0] * len(points)), **settings)).fit
+
+
+def handles(scene):
+    trained = analysis.trained(scene)
+    marks = trained.fit.marks(plane_of(scene, trained, (-4, 4, -3, 3)))
+    return [mark for mark in marks if isinstance(mark, PointHandle)]
+
+
+@pytest.mark.parametrize("k", [1, 3, 7])
+def test_agrees_with_scikit_learn_from_the_same_start(k):
+    trained = analysis.trained(scene_of(BLOBS, k=k))
+    oracle = KMeans(k, init=trained.fit.start, n_init=1, tol=0).fit(trained.sample.X)
+    assert trained.fit.report()["centres"] == pytest.approx(oracle.cluster_centers_)
+    assert trained.fit.objective == pytest.approx(oracle.inertia_)
+    assert trained.fit.report()["iterations"] == oracle.n_iter_
+    assert np.array_equal(trained.predict(trained.sample.X), oracle.labels_)
+
+
+def test_the_usual_start_finds_clear_clusters():
+    data = generate("several", {"classes": 6, "overlap": 0.25})
+    for seed in range(20):
+        clusters = analysis.trained(scene_of(data, k=6, seed=seed)).fit.clusters
+        assert len(set(zip(clusters, data.classes(), strict=True))) == 6
+
+
+def test_the_steps_take_turns_never_climb_and_end_at_the_answer():
+    scene = scene_of(BLOBS, k=3, centres=(0, 0, 0.1, 0, 0, 0.1))
+    run = player.run_of(scene)
+    kinds = [step.fit.move.kind for step in run]
+    assert kinds == ["start", *["assign", "move"] * (len(run) // 2 - 1), "assign"] and len(run) > 6
+    assert (np.diff([step.fit.objective for step in run]) <= 0).all()
+    assert run[-1].fit.objective == analysis.trained(scene).fit.objective
+    assert "200" in run[1].sentence() and "No point" in run[-1].sentence()
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e9, 0), (1e-9, 0), (1, 1e9)])
+def test_units_change_nothing(scale, shift):
+    X = analysis.sample(scene_of(BLOBS)).X
+    assert np.array_equal(fit_of(X * scale + shift).clusters, fit_of(X).clusters)
+
+
+def test_fewer_distinct_points_than_clusters():
+    fit = fit_of([(0, 0), (0, 0), (1, 1), (1, 1)], k=3)
+    assert sorted(fit.report()["centres"].tolist()) == [[0, 0], [1, 1]]
+    assert [note.code for note in fit.notes] == ["few-distinct-points"]
+    assert "only 2" in fit.notes[0].text
+
+
+def test_a_centre_that_wins_nothing_stays_and_is_named():
+    fit = fit_of([(0, 0), (1, 0), (2, 0)], k=2, centres=(0, 0, 50, 50))
+    assert fit.report()["centres"].tolist() == [[1, 0], [50, 50]]
+    assert [note.code for note in fit.notes] == ["empty-cluster"] and "2" in fit.notes[0].text
+
+
+def test_rows_without_a_label_or_a_value_are_kept():
+    data = points_table([(0, 0), (np.nan, 1), (5, 5), (6, 5)], [0, 0, np.nan, 1])
+    assert analysis.trained(scene_of(data, k=2)).fit.clusters.tolist() in (
+        [0, 0, 1, 1],
+        [1, 1, 0, 0],
+    )
+
+
+@pytest.mark.parametrize("data", [BLOBS, bundled.load("iris")], ids=["drawn", "four attributes"])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_dragged_start_lands_under_the_pointer_and_the_others_stay(data, standardize):
+    scene = scene_of(data, standardize=standardize)
+    before = handles(scene)
+    after = handles(change(scene, before[1].moved(1.5, 2.5)))
+    expected = [(before[0].x, before[0].y), (1.5, 2.5), (before[2].x, before[2].y)]
+    assert np.array([(handle.x, handle.y) for handle in after]) == pytest.approx(np.array(expected))
+
+
+def test_raising_k_keeps_the_dragged_starts():
+    start = analysis.trained(scene_of(BLOBS, k=4, centres=(1, 2, 3, 4))).fit.start
+    assert start.shape == (4, 2) and start[:2].tolist() == [[1, 2], [3, 4]]
