@@ -1,3 +1,47 @@
-"""ML Studio: learn machine learning by touching it."""
+"""ML Studio: learn machine learning by touching it.
+
+result = mlstudio.fit(X, y, "svm", C=100)   # imports no Qt
+studio = mlstudio.show(X, y, "svm", C=100)  # opens the window and returns
+mlstudio.run()                              # until the window is closed
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mlstudio.core.outcome import Record
+    from mlstudio.ui.studio import Studio
 
 __version__ = "0.1.0"
+__all__ = ["fit", "run", "show"]
+
+
+def fit(X: Any, y: Any = None, model: str | None = None, **settings: Any) -> "Record":
+    """Fit `model` to every row. The result's attributes are the keys of `mlstudio fit --json`.
+
+    Input that cannot be used raises a `ValueError` that names the cause.
+    """
+    from mlstudio.core.data.from_arrays import sample_and_spec
+    from mlstudio.core.models.pipeline import train
+    from mlstudio.core.outcome import outcome_of
+
+    sample, spec, unlabelled = sample_and_spec(X, y, model, settings)
+    return outcome_of(train(sample, spec), unlabelled=unlabelled).report()
+
+
+def show(X: Any = None, y: Any = None, model: str | None = None, **settings: Any) -> "Studio":
+    """Open the window on these data, or on the example, and return at once."""
+    from mlstudio.core import changes
+    from mlstudio.core.data.from_arrays import dataset_and_spec
+    from mlstudio.core.models.spec import Spec
+    from mlstudio.ui.launch import open_studio
+
+    if X is None:
+        return open_studio(changes.with_model(changes.example(), Spec.of(model or "svm", settings)))
+    return open_studio(changes.scene_of(*dataset_and_spec(X, y, model, settings)))
+
+
+def run() -> int:
+    """Let the windows answer the user until the last one is closed."""
+    from mlstudio.ui.launch import run_event_loop
+
+    return run_event_loop()

@@ -50,6 +50,7 @@ class Tile:
     value: float | None
     share: bool = False  # shown as a percentage
     help: str = ""  # what it means, or why it is undefined
+    stale: bool = False  # a fresh value is on its way
 
     @property
     def text(self) -> str:
@@ -71,6 +72,7 @@ class Group:
     detail: str = ""
     ring: Style | None = None  # drawn round each of them on the canvas
     hollow: bool = False
+    color: int | None = None  # the class or cluster that they all belong to
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +130,33 @@ class Control(Block):
 
 
 @dataclass(frozen=True)
+class Picker(Block):
+    """A short list to choose from at a glance, with the rest in a menu under `more`."""
+
+    path: str
+    value: str
+    options: tuple[tuple[str, str, str], ...]  # value, label, help
+    more: str = ""
+
+
+@dataclass(frozen=True)
+class Checklist(Block):
+    path: str
+    label: str
+    options: tuple[str, ...]
+    value: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fold(Block):
+    """Blocks that stay out of sight until asked for, or until `open` says that they matter."""
+
+    title: str
+    blocks: tuple[Block, ...]
+    open: bool = False
+
+
+@dataclass(frozen=True)
 class Button(Block):
     label: str
     changes: Changes
@@ -161,3 +190,10 @@ class Row(Block):
     """Blocks side by side, in equal widths."""
 
     blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Stale(Block):
+    """A block from an earlier scene, which is shown dimmed until its successor arrives."""
+
+    block: Block

@@ -69,6 +69,11 @@ class Segments(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Squares(Segments):
+    """Upright segments, each drawn as one side of a square on the screen."""
+
+
+@dataclass(frozen=True, eq=False)
 class Area(Mark):
     """A polygon with a translucent fill: a hull, an ellipse or a band."""
 
@@ -102,6 +107,7 @@ class Rings(Mark):
     """Circles round points, of a fixed size on screen."""
 
     points: Floats
+    halo: bool = False  # wider and filled, so that it shows round another ring
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +120,7 @@ class Field(Mark):
     box: Box
     strength: Floats  # 0 is clear and 1 is the full tint
     classes: Ints | None = None  # whose colour each sample takes; by default the mark's own
-    opacity: float = 0.2
+    opacity: float = 0.15
     smooth: bool = True
 
 

@@ -78,13 +78,14 @@ class Number(Parameter):
         if not self.log or position <= 0:
             return self.nearest(self.low + position * (self.high - self.low))
         start = self.low or self.floor
-        return self.nearest(start * (self.high / start) ** position)
+        value = start * (self.high / start) ** position
+        return self.high if position >= 1 else self.nearest(float(f"{value:.2g}"))
 
     def position(self, value: float) -> float:
         if not self.log:
             return (value - self.low) / ((self.high - self.low) or 1)
         start = self.low or self.floor
-        return math.log(max(value, start) / start) / math.log(self.high / start)
+        return math.log(max(value, start) / start) / (math.log(self.high / start) or 1)
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ class Choice(Parameter):
     options: Mapping[str, str] = field(default_factory=dict)  # label by value
     _keywords: KW_ONLY
     verbatim: bool = False  # the labels are final, such as the user's own words: never translated
+    headings: tuple[str, ...] = ()  # options that only head a section of the menu
 
     def parse(self, value: Any) -> str:
         for candidate in (str(value), str(value).strip().lower()):

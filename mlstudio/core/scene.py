@@ -34,9 +34,7 @@ class Scene:
 
     @property
     def task(self) -> Task:
-        """The table's own task, unless the model does without labels."""
-        tasks = self.spec.model.tasks
-        return self.data.task if self.data.task in tasks else tasks[0]
+        return self.spec.model.task_for(self.data.task)
 
     def with_spec(self, spec: Spec) -> "Scene":
         at = self.active

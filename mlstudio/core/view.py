@@ -33,6 +33,7 @@ LAYERS = (
     Switch("parts", N_("Each two-class boundary"), False),
     Switch("truth", N_("The best possible answer"), False),
     Switch("cloud", N_("Fits on fresh samples"), False),
+    Switch("snap", N_("Snap a dragged point to the boundary"), False),
 )
 PARAMETERS = (
     Choice("page", "", "explore", PAGES),

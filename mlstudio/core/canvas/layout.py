@@ -41,6 +41,11 @@ class Layout:
         return 1 / 3 < (right - left) / (top - bottom) < 3
 
     @property
+    def usual(self) -> bool:
+        """Whether the axes are the ones that the studio would choose."""
+        return [column.name for column in self.columns] == _usual_axes(self.data)
+
+    @property
     def hidden(self) -> list[str]:
         """The attributes that the model uses and the canvas holds at a typical value."""
         shown = np.abs(self.directions).sum(axis=0)
@@ -64,7 +69,7 @@ class Layout:
     def extent(self) -> Box:
         """A box that holds every point with some room to spare, and never has zero width."""
         known = self.points[~np.isnan(self.points).any(axis=1)]
-        if self.data.origin and [column.name for column in self.columns] == _usual_axes(self.data):
+        if self.data.origin and self.usual:
             known = np.vstack([known, np.reshape(truth_of(self.data.origin).box(2), (2, 2)).T])
         if not len(known):
             return EMPTY_BOX

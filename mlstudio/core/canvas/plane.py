@@ -47,8 +47,7 @@ class Plane:
         return self.layout.locate(ids)
 
     def grid(self, shape: tuple[int, int] | None = None) -> tuple[Floats, Floats]:
-        (left, right, bottom, top), (across, up) = self.box, shape or self.shape
-        return np.linspace(left, right, across), np.linspace(bottom, top, up)
+        return grid_over(self.box, shape or self.shape)
 
     def scores(self, fit: Fit, shape: tuple[int, int] | None = None) -> Floats:
         """The fit's scores on the grid: (up, across), or (up, across, K)."""
@@ -74,12 +73,20 @@ class Plane:
         return Path(self.outline(scores, level), style=style, color=color)
 
     def outline(self, values: Floats, level: float = 0.0) -> Floats:
-        """The points of a `Path` along which `values`, sampled over the box, equal `level`."""
-        return contour_points(*self.grid((values.shape[1], values.shape[0])), values, level)
+        return outline(self.box, values, level)
 
     def _strips(self, ys: Floats) -> list[Floats]:
         cells = self.shape[0] * len(ys) * len(self.features.powers)
         return np.array_split(ys, min(len(ys), 1 + cells // _CELLS_AT_ONCE))
+
+
+def grid_over(box: Box, shape: tuple[int, int]) -> tuple[Floats, Floats]:
+    return np.linspace(box[0], box[1], shape[0]), np.linspace(box[2], box[3], shape[1])
+
+
+def outline(box: Box, values: Floats, level: float = 0.0) -> Floats:
+    """The points of a `Path` along which `values`, sampled over `box`, equal `level`."""
+    return contour_points(*grid_over(box, (values.shape[1], values.shape[0])), values, level)
 
 
 def contour_points(xs: Floats, ys: Floats, values: Floats, level: float) -> Floats:

@@ -164,3 +164,7 @@ class Model:
     stable_basis: bool = False  # `fit` honours `Problem.units`
     # Whether `fit` runs code that never reaches a checkpoint, and so needs a process to itself.
     isolated: Callable[[Settings], bool] = _never
+
+    def task_for(self, table: Task) -> Task:
+        """The table's own task, unless this model does without labels."""
+        return table if table in self.tasks else self.tasks[0]

@@ -1,0 +1,3 @@
+from mlstudio.cli import main
+
+raise SystemExit(main())

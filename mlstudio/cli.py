@@ -1,0 +1,104 @@
+"""The `mlstudio` command. Each command imports only what it needs, and most need no Qt."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from mlstudio import __version__
+from mlstudio.core.i18n import LANGUAGES, set_language
+from mlstudio.core.notes import StudioError
+
+COMMANDS = {
+    "inspect": "show how a table was read",
+    "fit": "fit a model on every row",
+    "evaluate": "estimate a model's error on held-out rows",
+    "compare": "test whether models really differ",
+    "render": "draw the canvas as a PNG, SVG or PDF file",
+    "models": "list the models and their settings",
+    "lessons": "list the lessons",
+    "self-test": "check that this installation works",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise StudioError(message)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Read when NumPy loads. Its spare threads slow the start, and small matrices gain nothing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if stream and hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack 密度 or ξ
+    try:
+        name = next((word for word in arguments[:3] if word in COMMANDS), None)
+        if name and name == arguments[2 if arguments[0] == "--lang" else 0]:
+            arguments.remove(name)
+        else:
+            name = None
+        options = _parser(name).parse_args(arguments)
+        set_language(options.lang or "en")
+        from mlstudio import commands
+
+        return commands.run(name, options)
+    except StudioError as error:
+        print("mlstudio:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `mlstudio models | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _parser(name: str | None) -> _Parser:
+    if name is None:
+        parser = _Parser(
+            prog="mlstudio",
+            description="Learn machine learning by touching it. With no command, opens the window.",
+            epilog="commands (each has its own --help):\n"
+            + "\n".join(f"  {command:<11}{about}" for command, about in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("file", nargs="?", metavar="FILE", help="a table, a scene or a lesson")
+        parser.add_argument("--version", action="version", version=f"mlstudio {__version__}")
+    else:
+        parser = _Parser(prog=f"mlstudio {name}", description=COMMANDS[name].capitalize() + ".")
+    add = parser.add_argument
+    add("--lang", choices=list(LANGUAGES), help="the language of what is shown")
+    if name in ("inspect", "fit", "evaluate", "compare", "render"):
+        add("file", metavar="FILE", help="a table or a scene")
+    if name in (None, "inspect", "fit", "evaluate", "compare", "render"):
+        add(
+            "--target", metavar="COL", help="a name, or a number from 1; by default the last column"
+        )
+        add("--features", metavar="A,B", help="by default all other usable columns")
+        add("--positive", metavar="CLASS", help="by default the last class in sorted order")
+        add("--encoding", help="such as gbk; by default it is worked out, like the next four")
+        add("--separator", help="such as ; or tab")
+        add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
+        add("--header", action=argparse.BooleanOptionalAction, help="whether the columns are named")
+        add("--sheet", help="of a workbook")
+    if name in (None, "fit", "evaluate", "compare", "render"):
+        add(
+            "--model",
+            action="append",
+            default=[],
+            metavar="SPEC",
+            help="such as svm:C=100,kernel=rbf",
+        )
+    if name in ("evaluate", "compare"):
+        add("--method", choices=["holdout", "cv", "loo", "bootstrap"], help="by default cv")
+        add("--folds", metavar="K", help="for cv; by default 10")
+        add("--repeats", metavar="R", help="by default 1")
+        add("--test-share", dest="share", metavar="S", help="for holdout; by default 0.2")
+        add("--seed", metavar="S", help="by default 0")
+    if name == "render":
+        add("-o", "--output", required=True, metavar="OUT", help="ends in .png, .svg or .pdf")
+    elif name not in (None, "self-test"):
+        add("--json", action="store_true", help="print JSON")
+    return parser

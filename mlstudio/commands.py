@@ -1,0 +1,183 @@
+"""What each command of `cli.py` does."""
+
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mlstudio import printing
+from mlstudio.core import analysis, changes
+from mlstudio.core.i18n import _
+from mlstudio.core.models import all_models
+from mlstudio.core.models.spec import Spec, parameters_of
+from mlstudio.core.notes import StudioError
+from mlstudio.core.outcome import outcome_of
+from mlstudio.core.scene import Scene
+
+_READING = ("encoding", "separator", "decimal", "header", "sheet")
+_CHOOSING = ("target", "features", "positive")
+_TESTING = ("method", "folds", "repeats", "share", "seed")
+
+
+def run(name: str | None, options: Namespace) -> int:
+    if name is None:
+        return _window(options)
+    if name == "render":
+        return _render(options)
+    if name == "self-test":
+        from mlstudio.ui.self_test import self_test
+
+        return self_test()
+    report = _REPORTS[name](options)
+    print(printing.as_json(report) if options.json else printing.as_text(name, report), flush=True)
+    return 0
+
+
+def _window(options: Namespace) -> int:
+    from mlstudio.ui.launch import open_studio, run_event_loop
+
+    file = Path(options.file) if options.file else None
+    if file and not file.exists():
+        raise StudioError(_("There is no file or command “{name}”.", name=options.file))
+    if file and (options.model or _given(options, (*_READING, *_CHOOSING))):
+        scene, file = _plotted(options), None
+    else:
+        scene = changes.change(
+            changes.example(), {"models": options.model} if options.model else {}
+        )
+    open_studio(scene, options.lang, file)
+    return run_event_loop()
+
+
+def _render(options: Namespace) -> int:
+    from mlstudio.ui.launch import check_system
+
+    scene = _plotted(options)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
+    check_system()
+    from mlstudio.ui.files.figures import render
+
+    render(scene, Path(options.output))
+    return 0
+
+
+def _inspect(options: Namespace) -> dict[str, Any]:
+    from mlstudio.core.files.tables import inspect_report
+
+    return inspect_report(_scene(options).data)
+
+
+def _fit(options: Namespace) -> dict[str, Any]:
+    scene = _single(_scene(options), options).with_view(fold=-1)
+    unlabelled = len(scene.data) - len(analysis.sample(scene))
+    report = outcome_of(analysis.trained(scene), scene.view["threshold"], unlabelled).report()
+    return _with_table_notes(report, scene)
+
+
+def _evaluate(options: Namespace) -> dict[str, Any]:
+    from mlstudio.core.evaluation.estimates import evaluate_report
+
+    scene = _tested(_single(_scene(options), options), options)
+    with printing.progress_bar() as progress:
+        report = evaluate_report(scene.data, scene.spec, scene.testing, progress)
+    return _with_table_notes(report, scene)
+
+
+def _compare(options: Namespace) -> dict[str, Any]:
+    from mlstudio.core.evaluation.comparison import compare_report
+
+    scene = _tested(_scene(options), options)
+    if not 2 <= len(scene.models) <= 4:
+        raise StudioError(_("Give --model two, three or four times."))
+    with printing.progress_bar() as progress:
+        report = compare_report(scene.data, scene.models, scene.testing, progress)
+    return _with_table_notes(report, scene)
+
+
+def _models(options: Namespace) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": model.id,
+            "title": _(model.title),
+            "summary": _(model.summary),
+            "tasks": model.tasks,
+            "parameters": [
+                {"key": p.key, "default": p.default, "allowed": p.allowed(), "help": _(p.help)}
+                for p in parameters_of(model)
+            ],
+        }
+        for model in all_models()
+    ]
+
+
+def _lessons(options: Namespace) -> list[dict[str, Any]]:
+    from mlstudio.core.lessons.catalogue import lessons_report
+
+    return lessons_report()
+
+
+def _given(options: Namespace, keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(options, key)) is not None}
+
+
+def _is_scene(options: Namespace) -> bool:
+    return options.file.lower().endswith(".mlstudio")
+
+
+def _scene(options: Namespace) -> Scene:
+    from mlstudio.core.files.tables import ReadOptions, choose, read_table
+
+    specs = [Spec.of(text) for text in getattr(options, "model", ())]
+    saved = None
+    if _is_scene(options):
+        from mlstudio.core.files.scenes import open_scene
+
+        saved = open_scene(Path(options.file))
+    data = (
+        saved.data if saved else read_table(options.file, ReadOptions(**_given(options, _READING)))
+    )
+    roles = _given(options, _CHOOSING)
+    if saved and not (specs or roles):
+        return saved
+    positive = roles.pop("positive", None)
+    scene = changes.scene_of(choose(data, **roles), *specs)
+    if positive is not None:
+        scene = replace(scene, data=choose(scene.data, positive=positive))
+    return replace(scene, testing=saved.testing) if saved else scene
+
+
+def _plotted(options: Namespace) -> Scene:
+    """As in the window, a table's model uses the two plotted attributes unless told otherwise."""
+    scene = _scene(options)
+    scene = scene.with_view(page="compare") if len(options.model) > 1 else scene
+    return scene if options.features or _is_scene(options) else changes.plotted_only(scene)
+
+
+def _single(scene: Scene, options: Namespace) -> Scene:
+    if len(options.model) > 1:
+        raise StudioError(_("Give --model once. To set models side by side, use compare."))
+    return scene
+
+
+def _tested(scene: Scene, options: Namespace) -> Scene:
+    given = _given(options, _TESTING)
+    if given.keys() & {"folds", "repeats"} and scene.testing["method"] == "none":
+        given.setdefault("method", "cv")
+    return changes.change(scene, {f"testing.{key}": value for key, value in given.items()})
+
+
+def _with_table_notes(report: dict[str, Any], scene: Scene) -> dict[str, Any]:
+    notes = [{"code": note.code, "text": note.text} for note in scene.data.notes]
+    return {**report, "notes": [*report["notes"], *notes]}
+
+
+_REPORTS: dict[str, Any] = {
+    "inspect": _inspect,
+    "fit": _fit,
+    "evaluate": _evaluate,
+    "compare": _compare,
+    "models": _models,
+    "lessons": _lessons,
+}

@@ -1,0 +1,196 @@
+"""One frame: everything that the window shows of a fit, worked out away from the window."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mlstudio.core import analysis, player
+from mlstudio.core.arrays import Box, Floats, Ints
+from mlstudio.core.blocks import Block, Group, Tile
+from mlstudio.core.canvas import shading
+from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.canvas.plane import Plane, grid_over
+from mlstudio.core.data.distributions import Classes
+from mlstudio.core.data.generators import truth_of
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import (
+    Labels,
+    Line,
+    Mark,
+    Path,
+    PointHandle,
+    Points,
+    Rings,
+    Segments,
+    Squares,
+)
+from mlstudio.core.models.base import Lattice
+from mlstudio.core.models.pipeline import Trained
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.outcome import Outcome, Record, outcome_of
+from mlstudio.core.panes import results, testing
+from mlstudio.core.scene import Scene
+
+COARSE = (96, 72)
+
+
+@dataclass(frozen=True)
+class Playback:
+    title: str
+    index: int = -1  # among the kept steps; −1 is the answer
+    count: int = 0  # of kept steps, once they are known
+    number: int = 0  # among all the steps that were made
+    last: int = 0
+    sentence: str = ""
+    formula: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Frame:
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    captions: list[str] = field(default_factory=list)  # on what the picture shows
+    refusal: Note | None = None
+    result: Record | None = None
+    training: Tile | None = None
+    blocks: list[Block] = field(default_factory=list)
+    playback: Playback | None = None
+    challenge: str = ""
+    held_out: Ints | None = None  # ids of the rows to draw hollow
+    clusters: tuple[Ints, Ints] | None = None  # ids, and the cluster whose colour each takes
+    exact: bool = True  # a finer grid would draw the same
+
+
+def plane_of(scene: Scene, trained: Trained, box: Box, shape: tuple[int, int] = COARSE) -> Plane:
+    return Plane(layout_of(scene), trained.features, scene.view, box, shape)
+
+
+def shown_model(scene: Scene) -> Trained:
+    """The trained model, or how it stood at the solver's step that the scene looks at."""
+    trained, step = analysis.trained(scene), player.shown_step(scene)
+    return trained if step is None else replace(trained, fit=step.fit)
+
+
+def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:
+    frame = Frame()
+    with np.errstate(all="ignore"):  # far from the data scores may overflow, and are not drawn
+        try:
+            _add_split(frame, scene)
+            if scene.view["model"]:
+                _add_fit(frame, scene, box, shape)
+        except Refusal as refusal:
+            evidence = refusal.evidence(layout_of(scene)) if refusal.evidence else ()
+            frame = Frame(list(evidence), refusal=refusal.note, held_out=frame.held_out)
+        if scene.view["truth"]:
+            frame.marks += _truth(scene, box, shape)
+            frame.exact = False
+    return frame
+
+
+def points_of(scene: Scene, frame: Frame | None = None) -> Points:
+    """The rows themselves. They are drawn at once, with whichever frame is the latest."""
+    data = scene.data
+    classes = data.classes() if scene.view["labels"] else np.full(len(data), -1)
+    hollow = None
+    if frame and frame.clusters is not None:
+        ids, clusters = frame.clusters
+        classes = np.full(len(data), -1)
+        classes[data.rows(ids)] = clusters[np.isin(ids, data.ids)]
+    if frame and frame.held_out is not None:
+        hollow = np.zeros(len(data), dtype=bool)
+        hollow[data.rows(frame.held_out)] = True
+    return Points(layout_of(scene).points, classes, data.ids, hollow)
+
+
+def _add_split(frame: Frame, scene: Scene) -> None:
+    if scene.task == scene.data.task and (caption := testing.caption(scene)):
+        frame.captions.append(caption)
+    if (split := analysis.shown_split(scene)) is None:
+        return
+    ids = analysis.sample(scene).ids
+    frame.held_out = ids[split.test]
+    copies = np.bincount(split.train, minlength=len(ids))
+    if 0 < len(repeated := np.flatnonzero(copies > 1)) <= 300:
+        texts = [f"×{count}" for count in copies[repeated]]
+        frame.marks.append(Labels(layout_of(scene).locate(ids[repeated]), texts, (1, 1)))
+
+
+def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> None:
+    answer, trained, step = analysis.trained(scene), shown_model(scene), player.shown_step(scene)
+    plane, fit, view = plane_of(scene, trained, box, shape), trained.fit, scene.view
+    outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
+    groups = tuple(fit.groups())
+    frame.result, frame.training = outcome.report(), results.training_tile(outcome)
+    frame.notes += [note.text for note in outcome.notes]
+    frame.exact = scene.task == "regression" or (fit.straight and plane.affine and shape == COARSE)
+    frame.marks += shading.picture(trained, plane)
+    if view["workings"]:
+        frame.marks += [*fit.marks(plane), *_residuals(outcome, plane)]
+    frame.marks += _rings(outcome, groups, plane)
+    if scene.task == "clustering":
+        frame.clusters = (trained.sample.ids, outcome.predicted)
+    if hidden := plane.layout.hidden:
+        names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
+        frame.captions.append(_("A slice, with typical values for: {names}", names=names))
+    if answer.fit.solver:
+        frame.playback = Playback(_(answer.fit.solver))
+    if step is not None:
+        run = player.run_of(scene)
+        index, formula = min(view["step"], len(run) - 1), tuple(step.formula())
+        title = _(answer.fit.solver)
+        frame.playback = Playback(
+            title, index, len(run), step.number, run[-1].number, step.sentence(), formula
+        )
+        frame.marks += step.marks(plane)
+        frame.blocks += step.blocks(run, plane)
+    frame.challenge = _(answer.fit.challenge) if answer.fit.challenge else ""
+    if frame.challenge and len(view["own"]) == 4:
+        blocks, marks = answer.fit.attempt(np.reshape(view["own"], (2, 2)), plane)
+        frame.blocks += blocks
+        frame.marks += marks
+    frame.blocks += results.fit_blocks(scene, outcome, groups)
+
+
+def own_line(scene: Scene) -> Iterator[Mark]:
+    """The student's line with its two handles. Like the points, it never waits for a fit."""
+    ends = scene.view["own"]
+    if len(ends) == 4:
+        yield Line(ends[:2], ends[2:], style="own")
+        for index in (0, 1):
+            x, y = ends[2 * index : 2 * index + 2]
+            yield PointHandle("view.own", x, y, values=ends, index=index, style="own")
+
+
+def _residuals(outcome: Outcome, plane: Plane) -> Iterator[Mark]:
+    """Left out while the student has a line of their own, whose residuals are drawn instead."""
+    sample = outcome.trained.sample
+    if sample.task == "regression" and not plane.view["own"]:
+        places = plane.locate(sample.ids)
+        fitted = np.column_stack([places[:, 0], outcome.predicted])
+        yield (Squares if plane.view["squares"] else Segments)(places, fitted, style="residual")
+
+
+def _rings(outcome: Outcome, groups: tuple[Group, ...], plane: Plane) -> Iterator[Mark]:
+    ringed = [group for group in groups if group.ring and plane.view["workings"]]
+    for group in ringed:
+        assert group.ring
+        yield Rings(plane.locate(group.ids), style=group.ring)
+    sample = outcome.trained.sample
+    wanted = sample.task == "classification" and plane.view["errors"] and plane.view["labels"]
+    if wanted and not any(group.ring == "wrong" for group in ringed):
+        yield Rings(plane.locate(sample.ids[outcome.predicted != sample.y]), style="wrong")
+
+
+def _truth(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[Mark]:
+    layout = layout_of(scene)
+    if scene.data.origin is None or not layout.usual:
+        return
+    truth = truth_of(scene.data.origin)
+    if isinstance(truth, Classes):
+        xs, ys = grid_over(box, shape)
+        scores: Floats = truth.best_scores(Lattice(np.zeros(2), 0, xs, 1, ys).points())
+        yield shading.borders(scores.reshape(len(ys), len(xs), -1), box, "truth")
+    else:
+        xs = shading.curve_xs(box)
+        yield Path(np.column_stack([xs, truth.function(xs)]), style="truth")

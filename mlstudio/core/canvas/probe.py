@@ -1,0 +1,113 @@
+"""What is under the cursor: a prediction, or one row's facts and the fit without that row."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlstudio.core.arrays import Box, Floats
+from mlstudio.core.canvas import shading
+from mlstudio.core.canvas.frame import Frame, frame_of, plane_of, shown_model
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Mark, Points
+from mlstudio.core.models.pipeline import Trained, train
+from mlstudio.core.notes import Refusal
+from mlstudio.core.numerals import number, percent
+from mlstudio.core.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    title: str
+    facts: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    remark: str = ""
+
+
+def read_place(scene: Scene, box: Box, place: Floats) -> Iterator[Reading]:
+    with suppress(Refusal), np.errstate(all="ignore"):
+        trained = shown_model(scene)
+        plane = plane_of(scene, trained, box)
+        attributes = plane.layout.attributes(place[None])
+        title, facts = _prediction(trained, attributes, scene.view["threshold"])
+        more, marks = trained.fit.probe(trained.features(attributes)[0], plane)
+        if scene.task == "regression":
+            on_curve = np.array([[place[0], trained.scores(attributes)[0]]])
+            marks = (*marks, Points(on_curve, style="accent", size=0.8))
+        yield Reading(title, (*facts, *more), tuple(marks))
+
+
+def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterator[Reading]:
+    """The facts at once, and then again with the ghost, which takes a whole fit."""
+    rows = scene.data.rows(np.array([row_id]))
+    if not len(rows):
+        return
+    with suppress(Refusal), np.errstate(all="ignore"):
+        trained = shown_model(scene)
+        attributes = sample_of(scene.data, "clustering").X[rows]
+        predicted, facts = _prediction(trained, attributes, scene.view["threshold"])
+        trains = trained.sample.ids == row_id
+        if scene.task == "regression":
+            assert scene.data.target
+            residual = scene.data.column(scene.data.target).values[rows] - trained.scores(
+                attributes
+            )
+            facts = (_("residual = {value}", value=number(residual[0])),)
+        if not trains.any():
+            yield Reading(_("Not a training point"), (predicted, *facts))
+            return
+        role = next((g.label for g in trained.fit.groups() if row_id in g.ids), None)
+        facts = (*([predicted] if role else []), *facts, *trained.fit.facts(row_id))
+        reading = Reading(role or predicted, tuple(dict.fromkeys(facts)))
+        yield reading
+        if ghost and scene.view["step"] < 0 and scene.task != "density":
+            yield _with_ghost(reading, scene, box, trained, trains)
+
+
+def _with_ghost(
+    reading: Reading, scene: Scene, box: Box, trained: Trained, left_out: Floats
+) -> Reading:
+    try:
+        without = train(trained.sample.take(~left_out), trained.spec)
+    except Refusal:
+        return replace(reading, remark=_("Without this point there would be no fit."))
+    marks = tuple(shading.boundary(without, plane_of(scene, without, box, (160, 120)), "ghost"))
+    before, after = (model.scores(trained.sample.X[:500]) for model in (trained, without))
+    if before.shape == after.shape and np.allclose(before, after, 0, 1e-7 * np.abs(before).max()):
+        return replace(reading, remark=_("Without this point, the fit would be the same."))
+    return replace(reading, marks=marks, remark=_("The dotted line is the fit without this point."))
+
+
+def _prediction(
+    trained: Trained, attributes: Floats, threshold: float
+) -> tuple[str, tuple[str, ...]]:
+    scores = trained.scores(attributes)
+    answer, score = trained.decide(scores, threshold)[0], scores[0]
+    match trained.problem.task:
+        case "regression":
+            return _("Predicts {value}", value=number(answer)), ()
+        case "clustering":
+            return _("Cluster {number}", number=answer + 1), ()
+        case "density":
+            return _("Density {value}", value=number(answer)), ()
+    title, labels = (
+        _("Predicts {value}", value=trained.sample.labels[answer]),
+        trained.problem.labels,
+    )
+    if not trained.fit.log_odds:
+        return title, (f"f(x) = {number(score)}",) if scores.ndim == 1 else ()
+    logs = np.array([0, score]) if scores.ndim == 1 else score
+    chances = np.exp(logs - np.logaddexp.reduce(logs))
+    shown = [1] if scores.ndim == 1 else np.argsort(-chances)[:3]
+    return title, tuple(f"P({labels[k]}) = {percent(chances[k])}" for k in shown)
+
+
+def frame_and_row(
+    scene: Scene, box: Box, shape: tuple[int, int], row_id: int | None
+) -> Iterator[Frame | Reading]:
+    """A frame, and the facts on the row that is being dragged, if one is."""
+    yield frame_of(scene, box, shape)
+    if row_id is not None:
+        yield from read_row(scene, box, row_id, ghost=False)

@@ -1,0 +1,242 @@
+"""Changes to a scene, by path. Sliders, handles, lessons and `studio.set` all come through here.
+
+data                  a generator's or a bundled table's id, "blank" or "blank-regression"
+data.KEY              a generator's parameter, or target, features or positive
+model, models         a spec such as "svm:C=10", or a list of them
+model.KEY             a parameter of the active model
+testing.KEY, view.KEY, curves.KEY, compare.KEY, experiment.KEY
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core import view
+from mlstudio.core.blocks import Changes
+from mlstudio.core.canvas.layout import EMPTY_BOX, box_of, layout_of
+from mlstudio.core.data import bundled, edits
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.generators import GENERATORS, generate, points_table
+from mlstudio.core.evaluation import testing
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import StudioError
+from mlstudio.core.parameters import Parameter, Settings, find
+from mlstudio.core.scene import Scene
+
+BLANKS = {"blank": N_("Blank: draw classes"), "blank-regression": N_("Blank: draw y against x")}
+USUAL_MODEL = {"classification": "logistic", "regression": "least-squares", "clustering": "kmeans"}
+_FIRST = ("data", "data.", "models", "view.active", "model", "experiment.id", "testing.")
+_RIVALS = {
+    "classification": ("logistic", "lda", "svm", "knn"),
+    "regression": ("least-squares", "least-squares:degree=3", "least-squares:degree=9", "knn"),
+    "clustering": ("kmeans", "mixture", "kmeans:k=4", "kde"),
+}
+_UNFITTED = {"step": -1, "threshold": 0.0, "start": ()}
+
+
+def example() -> Scene:
+    """What the window opens on."""
+    return scene_of(generate("overlapping"), Spec.of("svm"))
+
+
+def scene_of(data: Dataset, *models: Spec) -> Scene:
+    """A fresh scene. A target of numbers is read as classes, or the reverse, if the model asks."""
+    for spec in models:
+        data = _suited(data, spec)
+    return _framed(Scene(data, models or (Spec.of(USUAL_MODEL[data.task]),)))
+
+
+def plotted_only(scene: Scene) -> Scene:
+    """Train on just the attributes that are plotted, so that the picture is the whole model."""
+    names = [column.name for column in layout_of(scene).columns]
+    data = edits.with_roles(scene.data, scene.data.target, names)
+    return replace(scene, data=data)
+
+
+def with_data(scene: Scene, data: Dataset) -> Scene:
+    """Another table altogether. The models stay if they can learn from it."""
+    models = tuple(spec for spec in scene.models if _can_learn(spec, data))
+    usual = _recalled(scene, USUAL_MODEL[data.task])
+    changed = replace(scene, data=data, models=models or (usual,), shelf=_shelved(scene))
+    changed = changed.with_view(x="", y="", projection="attributes", own=(), **_UNFITTED)
+    return change(_framed(changed), {})
+
+
+def with_edit(scene: Scene, data: Dataset) -> Scene:
+    """The same table after an edit."""
+    return scene if data is scene.data else _restarted(replace(scene, data=data))
+
+
+def change(scene: Scene, changes: Changes) -> Scene:
+    """`scene` with every change made, or a `StudioError` and no change at all."""
+
+    def turn(path: str) -> int:
+        kind = path if path in _FIRST else path.partition(".")[0] + "."
+        return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
+
+    for path in sorted(changes, key=turn):
+        scene = _change(scene, path, changes[path])
+    return with_rival(scene) if scene.view["page"] == "compare" and len(scene.models) < 2 else scene
+
+
+def with_rival(scene: Scene) -> Scene:
+    """One more model to compare with: the first usual one that is not there yet."""
+    taken = [str(spec) for spec in scene.models]
+    rival = next(text for text in _RIVALS[scene.data.task] if text not in taken)
+    return replace(scene, models=(*scene.models, Spec.of(rival)))
+
+
+def parameter_at(scene: Scene, path: str) -> Parameter:
+    section, _dot, key = path.partition(".")
+    return find(_declared(scene, section), key)
+
+
+def _declared(scene: Scene, section: str) -> tuple[Parameter, ...]:
+    match section:
+        case "model":
+            return scene.spec.parameters
+        case "data" if scene.data.origin:
+            return GENERATORS[scene.data.origin.generator].parameters
+        case "testing":
+            return testing.PARAMETERS
+        case "view":
+            return view.PARAMETERS
+        case "curves":
+            from mlstudio.core.panes import curves
+
+            return tuple(curves.PARAMETERS)
+        case "compare":
+            from mlstudio.core.panes import compare
+
+            return tuple(compare.PARAMETERS)
+        case "experiment":
+            from mlstudio.core import experiments
+
+            return experiments.parameters(scene)
+    raise StudioError(_("This scene has no settings under “{section}”.", section=section))
+
+
+def _change(scene: Scene, path: str, value: Any) -> Scene:
+    match path:
+        case "data":
+            return with_data(scene, _named_data(str(value)))
+        case "data.target" | "data.features" | "data.positive":
+            return _with_role(scene, path, value)
+        case "model":
+            return with_model(scene, _spec(scene, value))
+        case "models":
+            if isinstance(value, str) or not 0 < len(value) <= view.MAX_MODELS:
+                raise StudioError(_("List from 1 to {count} models.", count=view.MAX_MODELS))
+            specs = tuple(_spec(scene, entry) for entry in value)
+            scene = with_model(scene, specs[0])
+            return replace(scene, models=tuple(s for s in specs if _can_learn(s, scene.data)))
+    parameter = parameter_at(scene, path)
+    section, key, value = path.partition(".")[0], parameter.key, parameter.parse(value)
+    if section == "model":
+        return _restarted(scene.with_spec(scene.spec.but(**{key: value})))
+    if section == "data":
+        assert scene.data.origin
+        origin = scene.data.origin
+        return _widened(
+            with_edit(scene, generate(origin.generator, {**origin.settings, key: value}))
+        )
+    before: Settings = getattr(scene, section)
+    if before.get(key) == value:
+        return scene
+    after: Any = Settings(id=value) if path == "experiment.id" else before.but(**{key: value})
+    changed = replace(scene, **{section: after})
+    if section == "testing":
+        fold = 0 if key == "method" else scene.view["fold"]
+        return with_edit(changed, scene.data.redealt()).with_view(fold=fold)
+    if path in ("view.x", "view.y", "view.projection"):
+        changed = changed.with_view(own=())
+        follow = key != "projection" and not layout_of(scene).hidden and layout_of(scene).columns
+        return _framed(plotted_only(changed) if follow else changed)
+    return changed
+
+
+def with_model(scene: Scene, spec: Spec) -> Scene:
+    """Make `spec` the active model, and find it data that it can learn from."""
+    if not _can_learn(spec, scene.data):
+        if scene.data.title:
+            scene = with_data(scene, _suited(scene.data, spec))
+        else:
+            name = "sine" if "regression" in spec.model.tasks else "overlapping"
+            scene = with_data(scene, generate(name))
+    return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
+
+
+def _named_data(name: str) -> Dataset:
+    if name in GENERATORS:
+        return generate(name)
+    if name in BLANKS:
+        return replace(points_table(np.empty((0, 2)), [] if name == "blank" else None), source=name)
+    if name not in bundled.BUNDLED:
+        known = ", ".join([*GENERATORS, *bundled.BUNDLED, *BLANKS])
+        raise StudioError(_("There is no data set “{name}”. Try: {known}.", name=name, known=known))
+    return plotted_only(scene_of(bundled.load(name))).data
+
+
+def _with_role(scene: Scene, path: str, value: Any) -> Scene:
+    data = scene.data
+    if path == "data.positive":
+        return with_edit(scene, edits.with_positive(data, str(value))).with_view(threshold=0.0)
+    if path == "data.target":
+        spare = [c.name for c in data.columns if c.name not in (value, data.target)]
+        data = edits.with_roles(data, str(value), [*data.features, *spare])
+        data = edits.with_target_kind(data, data.task == "classification")
+        return plotted_only(with_data(scene, data))
+    if isinstance(value, str) or not hasattr(value, "__iter__"):
+        raise StudioError(_("The attributes must be a list of column names."))
+    # The axes are pinned first, since by default they follow the attributes.
+    axes = dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
+    changed = with_edit(scene, edits.with_roles(data, data.target, list(map(str, value))))
+    return changed.with_view(**axes) if axes else _framed(changed)
+
+
+def _spec(scene: Scene, value: Any) -> Spec:
+    if isinstance(value, Spec):
+        return value
+    return Spec.of(str(value)) if ":" in str(value) else _recalled(scene, str(value))
+
+
+def _recalled(scene: Scene, name: str) -> Spec:
+    return next((spec for spec in _shelved(scene) if spec.id == name), None) or Spec.of(name)
+
+
+def _shelved(scene: Scene) -> tuple[Spec, ...]:
+    return (scene.spec, *(spec for spec in scene.shelf if spec.id != scene.spec.id))
+
+
+def _can_learn(spec: Spec, data: Dataset) -> bool:
+    tasks = spec.model.tasks
+    unlabelled = "clustering" in tasks or "density" in tasks
+    return data.task in tasks or (unlabelled and data.task != "regression")
+
+
+def _suited(data: Dataset, spec: Spec) -> Dataset:
+    tasks = spec.model.tasks
+    if data.task in tasks and data.target is not None:
+        return edits.with_target_kind(data, data.task == "classification")
+    if "clustering" in tasks or "density" in tasks:
+        return data
+    return edits.with_target_kind(data, "classification" in tasks)
+
+
+def _restarted(scene: Scene) -> Scene:
+    """A solver that is being watched starts again when its problem changes."""
+    return scene.with_view(step=0) if scene.view["step"] > 0 else scene
+
+
+def _framed(scene: Scene) -> Scene:
+    """Fix the view on the present points, so that it holds still while they are edited."""
+    return scene.with_view(box=layout_of(scene).extent() if len(scene.data) else EMPTY_BOX)
+
+
+def _widened(scene: Scene) -> Scene:
+    """Keep the view unless points have left it."""
+    (left, right, bottom, top), (x, y) = box_of(scene), layout_of(scene).points.T
+    inside = left <= x.min() and x.max() <= right and bottom <= y.min() and y.max() <= top
+    return scene if inside else _framed(scene)

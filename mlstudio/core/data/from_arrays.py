@@ -1,0 +1,111 @@
+"""X and y from a Python program: arrays, lists or data frames."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.data.dataset import Attribute, Column, Dataset
+from mlstudio.core.data.edits import with_target_kind
+from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.i18n import _
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import StudioError
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_LARGEST = 1e100
+
+
+def dataset_and_spec(
+    X: Any, y: Any, model: str | None, settings: Mapping[str, Any]
+) -> tuple[Dataset, Spec]:
+    matrix, names = _attributes(X)
+    targets, spec = _targets(y, len(matrix), model, settings)
+    columns = [Column(name, values=matrix[:, j].copy()) for j, name in enumerate(names)]
+    target = None
+    if targets.target is not None:
+        target = "y" + "′" * ("y" in names)
+        columns.append(replace(targets.columns[0], name=target))
+    data = Dataset.of(tuple(columns), target, tuple(names))
+    return replace(data, title="" if len(names) <= 2 else "X, y"), spec
+
+
+def sample_and_spec(
+    X: Any, y: Any, model: str | None, settings: Mapping[str, Any]
+) -> tuple[Sample, Spec, int]:
+    """Like `dataset_and_spec` but with no copy of X, and with the count of unlabelled rows."""
+    matrix, names = _attributes(X)
+    targets, spec = _targets(y, len(matrix), model, settings)
+    sample = sample_of.__wrapped__(targets, spec.model.task_for(targets.task))
+    kept = matrix if len(sample) == len(matrix) else matrix[sample.ids]
+    sample = replace(sample, X=kept, attributes=tuple(map(Attribute, names)))
+    return sample, spec, len(matrix) - len(sample)
+
+
+def _attributes(X: Any) -> tuple[Floats, list[str]]:
+    try:
+        matrix = np.asarray(X, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise StudioError(_("X must be a table of numbers: {reason}", reason=error)) from None
+    matrix = matrix[:, None] if matrix.ndim == 1 else matrix
+    if matrix.ndim != 2 or not matrix.shape[1]:
+        raise StudioError(_("X must have one row per point and one column per attribute."))
+    _check_size("X", matrix)
+    names = [str(name) for name in getattr(X, "columns", ())]
+    if len(set(names)) != matrix.shape[1]:
+        names = [f"x{j + 1}".translate(_SUBSCRIPTS) for j in range(matrix.shape[1])]
+        names = ["x"] if len(names) == 1 else names
+    return matrix, names
+
+
+def _check_size(name: str, values: Floats) -> None:
+    flat = values.ravel("K")
+    with np.errstate(all="ignore"):  # the sum of squares is a quick way to pass ordinary numbers
+        if not flat @ flat < _LARGEST**2 and (np.abs(flat) > _LARGEST).any():
+            raise StudioError(_("{name} holds a number that is infinite or too large.", name=name))
+
+
+def _targets(
+    y: Any, rows: int, model: str | None, settings: Mapping[str, Any]
+) -> tuple[Dataset, Spec]:
+    """A table of y alone, read as the model needs it."""
+    if y is None:
+        data = Dataset.of((Column("y", values=np.zeros(rows)),), None, ())
+    else:
+        data = Dataset.of((_column(np.asarray(y), rows),), "y", ())
+    spec = Spec.of(model, settings) if model else None
+    tasks = spec.model.tasks if spec else ("classification", "regression")
+    if y is None and (spec is None or {"clustering", "density"} & set(tasks)):
+        return data, spec or Spec.of("kmeans", settings)
+    classes = "classification" in tasks
+    if classes == ("regression" in tasks) and y is not None:
+        classes = _looks_like_classes(data.columns[0])
+    data = with_target_kind(data, classes)
+    return data, spec or Spec.of("logistic" if classes else "least-squares", settings)
+
+
+def _column(y: Floats, rows: int) -> Column:
+    y = y[:, 0] if y.shape == (rows, 1) else y
+    if y.shape != (rows,):
+        words = {"rows": rows, "shape": y.shape}
+        raise StudioError(_("X has {rows} rows, but y has the shape {shape}.", **words))
+    if y.dtype.kind in "iuf":
+        _check_size("y", numbers := y.astype(float))
+        return Column("y", values=numbers)
+    known = np.array([v is not None and v == v for v in y]) if y.dtype == object else slice(None)
+    levels, places = np.unique(y[known].astype(str), return_inverse=True)
+    codes = np.full(rows, np.nan)
+    codes[known] = places
+    column = Column("y", tuple(levels.tolist()), values=codes)
+    try:
+        return column.as_numbers().as_categories()  # so that "10" sorts after "9"
+    except StudioError:
+        return column
+
+
+def _looks_like_classes(column: Column) -> bool:
+    known = column.values[~np.isnan(column.values)]
+    few = len(np.unique(known)) <= min(max(2, len(known) // 2), 12)
+    return column.levels is not None or bool(few and (known == known.round()).all())

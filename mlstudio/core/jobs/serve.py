@@ -1,0 +1,81 @@
+"""The worker process's own end: it runs jobs from its input and writes their results."""
+
+import io
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+from importlib import import_module
+from typing import IO, Any
+
+from mlstudio.core.cancel import Cancelled, checkpoint, unwanted
+from mlstudio.core.i18n import set_language
+from mlstudio.core.jobs.worker import JobFailed
+from mlstudio.core.notes import StudioError
+
+_LIBRARY = ("svm", "neighbors", "ensemble", "naive_bayes", "neural_network", "mixture")
+
+
+def serve() -> None:
+    # The pipes are ours alone: a student's print() or input() must not touch them.
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.argv[1] == "True" and hasattr(os, "nice"):
+        os.nice(5)
+    messages: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
+    stop = threading.Event()
+    threading.Thread(target=_listen, args=(source, messages, stop), daemon=True).start()
+    unwanted.set(stop.is_set)
+    tables: dict[bytes, Any] = {}
+
+    def send(kind: str, value: Any = None) -> None:
+        sink.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
+        sink.flush()
+
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, token: bytes) -> Any:
+            return tables[token]
+
+    while True:
+        kind, *rest = messages.get()
+        if kind == "preload":
+            for name in _LIBRARY:
+                import_module(f"sklearn.{name}")
+            continue
+        language, sent, packed = rest
+        tables = {token: tables[token] if data is None else data for token, data in sent.items()}
+        set_language(language)
+        try:
+            job = Unpacker(io.BytesIO(packed)).load()
+            send("began")
+            for result in job():
+                send("result", result)
+                checkpoint()
+            send("done")
+        except Cancelled as cancelled:
+            send("raised", cancelled)
+        except StudioError as error:
+            send("raised", StudioError(str(error)))
+        except Exception:
+            send("raised", JobFailed(traceback.format_exc()))
+
+
+def _listen(
+    source: IO[bytes], messages: queue.SimpleQueue[tuple[Any, ...]], stop: threading.Event
+) -> None:
+    try:
+        while True:
+            message = pickle.load(source)
+            if message[0] == "stop":
+                stop.set()
+                continue
+            if message[0] == "run":
+                stop.clear()
+            messages.put(message)
+    finally:
+        os._exit(0)  # the window is gone, so whatever is running has no reader

@@ -1,0 +1,147 @@
+"""The window's end of a worker process.
+
+A job is first asked to stop. One that does not listen, as scikit-learn and a student's endless
+loop do not, is killed with its process. `multiprocessing` is no use here: it would run the user's
+script again in the child.
+"""
+
+import contextlib
+import io
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from mlstudio.core.cancel import Cancelled, unwanted
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.i18n import _, language
+from mlstudio.core.notes import StudioError
+
+GRACE = 0.4  # seconds between asking and killing
+_START = (
+    "import sys; sys.path[:] = sys.argv[2:]; from mlstudio.core.jobs.serve import serve; serve()"
+)
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class JobFailed(Exception):
+    """A fault of our own. The message is its traceback."""
+
+
+class _Process:
+    def __init__(self, low_priority: bool) -> None:
+        self.inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self.tables: set[bytes] = set()  # the tokens of those that it holds
+        self._child = subprocess.Popen(
+            # -P: a stray numpy.py in the working folder must not run.
+            [sys.executable, "-P", "-c", _START, str(low_priority), *filter(None, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if sys.stderr else subprocess.DEVNULL,
+            env=os.environ | _ONE_THREAD,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._listener = threading.Thread(target=self._listen, name="worker", daemon=True)
+        self._listener.start()
+
+    def send(self, *message: Any) -> None:
+        assert self._child.stdin
+        with contextlib.suppress(OSError, ValueError):  # if it has died, the inbox says so
+            pickle.dump(message, self._child.stdin, pickle.HIGHEST_PROTOCOL)
+            self._child.stdin.flush()
+
+    def kill(self) -> None:
+        self._child.kill()
+        self._listener.join(2)
+
+    def _listen(self) -> None:
+        assert self._child.stdout
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), self._child:
+            while True:
+                self.inbox.put(pickle.load(self._child.stdout))
+        self.inbox.put(("died", None))
+
+
+class Worker:
+    """Starts its process when first needed, and keeps it warm for the next job."""
+
+    def __init__(self, low_priority: bool) -> None:
+        self._low_priority, self._closed = low_priority, False
+        self._processes: list[_Process] = []  # the one in use, and perhaps a spare
+        self._lock = threading.Lock()
+
+    def run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
+        process = self._ready(0, where)
+        self._send(process, job)
+        began = asked = None
+        while True:
+            try:
+                kind, value = process.inbox.get(timeout=0.02)
+            except queue.Empty:
+                kind, value = "waiting", None
+            now = time.monotonic()
+            match kind:
+                case "began":
+                    began = now
+                case "result":
+                    yield value
+                case "done":
+                    return
+                case "raised":
+                    raise value
+                case "died":
+                    self._discard(process)
+                    raise StudioError(
+                        _("The computation ended its own process, or ran out of memory.")
+                    )
+            if began is None:
+                continue
+            if asked is None and unwanted.get()():
+                asked = now
+                process.send("stop")
+            elif asked is not None and now > asked + GRACE:
+                self._discard(process)
+                raise Cancelled
+            elif asked is not None and now > asked + GRACE / 4 and where == "library":
+                self._ready(1, where)  # its successor can start loading already
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for process in list(self._processes):
+            process.kill()
+
+    def _ready(self, place: int, where: str) -> _Process:
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            while len(self._processes) <= place:
+                self._processes.append(_Process(self._low_priority))
+        if where == "library":
+            self._processes[place].send("preload")
+        return self._processes[place]
+
+    def _discard(self, process: _Process) -> None:
+        process.kill()
+        self._processes.remove(process)
+
+    @staticmethod
+    def _send(process: _Process, job: Callable[[], Iterator[Any]]) -> None:
+        """A table may be large and seldom changes, so it is sent once and then named."""
+        tables: dict[bytes, Dataset | None] = {}
+
+        class Naming(pickle.Pickler):
+            def persistent_id(self, value: object) -> bytes | None:
+                if not isinstance(value, Dataset):
+                    return None
+                tables[value.token] = None if value.token in process.tables else value
+                return value.token
+
+        Naming(packed := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(job)
+        process.tables = set(tables)
+        process.send("run", language(), tables, packed.getvalue())

@@ -1,0 +1,80 @@
+"""A fit's outcome on its own training rows: the numbers behind `mlstudio fit`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.evaluation.measures import Measures, measure
+from mlstudio.core.models.pipeline import Trained
+from mlstudio.core.notes import Note, Refusal
+
+
+class Record(dict[str, Any]):
+    """A dictionary whose entries are attributes too."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    trained: Trained
+    predicted: Floats  # for each training row
+    measures: Measures | None  # None for a model that has no target
+    notes: tuple[Note, ...]
+
+    def report(self) -> Record:
+        trained, fit = self.trained, self.trained.fit
+        w, b = trained.coefficients() or (None, None)
+        labels = list(trained.problem.labels)
+        notes = (*self.notes, *(self.measures.notes if self.measures else ()))
+        return Record(
+            {
+                "model": str(trained.spec),
+                "rows": len(trained.sample),
+                "features": [attribute.name for attribute in trained.sample.attributes],
+                "terms": list(trained.problem.names),
+                "classes": labels or None,
+                "positive": labels[-1] if len(labels) == 2 else None,
+                "intercept": b,
+                "coefficients": w,
+                "objective": fit.objective,
+                "converged": bool(fit.converged),
+                "metrics": Record(self.measures.values if self.measures else {}),
+                "notes": [Record(code=note.code, text=note.text) for note in notes],
+                **fit.report(),
+            }
+        )
+
+
+def outcome_of(trained: Trained, threshold: float = 0.0, unlabelled: int = 0) -> Outcome:
+    """`unlabelled` counts the table's rows that were left out for lack of a target value."""
+    sample = trained.sample
+    scores = trained.scores(sample.X)
+    if sample.task == "regression" and not np.isfinite(scores).all():
+        raise Refusal(
+            Note("overflow", "The predictions are too large to compute with. Try standardising.")
+        )
+    predicted = trained.decide(scores, threshold)
+    measures = None
+    if sample.task in ("classification", "regression"):
+        measures = measure(sample, predicted)
+    notes = list(trained.notes)
+    if unlabelled:
+        notes.append(
+            Note("no-label", "Rows left out for lack of a label: {count}.", count=unlabelled)
+        )
+    if trained.features.missing:
+        notes.append(
+            Note(
+                "filled",
+                "Missing cells filled with the training rows' mean or commonest value: {count}.",
+                count=trained.features.missing,
+            )
+        )
+    return Outcome(trained, predicted, measures, tuple(notes))

@@ -1,0 +1,116 @@
+"""Reports on a terminal: as JSON for programs, or as a few aligned lines for people."""
+
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.cancel import Pace
+from mlstudio.core.numerals import number
+
+_SHOWN = (
+    "model",
+    "method",
+    "rows",
+    "target",
+    "positive",
+    "objective",
+    "dual_objective",
+    "converged",
+)
+
+
+def as_json(report: Any) -> str:
+    """Plain ASCII, so that it reads the same through any console or pipe."""
+    return json.dumps(_plain(report), allow_nan=False)
+
+
+def as_text(command: str, report: Any) -> str:
+    report = _plain(report)
+    if command == "models":
+        return "\n\n".join(map(_model, report))
+    if command == "lessons":
+        return _table([[entry["id"], entry["title"]] for entry in report])
+    parts = [_table([[key, report[key]] for key in _SHOWN if report.get(key) is not None])]
+    if isinstance(report.get("intercept"), float):
+        weights = zip(report["terms"], report["coefficients"], strict=True)
+        parts.append(
+            _table([["term", "coefficient"], ["(intercept)", report["intercept"]], *weights])
+        )
+    for key in ("columns", "tests"):
+        if entries := report.get(key):
+            keys = [
+                k
+                for k in ("name", "kind", "role", "missing", "statistic", "p_value")
+                if k in entries[0]
+            ]
+            parts.append(_table([keys, *([entry[k] for k in keys] for entry in entries)]))
+    if models := report.get("models"):
+        rows = ([entry["model"], *entry["metrics"].values()] for entry in models)
+        parts.insert(1, _table([["model", *models[0]["metrics"]], *rows]))
+    if isinstance(report.get("classes"), dict):
+        parts.append(_table([["class", "rows"], *report["classes"].items()]))
+    parts += [_table(list(report.get("metrics", {}).items())), report.get("verdict", "")]
+    parts.append("\n".join(_cell(note["text"]) for note in report["notes"]))
+    return "\n\n".join(filter(None, parts))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Drawn on standard error, if that is a terminal, and wiped afterwards."""
+    pace, terminal = Pace(), bool(sys.stderr) and sys.stderr.isatty()
+
+    def show(done: int, total: int) -> None:
+        if terminal and pace.due():
+            bar = "#" * (30 * done // total)
+            print(f"\r[{bar:<30}] {done}/{total}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if terminal:
+            print("\r" + " " * 50 + "\r", end="", file=sys.stderr, flush=True)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.kind in "iub" or (value.dtype.kind == "f" and np.isfinite(value).all()):
+            return value.tolist()
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _model(model: dict[str, Any]) -> str:
+    rows = [["", f"{p['key']}={_cell(p['default'])}", p["allowed"]] for p in model["parameters"]]
+    return f"{model['id']}: {model['title']}. {model['summary']}\n{_table(rows)}"
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float) or value is None:
+        return number(value) if value is None else f"{value:.7g}"
+    text = str(value).lower() if isinstance(value, bool) else "" if value == [] else str(value)
+    # A name from a file must not be able to steer the terminal.
+    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
+
+
+def _table(rows: Sequence[Sequence[Any]]) -> str:
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = (
+        "  ".join(c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True))
+        for row in cells
+    )
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

@@ -1,0 +1,87 @@
+"""What the widget for any kind of block can do."""
+
+import time
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from mlstudio.ui import theme
+from mlstudio.ui.session import Session
+from mlstudio.ui.widgets import countdown, tip
+
+DIM_AFTER = 0.25  # seconds; dimming at once would flicker through every drag
+
+
+class BlockWidget(QWidget):
+    gap = 8  # of empty space above it
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.look = session, theme.current()
+        self.block: Any = None
+
+    def set_block(self, block: Any, stale: bool = False) -> None:
+        if block != self.block:
+            self.block = block
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Show `self.block`, which has changed."""
+
+    def height_for(self, width: int) -> int:
+        layout = self.layout()
+        assert layout
+        if layout.hasHeightForWidth():
+            return layout.heightForWidth(width)
+        return layout.sizeHint().height()
+
+
+class PaintedBlock(BlockWidget):
+    """Drawn directly, which is several times quicker than labels and layouts on every frame."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._stale_since: float | None = None
+        self._dimmer = countdown(self, int(1000 * DIM_AFTER) + 30, self.update)
+
+    def set_block(self, block: Any, stale: bool = False) -> None:
+        if stale and self._stale_since is None:
+            self._stale_since = time.monotonic()
+            self._dimmer.start()
+        elif not stale and self._stale_since is not None:
+            if self.overdue:
+                self.update()
+            self._stale_since = None
+            self._dimmer.stop()
+        super().set_block(block)
+
+    @property
+    def overdue(self) -> bool:
+        return self._stale_since is not None and time.monotonic() > self._stale_since + DIM_AFTER
+
+    def refresh(self) -> None:
+        self.setAccessibleName(self.spoken())
+        self.update()
+
+    def spoken(self) -> str:
+        """Its contents in words, for a screen reader."""
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def help_at(self, place: QPointF) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setOpacity(0.35 if self.overdue else 1)
+            self.paint(painter)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tip(self.help_at(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)

@@ -1,0 +1,154 @@
+"""Headings, sentences, formulas and headline numbers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QPainter
+
+from mlstudio.core.typeset import SIZE, typeset
+from mlstudio.ui.blocks.base import PaintedBlock
+from mlstudio.ui.paint.text import (
+    draw_line,
+    draw_plate,
+    draw_wrapped,
+    formula_image,
+    width_of,
+    wrapped,
+)
+
+TONE_COLORS = {"muted": "muted", "good": "good", "bad": "bad", "note": "note ink"}
+
+
+class HeadingBlock(PaintedBlock):
+    gap = 16
+
+    def spoken(self) -> str:
+        return self.block.text
+
+    def height_for(self, width: int) -> int:
+        return wrapped(self._text, self.look.font("heading", True), width).height()
+
+    def paint(self, painter: QPainter) -> None:
+        font = self.look.font("heading", True)
+        draw_wrapped(painter, QRectF(self.rect()), self._text, font, self.look.color("muted"))
+
+    @property
+    def _text(self) -> str:
+        """Capitals, unless they would turn a symbol such as α or w into another."""
+        text = self.block.text
+        symbols = any("α" <= c <= "ω" for c in text) or any(
+            len(word) == 1 and word.islower() and word != "a" for word in text.split()
+        )
+        return text if symbols else text.upper()
+
+
+class TextBlock(PaintedBlock):
+    gap = 6
+
+    def spoken(self) -> str:
+        return self.block.text
+
+    def height_for(self, width: int) -> int:
+        return wrapped(self.block.text, self._font, width - 2 * self._pad).height() + 2 * self._pad
+
+    def paint(self, painter: QPainter) -> None:
+        box, pad = QRectF(self.rect()), self._pad
+        if pad:
+            draw_plate(painter, box, self.look.color("note"), self.look.px(6))
+        ink = self.look.color(TONE_COLORS.get(self.block.tone, "ink"))
+        draw_wrapped(painter, box.adjusted(pad, pad, -pad, -pad), self.block.text, self._font, ink)
+
+    @property
+    def _pad(self) -> int:
+        return self.look.px(8) if self.block.tone == "note" else 0
+
+    @property
+    def _font(self) -> QFont:
+        tone = self.block.tone
+        return self.look.font("small" if tone in ("muted", "note") else "body", tone == "strong")
+
+
+class FormulaBlock(PaintedBlock):
+    gap = 6
+
+    def spoken(self) -> str:
+        return " ".join(self._parts)
+
+    def height_for(self, width: int) -> int:
+        return round(max((box.bottom() for *_rest, box in self._places(width)), default=0)) + 1
+
+    def paint(self, painter: QPainter) -> None:
+        ink, ratio = self.look.color("ink").name(), self.devicePixelRatioF()
+        for part, scale, box in self._places(self.width()):
+            painter.drawImage(box.topLeft().toPoint(), formula_image(part, ink, scale, ratio))
+
+    @property
+    def _parts(self) -> tuple[str, ...]:
+        parts = self.block.parts
+        return (parts,) if isinstance(parts, str) else tuple(parts)
+
+    def _places(self, width: int) -> Iterator[tuple[str, float, QRectF]]:
+        """Parts fill lines, on one baseline. A part too wide for a line shrinks them all."""
+        drawings, indent = [typeset(part) for part in self._parts], self.look.px(14)
+        widest = max((d.width + SIZE * (k > 0) for k, d in enumerate(drawings)), default=1)
+        scale = min(17 * self.look.scale / SIZE, max(width, 50) / widest)
+        lines: list[list[tuple[str, Any, float]]] = []
+        x = float(width)
+        for part, drawing in zip(self._parts, drawings, strict=True):
+            if not lines or x + drawing.width * scale > width:
+                x = indent if lines else 0
+                lines.append([])
+            lines[-1].append((part, drawing, x))
+            x += (drawing.width - 1.5) * scale  # each has a margin of its own
+        top = 0.0
+        for line in lines:
+            # A floor on each line's height keeps the blocks below still while digits change.
+            baseline = round(top + scale * max(0.9 * SIZE, *(d.ascent for _p, d, _x in line)))
+            top = baseline + scale * max(0.36 * SIZE, *(d.descent for _p, d, _x in line))
+            for part, drawing, x in line:
+                y = baseline - drawing.ascent * scale
+                yield part, scale, QRectF(x, y, drawing.width * scale, top - y)
+            top += self.look.px(2)
+
+
+class TilesBlock(PaintedBlock):
+    def set_block(self, block: Any, stale: bool = False) -> None:
+        super().set_block(block, stale or any(tile.stale for tile in block.tiles))
+
+    def spoken(self) -> str:
+        return ", ".join(f"{tile.label} {tile.text}" for tile in self.block.tiles)
+
+    def height_for(self, width: int) -> int:
+        return round(max((box.bottom() for box in self._boxes(width)), default=0))
+
+    def help_at(self, place: QPointF) -> str:
+        pairs = zip(self.block.tiles, self._boxes(self.width()), strict=True)
+        return next((tile.help or tile.label for tile, box in pairs if box.contains(place)), "")
+
+    def paint(self, painter: QPainter) -> None:
+        look, pad, tiles = self.look, self.look.px(8), self.block.tiles
+        some_stale = any(tile.stale for tile in tiles)
+        for tile, box in zip(tiles, self._boxes(self.width()), strict=True):
+            painter.setOpacity(0.35 if self.overdue and (tile.stale or not some_stale) else 1)
+            draw_plate(painter, box, look.color("well"), look.px(7))
+            inner = box.adjusted(pad, pad, -pad / 2, -pad / 2)
+            draw_wrapped(painter, inner, tile.label, look.font("small"), look.color("muted"))
+            text = "…" if tile.stale and tile.value is None else tile.text
+            fonts = [look.font(role, True) for role in ("figure", "title", "body", "heading")]
+            font = next((f for f in fonts if width_of(text, f) <= inner.width()), fonts[-1])
+            inner.setTop(inner.bottom() - look.px(30))
+            draw_line(painter, inner, text, font, look.color("ink"))
+
+    def _boxes(self, width: int) -> list[QRectF]:
+        look, tiles, gap = self.look, self.block.tiles, self.look.px(6)
+        most = max(1, (width + gap) // look.px(80))
+        rows = -(-len(tiles) // most) or 1
+        across = -(-len(tiles) // rows) or 1
+        size = (width + gap) / across - gap
+        labels = (wrapped(t.label, look.font("small"), size - look.px(12)) for t in tiles)
+        height = max((label.height() for label in labels), default=0) + look.px(44)
+        return [
+            QRectF(k % across * (size + gap), k // across * (height + gap), size, height)
+            for k in range(len(tiles))
+        ]

@@ -1,0 +1,244 @@
+"""The canvas: it draws the scene's points at once, and the fit as soon as its feed has one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.canvas.frame import own_line
+from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Handle, Mark, Rings
+from mlstudio.core.scene import Scene
+from mlstudio.ui import theme
+from mlstudio.ui.canvas import keyboard, overlay, tools
+from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.paint import symbols
+from mlstudio.ui.paint.canvas import paint_canvas, viewport_of
+from mlstudio.ui.paint.painter import MarkPainter, handle_pixel
+from mlstudio.ui.session import NO_ROWS, Session
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import countdown
+
+_FINE = 2.5  # pixels between the samples of a field at rest
+_CURSORS = {"pan": Qt.CursorShape.OpenHandCursor, "select": Qt.CursorShape.ArrowCursor}
+
+
+class Canvas(QWidget):
+    def __init__(self, session: Session, index: int) -> None:
+        """Canvas 0 shows the active model, and in Compare each shows model number `index`."""
+        super().__init__()
+        self.session, self.index = session, index
+        self.feed = Feed(session, index, self)
+        self.scene = session.scene
+        self.view = viewport_of(self.scene, QRectF(self.rect()))
+        self.gesture: tools.Gesture | None = None
+        self.pointer: QPointF | None = None
+        self.show_notes = False  # here too, for when the pane beside it is folded away
+        self.painted: object = None  # the frame that is on the screen
+        self._keyed, self._radius = False, symbols.RADIUS
+        self._picture, self._pictured = QPixmap(), tuple[Any, ...]()
+        self._pixels: Floats | None = None
+        # A quick fit arrives within this time, and then one repaint shows the point and the fit.
+        self._soon = countdown(self, 14, self.update)
+        self._holding = QTimer(self, interval=70)
+        self._holding.timeout.connect(self._hold)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName(_("Canvas"))
+        self.setMinimumSize(px(120), px(100))
+        self.feed.framed.connect(self.update)
+        self.feed.updated.connect(self.update)
+        session.pointed.connect(self.update)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.scene, self._pixels = scene, None
+        self.view = viewport_of(scene, QRectF(self.rect()))
+        step = max(_FINE, self.width() / 360)
+        fine = (max(8, int(self.width() / step)), max(8, int(self.height() / step)))
+        if not self.feed.want(scene, self.view.box, fine):
+            self.update()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def pixels(self) -> Floats:
+        """Where each row is drawn."""
+        if self._pixels is None:
+            self._pixels = self.view.pixels(layout_of(self.scene).points)
+        return self._pixels
+
+    def row_at(self, at: QPointF) -> int | None:
+        (x, y), reach = self.pixels().T, max(px(4), 1.8 * self._radius)
+        near = np.flatnonzero(np.abs(x - at.x()) <= reach)
+        distances = np.nan_to_num(np.hypot(x[near] - at.x(), y[near] - at.y()), nan=np.inf)
+        if not len(near) or distances.min() > reach:
+            return None
+        return int(self.scene.data.ids[near[distances.argmin()]])
+
+    def handles(self) -> list[Handle]:
+        marks = (*own_line(self.scene), *self.feed.frame.marks)
+        return [mark for mark in marks if isinstance(mark, Handle)]
+
+    def handle_at(self, at: QPointF) -> Handle | None:
+        near = (
+            h
+            for h in self.handles()
+            if (handle_pixel(h, self.view) - at).manhattanLength() < px(14)
+        )
+        return next(near, None)
+
+    def zoom(self, at: QPointF, factor: float) -> None:
+        centre = np.repeat(self.view.data(at), 2)
+        box = centre + (self.view.box - centre) * factor
+        spans = box[1::2] - box[::2]
+        if (spans > 1e-11 * np.abs(centre[::2]) + 1e-110).all() and (spans < 1e110).all():
+            self.session.change({"view.box": box})
+
+    def point_at(self, at: QPointF | None, keyed: bool = False) -> None:
+        self.pointer, self._keyed = at, keyed
+        if self.gesture and at is not None:
+            self.gesture.move(at)
+            if not self._soon.isActive():
+                self._soon.start()
+            return
+        brushing = self.session.tool in tools.BRUSHES
+        row_id = None if at is None or brushing else self.row_at(at)
+        self.feed.aim(row_id if row_id is not None or at is None else self.view.data(at))
+        if row_id is not None or len(self.session.lit):
+            self.session.point(lit=NO_ROWS if row_id is None else np.array([row_id]))
+        grabs = row_id is not None or (at is not None and self.handle_at(at))
+        usual = _CURSORS.get(self.session.tool, Qt.CursorShape.CrossCursor)
+        self.setCursor(Qt.CursorShape.OpenHandCursor if grabs else usual)
+
+    def start_gesture(self, gesture: tools.Gesture) -> None:
+        self.gesture, self.feed.dragged = gesture, gesture.row_id
+        self.feed.aim(gesture.row_id)
+        self._holding.start()
+
+    def end_gesture(self, at: QPointF | None) -> None:
+        gesture, self.gesture, self.feed.dragged = self.gesture, None, None
+        self._holding.stop()
+        if gesture and at is not None:
+            self.feed.aim(None)
+            gesture.release(at)
+            self.point_at(at if self.view.rect.contains(at) else None, self._keyed)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at, button = event.position(), event.button()
+        if self.gesture:
+            return
+        self.pointer = at
+        if self.session.scene.view["page"] == "compare":
+            self.session.change({"view.active": self.index})
+        if button == Qt.MouseButton.LeftButton:
+            extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self.start_gesture(tools.begin(self, at, extend))
+        else:
+            right = button == Qt.MouseButton.RightButton
+            self.start_gesture((tools.PanOrErase if right else tools.Pan)(self, at))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.point_at(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.end_gesture(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.gesture:
+            self.point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self.gesture:
+            self.zoom(event.position(), 0.85 ** np.clip(event.angleDelta().y() / 120, -5, 5))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not keyboard.press(self, event):
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift and self._keyed:
+            self.end_gesture(self.pointer)
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self.end_gesture(None)
+        if self._keyed:
+            self.point_at(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_scene(self.scene)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._soon.stop()
+        feed, look, ratio = self.feed, theme.current(), self.devicePixelRatioF()
+        self.painted = feed.frame
+        # Pointing changes only what lies on top, so the picture under it is kept.
+        contents = (self.scene, feed.frame, feed.layers, feed.overdue, self.view, ratio)
+        if contents != self._pictured:
+            self._pictured = contents
+            if self._picture.size() != self.size() * ratio:
+                self._picture = QPixmap(self.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            with QPainter(self._picture) as painter:
+                self._radius = paint_canvas(
+                    painter, self.view, self.scene, feed.frame, look, feed.layers, feed.overdue
+                )
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            artist = MarkPainter(painter, self.view, look)
+            artist.radius = max(self._radius, px(3))
+            artist.draw(self._pointer_marks())
+            self._paint_words(painter)
+            self._paint_cursor(painter)
+
+    def _pointer_marks(self) -> Iterator[Mark]:
+        layout = layout_of(self.scene)
+        yield from self.feed.reading.marks if self.feed.reading else ()
+        for ids in (self.session.selection, self.session.lit):
+            if len(ids):
+                yield Rings(layout.locate(ids), style="accent", halo=True)
+
+    def _paint_words(self, painter: QPainter) -> None:
+        frame, reading, look = self.feed.frame, self.feed.reading, theme.current()
+        notes = [frame.refusal.text] if frame.refusal else frame.notes[: 2 * self.show_notes]
+        captions = [_("Fitting…")] if self.feed.overdue else frame.captions
+        overlay.draw_captions(painter, self.view.rect, captions, notes, look)
+        if reading and self.pointer is not None:
+            row_id = self.gesture.row_id if self.gesture else self.feed.aimed_row
+            if row_id is None:
+                overlay.draw_tag(painter, self.view.rect, self.pointer, reading, look)
+            elif len(place := layout_of(self.scene).locate(np.array([row_id]))):
+                overlay.draw_card(
+                    painter, self.view.rect, self.view.pixel(*place[0]), reading, look
+                )
+
+    def _paint_cursor(self, painter: QPainter) -> None:
+        look, at = theme.current(), self.pointer
+        pen = QPen(look.color("accent"), 1.2 * look.scale)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        if self.gesture and self.gesture.box is not None:
+            painter.setBrush(look.color("accent", 0.08))
+            painter.drawRect(self.gesture.box)
+        if at is not None and self.session.tool in tools.BRUSHES:
+            symbols.draw_ring(painter, pen, at, px(tools.BRUSHES[self.session.tool]))
+        if at is not None and self._keyed:
+            for arm in (QPointF(px(14), 0), QPointF(0, px(14))):
+                painter.drawLine(at - arm, at + arm)
+
+    def _hold(self) -> None:
+        if self.gesture and self.pointer is not None and not self._keyed:
+            self.gesture.hold(self.pointer)

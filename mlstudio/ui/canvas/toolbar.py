@@ -1,0 +1,108 @@
+"""The strip above the canvas: tools, classes, layers."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from mlstudio.core.canvas import layers
+from mlstudio.core.canvas.layout import box_of, layout_of
+from mlstudio.core.changes import with_edit, with_rival
+from mlstudio.core.data.edits import erase_rows
+from mlstudio.core.i18n import _
+from mlstudio.core.view import MAX_MODELS
+from mlstudio.ui.canvas.chips import ClassChips, choose_class
+from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.canvas.tools import TOOLS
+from mlstudio.ui.session import Session
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import action, menu_button, row, rule, tool_button
+
+
+class Toolbar(QWidget):
+    def __init__(self, session: Session, feed: Feed) -> None:
+        super().__init__()
+        self.session, self.feed = session, feed
+        self.tools = {
+            name: action(self, _(text), partial(session.point, tool=name), key, name, _(about))
+            for name, (text, key, about) in TOOLS.items()
+        }
+        about = _("Drag a line of your own, and see how it compares with the best one.")
+        self.own = action(self, _("Be the learner"), self._toggle_own, "O", "line", about)
+        self.rival = action(self, _("Add a model"), self._add_model, "", "plus")
+        for toggle in (*self.tools.values(), self.own):
+            toggle.setCheckable(True)
+        for number in range(9):
+            action(self, "", partial(choose_class, session, number), str(number + 1))
+        self.chips, self.menu = ClassChips(session), QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.layers = menu_button(self, _("Layers"), "layers", self.menu, "L")
+        self._rival_button = tool_button(self.rival)
+        fit = action(self, _("Fit to view"), self._fit_view, "F", "frame")
+        buttons = [tool_button(source) for source in (*self.tools.values(), self.own)]
+        right = (self._rival_button, self.layers, tool_button(fit))
+        self.setLayout(
+            row(row(*buttons, gap=0), rule(True), self.chips, row(*right, gap=0), pad=(6, 6))
+        )
+        self.setMinimumWidth(px(330))
+        session.pointed.connect(self._follow)
+        session.changed.connect(self._follow)
+        feed.framed.connect(self._follow)
+        self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        styles = Qt.ToolButtonStyle
+        for button, room in ((self.layers, 620), (self._rival_button, 720)):
+            wide = self.width() > px(room)
+            button.setToolButtonStyle(
+                styles.ToolButtonTextBesideIcon if wide else styles.ToolButtonIconOnly
+            )
+
+    def _follow(self) -> None:
+        scene = self.session.scene
+        for name, tool in self.tools.items():
+            tool.setChecked(name == self.session.tool)
+        self.tools["relabel"].setEnabled(scene.data.labels is not None)
+        self.own.setChecked(bool(scene.view["own"]))
+        self.own.setEnabled(bool(scene.view["own"] or self.feed.frame.challenge))
+        self.rival.setEnabled(len(scene.models) < MAX_MODELS)
+        self._rival_button.setVisible(scene.view["page"] == "compare")
+
+    def _fill_menu(self) -> None:
+        scene = self.session.scene
+        self.menu.clear()
+        for layer in layers.offered(scene):
+            flipped = {f"view.{layer.key}": not scene.view[layer.key]}
+            entry = self.menu.addAction(_(layer.label), partial(self.session.change, flipped))
+            entry.setCheckable(True)
+            entry.setChecked(scene.view[layer.key])
+        self.menu.addSeparator()
+        self.menu.addAction(_("Erase every point"), self._clear)
+
+    def _toggle_own(self) -> None:
+        left, right, bottom, top = box_of(self.session.scene)
+        width, height = right - left, top - bottom
+        ends = (
+            left + 0.25 * width,
+            bottom + 0.6 * height,
+            right - 0.25 * width,
+            top - 0.55 * height,
+        )
+        self.session.change({"view.own": () if self.session.scene.view["own"] else ends})
+
+    def _add_model(self) -> None:
+        scene = self.session.scene
+        self.session.go(with_rival(scene).with_view(active=len(scene.models)))
+
+    def _fit_view(self) -> None:
+        self.session.change({"view.box": layout_of(self.session.scene).extent()})
+
+    def _clear(self) -> None:
+        """What is drawn next has nothing to do with the generator, so its truth goes too."""
+        scene = self.session.scene
+        data = erase_rows(scene.data, scene.data.ids)
+        if data.origin:
+            data = replace(data, origin=None, source="blank" if data.labels else "blank-regression")
+        self.session.go(with_edit(scene, data))

@@ -1,0 +1,217 @@
+"""The mouse tools. A press starts a gesture, and everything that it does is one undo step."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.canvas.snapping import moved, snapped
+from mlstudio.core.changes import with_edit
+from mlstudio.core.data import edits
+from mlstudio.core.data.generators import MAX_POINTS
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.marks import Handle
+from mlstudio.ui.session import NO_ROWS, Session
+from mlstudio.ui.theme import px
+
+if TYPE_CHECKING:
+    from mlstudio.ui.canvas.canvas import Canvas
+
+# name: label, key, help
+TOOLS = {
+    "place": (
+        N_("Place"),
+        "P",
+        N_("Click to place a point. Drag one to move it. Right-click one to erase it."),
+    ),
+    "spray": (N_("Spray"), "S", N_("Hold and move to scatter points.")),
+    "select": (
+        N_("Select"),
+        "V",
+        N_("Drag a box round points. Then move them, delete them or pick their class."),
+    ),
+    "relabel": (N_("Relabel"), "R", N_("Brush points into the chosen class.")),
+    "erase": (N_("Erase"), "E", N_("Brush points away.")),
+    "pan": (
+        N_("Pan"),
+        "H",
+        N_("Drag the view; the right button does this with any tool. The wheel zooms."),
+    ),
+}
+BRUSHES = {"spray": 34, "relabel": 18, "erase": 18}  # radii
+
+
+class Gesture:
+    box: QRectF | None = None  # a rubber band to draw
+    row_id: int | None = None  # the one row that it drags
+
+    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+        self.canvas, self.session, self.start, self.view = (
+            canvas,
+            canvas.session,
+            start,
+            canvas.view,
+        )
+
+    def move(self, at: QPointF) -> None:
+        pass
+
+    def hold(self, at: QPointF) -> None:
+        """The button is still down."""
+
+    def release(self, at: QPointF) -> None:
+        pass
+
+
+def begin(canvas: "Canvas", at: QPointF, extend: bool = False) -> Gesture:
+    """What a press at `at` starts with the present tool. `extend` adds to the selection."""
+    session = canvas.session
+    if handle := canvas.handle_at(at):
+        return DragHandle(canvas, at, handle)
+    if session.tool == "select" and (canvas.row_at(at) is None or not editable(session)):
+        return SelectBox(canvas, at, session.selection if extend else NO_ROWS)
+    if session.tool == "pan" or (session.tool in ("place", "spray") and not editable(session)):
+        return Pan(canvas, at)
+    if session.tool in BRUSHES:
+        gesture = Spray(canvas, at) if session.tool == "spray" else Brush(canvas, at)
+        gesture.move(at)
+        return gesture
+    drag = DragRows(canvas, at)
+    if (row_id := canvas.row_at(at)) is None:
+        drag.take(add_points(session, canvas.view.data(at)[None], drag))
+    elif row_id in session.selection:
+        drag.take(session.selection)
+    else:
+        ids = np.union1d(session.selection if extend else NO_ROWS, [row_id])
+        session.point(selection=ids if session.tool == "select" else NO_ROWS)
+        drag.take(ids)
+    return drag
+
+
+def editable(session: Session) -> bool:
+    """A place in a projection stands for no one row, so there points cannot be placed or moved."""
+    return bool(layout_of(session.scene).columns)
+
+
+def add_points(session: Session, places: Floats, gesture: object) -> Ints:
+    scene = session.scene
+    if len(scene.data) + len(places) > 2 * MAX_POINTS:
+        session.said.emit(_("The canvas is full: no more points can be added."))
+        return NO_ROWS
+    label = {scene.data.target: session.brush} if scene.data.target and scene.data.labels else {}
+    data = edits.add_rows(scene.data, {**label, **layout_of(scene).cells(places)})
+    session.point(selection=NO_ROWS)
+    session.go(with_edit(scene, data), gesture)
+    return data.ids[-len(places) :]
+
+
+def erase(session: Session, ids: Ints, gesture: object = None) -> None:
+    session.go(with_edit(session.scene, edits.erase_rows(session.scene.data, ids)), gesture)
+
+
+def relabel(session: Session, ids: Ints, gesture: object = None) -> None:
+    data = session.scene.data
+    if data.target and data.labels and (data.classes()[data.rows(ids)] != session.brush).any():
+        changed = edits.set_cells(data, ids, {data.target: session.brush})
+        session.go(with_edit(session.scene, changed), gesture)
+
+
+class DragRows(Gesture):
+    def take(self, ids: Ints) -> None:
+        self.ids, self.places = ids, layout_of(self.session.scene).locate(ids)
+        self.row_id = int(ids[0]) if len(ids) == 1 else None
+        self._moved = False
+
+    def move(self, at: QPointF) -> None:
+        scene = self.canvas.scene
+        self._moved |= (at - self.start).manhattanLength() > 2  # a click is rarely quite still
+        if not self._moved or not len(self.ids) or len(scene.data.rows(self.ids)) != len(self.ids):
+            return
+        places = self.places + self.view.data(at) - self.view.data(self.start)
+        if self.row_id is not None and scene.view["snap"]:
+            reach = (self.view.data(at + QPointF(px(6), 0)) - self.view.data(at))[0]
+            data = snapped(scene, self.row_id, places[0], reach).data
+        else:
+            data = moved(scene, self.ids, places).data
+        self.session.go(with_edit(self.session.scene, data), self)
+
+
+class DragHandle(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF, handle: Handle) -> None:
+        super().__init__(canvas, start)
+        self.handle = handle
+
+    def move(self, at: QPointF) -> None:
+        self.session.drag(self.handle.moved(*self.view.data(at).tolist()), self)
+
+
+class Spray(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+        super().__init__(canvas, start)
+        self._random = np.random.default_rng(len(self.session.scene.data.strata))
+        self._last: QPointF | None = None
+
+    def move(self, at: QPointF) -> None:
+        if self._last is None or (at - self._last).manhattanLength() > px(14):
+            self.hold(at)
+
+    def hold(self, at: QPointF) -> None:
+        self._last = at
+        offsets = self._random.normal(0, px(BRUSHES["spray"]) / 2, (2, 2))
+        add_points(
+            self.session, np.array([self.view.data(at + QPointF(*o)) for o in offsets]), self
+        )
+
+
+class Brush(Gesture):
+    def move(self, at: QPointF) -> None:
+        """It covers the whole way from where it last was, so a quick stroke misses nothing."""
+        start, stroke = np.array(self.start.toTuple()), np.array((at - self.start).toTuple())
+        offsets = self.canvas.pixels() - start
+        along = np.clip(offsets @ stroke / max(stroke @ stroke, 1), 0, 1)
+        tool, self.start = self.session.tool, at
+        touched = np.hypot(*(offsets - along[:, None] * stroke).T) <= px(BRUSHES.get(tool, 0))
+        (erase if tool == "erase" else relabel)(
+            self.session, self.session.scene.data.ids[touched], self
+        )
+
+
+class SelectBox(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF, kept: Ints) -> None:
+        super().__init__(canvas, start)
+        self.kept = kept
+        self.move(start)
+
+    def move(self, at: QPointF) -> None:
+        box = self.box = QRectF(self.start, at).normalized()
+        x, y = self.canvas.pixels().T
+        inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
+        ids = self.session.scene.data.ids[inside]
+        self.session.point(selection=np.union1d(self.kept, ids) if len(self.kept) else ids)
+
+
+class Pan(Gesture):
+    def move(self, at: QPointF) -> None:
+        shift = np.repeat(self.view.data(self.start) - self.view.data(at), 2)
+        self.session.change({"view.box": self.view.box + shift})
+
+
+class PanOrErase(Pan):
+    """The right button: a drag pans, and a click erases the point under it or opens a menu."""
+
+    _dragged = False
+
+    def move(self, at: QPointF) -> None:
+        self._dragged |= (at - self.start).manhattanLength() > 4
+        if self._dragged:
+            super().move(at)
+
+    def release(self, at: QPointF) -> None:
+        if self._dragged:
+            return
+        if (row_id := self.canvas.row_at(at)) is not None:
+            erase(self.session, np.array([row_id]))
+        else:
+            self.session.figure_menu.emit(None, self.canvas.mapToGlobal(at).toPoint())

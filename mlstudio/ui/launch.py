@@ -1,0 +1,83 @@
+"""Starting the window. This file imports no Qt itself, so that it can say why Qt will not start."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+
+if TYPE_CHECKING:
+    from mlstudio.core.scene import Scene
+    from mlstudio.ui.studio import Studio
+
+# What Qt's wheels leave to the system, and the Debian or Ubuntu package that has each.
+_ALWAYS = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+_FOR_X11 = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+_open: list["Studio"] = []  # a window must outlive the variable that a script keeps it in
+
+
+def check_system() -> None:
+    """Qt aborts the process when Linux lacks a library or a display, so look first."""
+    if sys.platform != "linux":
+        return
+    platform = os.environ.get("QT_QPA_PLATFORM") or (
+        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    )
+    needed = _ALWAYS | (_FOR_X11 if platform == "xcb" else {})
+    if missing := [package for library, package in needed.items() if not _loads(library)]:
+        raise StudioError(
+            _(
+                "Qt needs system libraries that are missing. On Debian or Ubuntu: {command}",
+                command="sudo apt install " + " ".join(missing),
+            )
+        )
+    if platform == "xcb" and not os.environ.get("DISPLAY"):
+        raise StudioError(_("There is no display to open a window on."))
+
+
+def open_studio(scene: "Scene", language: str | None = None, file: Path | None = None) -> "Studio":
+    check_system()
+    from mlstudio.ui.studio import Studio
+
+    _open[:] = [studio for studio in _open if studio.window.isVisible()]
+    _open.append(Studio(scene, language))
+    if file:
+        _open[-1].window.documents.open(file)
+    return _open[-1]
+
+
+def run_event_loop() -> int:
+    if not any(studio.window.isVisible() for studio in _open):
+        return 0
+    from mlstudio.ui.application import application, catch_faults
+
+    catch_faults()
+    return application().exec()
+
+
+def _loads(library: str) -> bool:
+    """From the system, or from beside Qt, where the installers put some."""
+    from importlib.util import find_spec
+
+    qt = find_spec("PySide6")
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return bool(qt and qt.origin and (Path(qt.origin).parent / "Qt" / "lib" / library).exists())
+    return True

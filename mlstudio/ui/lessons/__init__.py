@@ -1,0 +1,1 @@
+"""The course: its catalogue, and a lesson beside the live studio."""

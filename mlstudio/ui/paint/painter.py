@@ -1,0 +1,255 @@
+"""Draws marks. Where there are too many of one kind to read, it leaves them out until zoomed in."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph import functions
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from mlstudio.core import marks as m
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.ui.paint import symbols
+from mlstudio.ui.paint.viewport import Viewport
+from mlstudio.ui.theme import Theme
+
+MANY, TOO_MANY = 150, 1_200
+_LEVELS = 64
+_ABOVE = (m.Points, m.Rings, m.Labels, m.Handle)
+
+
+def _layer(mark: m.Mark) -> int:
+    return next((k + 1 for k, kind in enumerate(_ABOVE) if isinstance(mark, kind)), 0)
+
+
+class MarkPainter:
+    def __init__(self, painter: QPainter, view: Viewport, look: Theme, size: float = 1.0) -> None:
+        self.painter, self.view, self.look, self.size = painter, view, look, size
+        self.radius = symbols.RADIUS * size * look.scale  # of the most crowded points so far
+
+    def draw(self, marks: Iterable[m.Mark]) -> None:
+        for mark in sorted(marks, key=_layer):
+            self.painter.save()
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            # Points at the very edge of a chart are drawn whole.
+            spill = (
+                self.look.px(8) * isinstance(mark, _ABOVE) * (1 + 9 * isinstance(mark, m.Labels))
+            )
+            clip = self.view.rect.adjusted(-spill, -spill, spill, spill)
+            self.painter.setClipRect(clip.toAlignedRect(), Qt.ClipOperation.IntersectClip)
+            self.painter.setPen(self.look.pen(mark.style, mark.color))
+            try:
+                self._draw(mark)
+            finally:
+                self.painter.restore()
+
+    def _draw(self, mark: m.Mark) -> None:
+        view = self.view
+        match mark:
+            case m.Path():
+                self._path(view.pixels(mark.points))
+            case m.Line():
+                self._line(np.asarray(mark.start, float), np.asarray(mark.end, float))
+            case m.Rule():
+                self._rule(mark.x, mark.y)
+            case m.Squares():
+                self._squares(mark)
+            case m.Segments():
+                self._segments(view.pixels(mark.starts), view.pixels(mark.ends))
+            case m.Area():
+                self._area(mark)
+            case m.Boxes():
+                self._boxes(mark)
+            case m.Field():
+                self._field(mark)
+            case m.Points():
+                self._points(mark)
+            case m.Rings():
+                self._rings(mark)
+            case m.Labels():
+                self._labels(mark)
+            case m.Handle():
+                self._handle(mark)
+
+    def _path(self, pixels: Floats) -> None:
+        pen = self.painter.pen()
+        thick = pen.widthF() > 1 and pen.isSolid() and pen.style() == Qt.PenStyle.SolidLine
+        if (
+            len(pixels) > MANY
+            and thick
+            and pen.color().alpha() == 255
+            and symbols.is_raster(self.painter)
+        ):
+            # Qt strokes a long thick path far more slowly than it does the pieces.
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+            self.painter.setPen(pen)
+            pieces = np.hstack([pixels[:-1], pixels[1:]])
+            self._lines(pieces[~np.isnan(pieces).any(axis=1)])
+        elif len(pixels) > 1 and not np.isnan(pixels).any(axis=1).all():
+            self.painter.drawPath(functions.arrayToQPath(*pixels.T, connect="finite"))
+
+    def _line(self, start: Floats, end: Floats) -> None:
+        left, right, bottom, top = self.view.box
+        span = np.array([right - left, top - bottom])
+        if length := np.hypot(*((end - start) / span)):
+            along = (end - start) / length
+            middle = np.array([left + right, bottom + top]) / 2
+            nearest = start + along * ((middle - start) / span @ (along / span))
+            self._path(self.view.pixels(np.array([nearest - along, nearest + along])))
+
+    def _rule(self, x: float | None, y: float | None) -> None:
+        left, right, bottom, top = self.view.box
+        ends = [(left, y), (right, y)] if x is None else [(x, bottom), (x, top)]
+        self._path(self.view.pixels(np.array(ends, dtype=float)))
+
+    def _segments(self, starts: Floats, ends: Floats) -> None:
+        pairs = np.hstack([starts, ends])
+        if len(pairs) > MANY:
+            pairs = pairs[self.view.visible(starts) | self.view.visible(ends)]
+        if len(pairs) > MANY:
+            color = self.painter.pen().color()
+            color.setAlphaF(0.4 * color.alphaF())
+            self.painter.setPen(QPen(color, 0 if symbols.is_raster(self.painter) else 0.6))
+        if len(pairs) <= 2 * TOO_MANY:
+            self._lines(pairs[~np.isnan(pairs).any(axis=1)])
+
+    def _lines(self, pairs: Floats) -> None:
+        if len(pairs):
+            lines = PrimitiveArray(QLineF, 4)
+            lines.resize(len(pairs))
+            lines.ndarray()[:] = pairs
+            self.painter.drawLines(*lines.drawargs())
+
+    def _squares(self, mark: m.Squares) -> None:
+        starts, ends = self.view.pixels(mark.starts), self.view.pixels(mark.ends)
+        self._segments(starts, ends)
+        if len(starts) <= MANY:
+            self.painter.setPen(QPen(self._ink(mark, 0.35), 1))
+            self.painter.setBrush(self._ink(mark, 0.1))
+            ends[:, 0] += ends[:, 1] - starts[:, 1]
+            self._rectangles(starts, ends)
+
+    def _rectangles(self, starts: Floats, ends: Floats) -> None:
+        table = np.hstack([np.minimum(starts, ends), np.abs(ends - starts)])
+        if rectangles := [QRectF(*r) for r in table[~np.isnan(table).any(axis=1)].tolist()]:
+            self.painter.drawRects(rectangles)
+
+    def _area(self, mark: m.Area) -> None:
+        pixels = self.view.pixels(mark.points)
+        if len(pixels := pixels[~np.isnan(pixels).any(axis=1)]) > 1:
+            path = functions.arrayToQPath(*pixels.T)
+            path.closeSubpath()
+            self.painter.fillPath(path, self._ink(mark, 0.16))
+            if mark.outline:
+                pen = self.painter.pen()
+                pen.setWidthF(min(pen.widthF(), 1.4 * self.look.scale))
+                self.painter.strokePath(path, pen)
+
+    def _boxes(self, mark: m.Boxes) -> None:
+        starts, ends = self.view.pixels(mark.starts), self.view.pixels(mark.ends)
+        colors = _per_item(mark.colors, mark.color, len(starts))
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(starts) > MANY)
+        for color in np.unique(colors).tolist():
+            ink = self.look.ink(mark.style, color)
+            ink.setAlphaF(mark.opacity)
+            self.painter.setBrush(ink)
+            self._rectangles(starts[colors == color], ends[colors == color])
+
+    def _field(self, mark: m.Field) -> None:
+        rows, columns = mark.strength.shape
+        classes = _per_item(mark.classes, mark.color, 1) + 1
+        levels = (np.nan_to_num(mark.strength).clip(0, 1) * (_LEVELS - 1) + 0.5).astype(int)
+        tints = _tints(self.look, mark.style, mark.opacity, int(classes.max()) | 3)
+        argb = tints[(classes * _LEVELS + levels)[::-1]]
+        left, right, bottom, top = mark.box
+        box = QRectF(self.view.pixel(left, top), self.view.pixel(right, bottom))
+        # Each sample is the middle of its own pixel.
+        dx, dy = box.width() / max(2 * columns - 2, 1), box.height() / max(2 * rows - 2, 1)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
+        self.painter.drawImage(box.adjusted(-dx, -dy, dx, dy), symbols.image_of(argb))
+
+    def _points(self, mark: m.Points) -> None:
+        pixels = self.view.pixels(mark.points)
+        classes = _per_item(mark.classes, mark.color, len(pixels))
+        hollow = np.zeros(len(pixels), dtype=bool) if mark.hollow is None else mark.hollow
+        if not (seen := self.view.visible(pixels)).all():
+            pixels, classes, hollow = pixels.T[:, seen].T, classes[seen], hollow[seen]
+        radius = symbols.radius_for(len(pixels)) * self.size * self.look.scale
+        self.radius = min(self.radius, radius)
+        size = radius * mark.size
+        symbols.draw_points(self.painter, self.look, pixels, classes, hollow, size, mark.style)
+
+    def _rings(self, mark: m.Rings) -> None:
+        pixels = self.view.pixels(mark.points)
+        pixels = pixels[self.view.visible(pixels)]
+        radius = self.radius * (symbols.HALO if mark.halo else symbols.RING) / symbols.RADIUS
+        if len(pixels) <= TOO_MANY and (mark.halo or len(pixels) <= 3 * MANY):
+            symbols.draw_rings(
+                self.painter, self.look, pixels, radius, mark.style, mark.color, mark.halo
+            )
+        elif mark.halo:
+            self._points(m.Points(mark.points, style=mark.style))
+
+    def _labels(self, mark: m.Labels) -> None:
+        painter, look = self.painter, self.look
+        painter.setFont(look.font("small"))
+        plain = mark.style == "series" and mark.color is None
+        ink, metrics = look.color("ink") if plain else self._ink(mark, 1), painter.fontMetrics()
+        pixels = self.view.pixels(mark.points)
+        for k in np.flatnonzero(self.view.visible(pixels)).tolist():
+            size = metrics.size(0, mark.texts[k])
+            box = QRectF(0, 0, size.width() + look.px(8), size.height() + look.px(2))
+            dx, dy = box.width() / 2 + look.px(1), box.height() / 2 + look.px(1)
+            box.moveCenter(QPointF(*(pixels[k] + np.multiply(mark.side, (dx, -dy)))))
+            if mark.boxed:
+                painter.setPen(QPen(look.color("idle") if plain else ink, 1))
+                painter.setBrush(look.color("card"))
+                painter.drawRoundedRect(box, look.px(4), look.px(4))
+            painter.setPen(ink)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.texts[k])
+
+    def _handle(self, mark: m.Handle) -> None:
+        look = self.look
+        if mark.y is None:
+            self.painter.setPen(look.pen("margin"))
+            self._rule(float(np.clip(mark.x, *self.view.box[:2])), None)
+        plain = mark.style == "series" and mark.color is None
+        self.painter.setPen(QPen(look.color("accent") if plain else self._ink(mark, 1), look.px(2)))
+        self.painter.setBrush(look.color("card", 0.85))
+        radius = look.px(5 if mark.y is None else 6.5)
+        self.painter.drawEllipse(handle_pixel(mark, self.view), radius, radius)
+
+    def _ink(self, mark: m.Mark, opacity: float) -> QColor:
+        ink = self.look.ink(mark.style, mark.color)
+        ink.setAlphaF(opacity)
+        return ink
+
+
+def handle_pixel(handle: m.Handle, view: Viewport) -> QPointF:
+    """Where its knob is: at the edge, if its value lies beyond."""
+    left, right, bottom, top = view.box
+    y = top if handle.y is None else handle.y
+    return view.pixel(sorted((left, handle.x, right))[1], sorted((bottom, y, top))[1])
+
+
+def _per_item(each: Ints | None, shared: int | None, count: int) -> Ints:
+    if each is not None:
+        return np.asarray(each, dtype=int)
+    return np.full(count, -1 if shared is None else shared)
+
+
+@lru_cache(maxsize=32)
+def _tints(look: Theme, style: m.Style, opacity: float, last: int) -> Ints:
+    """Premultiplied pixels: the style's own colour and then each class's, at every strength."""
+    inks = [look.ink(style, number) for number in range(-1, last)]
+    channels = np.array([(255, ink.red(), ink.green(), ink.blue()) for ink in inks])
+    scaled = channels[:, None] * np.linspace(0, opacity, _LEVELS)[:, None]
+    return (
+        (np.round(scaled).astype(np.uint32) << np.array([24, 16, 8, 0], np.uint32))
+        .sum(2, np.uint32)
+        .ravel()
+    )

@@ -1,0 +1,67 @@
+"""Plain text and formulas, measured and drawn."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from mlstudio.core.typeset import typeset
+
+Align = Qt.AlignmentFlag
+LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
+CENTRE = Align.AlignCenter
+WRAP = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+
+
+def width_of(text: str, font: QFont) -> int:
+    return QFontMetrics(font).horizontalAdvance(text) + 1
+
+
+def wrapped(text: str, font: QFont, width: float) -> QRect:
+    return QFontMetrics(font).boundingRect(0, 0, int(width), 0, int(WRAP), text)
+
+
+def draw_line(
+    painter: QPainter, box: QRectF, text: str, font: QFont, ink: QColor, align: Align = LEFT
+) -> None:
+    """One line, cut short with an ellipsis if it does not fit."""
+    painter.setFont(font)
+    painter.setPen(ink)
+    shown = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(box.width()) + 1
+    )
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
+
+
+def draw_wrapped(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    font: QFont,
+    ink: QColor,
+    align: Align = Align.AlignLeft,
+) -> None:
+    painter.setFont(font)
+    painter.setPen(ink)
+    painter.drawText(box, WRAP | align, text)
+
+
+def draw_plate(painter: QPainter, box: QRectF, color: QColor, radius: float) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+@lru_cache(maxsize=256)
+def formula_image(latex: str, ink: str, scale: float, ratio: float) -> QImage:
+    """The formula at `scale` times its typeset size, sharp at the screen's pixel `ratio`."""
+    drawing = typeset(latex)
+    size = QSizeF(drawing.width, drawing.ascent + drawing.descent) * scale * ratio
+    image = QImage((size + QSizeF(1, 1)).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        QSvgRenderer(drawing.svg(ink).encode()).render(painter, QRectF(0, 0, *size.toTuple()))
+    image.setDevicePixelRatio(ratio)
+    return image

@@ -1,0 +1,156 @@
+"""Panes that are filled by a job in the background. A hidden pane computes nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from mlstudio.core.blocks import Block, Progress, Stale, Text
+from mlstudio.core.i18n import _
+from mlstudio.core.jobs.lane import Request
+from mlstudio.core.notes import StudioError
+from mlstudio.core.panes.followers import Followers, follow, results_blocks
+from mlstudio.core.scene import Scene
+from mlstudio.ui.blocks.view import BlockPane
+from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.jobs import place_for
+from mlstudio.ui.session import Session
+from mlstudio.ui.widgets import countdown
+
+
+def _work(scene: Scene) -> Any:
+    return scene.with_view(box=(), tab="")
+
+
+class JobPane(BlockPane):
+    """Shows `controls(scene)` at once, and under them whatever `job(scene)` last yielded."""
+
+    def __init__(
+        self,
+        session: Session,
+        job: Callable[[Scene], Iterator[Any]],
+        controls: Callable[[Scene], list[Block]] = lambda scene: [],
+        reads: Callable[[Scene], Any] = _work,
+        lane: str = "side",
+    ) -> None:
+        super().__init__(session)
+        self.session, self._job, self._controls, self._reads = session, job, controls, reads
+        self._lane = lane
+        self.result: Any = None
+        self._asked: Any = None  # what the job read, for the latest request,
+        self._answered: Any = None  # for `result`,
+        self._ended: Any = None  # and for the last job that ran to its end
+        self._pause = countdown(self, 40, self._submit)  # a drag asks at most this often
+        session.changed.connect(self.follow)
+        session.cancelled.connect(self._cancel)
+
+    @property
+    def fresh(self) -> bool:
+        return self._answered == self._reads(self.session.scene)
+
+    @property
+    def settled(self) -> bool:
+        return not self.isVisible() or self._ended == self._reads(self.session.scene)
+
+    def follow(self) -> None:
+        if self.isVisible():
+            self.request()
+            self.redraw()
+
+    def request(self) -> None:
+        if self._asked != self._reads(self.session.scene) and not self._pause.isActive():
+            self._pause.start()
+
+    def redraw(self) -> None:
+        blocks = self.result or []
+        shown = blocks if self.fresh else [Stale(block) for block in blocks]
+        self.set_blocks([*self._controls(self.session.scene), *shown])
+
+    def receive(self, result: Any) -> None:
+        self.result = result
+
+    def fail(self, error: Exception) -> None:
+        self.result = [Text(str(error), "note")] if isinstance(error, StudioError) else []
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause.stop()
+        if self._asked != self._ended and self._lane in self.session.lanes:
+            self.session.lane(self._lane).cancel()
+            self._asked = None
+
+    def _submit(self) -> None:
+        scene = self.session.scene
+        asked = self._asked = self._reads(scene)
+        self._ended = None
+
+        def receive(result: Any) -> None:
+            self.receive(result)
+            self._answered = asked
+            self.redraw()
+
+        def end(error: Exception | None) -> None:
+            self._ended = asked
+            if error is not None:
+                self.fail(error)
+                self._answered = asked
+                self.redraw()
+                self.session.report(None if isinstance(error, StudioError) else error)
+
+        where = place_for(scene, "process") if self._lane == "side" else "process"
+        request = Request(partial(self._job, scene), receive, end, where, patience=0.12)
+        self.session.lane(self._lane).submit(request)
+
+    def _cancel(self, source: QWidget) -> None:
+        if self.isAncestorOf(source):
+            self.session.lane(self._lane).cancel()
+            self._ended = self._asked
+            self.stop_showing_progress()
+            self.redraw()
+
+    def stop_showing_progress(self) -> None:
+        self.result = _stopped(self.result)
+
+
+class ResultsPane(JobPane):
+    """The frame's own blocks come with it, and its followers a little later."""
+
+    def __init__(self, session: Session, feed: Feed) -> None:
+        super().__init__(session, follow)
+        self.feed, self.result, self._known = feed, Followers(), Followers()
+        self._subject: Any = None
+        feed.framed.connect(self.follow)
+
+    def follow(self) -> None:
+        # While a frame is on its way, it will call this again; the frame comes first.
+        if self.feed.fresh or self.sender() is self.feed:
+            super().follow()
+
+    def redraw(self) -> None:
+        scene = self.session.scene
+        if (subject := (scene.spec.id, scene.task, scene.data.source)) != self._subject:
+            self._subject, self._known = subject, Followers()
+        fresh = self.result if self.fresh else Followers()
+        self.set_blocks(results_blocks(scene, self.feed.frame, fresh, self._known))
+
+    def receive(self, result: Followers) -> None:
+        self.result = result
+        parts = {field.name: getattr(result, field.name) for field in fields(result)}
+        self._known = replace(self._known, **{k: v for k, v in parts.items() if v is not None})
+
+    def fail(self, error: Exception) -> None:
+        remarks = (Text(str(error), "muted"),) if isinstance(error, StudioError) else ()
+        self.result = self._known = Followers(remarks=remarks)
+
+    def stop_showing_progress(self) -> None:
+        self.result = replace(self.result, testing=tuple(_stopped(self.result.testing or ())))
+
+
+def _stopped(blocks: Any) -> list[Block]:
+    note = Text(_("Stopped. This shows only what was finished."), "note")
+    return [note if isinstance(block, Progress) else block for block in blocks]

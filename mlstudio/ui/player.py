@@ -1,0 +1,105 @@
+"""The transport under the canvas, for watching a solver."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from mlstudio.core.blocks import Formula, Text
+from mlstudio.core.canvas.frame import Playback
+from mlstudio.core.i18n import _
+from mlstudio.core.player import MAX_STEPS
+from mlstudio.ui.blocks.controls import Menu
+from mlstudio.ui.blocks.view import BlockPane
+from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.session import Session
+from mlstudio.ui.slider import Slider
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import action, column, icon, label, row, tool_button
+
+_SPEEDS = {"½×": 1400, "1×": 700, "2×": 350, "5×": 140, "20×": 35}  # milliseconds a step
+
+
+class Player(QFrame):
+    def __init__(self, session: Session, feed: Feed) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.session, self.feed, self.playback = session, feed, Playback("")
+        self.title, self.status = label(name="strong"), label(name="muted")
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.story = BlockPane(session, 0)
+        self.story.setViewportMargins(px(4), 0, 0, 0)
+        self.story.setFixedHeight(px(92))  # fixed, so that the canvas holds still during a run
+        self.play = action(self, _("Play or pause"), self._toggle, "Space", "play")
+        buttons = (
+            action(self, _("Back to the start"), lambda: self._go(0), "Home", "first"),
+            action(self, _("One step back"), lambda: self._step(-1), "Ctrl+,; <", "back"),
+            self.play,
+            action(self, _("One step forwards"), lambda: self._step(1), "Ctrl+.; >", "forward"),
+            action(self, _("Skip to the answer"), lambda: self._go(-1), "End", "last"),
+        )
+        self.slider, self.speed, self.timer = Slider(), Menu(), QTimer(self)
+        self.slider.setAccessibleName(_("Step"))
+        self.slider.valueChanged.connect(self._go)
+        self.speed.setAccessibleName(_("Speed"))
+        self.speed.setFixedWidth(px(68))
+        self.speed.addItems(list(_SPEEDS))
+        self.speed.currentTextChanged.connect(lambda text: self.timer.setInterval(_SPEEDS[text]))
+        self.speed.setCurrentText("1×")
+        self.timer.timeout.connect(self._tick)
+        transport = row(row(*map(tool_button, buttons), gap=0), self.slider, self.speed, gap=10)
+        heading = row(self.title, self.status, gap=12, pad=(4, 0))
+        heading.setStretch(1, 1)
+        self.setLayout(column(heading, self.story, transport, gap=4, pad=(9, 8)))
+        self.story.hide()
+        self._offered = True
+        feed.framed.connect(self._follow)
+        session.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        frame, view = self.feed.frame, self.session.scene.view
+        # An edit that leaves no fit must not make the canvas change size under the hand.
+        if frame.result is not None:
+            self._offered = frame.playback is not None
+        self.setVisible(self._offered and view["model"] and view["page"] == "explore")
+        self.setEnabled(frame.playback is not None)
+        if view["step"] < 0 or frame.playback is None or self.isHidden():
+            self._set_playing(False)
+        shown = self.playback = frame.playback or Playback(self.playback.title)
+        self.title.setText(shown.title)
+        self.story.setVisible(view["step"] >= 0)
+        if shown.index < 0:
+            self.status.setText(_("Solved. Press play to see how.") if frame.playback else "")
+            self.story.set_blocks([])
+            if not self.slider.gesture:
+                self.slider.show_value(MAX_STEPS, MAX_STEPS)
+            return
+        words = {"number": shown.number, "last": shown.last}
+        self.status.setText(_("Step {number:,} of {last:,}", **words))
+        self.story.set_blocks(
+            [Text(shown.sentence), *[Formula(shown.formula)] * bool(shown.formula)]
+        )
+        self.slider.show_value(max(0, min(view["step"], shown.count - 1)), shown.count - 1)
+
+    def _go(self, step: int) -> None:
+        self.session.change({"view.step": step})
+
+    def _step(self, by: int) -> None:
+        self._set_playing(False)
+        step, last = self.session.scene.view["step"], (self.playback.count or MAX_STEPS) - 1
+        self._go((0 if by > 0 else last) if step < 0 else max(0, min(min(step, last) + by, last)))
+
+    def _toggle(self) -> None:
+        playing = self.timer.isActive()
+        if not playing and not 0 <= self.playback.index < self.playback.count - 1:
+            self._go(0)
+        self._set_playing(not playing)
+
+    def _tick(self) -> None:
+        if self.feed.fresh and self.playback.index < self.playback.count - 1:
+            self._go(self.playback.index + 1)
+        elif self.feed.fresh:
+            self._set_playing(False)
+
+    def _set_playing(self, playing: bool) -> None:
+        if playing != self.timer.isActive():
+            self.timer.start() if playing else self.timer.stop()
+            self.play.setIcon(icon("pause" if playing else "play"))

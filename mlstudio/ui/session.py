@@ -1,0 +1,119 @@
+"""What the widgets share. They never talk to each other: they propose scenes here, and listen."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from mlstudio.core.arrays import Ints
+from mlstudio.core.blocks import Changes
+from mlstudio.core.changes import change, parameter_at
+from mlstudio.core.history import History
+from mlstudio.core.jobs.lane import Lane
+from mlstudio.core.notes import StudioError
+from mlstudio.core.parameters import Number
+from mlstudio.core.scene import Scene
+
+NO_ROWS = np.zeros(0, dtype=int)
+
+
+class Session(QObject):
+    changed = Signal()  # the scene
+    pointed = Signal()  # the tool, the brush, the selection or the lit rows
+    said = Signal(str)  # a sentence for the user, such as why a change was refused
+    failed = Signal(str)  # the traceback of a fault of our own
+    figure_menu = Signal(object, object)  # a Chart, or None for the canvas, and where on screen
+    cancelled = Signal(object)  # the widget whose Cancel button was pressed
+    _posted = Signal(object)
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(scene)
+        self.tool, self.brush = "place", 0  # the brush is the class that new points get
+        self.selection: Ints = NO_ROWS  # ids
+        self.lit: Ints = NO_ROWS  # ids of the rows that something is pointing at
+        self.lanes: dict[str, Lane] = {}
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    def go(self, scene: Scene, gesture: object = None) -> None:
+        """Show `scene`. Successive scenes with one `gesture` are undone in one step."""
+        if scene != self.scene:
+            self._travel(lambda: self.history.go(scene, gesture))
+
+    def change(self, changes: Changes, gesture: object = None) -> bool:
+        try:
+            self.go(change(self.scene, changes), gesture)
+        except StudioError as error:
+            self.said.emit(str(error))
+            self.changed.emit()  # the control that asked goes back to the scene's value
+            return False
+        return True
+
+    def drag(self, changes: Changes, gesture: object) -> None:
+        """Like `change`, for a hand that may stray past a parameter's range."""
+        legal = dict(changes)
+        for path, value in changes.items():
+            parameter = parameter_at(self.scene, path)
+            if isinstance(parameter, Number) and math.isfinite(parameter.high):
+                legal[path] = parameter.nearest(value)
+        self.change(legal, gesture)
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def swap_history(self, history: History) -> History:
+        """Work on another history, as a lesson does, and hand back the present one."""
+        earlier = self.history
+        self._travel(lambda: setattr(self, "history", history))
+        return earlier
+
+    def point(self, **state: object) -> None:
+        """Set `tool`, `brush`, `selection` or `lit`."""
+        for name, value in state.items():
+            setattr(self, name, value)
+        self.pointed.emit()
+
+    def lane(self, name: str) -> Lane:
+        """Lanes whose name starts with "live" come first; the others give way to them."""
+        if name not in self.lanes:
+            self.lanes[name] = Lane(self._posted.emit, not name.startswith("live"))
+        return self.lanes[name]
+
+    @property
+    def idle(self) -> bool:
+        return all(lane.idle for lane in self.lanes.values())
+
+    def report(self, error: Exception | None) -> None:
+        """Tell the user how a job ended, if it ended badly."""
+        if error is not None:
+            (self.said if isinstance(error, StudioError) else self.failed).emit(str(error))
+
+    def close(self) -> None:
+        while self.lanes:
+            self.lanes.popitem()[1].close()
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        before = self.scene.data
+        move()
+        data = self.scene.data
+        if data.ids is not before.ids:
+            same = (data.source, data.title, data.origin) == (
+                before.source,
+                before.title,
+                before.origin,
+            )
+            self.selection = data.ids[data.rows(self.selection)] if same else NO_ROWS
+            self.lit = NO_ROWS
+        self.brush = max(0, min(self.brush, len(data.labels or ()) - 1))
+        self.changed.emit()
+
+    def _call(self, callback: Callable[[], None]) -> None:
+        callback()

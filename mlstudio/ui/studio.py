@@ -1,0 +1,81 @@
+"""What `mlstudio.show` returns: a handle by which a program can work the window."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+from threadpoolctl import threadpool_limits
+
+from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.canvas.snapping import moved
+from mlstudio.core.changes import change
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+from mlstudio.core.outcome import Record
+from mlstudio.core.scene import Scene
+from mlstudio.ui.application import application
+from mlstudio.ui.window import Window
+
+
+class Studio:
+    def __init__(self, scene: Scene, language: str | None = None) -> None:
+        application()
+        threadpool_limits(1)  # on small matrices, more threads only fight the window for cores
+        self.window = Window(scene, language)
+        self.window.show()
+
+    @property
+    def scene(self) -> Scene:
+        return self.window.session.scene
+
+    @property
+    def result(self) -> Record | None:
+        """The present fit's result, as from `mlstudio.fit`; None where the data allow no fit."""
+        self.wait()
+        canvases = self.window.workspace.stage.canvases
+        return canvases[min(self.scene.active, len(canvases) - 1)].feed.frame.result
+
+    def move_point(self, row: int, place: Sequence[float]) -> None:
+        """Drag the point in row number `row`, from 0, to `place` on the canvas."""
+        scene, target = self.scene, np.asarray(place, dtype=float)
+        if not -len(scene.data) <= row < len(scene.data):
+            raise StudioError(_("There is no row {row}.", row=row))
+        if (
+            target.shape != (2,)
+            or not (np.abs(target) < 1e100).all()
+            or not layout_of(scene).columns
+        ):
+            raise StudioError(_("A point moves to a place given by two finite numbers."))
+        self.window.session.go(moved(scene, scene.data.ids[[row]], target[None]))
+
+    def set(self, model: str | None = None, **settings: Any) -> None:
+        """Choose a model, or move its sliders."""
+        changes = {f"model.{key}": value for key, value in settings.items()}
+        self.window.session.go(change(self.scene, changes | ({"model": model} if model else {})))
+
+    def wait(self, everything: bool = False, timeout: float = 600) -> None:
+        """Until the last edit's boundary and training numbers are painted, or `everything` is."""
+
+        def done() -> bool:
+            workspace = self.window.workspace
+            return all(
+                canvas.feed.fresh and (canvas.painted is canvas.feed.frame or not _seen(canvas))
+                for canvas in workspace.stage.canvases
+            ) and (not everything or workspace.settled)
+
+        _spin(lambda: not self.window.isVisible() or done(), timeout)
+
+
+def _seen(canvas: Any) -> bool:
+    return canvas.isVisible() and not canvas.window().isMinimized()
+
+
+def _spin(done: Callable[[], bool], timeout: float) -> None:
+    deadline, tick = time.monotonic() + timeout, QTimer(interval=50)
+    tick.start()  # so that waiting for an event always ends
+    while not done():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"The window was still busy after {timeout} s.")
+        application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
