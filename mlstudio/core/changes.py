@@ -38,7 +38,7 @@ _UNFITTED = {"step": -1, "threshold": 0.0, "start": ()}
 
 def example() -> Scene:
     """What the window opens on."""
-    return scene_of(generate("overlapping"), Spec.of("svm"))
+    return scene_of(generate("overlapping", {"seed": 5}), Spec.of("svm"))
 
 
 def scene_of(data: Dataset, *models: Spec) -> Scene:

@@ -1,0 +1,92 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QPointF, QSettings, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from mlstudio.core import changes
+from mlstudio.ui import application, launch
+
+
+@pytest.fixture
+def profile(tmp_path, monkeypatch):
+    """Settings and kept data of this test's own."""
+    folder = tmp_path / "profile"
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    monkeypatch.setattr(application.QStandardPaths, "writableLocation", lambda kind: str(folder))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def open_studio(qtbot, profile):
+    """Opens windows. The test fails if one meets a fault, or leaves a lane running."""
+    opened, faults = [], []
+
+    def open_one(scene=None, language="en", size=(1366, 768)):
+        studio = launch.open_studio(scene or changes.example(), language)
+        opened.append(studio)
+        studio.window.session.failed.connect(faults.append)
+        studio.window.resize(*size)
+        studio.window.activateWindow()
+        qtbot.waitUntil(studio.window.isActiveWindow)
+        studio.wait()
+        return studio
+
+    yield open_one
+    for studio in opened:
+        studio.window.documents.may_close = lambda: True
+        studio.window.close()
+        studio.window.deleteLater()
+    launch._open.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    assert not faults, faults[0]
+    assert not [thread for thread in threading.enumerate() if thread.name == "lane"]
+
+
+@pytest.fixture
+def studio(open_studio):
+    return open_studio()
+
+
+class Hand:
+    """Real mouse events, at places in a widget."""
+
+    def __init__(self):
+        self.held = Qt.MouseButton.NoButton
+
+    def send(self, widget, kind, at, button, modifiers=Qt.KeyboardModifier.NoModifier):
+        at = QPointF(at)
+        event = QMouseEvent(kind, at, widget.mapToGlobal(at), button, self.held, modifiers)
+        QApplication.sendEvent(widget, event)
+
+    def press(self, widget, at, button=Qt.MouseButton.LeftButton, **keys):
+        self.held = button
+        self.send(widget, QEvent.Type.MouseButtonPress, at, button, **keys)
+
+    def move(self, widget, at):
+        self.send(widget, QEvent.Type.MouseMove, at, Qt.MouseButton.NoButton)
+
+    def release(self, widget, at):
+        button, self.held = self.held, Qt.MouseButton.NoButton
+        self.send(widget, QEvent.Type.MouseButtonRelease, at, button)
+
+    def drag(self, widget, start, end, button=Qt.MouseButton.LeftButton, steps=5, **keys):
+        start, end = QPointF(start), QPointF(end)
+        self.press(widget, start, button, **keys)
+        for step in range(1, steps + 1):
+            self.move(widget, start + (end - start) * (step / steps))
+        self.release(widget, end)
+
+    def click(self, widget, at=None, button=Qt.MouseButton.LeftButton, **keys):
+        at = widget.rect().center() if at is None else at
+        self.drag(widget, at, at, button, 0, **keys)
+
+
+@pytest.fixture
+def hand():
+    return Hand()
