@@ -1,18 +1,9 @@
 """The registry. An experiment is one file that defines `EXPERIMENT`, and one entry here."""
 
 from collections.abc import Iterator
+from importlib import import_module
 
 from mlstudio.core.blocks import Block, Button, Control, Text
-from mlstudio.core.experiments import (
-    bias_variance,
-    estimators,
-    false_alarms,
-    friedman,
-    inductive_bias,
-    no_free_lunch,
-    optimism,
-    pac,
-)
 from mlstudio.core.experiments.base import SEED, Experiment
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
@@ -21,16 +12,17 @@ from mlstudio.core.scene import Scene
 
 # In the order of the list.
 _FILES = (
-    pac,
-    inductive_bias,
-    no_free_lunch,
-    estimators,
-    optimism,
-    false_alarms,
-    friedman,
-    bias_variance,
+    "pac",
+    "inductive_bias",
+    "no_free_lunch",
+    "estimators",
+    "optimism",
+    "false_alarms",
+    "friedman",
+    "bias_variance",
 )
-EXPERIMENTS: dict[str, Experiment] = {file.EXPERIMENT.id: file.EXPERIMENT for file in _FILES}
+_ALL: list[Experiment] = [import_module(f"{__name__}.{name}").EXPERIMENT for name in _FILES]
+EXPERIMENTS = {experiment.id: experiment for experiment in _ALL}
 ID = Choice("id", N_("Experiment"), "pac", {e.id: e.title for e in EXPERIMENTS.values()})
 
 

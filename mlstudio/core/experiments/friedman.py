@@ -53,7 +53,8 @@ class Scores:
 def read_scores(text: str, lower_is_better: bool) -> Scores:
     """A line of the learners' names, then for each data set its name and their scores."""
     lines = [line for line in unicodedata.normalize("NFKC", text).splitlines() if line.strip()]
-    if not 3 <= len(lines) <= MOST_ROWS + 1 or max(map(len, lines)) > 1000:
+    fitting = 3 <= len(lines) <= MOST_ROWS + 1 and max(map(len, lines)) <= 1000
+    if not fitting or not any(map(str.isalpha, lines[0])):
         raise StudioError(
             _(
                 "Type the learners’ names on the first line, then a short line of scores for each "
@@ -83,15 +84,18 @@ def read_scores(text: str, lower_is_better: bool) -> Scores:
             raise StudioError(_("Line {line} needs {wanted} scores, and has {found}.", **words))
         for cell in row[named:]:
             if _value(cell) is None:
-                words = {"line": line, "cell": cell[:30]}
-                raise StudioError(_("Line {line} holds “{cell}”, which is not a number.", **words))
+                raise StudioError(
+                    _(
+                        "Line {line} holds “{cell}”, which is not a number.",
+                        line=line,
+                        cell=cell[:30],
+                    )
+                )
     texts = [row[named:] for row in rows]
     values = np.array([[_value(cell) for cell in row] for row in texts])
     if not named and (np.diff(values[:, 0]) == 1).all():
         raise StudioError(
-            _(
-                "The first column may be scores or row numbers. Start each line with a name, as in D1."
-            )
+            _("Is the first column a score? Start each line with a name, such as D1.")
         )
     names = [row[0] if named else str(place) for place, row in enumerate(rows, 1)]
     return Scores(learners, names, texts, values if lower_is_better else -values)
@@ -146,8 +150,8 @@ def _run(s: Settings) -> Iterator[list[Block]]:
 def _fill(scores: Scores, specs: Sequence[Spec], s: Settings) -> Iterator[list[Block]]:
     pace = Pace()
     for done, (j, i) in enumerate(np.ndindex(scores.losses.T.shape), 1):
-        scores.losses[i, j] = _error(DATA_SETS[i], specs[j], s["points"], s["seed"])
-        scores.texts[i][j] = percent(scores.losses[i, j])
+        scores.losses[i, j] = error = _error(DATA_SETS[i], specs[j], s["points"], s["seed"])
+        scores.texts[i][j] = percent(error)
         if pace.due():
             yield [_grid(scores, None), Progress(done, scores.losses.size)]
 
@@ -168,13 +172,11 @@ def _diagram(scores: Scores, ranking: Ranking) -> Chart:
     ranks, half, k = ranking.mean_ranks, ranking.critical_difference / 2, len(scores.tags)
     levels = k - 1 - np.argsort(np.argsort(ranks, kind="stable"))
     behind = np.isin(np.arange(k), [worse for _better, worse in ranking.pairs()])
-    best = ranks.min()
+    best, starts, ends = ranks.min(), xy(ranks - half, levels), xy(ranks + half, levels)
     marks = [
         Boxes(xy(best - half, -0.6), xy(best + half, k - 0.2), 0.1, style="accent"),
-        *(
-            Segments(xy(ranks - half, levels)[part], xy(ranks + half, levels)[part], style=style)
-            for part, style in ((~behind, "accent"), (behind, "wrong"))
-        ),
+        Segments(starts[~behind], ends[~behind], style="accent"),
+        Segments(starts[behind], ends[behind], style="wrong"),
         Points(xy(ranks, levels), style="boundary"),
         Labels(xy(ranks, levels), [name[:40] for name in scores.learners], (0, 1)),
     ]

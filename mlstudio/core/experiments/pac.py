@@ -12,6 +12,7 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Mask
 from mlstudio.core.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles
+from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
@@ -38,7 +39,7 @@ def enough(epsilon: float, delta: float) -> float:
 def training_set(seed: int, run: int) -> tuple[Floats, Mask]:
     """A smaller training set is the start of this one."""
     X = stream(seed, run).random((MOST, 2)).T.copy()
-    return X.T, ((LOW[:, None] <= X) & (HIGH[:, None] >= X)).all(axis=0)
+    return X.T, np.all((LOW[:, None] <= X) & (HIGH[:, None] >= X), axis=0)
 
 
 def true_errors(X: Floats, positive: Mask) -> Floats:
@@ -156,6 +157,7 @@ def _closing(s: Settings, share: float, bound: float, smallest: float) -> str:
 
 def _tubes(s: Settings) -> Iterator[list[Block]]:
     truth, spec = world("sine"), Spec.of("least-squares:degree=3")
+    assert isinstance(truth, Curve)
     tube, m = s["tube"], s["points"]
     widths = np.union1d(TUBES, [tube])
 

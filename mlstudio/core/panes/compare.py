@@ -21,8 +21,9 @@ from mlstudio.core.blocks import (
     Tiles,
 )
 from mlstudio.core.cancel import Pace
-from mlstudio.core.evaluation.comparison import Comparison, Contest, Pair, notes_on, p_text
+from mlstudio.core.evaluation.comparison import Comparison, Contest, notes_on, p_text
 from mlstudio.core.evaluation.estimates import true_loss
+from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.significance import ALPHA, TITLES
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Boxes, Mark, Rule

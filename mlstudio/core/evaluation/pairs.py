@@ -1,0 +1,115 @@
+"""The tests of one pair of models that ran on the same splits. The first test decides.
+
+several splits        the corrected t-test on their losses
+one split, classes    McNemar's test on its rows
+one split, numbers    the paired t-test on its rows' squared errors
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.evaluation import significance
+from mlstudio.core.evaluation.estimates import Estimate
+from mlstudio.core.evaluation.significance import Outcome
+from mlstudio.core.evaluation.splits import Splits
+from mlstudio.core.notes import Note
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    number: int  # from 1
+    estimate: Estimate
+    halves: Estimate | None  # by 5×2 cross-validation, if that is possible
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    models: tuple[int, int]
+    differences: Floats  # the first one's loss less the second's: by split, or by row of one split
+    tests: tuple[Outcome, ...]
+    table: list[list[Ints]] | None  # row ids, by [the first is wrong][the second is wrong]
+    p_value: float | None  # of the verdict
+    notes: tuple[Note, ...]
+
+    @property
+    def ranked(self) -> tuple[int, int]:
+        """The model with the smaller loss, then the other."""
+        return self.models if self.differences.mean() < 0 else (self.models[1], self.models[0])
+
+    def significant(self, alpha: float) -> bool:
+        return self.p_value is not None and self.p_value < alpha
+
+
+def pair_of(one: Entrant, other: Entrant, splits: Splits) -> Pair:
+    a, b, sample = one.estimate, other.estimate, one.estimate.sample
+    # Within one repeat no row is tested twice, as McNemar's test requires.
+    repeats = [part.number // splits.folds for part in a.parts]
+    once = repeats.count(repeats[0])
+    rows = np.concatenate(a.tests[:once])
+    misses = [np.concatenate(e.predictions[:once]) - sample.y[rows] for e in (a, b)]
+    tests, table, fair_p = [], None, None
+    if sample.task == "classification":
+        misses = [(miss != 0).astype(float) for miss in misses]
+        ids = sample.ids[rows]
+        table = [[ids[(misses[0] == i) & (misses[1] == j)] for j in (0, 1)] for i in (0, 1)]
+        tests.append(significance.mcnemar(len(table[0][1]), len(table[1][0])))
+    if len(a.losses) == 1:
+        first, second = (_denoised(a, miss**2) for miss in misses)
+        tests = tests or [significance.paired_t(first, second)]
+    else:
+        first, second = _denoised(a, a.losses), _denoised(b, b.losses)
+        tested = float(np.mean([len(test) for test in a.tests]))
+        ratio = tested / (len(sample) - tested)
+        by_split = [
+            significance.corrected_t(first, second, ratio),
+            significance.paired_t(first, second),
+        ]
+        # A gap that never varies leaves t undefined, but the rows can still be counted.
+        tests = [*tests, *by_split] if by_split[0].p_value is None else [*by_split, *tests]
+        if table and splits.method in ("cv", "loo"):
+            fair = first - _handicap(a), second - _handicap(b)
+            fair_p = significance.corrected_t(*fair, ratio).p_value
+    tests.append(_five_by_two(one.halves, other.halves))
+    p_value, notes = tests[0].p_value, [test.note for test in tests if test.note]
+    if fair_p is not None and p_value is not None and fair_p > p_value * (1 + 1e-9):
+        p_value = fair_p
+        notes.append(
+            Note(
+                "uneven-folds",
+                "These folds leave each test class rarer in training, which can make a model look "
+                "worse than guessing. The verdict does not count that against it.",
+            )
+        )
+    return Pair((one.number, other.number), first - second, tuple(tests), table, p_value, (*notes,))
+
+
+def _handicap(estimate: Estimate) -> float:
+    """How much of an error worse than guessing may be the fault of the folds.
+
+    With classes of about one size, the class that a fold tests most is the rarest in its training
+    rows. A model that follows the majority then loses every time, even on labels that are noise.
+    """
+    y = estimate.sample.y
+    counts = np.bincount(y)
+    tested = np.array([np.bincount(y[rows], minlength=len(counts)) for rows in estimate.tests])
+    shares = tested / tested.sum(axis=1, keepdims=True)
+    majority = 1 - shares[np.arange(len(shares)), (counts - tested).argmax(axis=1)].mean()
+    guessing = 1 - shares[:, counts.argmax()].mean()
+    return max(0.0, float(min(estimate.losses.mean(), majority) - guessing))
+
+
+def _denoised(estimate: Estimate, losses: Floats) -> Floats:
+    """Two exact fits differ only in their rounding errors, which are no evidence."""
+    if estimate.sample.task == "classification":
+        return losses
+    y = estimate.sample.y
+    return np.where(np.sqrt(losses) < 1e-13 * np.abs(y).max() + 1e-10 * np.ptp(y), 0.0, losses)
+
+
+def _five_by_two(a: Estimate | None, b: Estimate | None) -> Outcome:
+    if a is None or b is None or len(a.losses) < 10:
+        note = Note("no-5x2", "5×2 cv has no answer, as some half of the points gives no model.")
+        return Outcome("5x2cv", None, None, None, note)
+    return significance.five_by_two(_denoised(a, a.losses), _denoised(b, b.losses))
