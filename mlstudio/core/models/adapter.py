@@ -134,6 +134,7 @@ def _some_input(X: Floats) -> Floats:
 def _scaling(values: Floats, wanted: bool) -> tuple[Floats, Floats]:
     if not wanted:
         return np.zeros(values.shape[1:]), np.ones(values.shape[1:])
-    varies = values.min(axis=0) < values.max(axis=0)
-    spread = values.std(axis=0)
-    return np.where(varies, values.mean(axis=0), values[0]), np.where(varies * spread, spread, 1)
+    varies = np.ptp(values, axis=0) > 0
+    span = np.where(varies, np.ptp(values, axis=0), 1)  # in these units no square rounds to 0
+    spread = (values / span).std(axis=0) * span
+    return np.where(varies, values.mean(axis=0), values[0]), np.where(varies, spread, 1)

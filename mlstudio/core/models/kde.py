@@ -12,6 +12,7 @@ from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Mark, Path
 from mlstudio.core.models.adapter import Adapted, Recipe, always
 from mlstudio.core.models.base import Lattice, Model, Problem
+from mlstudio.core.models.explain.listing import listed
 from mlstudio.core.models.explain.places import CIRCLE
 from mlstudio.core.numerals import tex
 from mlstudio.core.parameters import Number, Settings
@@ -74,7 +75,7 @@ class Density(Adapted):
         return {"bandwidths": self.widths}
 
     def summary(self) -> Iterator[Block]:
-        yield Formula(tuple(f"h_{j} = {tex(h)}" for j, h in enumerate(self.widths[:4], 1)))
+        yield listed(f"h_{j} = {tex(h)}" for j, h in enumerate(self.widths[:4], 1))
 
     def maths(self, trained: "Trained") -> Iterator[Block]:
         yield Heading(_("The rule"))

@@ -156,6 +156,9 @@ class Clusters(Fit):
     def summary(self) -> Iterable[Block]:
         return explain.summary(self)
 
+    def details(self, trained: "Trained", plane: "Plane") -> Iterable[Block]:
+        return explain.details(plane)
+
     def maths(self, trained: "Trained") -> Iterable[Block]:
         return explain.maths(self)
 

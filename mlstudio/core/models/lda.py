@@ -34,13 +34,14 @@ class Discriminants:
     """The solution for points X (m, d) of classes y (m,), each of 0 … K − 1 having a point."""
 
     def __init__(self, X: Floats, y: Ints, weights: Floats | None = None) -> None:
-        members = (y == np.arange(y.max() + 1)[:, None]) * (1.0 if weights is None else weights)
-        self.counts = members.sum(axis=1)
+        members = (y == np.arange(y.max() + 1)[:, None]).astype(float)
+        weighted = members if weights is None else members * weights
+        self.counts = weighted.sum(axis=1)
         m = self.counts.sum()
         # Measured from a point of the data, a constant input is exactly 0 and no digits cancel.
-        residuals = np.subtract(X.T, X[0][:, None], order="C")
-        means = members @ residuals.T / self.counts[:, None]
-        residuals -= means.T.take(y, axis=1)
+        residuals = (X - X[0]).T
+        means = weighted @ residuals.T / self.counts[:, None]
+        residuals -= np.matmul(means.T, members, out=np.empty_like(residuals))
         if weights is not None:
             residuals *= np.sqrt(weights)
         centre = self.counts @ means / m

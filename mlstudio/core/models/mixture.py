@@ -14,6 +14,7 @@ from mlstudio.core.models.base import Model, Problem
 from mlstudio.core.models.chance import SEED, seed_of
 from mlstudio.core.models.explain import places
 from mlstudio.core.models.explain.kmeans import cluster_groups
+from mlstudio.core.models.explain.listing import listed
 from mlstudio.core.models.kmeans import CLUSTERS, usable_count
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.numerals import tex
@@ -109,7 +110,7 @@ class Mixture(Adapted):
         yield Formula(r"\mu_j = \frac{\sum_i \gamma_{ij} x_i}{\sum_i \gamma_{ij}}")
         yield Heading(_("With your numbers"))
         shares = enumerate(self.estimator.weights_, 1)
-        yield Formula(tuple(rf"\alpha_{{{j}}} = {tex(share)}" for j, share in shares))
+        yield listed(rf"\alpha_{{{j}}} = {tex(share)}" for j, share in shares)
         yield SourceLink(_("Read the code"), __name__, "Mixture")
 
 

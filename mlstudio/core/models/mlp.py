@@ -54,7 +54,7 @@ class Network(Adapted):
         yield Heading(_("The rule"))
         yield Text(_("Each layer takes weighted sums of the one before, and bends them."))
         yield Formula(
-            (r"h_l = g(W_l h_{l-1} + b_l),", r"g(z) = \max(0, z)" if relu else r"g = \tanh")
+            (r"h_l = g(W_l h_{l-1} + b_l), \quad", r"g(z) = \max(0, z)" if relu else r"g = \tanh")
         )
         yield Text(_("The first layer reads the standardised inputs. The last is a linear model."))
         yield Heading(_("Objective"))

@@ -15,7 +15,7 @@ from mlstudio.core import analysis
 from mlstudio.core.blocks import Chart
 from mlstudio.core.canvas.frame import plane_of
 from mlstudio.core.data.generators import generate, points_table
-from mlstudio.core.marks import Area, Labels, Rings
+from mlstudio.core.marks import Labels, Path, Rings
 from mlstudio.core.models import mlp
 from mlstudio.core.models.pipeline import train
 from mlstudio.core.models.spec import Spec
@@ -63,7 +63,7 @@ def test_the_printed_recipe_answers_as_the_studio_does(text, data):
 
 
 @pytest.mark.parametrize("text", [*SUPERVISED, "naive-bayes", "mixture"])
-@pytest.mark.parametrize(("scale", "shift"), [(1e9, 0), (1e-9, 0), (1e60, 0), (1, 1e9)])
+@pytest.mark.parametrize(("scale", "shift"), [(1e9, 0), (1e-9, 0), (1e60, 0), (1e-100, 0), (1, 1e9)])
 def test_units_change_nothing(text, scale, shift):
     plain, _plane = opened(text)
     moved = train(replace(plain.sample, X=plain.sample.X * scale + shift), plain.spec)
@@ -138,7 +138,7 @@ def test_the_mixture_s_likelihood_and_ellipses_are_those_of_its_gaussians():
     gaussians = list(map(multivariate_normal, report["centres"], report["covariances"]))
     densities = report["shares"] @ [gaussian.pdf(trained.sample.X) for gaussian in gaussians]
     assert trained.fit.objective == pytest.approx(np.log(densities).sum())
-    ellipses = [mark.points for mark in trained.fit.marks(plane) if isinstance(mark, Area)]
+    ellipses = [mark.points for mark in trained.fit.marks(plane) if isinstance(mark, Path)]
     for gaussian, points in zip(gaussians, ellipses, strict=True):
         assert gaussian.logpdf(gaussian.mean) - gaussian.logpdf(points) == pytest.approx(2)
 

@@ -28,6 +28,7 @@ from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Refusal
 from mlstudio.core.parameters import Choice, resolve
 from mlstudio.core.scene import Scene
+from mlstudio.core.typeset import typeset
 
 NAN = np.nan
 RANDOM = np.random.default_rng(0)
@@ -242,10 +243,13 @@ def test_every_model_in_a_projection(projection):
     [*TASKS, *((f"lda:{wrapper}", "classification") for wrapper in SCHEMES + REMEDIES)],
 )
 def test_what_is_shown_can_be_used(text, task):
-    """Links lead somewhere, and every button, cell and handle makes a legal change."""
+    """Formulas typeset, links lead somewhere, and whatever can be clicked makes a legal change."""
     scene, shown = check(text, task, "three classes" if "multiclass" in text else "ordinary")
     for value, _drawn in parts_of(shown):
-        if isinstance(value, SourceLink):
+        if isinstance(value, Formula):
+            for part in [value.parts] if isinstance(value.parts, str) else value.parts:
+                assert typeset(part).shapes, part
+        elif isinstance(value, SourceLink):
             module = import_module(value.module)
             assert not value.name or hasattr(module, value.name.partition(".")[0])
         elif isinstance(value, Button | Cell) and value.changes:

@@ -16,7 +16,7 @@ from mlstudio.core.models.spec import Spec
 from mlstudio.core.models.wrappers.threshold import balanced_cut
 from mlstudio.core.scene import Scene
 
-RARE = generate("imbalanced", {"minority": 0.12, "seed": 3})
+RARE = generate("imbalanced", {"minority": 0.1, "overlap": 0.9, "seed": 2})
 REMEDIES = ["threshold", "weights", "undersample", "easy-ensemble", "oversample", "smote"]
 SAMPLE = analysis.sample(Scene(RARE, (Spec.of("lda"),)))
 X, Y = SAMPLE.X, SAMPLE.y

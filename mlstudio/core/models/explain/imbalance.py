@@ -8,6 +8,7 @@ import numpy as np
 from mlstudio.core.blocks import Block, Cell, Formula, Grid, Group, Heading, SourceLink, Text
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Labels, Mark, Points, Segments
+from mlstudio.core.models.explain.listing import listed
 from mlstudio.core.models.explain.places import places_of, thinned
 from mlstudio.core.models.wrappers import resampling
 from mlstudio.core.numerals import number
@@ -20,10 +21,13 @@ MOST_DRAWN = 2_000
 MOST_LABELLED = 60
 
 
-def groups(fit: "Rebalanced") -> Iterator[Group]:
+def groups(fit: "Rebalanced", roles: bool) -> Iterator[Group]:
+    """`roles` says that the rows which were kept already have groups of the model's own."""
     ids = fit.original.ids
+    if len(fit.dropped) and not roles:
+        yield Group("kept", _("Drawn for training"), ids[fit.draw.kept], ring="accent")
     if len(fit.dropped):
-        yield Group("dropped", _("Left out of training"), ids[fit.dropped], ring="faint")
+        yield Group("dropped", _("Left out of training"), ids[fit.dropped], ring="guide")
     if fit.remedy == "oversample" and fit.copies.any():
         yield Group("repeated", _("Repeated in training"), ids[fit.copies > 0], ring="accent")
 
@@ -90,6 +94,6 @@ def maths(fit: "Rebalanced") -> Iterator[Block]:
         case _:
             source = "smote"
             yield Text(_("A new point lies between a rare one and one of its five nearest kin."))
-            yield Formula((r"x = x_i + u \, (x_j - x_i),", r"0 \le u < 1"))
+            yield listed([r"x = x_i + u \, (x_j - x_i)", r"0 \le u \le 1"])
     yield from summary(fit)
     yield SourceLink(_("Read the code that does it"), resampling.__name__, source)

@@ -21,6 +21,7 @@ from mlstudio.core.blocks import (
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Mark, Path, PointHandle, Rings, Segments
 from mlstudio.core.models.base import Problem, Step
+from mlstudio.core.models.explain.listing import listed
 from mlstudio.core.models.explain.places import centre_marks, drawable, moments, places_of, thinned
 from mlstudio.core.numerals import number, tex
 
@@ -82,7 +83,10 @@ def summary(fit: "Clusters") -> Iterator[Block]:
     yield Formula((ERROR, f"= {tex(fit.objective)}"))
     if fit.dragged:
         yield Button(_("Start from random centres"), {"model.centres": ()})
-    else:
+
+
+def details(plane: "Plane") -> Iterator[Block]:
+    if drawable(plane):
         yield Text(_("Drag a handle to start its centre somewhere else."), "muted")
 
 
@@ -105,8 +109,10 @@ def maths(fit: "Clusters") -> Iterator[Block]:
     yield Text(_("So it must stop, but another start may stop at a lower E."))
     yield Heading(_("With your numbers"))
     for j, (centre, size) in enumerate(zip(fit.move.centres, fit.sizes, strict=True), 1):
-        entries = r", \, ".join([*map(tex, centre[:3]), *[r"\ldots"] * (len(centre) > 3)])
-        yield Formula((rf"\mu_{{{j}}} = ({entries})", f"|C_{{{j}}}| = {size}"))
+        entries = ", ".join(
+            [*(f"{{{tex(v)}}}" for v in centre[:3]), *[r"\ldots"] * (len(centre) > 3)]
+        )
+        yield listed([rf"\mu_{{{j}}} = ({entries})", f"|C_{{{j}}}| = {size}"])
     yield Formula(f"E = {tex(fit.objective)}")
     yield SourceLink(_("Read the code that solves it"), "mlstudio.core.models.kmeans", "lloyd")
 
@@ -129,8 +135,8 @@ class Turn(Step):
         return _("Each point joins its nearest centre. Points that changed: {n}.", n=move.changed)
 
     def formula(self) -> tuple[str, ...]:
-        rule = {"start": (), "assign": (f"{ASSIGN},",), "move": (f"{MOVE},",)}[self.fit.move.kind]
-        return (*rule, f"E = {tex(self.fit.objective)}")
+        rule = {"start": [], "assign": [ASSIGN], "move": [MOVE]}[self.fit.move.kind]
+        return tuple(listed([*rule, f"E = {tex(self.fit.objective)}"]).parts)
 
     def marks(self, plane: "Plane") -> Iterator[Mark]:
         fit, move = self.fit, self.fit.move

@@ -24,7 +24,7 @@ BINS = 24
 def marks(fit: "LdaFit", plane: "Plane") -> Iterator[Mark]:
     problem = fit.problem
     if (line := _projection_line(fit, plane)) and not plane.view["own"]:
-        yield Line(line[0], line[0] + line[1], style="guide")
+        yield Line(line[0], line[0] + line[1])
         yield from _projected(problem, plane, *line)
     places = places_of(problem, plane)
     for k, color in enumerate(problem.colors):
@@ -35,7 +35,7 @@ def probe(fit: "LdaFit", x: Floats, plane: "Plane") -> tuple[list[str], list[Mar
     distances = np.linalg.norm(fit.found.project(x) - fit.centres, axis=1)
     statements = [
         _(
-            "Projected distance to the mean of {name}: {distance}",
+            "Projected distance to {name}: {distance}",
             name=fit.problem.labels[k],
             distance=number(distances[k]),
         )
@@ -75,6 +75,7 @@ def attempt(
     shown = ~np.isnan(places).any(axis=1)
     if not direction.any() or len(np.unique(problem.y[shown])) < len(problem.labels):
         return [Text(_("This line cannot be scored here. Move one of its ends."), "note")], []
+    direction = direction / np.hypot(*direction)
     weights = None if problem.weights is None else problem.weights[shown]
     own = solve(places[shown], problem.y[shown], weights).criterion(direction)
     about = _("Scatter between the projected classes over scatter within them. Larger is better.")
@@ -83,7 +84,7 @@ def attempt(
         Tile("own_objective", _("Your J"), own, help=flat if own is None else about),
         Tile("best_objective", _("Best J"), fit.objective, help=about if fit.objective else flat),
     )
-    along = (places[shown] - ends[0]) @ direction / np.linalg.norm(direction)
+    along = (places[shown] - ends[0]) @ direction
     bars = _histograms(along, problem.y[shown], problem)
     blocks = [Tiles(tiles), Chart(bars, Axis(_("Along your line")), Axis(_("Points"), whole=True))]
     if not plane.geometric:
@@ -98,9 +99,14 @@ def _projection_line(fit: "LdaFit", plane: "Plane") -> tuple[Floats, Floats] | N
         return None
     # On the canvas, w is the direction in which the projection grows fastest.
     w = plane.layout.directions @ (found.directions[:, 0] / plane.features.scale)
-    left, right, bottom, top = plane.box
-    along = w / np.linalg.norm(w / (right - left, top - bottom))
-    return plane.draw(found.centre[None])[0], along
+    low, high = np.reshape(plane.box, (2, 2)).T
+    along = w / np.abs(w / (high - low)).max()
+    # Any parallel line would do. One beside the points keeps them apart from their projections.
+    aside = np.array([along[1], -along[0]]) / np.hypot(*along)
+    centre, middle = plane.draw(found.centre[None])[0], (low + high) / 2
+    room = 0.38 / np.abs(aside / (high - low)).max() + (middle - centre) @ aside
+    places = places_of(fit.problem, plane, thinned(len(fit.problem.y), MOST_PROJECTED))
+    return centre + min(2.4 * (places @ aside).std(), room) * aside, along
 
 
 def _feet(places: Floats, origin: Floats, direction: Floats) -> Floats:

@@ -1,12 +1,15 @@
 """LDA in formulas, with the present numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Block, Formula, Heading, SourceLink, Text
+from mlstudio.core.blocks import Block, Formula, Grid, Heading, SourceLink, Text
 from mlstudio.core.i18n import _
-from mlstudio.core.numerals import tex
+from mlstudio.core.models.explain.listing import listed
+from mlstudio.core.numerals import number, tex
 
 if TYPE_CHECKING:
     from mlstudio.core.models.lda import LdaFit
@@ -14,7 +17,8 @@ if TYPE_CHECKING:
 
 RATIO = r"J = \frac{w^\top S_b w}{w^\top S_w w}"
 WITHIN = r"S_w = \sum_k \sum_{x \in X_k} (x - \mu_k)(x - \mu_k)^\top"
-MOST_SHOWN = 4
+MOST_TYPESET, MOST_COLUMNS, MOST_ROWS = 3, 4, 12
+_SUBSCRIPTS = str.maketrans("01234", "₀₁₂₃₄", "_")
 
 
 def summary(fit: "LdaFit") -> Iterator[Block]:
@@ -36,7 +40,7 @@ def derivation(fit: "LdaFit", trained: "Trained") -> Iterator[Block]:
 
     yield Heading(_("Derivation"))
     yield Text(_("The length of w does not change J, so fix the denominator at 1."))
-    yield Formula((r"\max_w \; w^\top S_b w,", r"w^\top S_w w = 1"))
+    yield listed([r"\max_w \; w^\top S_b w", r"w^\top S_w w = 1"])
     yield Text(_("Bring in a Lagrange multiplier λ, and set the gradient to zero."))
     yield Formula(r"L = w^\top S_b w - \lambda (w^\top S_w w - 1)")
     yield Formula(r"S_b w = \lambda S_w w")
@@ -67,28 +71,52 @@ def _many_classes() -> Iterator[Block]:
 
 
 def _numbers(fit: "LdaFit") -> Iterator[Block]:
-    found = fit.found
-    if not len(found.centre):
+    found, names = fit.found, fit.problem.names
+    if not names:
         return
     if fit.linear:
         negative, positive = fit.problem.labels
         yield Text(_("Class 0 is {first}, and class 1 is {last}.", first=negative, last=positive))
-        yield Formula(tuple(rf"\mu_{k} = {_matrix(found.means[k, :, None])}" for k in (0, 1)))
-    yield Formula(("S_w =", _matrix(found.within)))
+        yield from _vectors(names, {r"\mu_0": found.means[0], r"\mu_1": found.means[1]})
+    yield from _square("S_w", found.within)
     if fit.linear:
-        yield Formula((f"w = {_matrix(fit.linear[0][:, None])}", f"b = {tex(fit.linear[1])}"))
+        yield from _vectors(names, {"w": fit.linear[0]})
+        yield Formula(f"b = {tex(fit.linear[1])}")
         return
-    yield Formula(("S_b =", _matrix(found.between)))
-    for n, value in enumerate(found.eigenvalues[:MOST_SHOWN], 1):
-        w = _matrix(found.directions[:, [n - 1]])
-        yield Formula((rf"\lambda_{n} = {tex(value)}", f"w_{n} = {w}"))
-    yield Text(_("Each direction is scaled so that the pooled variance along it is 1."), "muted")
+    yield from _square("S_b", found.between)
+    if len(values := found.eigenvalues[:MOST_COLUMNS]):
+        yield listed(rf"\lambda_{n} = {tex(value)}" for n, value in enumerate(values, 1))
+        yield from _vectors(
+            names, {f"w_{n + 1}": found.directions[:, n] for n in range(len(values))}
+        )
+        yield Text(_("Each is scaled so that the pooled variance along it is 1."), "muted")
+
+
+def _vectors(names: tuple[str, ...], vectors: dict[str, Floats]) -> Iterator[Block]:
+    """Short ones as a formula, and long ones as a table with the inputs' names."""
+    if len(names) <= MOST_TYPESET:
+        yield listed(f"{symbol} = {_matrix(vector[:, None])}" for symbol, vector in vectors.items())
+        return
+    headings = [symbol.replace(r"\mu", "μ").translate(_SUBSCRIPTS) for symbol in vectors]
+    yield _table(headings, names, np.column_stack(list(vectors.values())))
+
+
+def _square(symbol: str, values: Floats) -> Iterator[Block]:
+    if len(values) <= MOST_TYPESET:
+        yield Formula((f"{symbol} =", _matrix(values)))
+        return
+    places = [str(j + 1) for j in range(len(values))]
+    yield from (Formula(f"{symbol} ="), _table(places, places, values[:MOST_COLUMNS]))
 
 
 def _matrix(values: Floats) -> str:
+    rows = (" & ".join(map(tex, row)) for row in values)
+    return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
+
+
+def _table(across: Sequence[str], down: Sequence[str], values: Floats) -> Block:
     """A large one is cut to its top left corner."""
-    tall, wide = (size > MOST_SHOWN for size in values.shape)
-    corner = values[: MOST_SHOWN - tall, : MOST_SHOWN - wide]
-    rows = [[*map(tex, row), *[r"\cdots"] * wide] for row in corner]
-    rows += [[r"\vdots"] * len(rows[0])] * tall
-    return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
+    corner = values[:MOST_ROWS, :MOST_COLUMNS]
+    rows = [["", *across[:MOST_COLUMNS]]]
+    rows += [[name, *map(number, row)] for name, row in zip(down, corner, strict=False)]
+    return Grid(rows + [["…"] * len(rows[0])] * (len(down) > len(corner)))

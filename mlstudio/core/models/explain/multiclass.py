@@ -79,7 +79,7 @@ def votes(fit: "Scheme", x: Floats) -> Iterator[str]:
                 yield _("Votes for {name}: {count}", name=labels[k], count=count)
             else:
                 distance = f"{(len(outputs) - agreement[k]) / 2:g}"
-                yield _("Distance to the code of {name}: {d}", name=labels[k], d=distance)
+                yield _("Distance to {name}: {d}", name=labels[k], d=distance)
     if codes.tied(fit.code, outputs)[0]:
         yield _("The votes are tied here, so the strength of the scores decides.")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.marks import Area, Mark, Points, Rings
+from mlstudio.core.marks import Mark, Path, Points, Rings
 from mlstudio.core.models.base import Problem
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def moments(places: Floats, shares: Floats) -> tuple[Floats, Floats] | None:
 def ellipse(mean: Floats, covariance: Floats, color: int) -> Mark:
     """The curve two standard deviations from the mean, which holds 86% of a Gaussian."""
     variances, axes = np.linalg.eigh(covariance)
-    return Area(mean + 2 * CIRCLE * np.sqrt(variances.clip(0)) @ axes.T, color=color)
+    return Path(mean + 2 * CIRCLE * np.sqrt(variances.clip(0)) @ axes.T, color=color)
 
 
 def centre_marks(places: Floats, colors: Ints) -> list[Mark]:

@@ -9,7 +9,7 @@ import numpy as np
 from mlstudio.core.arrays import Floats
 from mlstudio.core.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text
 from mlstudio.core.i18n import _
-from mlstudio.core.marks import Area, Labels, Mark, Points, Segments
+from mlstudio.core.marks import Labels, Mark, Path, Points, Segments
 from mlstudio.core.numerals import number, tex
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ def route(fit: "Tree", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]
         if _upright(plane):
             box[int(left), plane.layout.directions[:, j] != 0] = value
     count = _("Training points in this leaf: {count}", count=fit.nodes.n_node_samples[path[-1]])
-    corners = np.column_stack([box[[0, 1, 1, 0], 0], box[[0, 0, 1, 1], 1]])
-    outline: list[Mark] = [Area(corners, style="accent")] if _upright(plane) else []
+    corners = np.column_stack([box[[0, 1, 1, 0, 0], 0], box[[0, 0, 1, 1, 0], 1]])
+    outline: list[Mark] = [Path(corners, style="accent")] if _upright(plane) else []
     return [*list(answers.values())[:6], count], outline
 
 
@@ -99,7 +99,7 @@ def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
     else:
         marks.append(Points(at(tips), np.array(problem.colors)[values.argmax(axis=1)], hollow=cut))
         under = [str(count) for count in nodes.n_node_samples[tips]]
-    marks.append(Labels(at(tips), under, (0, -1), style="guide"))
+    marks.append(Labels(at(tips), under, (0, -1)))
     x = Axis(range=(-0.8, len(tips) - 0.2), hidden=True)
     y = Axis(range=(-min(LEVELS, nodes.max_depth) - 0.6, 0.4), hidden=True)
     yield Chart(marks, x, y, _("The tree: yes goes left"), aspect=0.7)

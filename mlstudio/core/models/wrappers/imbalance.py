@@ -115,10 +115,9 @@ class Rebalanced(Wrapped):
             report[key] = values
         return {**report, "dropped": len(self.dropped), "added": len(self.draw.along)}
 
-    def groups(self) -> Iterator[Group]:
-        for group in self.inner.groups():
-            yield replace(group, ids=group.ids[group.ids >= 0])
-        yield from explain.groups(self)
+    def groups(self) -> Iterable[Group]:
+        roles = [replace(group, ids=group.ids[group.ids >= 0]) for group in self.inner.groups()]
+        return (*roles, *explain.groups(self, bool(roles)))
 
     def facts(self, row_id: int) -> Iterable[str]:
         return (*super().facts(row_id), *explain.facts(self, row_id))

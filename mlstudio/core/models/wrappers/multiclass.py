@@ -46,8 +46,7 @@ PARAMETERS = (
     Choice("multiclass", N_("More than two classes"), "auto",
            {"auto": N_("The model's usual way"), "ovr": N_("One-vs-rest"),
             "ovo": N_("One-vs-one"), "ecoc": N_("Error-correcting code")},
-           help=N_("How many classes are split into problems of two. A model with no way of its "
-                   "own uses one-vs-rest.")),
+           help=N_("A model with no way of its own for many classes uses one-vs-rest.")),
     Choice("coding", N_("Code"), "binary", {"binary": N_("Binary"), "ternary": N_("Ternary")},
            when={**_ECOC, "code": ("",)},
            help=N_("In a ternary code, a learner may leave some classes out.")),
@@ -88,12 +87,12 @@ class Scheme(Committee):
         return outputs.T if self.kind == "ovr" else codes.decode(self.code, self.signs * outputs)
 
     def _notes_of_parts(self) -> list[Note]:
-        """Each kind of note once. One that only some learners have names the first of them."""
-        notes: dict[str, list[Note]] = {}
+        """Each kind of note once, naming the first learner that has it."""
+        kinds: dict[str, list[tuple[Note, Problem]]] = {}
         for part, problem in zip(self.parts, self.problems, strict=True):
             for note in part.notes:
-                notes.setdefault(note.code, []).append(_naming(note, problem))
-        return [first for first, *_others in notes.values()]
+                kinds.setdefault(note.code, []).append((note, problem))
+        return [_naming(*first, others=bool(others)) for first, *others in kinds.values()]
 
     def report(self) -> dict[str, Any]:
         return {
@@ -158,9 +157,13 @@ def _two_classes(problem: Problem, column: Ints) -> Problem:
     return replace(
         problem if column.all() else rows_of(problem, np.flatnonzero(marks)),
         y=(marks[marks != 0] > 0).astype(int),
-        labels=tuple(" + ".join(problem.labels[k] for k in side) for side in sides),
+        labels=tuple(_joined([problem.labels[k] for k in side]) for side in sides),
         colors=tuple(problem.colors[side[0]] for side in sides),
     )
+
+
+def _joined(names: list[str]) -> str:
+    return " + ".join(names if len(names) <= 4 else [*names[:3], "…"])
 
 
 def _learn(learn: Learner, problem: Problem, settings: Settings) -> Fit:
@@ -181,7 +184,9 @@ class _Quoted:
         return self.note.text
 
 
-def _naming(note: Note, problem: Problem) -> Note:
+def _naming(note: Note, problem: Problem, others: bool = False) -> Note:
     negative, positive = problem.labels
     text = N_("{positive} against {negative}: {note}")
+    if others:
+        text = N_("{positive} against {negative}, and in other learners too: {note}")
     return Note(note.code, text, positive=positive, negative=negative, note=_Quoted(note))
