@@ -1,21 +1,46 @@
-"""The hard-margin support vector machine."""
+"""The hard-margin support vector machine (Zhou, §6.1). With labels y = ±1:
+
+    minimise ½‖w‖²   subject to   yᵢ(wᵀxᵢ + b) ≥ 1
+
+This is the soft-margin problem once C exceeds every α. So it is solved with an enormous C, and
+any slack that is left shows that the classes cannot be separated.
+"""
+
+from functools import partial
 
 import numpy as np
 
 from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
+from mlstudio.core.models.explain.hulls import hulls
 from mlstudio.core.models.explain.svm import SvmFit
 from mlstudio.core.models.solvers import linear_svm
+from mlstudio.core.models.solvers.kernels import Kernel
+from mlstudio.core.models.solvers.solution import Solution
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Settings
 
+NARROWEST = 1e-12  # a gap that is a smaller share of the data's spread counts as none
+
+
+def widest_margin(problem: Problem) -> Solution | None:
+    """None if no hyperplane separates the classes."""
+    spreads = np.array([np.ptp(column) for column in problem.X.T])
+    gap = NARROWEST * min(spreads[spreads > 0], default=1)
+    C = np.full(len(problem.y), 1 / max(gap, 1e-100) ** 2)  # since Σα = ‖w‖² = 4 / width²
+    found = linear_svm.solve(problem.X, 2.0 * problem.y - 1, 4 * C)
+    return found if found.margins.min() > 0.5 else None
+
 
 def fit(problem: Problem, settings: Settings) -> Fit:
-    C = np.full(len(problem.y), 1e24 / (np.ptp(problem.X) or 1) ** 2)
-    found = SvmFit(problem, np.inf, linear_svm.solve(problem.X, 2.0 * problem.y - 1, C))
-    if found.total_slack:
-        raise Refusal(Note("not-separable", "No straight line separates these classes."))
-    return found
+    if solution := widest_margin(problem):
+        return SvmFit(problem, Kernel(), np.inf, solution)
+    note = Note(
+        "not-separable",
+        "The hulls of the classes overlap, so no hard margin exists. "
+        "Move the points in the overlap, or try the soft-margin SVM.",
+    )
+    raise Refusal(note, partial(hulls, problem.ids, problem.y, problem.colors))
 
 
 MODEL = Model(

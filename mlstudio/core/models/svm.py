@@ -1,34 +1,109 @@
-"""The soft-margin support vector machine."""
+"""The soft-margin support vector machine (Zhou, §6.4). With labels y = ±1 and f(x) = wᵀφ(x) + b:
+
+    minimise ½‖w‖² + C Σᵢ ξᵢ   subject to   yᵢf(xᵢ) ≥ 1 − ξᵢ,   ξᵢ ≥ 0
+
+The slack ξᵢ is how far point i falls short of its margin. Without a kernel, φ(x) = x.
+"""
+
+from collections import deque
 
 import numpy as np
 
+from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.svm import SvmFit
-from mlstudio.core.models.solvers import linear_svm
+from mlstudio.core.models.solvers import kernel_svm, linear_svm, smo
+from mlstudio.core.models.solvers.kernels import Gaussian, Kernel, Polynomial
+from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Choice, Integer, Number, Settings
 
 
 def fit(problem: Problem, settings: Settings) -> Fit:
-    C = settings["C"] * (np.ones(len(problem.y)) if problem.weights is None else problem.weights)
-    return SvmFit(problem, settings["C"], linear_svm.solve(problem.X, 2.0 * problem.y - 1, C))
+    X, y = problem.X, 2.0 * problem.y - 1
+    C = settings["C"] * (np.ones(len(y)) if problem.weights is None else problem.weights)
+    kernel = _kernel(X, settings)
+    if settings["solver"] == "smo":
+        [state] = deque(smo.states(kernel, X, y, C), maxlen=1)
+        solution = smo.solution(state, kernel, X, y, C)
+    elif isinstance(kernel, Gaussian | Polynomial):
+        solution = kernel_svm.solve(kernel, X, y, C)
+    else:
+        solution = linear_svm.solve(X, y, C)
+    return SvmFit(problem, kernel, settings["C"], solution, settings["solver"] == "smo")
 
+
+def _kernel(X: Floats, settings: Settings) -> Kernel:
+    if settings["kernel"] == "linear":
+        return Kernel()
+    # The automatic γ follows the spread of the data, so that their units make no difference.
+    gamma = settings["gamma"] or 1 / (float((X - X[0]).var(axis=0).sum()) or 1)
+    if settings["kernel"] == "rbf":
+        return Gaussian(gamma)
+    kernel = Polynomial(gamma, settings["kernel_degree"])
+    if not kernel.diagonal(X).max() < 1e30:
+        raise Refusal(
+            Note(
+                "overflow",
+                "This kernel’s values are too large to compute with. "
+                "Lower γ or the degree, or standardise.",
+            )
+        )
+    return kernel
+
+
+PARAMETERS = (
+    Number(
+        "C",
+        N_("Penalty C"),
+        1.0,
+        1e-3,
+        1e6,
+        log=True,
+        help=N_("Larger C: fewer violations, narrower margin."),
+    ),
+    Choice(
+        "kernel",
+        N_("Kernel"),
+        "linear",
+        {"linear": N_("Linear"), "poly": N_("Polynomial"), "rbf": N_("Gaussian (RBF)")},
+        help=N_("A kernel lets the boundary bend."),
+    ),
+    Number(
+        "gamma",
+        N_("Kernel scale γ"),
+        0.0,
+        0,
+        1e3,
+        log=True,
+        floor=1e-3,
+        when={"kernel": ("poly", "rbf")},
+        help=N_("Larger γ: tighter bends. At 0, it is chosen from the spread of the data."),
+    ),
+    Integer(
+        "kernel_degree",
+        N_("Kernel degree"),
+        3,
+        1,
+        10,
+        when={"kernel": ("poly",)},
+        help=N_("The power p in the kernel (γ xᵀz + 1)ᵖ."),
+    ),
+    Choice(
+        "solver",
+        N_("Solver"),
+        "interior-point",
+        {"interior-point": N_("Fastest"), "smo": N_("SMO")},
+        help=N_("Both head for the same optimum. SMO needs very many steps when C is large."),
+    ),
+)
 
 MODEL = Model(
     "svm",
     N_("Soft-margin SVM"),
-    N_("The widest margin, where each point inside it or beyond it pays a price."),
+    N_("The widest margin between two classes, where points may break it at a price."),
     ("classification",),
     fit,
-    (
-        Number(
-            "C",
-            N_("Penalty C"),
-            1.0,
-            1e-3,
-            1e6,
-            log=True,
-            help=N_("Larger C: fewer violations, narrower margin."),
-        ),
-    ),
+    PARAMETERS,
+    isolated=lambda settings: settings["kernel"] != "linear" and settings["solver"] != "smo",
 )

@@ -7,9 +7,10 @@ import numpy as np
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Axis, Chart
 from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Mark, Path, Points
+from mlstudio.core.marks import Mark, Path, Points, Style
+from mlstudio.core.models.explain.places import thinned
 
-MAX_POINTS = 2_000
+MAX_POINTS = 1_000
 _REACH = 8.0  # the chart never shows margins beyond this, so that the bends stay visible
 
 LOSSES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
@@ -29,15 +30,15 @@ def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> C
     right = float(np.clip(margins.max(initial=0) + 0.3, 3, _REACH))
     z = np.sort(np.append(np.linspace(left, right, 120), (0, 1e-9, 1)))
     marks: list[Mark] = []
-    others = [name for name in ("zero-one", "hinge", "logistic") if name != emphasis]
-    for name, style in (
-        *zip(others, ("guide", "margin", "truth"), strict=False),
-        (emphasis, "accent"),
-    ):
+    styles: dict[str, Style] = {"zero-one": "guide", "hinge": "margin", "logistic": "margin"}
+    if emphasis == "perceptron":
+        del styles["logistic"]
+    styles[emphasis] = "accent"
+    for name, style in styles.items():
         label, loss = LOSSES[name]
-        marks.append(Path(np.column_stack([z, loss(z)]), style=style, label=_(label)))  # type: ignore[arg-type]
+        marks.append(Path(np.column_stack([z, loss(z)]), style=style, label=_(label)))
     shown = np.flatnonzero((left <= margins) & (margins <= right))
-    shown = shown[:: 1 + len(shown) // MAX_POINTS]
+    shown = shown[thinned(len(shown), MAX_POINTS)]
     places = np.column_stack([margins[shown], LOSSES[emphasis][1](margins[shown])])
     marks.append(Points(places, classes[shown], ids[shown], size=0.8))
     return Chart(marks, Axis("y·f(x)", (left, right)), Axis(_("Loss"), (-0.2, 1.1 - left)))

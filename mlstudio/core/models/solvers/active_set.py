@@ -22,7 +22,7 @@ class Optimum(NamedTuple):
 
 def minimise(programme: Programme) -> Optimum:
     """The optimum, or the nearest to it that floating point could get."""
-    found = []
+    found = [Optimum(np.zeros(len(programme.A)), 0 * programme.c, np.inf)]
     for steady in (False, True):
         tried, best = None, None
         for point in iterates(programme, steady):
@@ -57,7 +57,7 @@ def polish(programme: Programme, point: Iterate) -> tuple[Floats, Floats]:
     rows = A[:, free].T
     unit = 1 / np.sqrt((rows**2).mean(axis=0) + ridge / alpha.max(initial=point.alpha.max()))
     U, S, V = np.linalg.svd(rows * unit, full_matrices=len(free) < len(A))
-    rank = np.count_nonzero(S > 1e-14 * S[0])
+    rank = np.count_nonzero(1e-14 * S[0] < S)
     V = V * unit
     inverse, along = (U[:, :rank] / S[:rank]) @ V[:rank], V[rank:]
     alpha[free] = point.alpha[free]

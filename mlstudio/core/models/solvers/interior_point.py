@@ -36,12 +36,12 @@ class Iterate(NamedTuple):
 
 
 def iterates(programme: Programme, steady: bool = False) -> Iterator[Iterate]:
-    """Ever better points, until rounding stops the progress. `steady` is slower and goes further."""
+    """Ever better points, until rounding stops the progress. `steady` is slower but surer."""
     A, c, ridge = programme
     beta, total = np.zeros(len(A)), 2 * c.sum()
-    # Row 0 pairs α with s, and row 1 pairs μ with ξ.
-    dual, primal = np.array([c, c]) / 2, np.ones((2, len(c)))
-    primal[1] = 2
+    # Row 0 pairs α with s, and row 1 pairs μ with ξ. A far-off point starts with little say.
+    s = np.maximum(1, np.abs(A).max(axis=0) / 4)
+    dual, primal = np.array([c / (2 * s), c - c / (2 * s)]), np.array([s, np.full(len(c), 2.0)])
     opposite = np.array([[1.0], [-1.0]])  # α + μ is fixed, so μ moves against α
     for _ in range(MAX_ITERATIONS):
         checkpoint()

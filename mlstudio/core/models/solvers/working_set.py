@@ -8,7 +8,8 @@ See Portnoy and Koenker, "The Gaussian hare and the Laplacian tortoise" (1997).
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.arrays import Floats, Mask
+from mlstudio.core.models.explain.places import thinned
 from mlstudio.core.models.solvers import active_set
 from mlstudio.core.models.solvers.active_set import ROUNDING, Optimum
 from mlstudio.core.models.solvers.interior_point import Programme, iterates
@@ -24,10 +25,10 @@ def minimise(programme: Programme) -> Optimum:
     while working.sum() < len(c) / 2:
         optimum = _merged_optimum(programme, working, inside)
         excess = optimum.beta @ A - 1
-        noise = ROUNDING * np.abs(optimum.beta).sum()
-        astray = ~working & (
-            ((excess > noise) & (optimum.alpha > 0)) | ((excess < -noise) & (optimum.alpha < c))
-        )
+        astray = ~working & np.where(excess > 0, optimum.alpha > 0, optimum.alpha < c)
+        doubtful = np.flatnonzero(astray)
+        sizes = np.abs(optimum.beta) @ np.abs(A.take(doubtful, axis=1))
+        astray[doubtful] = np.abs(excess[doubtful]) > ROUNDING * sizes
         if not astray.any():
             return optimum
         if astray.sum() > size:
@@ -37,19 +38,12 @@ def minimise(programme: Programme) -> Optimum:
     return active_set.minimise(programme)
 
 
-def spread(count: int, size: int) -> Ints:
-    """About `size` of the numbers below `count`. Golden steps fall in with no pattern of rows."""
-    if count <= size:
-        return np.arange(count)
-    return np.sort((np.arange(size) * 0.6180339887498949 % 1 * count).astype(int))
-
-
 def _rough(programme: Programme, size: int) -> Floats:
     """β from a subsample in which each class keeps its total cost."""
     A, c, ridge = programme
     picks, costs = [], []
     for rows in (np.flatnonzero(A[-1] > 0), np.flatnonzero(A[-1] < 0)):
-        picks.append(picked := rows[spread(len(rows), size // 2)])
+        picks.append(picked := rows[thinned(len(rows), size // 2)])
         costs.append(c[picked] * (c[rows].sum() / c[picked].sum()))
     sample = Programme(A.take(np.concatenate(picks), axis=1), np.concatenate(costs), ridge)
     beta = np.zeros(len(A))
