@@ -63,7 +63,9 @@ def test_the_printed_recipe_answers_as_the_studio_does(text, data):
 
 
 @pytest.mark.parametrize("text", [*SUPERVISED, "naive-bayes", "mixture"])
-@pytest.mark.parametrize(("scale", "shift"), [(1e9, 0), (1e-9, 0), (1e60, 0), (1e-100, 0), (1, 1e9)])
+@pytest.mark.parametrize(
+    ("scale", "shift"), [(1e9, 0), (1e-9, 0), (1e60, 0), (1e-100, 0), (1, 1e9)]
+)
 def test_units_change_nothing(text, scale, shift):
     plain, _plane = opened(text)
     moved = train(replace(plain.sample, X=plain.sample.X * scale + shift), plain.spec)

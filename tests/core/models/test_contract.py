@@ -71,6 +71,7 @@ CASES = {
 }
 # The only refusals that such data can deserve.
 HOPELESS = {"no-points", "one-class", "one-point", "not-separable"}
+MISMATCHED = {"impossible-target", "unsuitable-link"}  # an option may not suit the data
 
 QUICK = {"forest": {"trees": 2}, "mlp": {"units": 2, "l2": 1}}
 SCHEMES = ["multiclass=ovr", "multiclass=ovo", "multiclass=ecoc,coding=ternary,broken=2"]
@@ -178,7 +179,7 @@ def check(text, task, case, **looks):
     try:
         shown = everything_shown(scene, task)
     except Refusal as refusal:
-        assert refusal.note.code in HOPELESS, refusal.note
+        assert refusal.note.code in HOPELESS | (MISMATCHED if "=" in text else set()), refusal.note
         shown = [str(refusal), list(refusal.evidence(layout_of(scene))) if refusal.evidence else []]
     pickle.dumps(shown)
     for value, drawn in parts_of(shown):
@@ -238,6 +239,7 @@ def test_every_model_in_a_projection(projection):
             check(name, task, "wide", projection=projection)
 
 
+@pytest.mark.filterwarnings("ignore:path is deprecated:DeprecationWarning")  # within ziamath
 @pytest.mark.parametrize(
     ("text", "task"),
     [*TASKS, *((f"lda:{wrapper}", "classification") for wrapper in SCHEMES + REMEDIES)],

@@ -104,7 +104,7 @@ def test_erasing_a_dropped_row_does_not_deal_the_others_anew():
 def test_an_ensemble_of_lines_is_their_mean_and_wastes_fewer_rows():
     trained = fitted("svm:imbalance=easy-ensemble,members=5")
     report, (w, b) = trained.fit.report(), trained.coefficients()
-    lines = np.array([learner["coefficients"] for learner in report["learners"]])
+    lines = np.array([part.linear[0] for part in trained.fit.inner.parts])
     assert len(np.unique(lines, axis=0)) == 5 and w == pytest.approx(lines.mean(axis=0))
     assert trained.scores(X) == pytest.approx(X @ w + b) and trained.fit.margins == (-1, 1)
     assert 0 < report["dropped"] < COMMON - 2 * FEW

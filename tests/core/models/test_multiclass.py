@@ -53,8 +53,17 @@ def test_agrees_with_scikit_learn(kind, oracle):
     expected = oracle(LogisticRegression(solver="newton-cholesky", tol=1e-12))
     expected.fit(trained.sample.X, trained.sample.y)
     assert np.array_equal(trained.predict(PLACES), expected.predict(PLACES))
-    for learner, part in zip(trained.fit.report()["learners"], expected.estimators_, strict=True):
-        assert learner["coefficients"] == pytest.approx(part.coef_[0], abs=1e-5)
+    for w, part in zip(trained.coefficients()[0], expected.estimators_, strict=True):
+        assert w == pytest.approx(part.coef_[0], abs=1e-5)
+
+
+def test_each_class_s_coefficients_are_in_the_table_s_units():
+    trained = analysis.trained(opened("svm:standardize=true"))
+    w, b = trained.coefficients()
+    assert PLACES @ w.T + b == pytest.approx(trained.scores(PLACES))
+    learners = trained.fit.report()["learners"]
+    assert [learner["positive"] for learner in learners] == list("ABCD")
+    assert sum(learner["objective"] for learner in learners) == trained.fit.objective
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -164,9 +164,9 @@ def maths(fit: "Scheme", trained: "Trained") -> Iterator[Block]:
         yield Text(_("A 0 counts as half a disagreement. The summed scores settle a tie."))
         yield Text(_("Binary codes that differ in d places or more survive this many errors:"))
         yield Formula(r"\lfloor (d - 1) / 2 \rfloor")
-    for learner, part in zip(fit.numbers[:MOST_ROWS], fit.parts, strict=False):
-        if part.straight and part.linear and trained.features.degree == 1:
-            w, b = trained.features.in_table_units(*part.linear)
+    if fit.linear and trained.features.degree == 1:
+        lines = trained.features.in_table_units(*fit.linear)
+        for learner, w, b in zip(fit.numbers[:MOST_ROWS], *lines, strict=False):
             terms = [f"{_signed(value)} x_{j}" for j, value in enumerate(w[:4], 1)]
             yield Formula((f"f_{{{learner}}} = {tex(b)}", *terms, *[r"+ \cdots"] * (len(w) > 4)))
     yield SourceLink(_("Read the code that decodes"), codes.__name__, "decode")
@@ -224,4 +224,4 @@ def _name(learner: int | np.integer) -> str:
 
 
 def _signed(value: float) -> str:
-    return f"{'-' if value < 0 else '+'} {tex(abs(value))}"
+    return f"{{}}{'-' if value < 0 else '+'} {tex(abs(value))}"

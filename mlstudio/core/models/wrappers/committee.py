@@ -61,13 +61,15 @@ class Committee(Fit):
             replace(kinds[key], ids=np.flatnonzero(roles[:-1] == n)) for n, key in enumerate(order)
         ]
 
+    def lines(self) -> tuple[Floats, Any] | None:
+        """The members' w, a row each, and their b, if every one is a straight line."""
+        lines = [part.linear for part in self.parts if part.straight and part.linear]
+        if len(lines) < len(self.parts):
+            return None
+        return np.array([w for w, _b in lines]), np.array([b for _w, b in lines])
+
     def reports(self) -> list[dict[str, Any]]:
-        """Each member's own numbers, in the model's inputs."""
-        entries = []
-        for part, problem in zip(self.parts, self.problems, strict=True):
-            entry = {"rows": len(problem.y), "objective": part.objective}
-            w, b = part.linear or (None, None)
-            entries.append(
-                {**entry, "converged": part.converged, "coefficients": w, "intercept": b}
-            )
-        return entries
+        return [
+            {"rows": len(problem.y), "objective": part.objective, "converged": bool(part.converged)}
+            for part, problem in zip(self.parts, self.problems, strict=True)
+        ]

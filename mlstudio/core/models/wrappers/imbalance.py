@@ -75,9 +75,8 @@ class Ensemble(Committee):
         first = parts[0]
         self.log_odds, self.symbol, self.margins = first.log_odds, first.symbol, first.margins
         self.notes = tuple({note.code: note for part in parts for note in part.notes}.values())
-        if lines := [part.linear for part in parts if part.linear]:
-            w, b = (np.mean(values, axis=0) for values in zip(*lines, strict=True))
-            self.linear, self.straight = (w, b), all(part.straight for part in parts)
+        if lines := self.lines():
+            self.linear, self.straight = (lines[0].mean(axis=0), float(lines[1].mean())), True
 
     def combine(self, outputs: Floats) -> Floats:
         return outputs.mean(axis=0)

@@ -80,6 +80,7 @@ class Scheme(Committee):
         problems = [_two_classes(problem, column) for column in self.code.T]
         super().__init__([_learn(learn, part, settings) for part in problems], problems)
         self.notes = (*notes, *_code_notes(self), *self._notes_of_parts())
+        self.linear = self.lines()  # so the result has a row of coefficients for each learner
         objectives = [part.objective for part in self.parts if part.objective is not None]
         self.objective = sum(objectives) if len(objectives) == len(self.parts) else None
 
