@@ -5,13 +5,17 @@ once with 8s for its decimals, and each later use only puts the true digits in t
 """
 
 import re
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from xml.etree import ElementTree
 
 SIZE = 12.0  # of the type, in the units of the drawing
 _DECIMAL = re.compile(r"\d+\.\d+(?!\d|em|ex|pt|mu)")
 _STAND_IN = str.maketrans("0123456789", "8" * 10)
+_KEPT = 2_000
+_drawings: dict[str, "Typeset"] = {}
+_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -33,20 +37,42 @@ class Typeset:
         )
 
 
-@lru_cache(maxsize=512)
 def typeset(latex: str) -> Typeset:
+    drawing = _from_pattern(latex, set_exactly)
+    assert drawing
+    return drawing
+
+
+def typeset_if_quick(latex: str) -> Typeset | None:
+    """The same, or None if that would take ziamath."""
+    return _from_pattern(latex, _drawings.get)
+
+
+def set_exactly(latex: str) -> Typeset:
+    if known := _drawings.get(latex):
+        return known
+    with _lock:
+        if latex not in _drawings:
+            if len(_drawings) >= _KEPT:
+                del _drawings[next(iter(_drawings))]
+            _drawings[latex] = _draw(latex)
+        return _drawings[latex]
+
+
+def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset | None:
     pattern = _DECIMAL.sub(lambda match: match[0].translate(_STAND_IN), latex)
-    drawing, glyphs = set_exactly(pattern), _digits()
-    wanted = [true for true, shown in zip(latex, pattern, strict=True) if shown == "8"]
-    if len(wanted) != sum(d == glyphs["8"] for _move, d in drawing.shapes):
-        return set_exactly(latex)  # some are in a superscript, which has other glyphs
+    if not (drawing := exact(pattern)) or not (specimen := exact("0123456789")):
+        return None
+    glyphs = [d for _move, d in specimen.shapes]
+    wanted = [int(true) for true, shown in zip(latex, pattern, strict=True) if shown == "8"]
+    if len(wanted) != sum(d == glyphs[8] for _move, d in drawing.shapes):
+        return exact(latex)  # some are in a superscript, which has other glyphs
     digits = iter(wanted)
-    shapes = tuple((m, glyphs[next(digits)] if d == glyphs["8"] else d) for m, d in drawing.shapes)
+    shapes = tuple((m, glyphs[next(digits)] if d == glyphs[8] else d) for m, d in drawing.shapes)
     return Typeset(shapes, drawing.width, drawing.ascent, drawing.descent)
 
 
-@lru_cache(maxsize=1024)
-def set_exactly(latex: str) -> Typeset:
+def _draw(latex: str) -> Typeset:
     import ziamath
 
     root = ElementTree.fromstring(ziamath.Latex(latex, size=SIZE, inline=True).svg())
@@ -65,8 +91,3 @@ def set_exactly(latex: str) -> Typeset:
             d = f"M0 0h{at['width']}v{at['height']}H0z"
             shapes.append((f"translate({float(at['x']) - left:.2f} {at['y']})", d))
     return Typeset(tuple(shapes), width, -top, height + top)
-
-
-@cache
-def _digits() -> dict[str, str]:
-    return dict(zip("0123456789", (d for _m, d in set_exactly("0123456789").shapes), strict=True))

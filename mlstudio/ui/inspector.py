@@ -27,7 +27,7 @@ class Inspector(QFrame):
             tab.setCheckable(True)
         self.tab_bar, self.stack = QWidget(), QStackedWidget()
         buttons = (tool_button(tab, "tab") for tab in self.tabs.values())
-        self.tab_bar.setLayout(column(row(*buttons, None, gap=2, pad=(8, 0)), rule(), gap=0))
+        self.tab_bar.setLayout(column(row(*buttons, None, gap=0, pad=(7, 0)), rule(), gap=0))
         self.panes: dict[str, QWidget] = {}
         self.notes = BlockPane(session)
         self._noted: list[str] = []

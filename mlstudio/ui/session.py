@@ -1,7 +1,8 @@
 """What the widgets share. They never talk to each other: they propose scenes here, and listen."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
@@ -10,10 +11,11 @@ from mlstudio.core.arrays import Ints
 from mlstudio.core.blocks import Changes
 from mlstudio.core.changes import change, parameter_at
 from mlstudio.core.history import History
-from mlstudio.core.jobs.lane import Lane
+from mlstudio.core.jobs.lane import Lane, Request
 from mlstudio.core.notes import StudioError
 from mlstudio.core.parameters import Number
 from mlstudio.core.scene import Scene
+from mlstudio.core.typeset import typeset
 
 NO_ROWS = np.zeros(0, dtype=int)
 
@@ -25,6 +27,7 @@ class Session(QObject):
     failed = Signal(str)  # the traceback of a fault of our own
     figure_menu = Signal(object, object)  # a Chart, or None for the canvas, and where on screen
     cancelled = Signal(object)  # the widget whose Cancel button was pressed
+    typeset = Signal()  # formulas that were asked for are ready
     _posted = Signal(object)
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
@@ -34,6 +37,7 @@ class Session(QObject):
         self.selection: Ints = NO_ROWS  # ids
         self.lit: Ints = NO_ROWS  # ids of the rows that something is pointing at
         self.lanes: dict[str, Lane] = {}
+        self._unset: set[str] = set()
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -86,6 +90,18 @@ class Session(QObject):
         if name not in self.lanes:
             self.lanes[name] = Lane(self._posted.emit, not name.startswith("live"))
         return self.lanes[name]
+
+    def ask_typesetting(self, formulas: Iterable[str]) -> None:
+        """ziamath is slow to load and slow on a new formula, so it works in a lane."""
+        self._unset.update(formulas)
+        batch = tuple(self._unset)
+
+        def end(error: Exception | None) -> None:
+            self._unset.difference_update(batch)
+            self.report(error) if error else self.typeset.emit()
+
+        job = partial(map, typeset, batch)
+        self.lane("formulas").submit(Request(job, lambda drawing: None, end, patience=math.inf))
 
     @property
     def idle(self) -> bool:

@@ -30,6 +30,14 @@ class BlockWidget(QWidget):
     def refresh(self) -> None:
         """Show `self.block`, which has changed."""
 
+    def reshape(self) -> None:
+        """Its height has changed of its own accord, so the outermost view must lay out again."""
+        widget, signal = self.parentWidget(), None
+        while widget:
+            widget, signal = widget.parentWidget(), getattr(widget, "reshaped", signal)
+        if signal:
+            signal.emit()
+
     def height_for(self, width: int) -> int:
         layout = self.layout()
         assert layout

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
-from mlstudio.core.typeset import SIZE, typeset
+from mlstudio.core.typeset import SIZE, Typeset, typeset_if_quick
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.paint.text import (
     draw_line,
@@ -16,6 +16,7 @@ from mlstudio.ui.paint.text import (
     width_of,
     wrapped,
 )
+from mlstudio.ui.session import Session
 
 TONE_COLORS = {"muted": "muted", "good": "good", "bad": "bad", "note": "note ink"}
 
@@ -70,30 +71,51 @@ class TextBlock(PaintedBlock):
 
 
 class FormulaBlock(PaintedBlock):
+    """Until new parts are typeset, it goes on showing the last ones."""
+
     gap = 6
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.drawings: dict[str, Typeset] = {}
+        self._parts: tuple[str, ...] = ()
+        self._waiting = False
+        session.typeset.connect(self._retry)
+
+    def refresh(self) -> None:
+        parts = self.block.parts
+        parts = (parts,) if isinstance(parts, str) else tuple(parts)
+        ready = {part: drawing for part in parts if (drawing := typeset_if_quick(part))}
+        self._waiting = len(ready) < len(set(parts))
+        if self._waiting:
+            self.session.ask_typesetting(set(parts) - set(ready))
+        else:
+            self._parts, self.drawings = parts, ready
+            super().refresh()
 
     def spoken(self) -> str:
         return " ".join(self._parts)
 
     def height_for(self, width: int) -> int:
-        return round(max((box.bottom() for *_rest, box in self._places(width)), default=0)) + 1
+        bottoms = (box.bottom() for *_rest, box in self._places(width))
+        return round(max(bottoms, default=self.look.px(22))) + 1
 
     def paint(self, painter: QPainter) -> None:
         ink, ratio = self.look.color("ink").name(), self.devicePixelRatioF()
         for part, scale, box in self._places(self.width()):
             painter.drawImage(box.topLeft().toPoint(), formula_image(part, ink, scale, ratio))
 
-    @property
-    def _parts(self) -> tuple[str, ...]:
-        parts = self.block.parts
-        return (parts,) if isinstance(parts, str) else tuple(parts)
+    def _retry(self) -> None:
+        if self._waiting:
+            self.refresh()
+            self.reshape()
 
     def _places(self, width: int) -> Iterator[tuple[str, float, QRectF]]:
         """Parts fill lines, on one baseline. A part too wide for a line shrinks them all."""
-        drawings, indent = [typeset(part) for part in self._parts], self.look.px(14)
+        drawings, indent = [self.drawings[part] for part in self._parts], self.look.px(14)
         widest = max((d.width + SIZE * (k > 0) for k, d in enumerate(drawings)), default=1)
         scale = min(17 * self.look.scale / SIZE, max(width, 50) / widest)
-        lines: list[list[tuple[str, Any, float]]] = []
+        lines: list[list[tuple[str, Typeset, float]]] = []
         x = float(width)
         for part, drawing in zip(self._parts, drawings, strict=True):
             if not lines or x + drawing.width * scale > width:

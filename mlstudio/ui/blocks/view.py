@@ -64,8 +64,6 @@ class BlockView(QWidget):
         widget = kind(self.session)
         widget.setParent(self)
         widget.ensurePolished()
-        if isinstance(widget, FoldBlock):
-            widget.toggled.connect(self.reshaped)
         return widget
 
     def _show_in_order(self) -> None:
@@ -83,7 +81,6 @@ class BlockView(QWidget):
 
 class FoldBlock(BlockWidget):
     gap = 4
-    toggled = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -108,7 +105,7 @@ class FoldBlock(BlockWidget):
     def _toggle(self) -> None:
         self.opened = not self.opened
         self.refresh()
-        self.toggled.emit()
+        self.reshape()
 
 
 class RowBlock(BlockWidget):

@@ -1,0 +1,3 @@
+def everything(orange):
+    """x"""
+    yield ()

@@ -1,0 +1,111 @@
+import os
+import queue
+import time
+from functools import partial
+
+import pytest
+
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.jobs.lane import Lane, Request
+from mlstudio.core.jobs.worker import JobFailed
+from mlstudio.core.notes import StudioError
+
+
+def counting(last):
+    yield from range(last + 1)
+
+
+def polite():
+    yield os.getpid()
+    while True:
+        checkpoint()
+        time.sleep(0.001)
+
+
+def deaf():
+    print("a student's print must not garble the pipe")
+    yield os.getpid()
+    while True:
+        pass
+
+
+def identity():
+    yield os.getpid()
+
+
+def raising(error):
+    yield 1
+    raise error
+
+
+def dying():
+    yield 1
+    os._exit(3)
+
+
+class Caller:
+    """Stands in for the window's event loop."""
+
+    def __init__(self):
+        self.calls, self.results, self.ends = queue.SimpleQueue(), [], []
+        self.lane = Lane(self.calls.put, low_priority=False)
+
+    def ask(self, job, where, patience=0):
+        self.lane.submit(Request(job, self.results.append, self.ends.append, where, patience))
+
+    def until(self, done):
+        while not done():
+            self.calls.get(timeout=60)()
+
+
+@pytest.fixture
+def caller():
+    caller = Caller()
+    yield caller
+    caller.lane.close()
+
+
+@pytest.mark.parametrize("where", ["thread", "process"])
+def test_only_the_newest_waiting_request_runs(caller, where):
+    caller.ask(polite, where, patience=0.3)
+    caller.until(lambda: caller.results)
+    for last in (7, 5, 2):
+        caller.ask(partial(counting, last), where)
+    caller.until(lambda: caller.lane.idle)
+    assert (caller.results[1:], caller.ends) == ([0, 1, 2], [None])
+
+
+@pytest.mark.parametrize(("job", "survives"), [(polite, True), (deaf, False)])
+def test_a_process_is_killed_only_if_it_will_not_stop(caller, job, survives):
+    caller.ask(job, "process")
+    caller.until(lambda: caller.results)
+    caller.ask(identity, "process")
+    caller.until(lambda: caller.lane.idle)
+    first, second = caller.results
+    assert os.getpid() != first and (first == second) == survives
+
+
+@pytest.mark.parametrize(
+    ("job", "where", "kind", "words"),
+    [
+        (partial(raising, StudioError("No.")), "process", StudioError, "No."),
+        (partial(raising, KeyError("slip")), "process", JobFailed, "KeyError: 'slip'"),
+        (partial(raising, KeyError("slip")), "thread", JobFailed, "KeyError: 'slip'"),
+        (dying, "process", StudioError, "ended its own process"),
+    ],
+)
+def test_a_failure_is_reported_and_the_lane_goes_on(caller, job, where, kind, words):
+    caller.ask(job, where)
+    caller.until(lambda: caller.ends)
+    assert isinstance(caller.ends[0], kind) and words in str(caller.ends[0])
+    caller.ask(partial(counting, 0), where)
+    caller.until(lambda: caller.lane.idle)
+    assert caller.results == [1, 0]
+
+
+def test_nothing_is_heard_from_a_cancelled_request(caller):
+    caller.ask(partial(counting, 3), "thread")
+    held = caller.calls.get(timeout=60)
+    caller.lane.cancel()
+    held()
+    assert caller.lane.idle and not caller.results

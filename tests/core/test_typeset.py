@@ -1,0 +1,46 @@
+import re
+
+import pytest
+
+from mlstudio.core.numerals import number, percent, tex
+from mlstudio.core.typeset import set_exactly, typeset
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"f(x) = 1.46\,x_1 - 0.807\,x_2 + 18",
+        r"\frac{3.25}{0.71} = 4.58{\times}10^{-8}",
+        r"e^{-1.23} + x_{2.5}^{0.4}",
+        r"\begin{pmatrix}1.5&2.6\\3.7&4.9\end{pmatrix}",
+    ],
+)
+def test_putting_digits_into_a_pattern_equals_typesetting_them(latex):
+    quick, exact = typeset(latex), set_exactly(latex)
+    assert [d for _move, d in quick.shapes] == [d for _move, d in exact.shapes]
+    for (a, _d), (b, _d) in zip(quick.shapes, exact.shapes, strict=True):
+        places = [[float(v) for v in re.findall(r"-?[\d.]+", move)] for move in (a, b)]
+        assert places[0] == pytest.approx(places[1], abs=1.5)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.0, "0"),
+        (-0.12549, "−0.125"),
+        (3, "3"),
+        (9.996, "10.0"),
+        (123456.7, "123457"),
+        (3.2e9, "3.20×10⁹"),
+        (-1e-9, "−1.00×10⁻⁹"),
+        (float("nan"), "—"),
+        (None, "—"),
+    ],
+)
+def test_numbers_read_as_people_write_them(value, text):
+    assert number(value) == text
+
+
+def test_other_spellings():
+    assert (percent(0.0625), percent(None)) == ("6.2%", "—")
+    assert tex(-3.2e9) == r"-3.20{\times}10^{9}"

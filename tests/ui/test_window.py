@@ -1,0 +1,221 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QLocale, QPointF, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
+
+from mlstudio.core.blocks import Progress
+from mlstudio.core.changes import change, example
+from mlstudio.core.evaluation.estimates import estimate
+from mlstudio.core.notes import StudioError
+from mlstudio.ui import launch, theme
+from mlstudio.ui.blocks.chart import ChartBlock
+from mlstudio.ui.blocks.choosers import PickerBlock, ProgressBlock
+from mlstudio.ui.blocks.controls import NumberControl
+from mlstudio.ui.blocks.prose import TilesBlock
+from mlstudio.ui.preferences import system_language
+
+Key = Qt.Key
+
+
+def shown(studio, kind):
+    return [widget for widget in studio.window.findChildren(kind) if widget.isVisible()]
+
+
+def control(studio, path):
+    return next(widget for widget in shown(studio, NumberControl) if widget.block.path == path)
+
+
+def test_a_slider_drag_refits_and_is_one_undo_step(studio, hand):
+    slider = control(studio, "model.C").slider
+    hand.drag(slider, slider.rect().center(), QPointF(slider.width(), 5))
+    assert (
+        studio.result.model == "svm:C=1000000"
+        and control(studio, "model.C").box.text() == "1000000"
+    )
+    studio.window.topbar.undo.trigger()
+    assert studio.result.model == "svm"
+
+
+@pytest.mark.parametrize(("typed", "C"), [("2.5", 2.5), ("１。５", 1.5), ("many", 1), ("-3", 1)])
+def test_a_typed_value_is_taken_or_explained(studio, qtbot, typed, C):
+    box = control(studio, "model.C").box
+    box.selectAll()
+    box.insert(typed)
+    qtbot.keyClick(box, Key.Key_Return)
+    assert (studio.scene.spec.settings["C"], float(box.text())) == (C, C)
+    assert studio.window.banner.isVisible() == (C == 1)
+
+
+def test_the_picker_shows_only_the_chosen_models_controls(studio, hand):
+    hand.click(shown(studio, PickerBlock)[0].buttons[1])
+    assert studio.result.model == "lda"
+    assert "model.C" not in [widget.block.path for widget in shown(studio, NumberControl)]
+
+
+def test_the_tiles_settle_on_the_cores_numbers(studio):
+    studio.set(C=0.02)
+    studio.wait(everything=True)
+    training, held_out, true = shown(studio, TilesBlock)[0].block.tiles
+    scene = studio.scene
+    assert held_out.value == estimate(scene.data, scene.spec, scene.testing).loss
+    assert training.value == studio.result.metrics.error and 0.089 < true.value < 0.2
+
+
+def test_a_charts_marker_drags_the_parameter(studio, hand):
+    studio.wait(everything=True)
+    chart = shown(studio, ChartBlock)[-1]
+    chart.grab()
+    y = chart.view.rect.center().y()
+    hand.drag(
+        chart,
+        QPointF(float(chart.view.along(0, 1)), y),
+        QPointF(float(chart.view.along(0, 100)), y),
+    )
+    assert studio.scene.spec.settings["C"] == 100
+
+
+def test_the_player_steps_scrubs_and_plays_to_the_optimum(studio, hand, qtbot):
+    player, best = studio.window.workspace.player, studio.result
+    player.speed.setCurrentText("20×")
+    for key in (Key.Key_Home, Key.Key_Greater, Key.Key_Greater, Key.Key_Less):
+        qtbot.keyClick(studio.window.workspace.canvas, key)
+        studio.wait()
+    assert player.playback.number == 1 and "α" in player.playback.sentence + str(
+        player.playback.formula
+    )
+    hand.click(player.slider, QPointF(player.slider.width() * 0.9, 5))
+    studio.wait()
+    player.play.trigger()
+    qtbot.waitUntil(lambda: not player.timer.isActive(), timeout=60_000)
+    assert studio.result.coefficients == pytest.approx(best.coefficients, abs=1e-4)
+    studio.move_point(0, (0, 0))
+    studio.wait()
+    assert player.playback.index == 0
+
+
+def test_an_edit_in_one_compared_canvas_refits_all(studio, hand):
+    studio.window.topbar.pages["compare"].trigger()
+    studio.window.workspace.stage.toolbar.rival.trigger()
+    studio.wait()
+    canvases = studio.window.workspace.stage.canvases
+    hand.click(canvases[1], canvases[1].view.pixel(3, -2.5))
+    studio.wait(everything=True)
+    assert [(c.feed.frame.result.model, c.feed.frame.result.rows) for c in canvases] == [
+        ("svm", 61), ("logistic", 61), ("lda", 61),
+    ]  # fmt: skip
+    assert all(canvas.feed.layers for canvas in canvases)
+
+
+def test_a_long_experiment_shows_progress_and_stops_on_cancel(studio, hand, qtbot):
+    session = studio.window.session
+    session.change({"view.page": "experiments", "experiment.id": "false-alarms"})
+    qtbot.waitUntil(lambda: bool(shown(studio, ProgressBlock)), timeout=60_000)
+    hand.click(shown(studio, ProgressBlock)[0].cancel)
+    blocks = studio.window.workspace.experiment.result
+    assert session.lane("long").idle and not any(isinstance(block, Progress) for block in blocks)
+    assert any("Stopped" in getattr(block, "text", "") for block in blocks)
+
+
+def test_a_slow_fit_neither_freezes_the_window_nor_holds_up_the_next(studio, qtbot):
+    session, feed = studio.window.session, studio.window.workspace.canvas.feed
+    session.change({"data": "noise", "data.points": 200_000, "model": "forest"})
+    qtbot.waitUntil(lambda: feed.overdue)
+    session.change({"data.points": 50, "model": "lda"})
+    assert (studio.result.model, studio.result.rows) == ("lda", 50)
+
+
+def test_a_change_of_language_and_theme_keeps_the_work(studio):
+    studio.move_point(3, (0.5, 1))
+    scene = studio.scene
+    studio.window.prefer(language="zh_CN", dark=True)
+    QApplication.processEvents()
+    studio.wait(everything=True)
+    assert studio.scene is scene and studio.window.topbar.undo.isEnabled()
+    assert shown(studio, TilesBlock)[0].block.tiles[0].label == "训练误差" and theme.current().dark
+    assert studio.window.preferences.load().language == "zh_CN"
+
+
+@pytest.mark.parametrize(
+    ("locale", "language"),
+    [
+        ("zh_CN", "zh_CN"),
+        ("zh_SG", "zh_CN"),
+        ("zh_TW", "zh_TW"),
+        ("zh_HK", "zh_TW"),
+        ("de_DE", "en"),
+    ],
+)
+def test_the_language_follows_the_systems_script(locale, language):
+    assert system_language(QLocale(locale)) == language
+
+
+def test_presenting_folds_the_panels_away_and_escape_brings_them_back(studio, qtbot):
+    window = studio.window
+    qtbot.keyClick(window, Key.Key_F5)
+    qtbot.waitUntil(lambda: theme.current().thick)
+    assert window.isFullScreen() and not window.workspace.sidebar.isVisible()
+    qtbot.keyClick(window.workspace.canvas, Key.Key_Escape)
+    qtbot.waitUntil(lambda: not theme.current().thick)
+    assert not window.isFullScreen() and window.workspace.inspector.isVisible()
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN", "zh_TW"])
+def test_nothing_is_clipped_or_nameless_on_a_small_screen(open_studio, language):
+    studio = open_studio(change(example(), {"testing.method": "cv"}), language, (1024, 590))
+    for changes in (
+        {"view.step": 2},
+        {"data": "several", "data.classes": 6},
+        {"view.page": "compare"},
+    ):
+        studio.window.session.change(changes)
+        studio.wait()
+        assert studio.window.size().toTuple() == (1024, 590)
+        for button in shown(studio, QAbstractButton):
+            assert button.text() or button.accessibleName()
+            if button.sizePolicy().horizontalPolicy().name != "Ignored":
+                assert button.width() >= button.minimumSizeHint().width(), button.text()
+        for kind in (QSlider, QLineEdit, QComboBox):
+            assert all(widget.accessibleName() for widget in shown(studio, kind))
+
+
+def test_a_fault_is_shown_calmly_with_its_details(open_studio, hand, caplog):
+    window = open_studio().window
+    window.show_fault("Traceback: it slipped")
+    hand.click(window.banner.buttons[0])
+    assert QApplication.clipboard().text() == "Traceback: it slipped" and "slipped" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux leaves libraries to the system")
+def test_a_missing_library_is_named_by_its_package(monkeypatch):
+    monkeypatch.setitem(launch._ALWAYS, "libabsent.so.9", "libabsent9")
+    with pytest.raises(StudioError, match="apt install libabsent9"):
+        launch.check_system()
+
+
+@pytest.mark.parametrize("scaling", ["1.25", "2"])
+def test_a_script_with_no_main_guard_at_any_screen_scaling(tmp_path, profile, scaling):
+    script = tmp_path / "script.py"
+    script.write_text("""
+import numpy as np, mlstudio
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+X = np.random.default_rng(0).normal(size=(40, 2))
+studio = mlstudio.show(X, X[:, 0] > 0, "svm", C=100)
+studio.move_point(3, (0.5, 1.0))
+studio.set(C=10)
+studio.wait(everything=True)
+canvas = studio.window.workspace.canvas
+QTest.mouseClick(canvas, Qt.LeftButton, pos=QPoint(30, 60))
+QTest.mouseMove(canvas, QPoint(90, 60))
+studio.wait()
+image = canvas.grab().toImage()
+print(studio.result.model, image.pixelColor(QPoint(30, 60) * image.devicePixelRatio()).name())
+""")
+    environment = os.environ | {"QT_SCALE_FACTOR": scaling}
+    printed = subprocess.check_output(
+        [sys.executable, script], env=environment, text=True, timeout=120
+    )
+    assert printed.split() == ["svm:C=10", "#0072b2"]
