@@ -239,7 +239,6 @@ def test_every_model_in_a_projection(projection):
             check(name, task, "wide", projection=projection)
 
 
-@pytest.mark.filterwarnings("ignore:path is deprecated:DeprecationWarning")  # within ziamath
 @pytest.mark.parametrize(
     ("text", "task"),
     [*TASKS, *((f"lda:{wrapper}", "classification") for wrapper in SCHEMES + REMEDIES)],
