@@ -161,6 +161,7 @@ class Button(Block):
     label: str
     changes: Changes
     help: str = ""
+    corner: bool = False  # small, at the right of the heading just before it
 
 
 @dataclass(frozen=True)

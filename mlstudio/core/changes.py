@@ -121,7 +121,7 @@ def _declared(scene: Scene, section: str) -> tuple[Parameter, ...]:
 def _change(scene: Scene, path: str, value: Any) -> Scene:
     match path:
         case "data":
-            return with_data(scene, _named_data(str(value)))
+            return _tuned(with_data(scene, _named_data(str(value))))
         case "data.target" | "data.features" | "data.positive":
             return _with_role(scene, path, value)
         case "model":
@@ -177,6 +177,16 @@ def _named_data(name: str) -> Dataset:
         known = ", ".join([*GENERATORS, *bundled.BUNDLED, *BLANKS])
         raise StudioError(_("There is no data set “{name}”. Try: {known}.", name=name, known=known))
     return plotted_only(scene_of(bundled.load(name))).data
+
+
+def _tuned(scene: Scene) -> Scene:
+    """The melons' attributes are so small that at C = 1 an SVM calls every one of them bad."""
+    if scene.data.source not in ("watermelon-3", "watermelon-3a"):
+        return scene
+    usual, tuned = Spec.of("svm"), Spec.of("svm:C=100")
+    models = tuple(tuned if spec == usual else spec for spec in scene.models)
+    shelf = (*(spec for spec in scene.shelf if spec != usual), tuned)
+    return replace(scene, models=models, shelf=shelf)
 
 
 def _with_role(scene: Scene, path: str, value: Any) -> Scene:

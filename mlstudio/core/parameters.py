@@ -56,6 +56,7 @@ class Number(Parameter):
     log: bool = False
     floor: float = 1e-6  # on a log slider whose `low` is 0, the first stop after 0
     percent: bool = False
+    zero: str = ""  # the word that is shown for 0, where 0 stands for something such as "auto"
 
     def parse(self, value: Any) -> float:
         try:

@@ -13,7 +13,7 @@ class Slider(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.gesture: object = None  # one value for the whole of a drag
-        self.setFixedHeight(px(22))
+        self.setFixedHeight(px(20))
 
     def show_value(self, value: int, maximum: int) -> None:
         """Follow the scene, with no signal."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.blocks import Block, Progress, Stale, Text, Tile, Tiles
+from mlstudio.core.blocks import Block, Heading, Progress, Stale, Text, Tile, Tiles
 from mlstudio.core.canvas.frame import Frame, plane_of, shown_model
 from mlstudio.core.canvas.layout import box_of
 from mlstudio.core.data.generators import truth_of
@@ -69,7 +69,8 @@ def follow(scene: Scene) -> Iterator[Followers]:
 def results_blocks(scene: Scene, frame: Frame, fresh: Followers, old: Followers) -> list[Block]:
     """The whole tab. Where `fresh` lacks a part, the `old` one holds its place, dimmed."""
     if frame.result is None:
-        return []
+        model = scene.spec.model
+        return [Heading(_(model.title)), Text(_(model.summary), "muted")] if frame.refusal else []
 
     def tile(new: Tile | None, earlier: Tile | None, blank: Tile) -> Tile:
         return new or replace(blank, value=earlier.value if earlier else None, stale=True)

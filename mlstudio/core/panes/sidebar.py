@@ -53,14 +53,16 @@ def _data(scene: Scene) -> Iterator[Block]:
         options = {"": data_title(data), **options}
     headings = tuple(key for key in options if key.startswith("#"))
     menu = Choice("data", "", "", options, verbatim=True, headings=headings, help=N_("Data"))
+    if data.origin:
+        about = _("Draw fresh points from the same distribution.")
+        afresh = {"data.seed": (data.origin.settings["seed"] + 1) % 2**31}
+        yield Button(_("New sample"), afresh, about, corner=True)
     yield Control("data", menu, source)
     if data.origin:
         settings = data.origin.settings
         for parameter in GENERATORS[data.origin.generator].parameters:
             if not parameter.hidden:
                 yield Control(f"data.{parameter.key}", parameter, settings[parameter.key])
-        about = _("Draw fresh points from the same distribution.")
-        yield Button(_("New sample"), {"data.seed": (settings["seed"] + 1) % 2**31}, about)
     elif data.title:
         yield from _table(scene)
 
@@ -130,6 +132,6 @@ def _parameters(scene: Scene) -> list[Block]:
         if parameter.applies(spec.settings) and not (parameter.hidden or idle):
             first = key in own and not plain
             control = Control(f"model.{key}", parameter, spec.settings[key], explained=first)
-            (plain if key in own and len(plain) < 3 else folded).append(control)
+            (plain if key in own and key != "solver" and len(plain) < 3 else folded).append(control)
     changed = any(control.value != control.parameter.default for control in folded)
     return [Heading(_("Parameters")), *plain, Fold(_("More options"), tuple(folded), changed)]

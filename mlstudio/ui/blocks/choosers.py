@@ -24,6 +24,8 @@ class ButtonBlock(BlockWidget):
     def refresh(self) -> None:
         self.button.setText(literal(self.block.label))
         self.button.setToolTip(tip(self.block.help))
+        self.button.setObjectName("corner" if self.block.corner else "")
+        self.button.style().polish(self.button)
 
 
 class SourceLinkBlock(BlockWidget):

@@ -26,6 +26,8 @@ _STOPS = 900
 
 
 class _Control(BlockWidget):
+    gap = 6
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.name, self.hint = label(wrap=True), label(name="muted", wrap=True)
@@ -33,7 +35,7 @@ class _Control(BlockWidget):
 
     def arrange(self, inputs: tuple[QWidget, ...], *rows: QWidget | QBoxLayout) -> None:
         self.inputs = inputs
-        self.setLayout(column(*rows, self.hint, gap=3))
+        self.setLayout(column(*rows, self.hint, gap=2))
 
     def refresh(self) -> None:
         parameter = self.block.parameter
@@ -80,7 +82,8 @@ class NumberControl(_Control):
 
     def show_value(self) -> None:
         parameter, value = self.block.parameter, self.block.value
-        self.box.setText(f"{100 * value:.4g}%" if parameter.percent else f"{value:.7g}")
+        text = f"{100 * value:.4g}%" if parameter.percent else f"{value:.7g}"
+        self.box.setText(_(parameter.zero) if parameter.zero and not value else text)
         self.box.setCursorPosition(0)
         # While keys or a hand move it, it stays put: several stops may share one value.
         if parameter.at(self.slider.value() / self._stops) != value or not self.slider.hasFocus():
@@ -100,7 +103,8 @@ class NumberControl(_Control):
         self.box.setModified(False)
         # A Chinese input method types full-width digits and its own full stop.
         text = unicodedata.normalize("NFKC", self.box.text()).replace("。", ".").replace("−", "-")
-        share = self.block.parameter.percent
+        share, zero = self.block.parameter.percent, self.block.parameter.zero
+        text = "0" if zero and text.strip() in ("", _(zero)) else text
         self.propose(text.strip().removesuffix("%") + "e-2" if share else text)
         self.show_value()
 

@@ -51,8 +51,15 @@ class BlockView(QWidget):
         """Stack the widgets at this width, and return their height."""
         y = 0
         for k, widget in enumerate(self.widgets):
-            y += px(widget.gap) if k else 0
             height = widget.height_for(width)
+            if k and isinstance(self.widgets[k - 1].block, b.Heading) and _in_corner(widget.block):
+                size, middle = (
+                    widget.sizeHint().width(),
+                    self.widgets[k - 1].geometry().center().y(),
+                )
+                widget.setGeometry(width - size, max(0, middle - height // 2), size, height)
+                continue
+            y += px(widget.gap) if k else 0
             widget.setGeometry(0, y, width, height)
             y += height
         return y
@@ -174,8 +181,14 @@ class BlockPane(QScrollArea):
         bar.setEnabled(bar.maximum() > 0)
 
 
+def _in_corner(block: b.Block) -> bool:
+    return isinstance(block, b.Button) and block.corner
+
+
 def _identity(block: b.Block) -> Any:
     match block:
+        case b.Button():
+            return b.Button, block.corner
         case b.Control():
             return block.path, type(block.parameter)
         case b.Chart():
