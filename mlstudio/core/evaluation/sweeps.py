@@ -34,7 +34,7 @@ def sweepable(spec: Spec, data: Dataset) -> list[Number]:
     numbers = [
         p
         for p in spec.parameters
-        if isinstance(p, Number) and not p.hidden and p.applies(spec.settings)
+        if isinstance(p, Number) and p.applies(spec.settings) and not (p.hidden or p.key == "seed")
     ]
     # Bending is what makes a fitted curve over-fit, where there is room for enough degrees.
     bends = data.task == "regression" and spec.model.stable_basis and _top_degree(data) > 3

@@ -28,14 +28,17 @@ class Tuned:
     test_loss: float
 
 
-def best(parameter: Number, values: Sequence[float], losses: Floats) -> int | None:
-    """Which value has the lowest loss. A tie goes to the one nearest the parameter's default."""
+def best(parameter: Number, values: Sequence[float], losses: Floats, sample: Sample) -> int | None:
+    """Which value has the lowest loss. A tie goes to the plainest: the nearest to the default.
+
+    A default at the top of its range means "no limit", as for a tree's depth; then the lowest.
+    """
     if not np.isfinite(losses).any():
         return None
     # Rounding noise must not choose between fits that are all exact.
-    finite = losses[np.isfinite(losses)]
-    tied = np.flatnonzero(losses <= finite.min() * (1 + 1e-9) + 1e-20 * np.median(finite))
-    usual = parameter.position(parameter.default)
+    noise = (1e-12 * np.abs(sample.y).max()) ** 2
+    tied = np.flatnonzero(losses <= np.nanmin(losses) * (1 + 1e-9) + noise)
+    usual = parameter.position(parameter.default) if parameter.default < parameter.high else 0
     return min(tied.tolist(), key=lambda at: abs(parameter.position(values[at]) - usual))
 
 
@@ -50,7 +53,7 @@ def conclude(
     for _done in search.run(specs):
         pass
     losses = search.of(specs)
-    chosen = best(parameter, values, losses)
+    chosen = best(parameter, values, losses, search.sample)
     if chosen is None:
         raise Refusal(search.refusal(specs) or Note("no-values", "There are no values to try."))
     trained = train(search.sample, specs[chosen])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core import analysis
+from mlstudio.core.arrays import Floats
 from mlstudio.core.blocks import (
     Axis,
     Block,
@@ -24,7 +25,7 @@ from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.estimates import Estimate, Trial, trial_of, true_loss
 from mlstudio.core.evaluation.splits import splits_of
 from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Handle, Mark, Points, Rule
+from mlstudio.core.marks import Boxes, Handle, Mark, Points, Rule, Style
 from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import tex
 from mlstudio.core.panes.loss_charts import (
@@ -37,11 +38,16 @@ from mlstudio.core.panes.loss_charts import (
     or_refusal,
     remarks,
 )
-from mlstudio.core.parameters import Integer
+from mlstudio.core.parameters import Settings
 from mlstudio.core.scene import Scene
 
 MAX_DOTS = 2_000
-_STEPPERS = {"cv": N_("Fold shown"), "loo": N_("Point left out")}
+MAX_CELLS = 40
+_STEPS = {
+    "cv": N_("Fold {number} of {count}"),
+    "loo": N_("Point {number:,} of {count:,} is left out"),
+    "": N_("Split {number} of {count}"),
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,9 +62,7 @@ class SplitHandle(Handle):
 
 def controls(scene: Scene) -> list[Block]:
     settings, fold = scene.testing, scene.view["fold"]
-    shown: list[Block] = [
-        Control("testing.method", replace(testing.METHOD, label=""), settings["method"])
-    ]
+    shown: list[Block] = [Control("testing.method", testing.METHOD, settings["method"])]
     if settings["method"] == "none":
         return shown
     for parameter in testing.PARAMETERS:
@@ -71,12 +75,7 @@ def controls(scene: Scene) -> list[Block]:
     except Refusal:
         count = 0
     if count > 1 and fold >= 0:
-        label = _STEPPERS.get(settings["method"], N_("Split shown"))
-        about = N_(
-            "Step through the splits. The drawn model learns from this one’s training points."
-        )
-        stepper = Integer("fold", label, 0, 0, count - 1, help=about)
-        shown.append(Control("view.fold", stepper, min(fold, count - 1)))
+        shown.append(_stepper(settings, min(fold, count - 1), count))
     buttons = []
     if settings["method"] != "loo":
         again = {"testing.seed": (settings["seed"] + 1) % 2**31}
@@ -90,6 +89,29 @@ def controls(scene: Scene) -> list[Block]:
         about = _("Draw the model that learns from the training points only.")
         buttons.append(Button(_("Show the split"), {"view.fold": 0}, about))
     return [*shown, Row(tuple(buttons))]
+
+
+def _stepper(settings: Settings, at: int, count: int) -> Chart:
+    """A slider that is also the picture of the method: a cell for each split, the shown one lit."""
+    title = _(_STEPS.get(settings["method"], _STEPS[""]), number=at + 1, count=count)
+    if settings["method"] == "cv" and settings["repeats"] > 1:
+        repeat, fold = divmod(at, settings["folds"])
+        title = _("Repeat {repeat}, fold {fold}", repeat=repeat + 1, fold=fold + 1)
+
+    def cells(firsts: Floats, lasts: Floats, style: Style, opacity: float) -> Boxes:
+        starts = np.column_stack([firsts - 0.45, np.zeros(len(firsts))])
+        return Boxes(
+            starts, np.column_stack([lasts + 0.45, starts[:, 1] + 1]), opacity, style=style
+        )
+
+    ends = (np.arange(1, count + 1),) * 2 if count <= MAX_CELLS else np.array([[1], [count]])
+    marks = [
+        cells(ends[0], ends[1], "guide", 0.3),
+        cells(np.array([at + 1]), np.array([at + 1]), "accent", 0.9),
+        SplitHandle("view.fold", at + 1, 0.5, count=count),
+    ]
+    across, up = Axis(range=(0.5, count + 0.5), hidden=True), Axis(range=(0, 1), hidden=True)
+    return Chart(marks, across, up, title, aspect=0.1)
 
 
 def caption(scene: Scene) -> str:

@@ -123,13 +123,13 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         raise Refusal(refusal)
     shown = show()
     _training, estimated, true = curves()
-    if (at := best(sweep.parameter, sweep.values, estimated)) is not None:
+    if (at := best(sweep.parameter, sweep.values, estimated, sample)) is not None:
         about = _("The lowest of many estimates is a lucky one. Tuning gives an honest estimate.")
         tiles = [
             Tile("best_value", _("Best held-out at"), sweep.values[at]),
             loss_tile(sample, "best_held_out", _("Its error"), estimated[at], about),
         ]
-        if (at := best(sweep.parameter, sweep.values, true)) is not None:
+        if (at := best(sweep.parameter, sweep.values, true, sample)) is not None:
             tiles.append(Tile("best_true_value", _("Truly best at"), sweep.values[at]))
         shown.append(Tiles(tuple(tiles)))
     shown += [*threshold_remark(scene), *gaps(refusal or held_out.refusal(specs))]
