@@ -21,7 +21,7 @@ def marks(scene: Scene, box: Box, shape: tuple[int, int]) -> list[Mark]:
         first, second = (_predictions(side, box, shape) for side in sides)
     except Refusal:
         return []
-    return [Field(box, (first != second).astype(float), opacity=0.35, style="own")]
+    return [Field(box, (first != second).astype(float), opacity=0.18, style="own")]
 
 
 def _predictions(scene: Scene, box: Box, shape: tuple[int, int]) -> Ints:

@@ -9,10 +9,10 @@ from itertools import combinations
 from typing import Any
 
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.evaluation.estimates import Estimate, OnProgress, Trial, trial_of
-from mlstudio.core.evaluation.pairs import Entrant, Pair, pair_of
+from mlstudio.core.evaluation.estimates import Estimate, OnProgress, trial_of
+from mlstudio.core.evaluation.pairs import Pair, halved_test, pair_of
 from mlstudio.core.evaluation.significance import ALPHA, holm
-from mlstudio.core.evaluation.splits import splits_of
+from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.i18n import _
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Note, Refusal, StudioError
@@ -29,19 +29,23 @@ class Comparison:
     notes: tuple[Note, ...]
 
     def verdict(self, alpha: float) -> str:
-        sentences = [
-            _(
-                "Model {better} is better than model {worse}: chance would rarely give so large a "
-                "gap (p = {p}).",
-                better=pair.ranked[0],
-                worse=pair.ranked[1],
-                p=p_text(pair.p_value),
+        real = [pair for pair in self.pairs if pair.significant(alpha)]
+        if len(real) == 1:
+            return _(
+                "Model {better} really has a lower error than model {worse}: chance would rarely "
+                "give so large a gap (p = {p}).",
+                better=real[0].ranked[0],
+                worse=real[0].ranked[1],
+                p=p_text(real[0].p_value),
             )
-            for pair in self.pairs
-            if pair.significant(alpha)
-        ]
-        if sentences:
-            return " ".join(sentences)
+        if real:
+            return _(
+                "Chance would rarely give these gaps in error: {pairs}.",
+                pairs=", ".join(
+                    _("{better} beats {worse}", better=better, worse=worse)
+                    for better, worse in sorted(pair.ranked for pair in real)
+                ),
+            )
         known = [pair.p_value for pair in self.pairs if pair.p_value is not None]
         if not known:
             return _("These results allow no test, so there is no verdict. Try more points.")
@@ -70,7 +74,8 @@ class Contest:
         self._trials = [trial_of(data, spec, testing) for spec in specs]
         five_by_two = testing.but(method="cv", folds=2, repeats=5)
         self._halved = [trial_of(data, spec, five_by_two) for spec in specs]
-        self.total = sum(len(trial.splits) for trial in (*self._trials, *self._halved))
+        self.decisive = len(specs) * len(self.splits)  # the fits that the verdict needs come first
+        self.total = self.decisive + sum(len(trial.splits) for trial in self._halved)
 
     def run(self) -> Iterator[int]:
         """Yields how many of the `total` fits are done, after each."""
@@ -83,20 +88,23 @@ class Contest:
                     raise Refusal(_about(model, refusal.note)) from None
             before += len(trial.splits)
 
-    def result(self, threshold: float = 0.0) -> Comparison:
+    def result(self, threshold: float = 0.0, early: bool = False) -> Comparison:
+        """An `early` one does not wait for 5×2 cv."""
         estimates = tuple(trial.finish(threshold) for trial in self._trials)
-        entrants = [
-            Entrant(n + 1, estimate, _if_possible(self._halved[n], threshold))
-            for n, estimate in enumerate(estimates)
-        ]
-        pairs = [pair_of(one, other, self.splits) for one, other in combinations(entrants, 2)]
+        pairs = []
+        for i, j in combinations(range(len(estimates)), 2):
+            pair = pair_of((i + 1, j + 1), estimates[i], estimates[j], self.splits)
+            if not early:
+                last = halved_test(self._halved[i], self._halved[j], threshold)
+                pair = replace(pair, tests=(*pair.tests, last))
+            pairs.append(pair)
         corrected = holm([1.0 if pair.p_value is None else pair.p_value for pair in pairs])
         pairs = [
             pair if pair.p_value is None else replace(pair, p_value=p_value)
             for pair, p_value in zip(pairs, corrected, strict=True)
         ]
         by_row = len(estimates[0].losses) == 1
-        notes = (*_design_notes(len(pairs), by_row), *_model_notes(estimates))
+        notes = (*_design_notes(self.splits, len(pairs), by_row), *_model_notes(estimates))
         return Comparison(estimates, tuple(pairs), by_row, notes)
 
 
@@ -104,19 +112,18 @@ def _about(model: int, note: Note) -> Note:
     return Note(note.code, "Model {number}: {reason}", number=model, reason=Refusal(note))
 
 
-def _if_possible(trial: Trial, threshold: float) -> Estimate | None:
-    try:
-        return trial.finish(threshold)
-    except Refusal:
-        return None
-
-
-def _design_notes(pairs: int, by_row: bool) -> Iterator[Note]:
+def _design_notes(splits: Splits, pairs: int, by_row: bool) -> Iterator[Note]:
     if by_row:
         yield Note(
             "one-split",
             "With one split the verdict is on these trained models only, and other training points "
             "might reverse it. Cross-validation allows for that.",
+        )
+    if splits.method == "cv" and splits.repeats > 1:
+        yield Note(
+            "repeats-optimistic",
+            "With repeats, even the corrected t can raise twice the promised false alarms. "
+            "One repeat gives a safer verdict.",
         )
     if pairs > 1:
         yield Note(
@@ -137,7 +144,8 @@ def _model_notes(estimates: Sequence[Estimate]) -> Iterator[Note]:
 
 def notes_on(pairs: Sequence[Pair]) -> list[Note]:
     """What the tests of these pairs have to say, each sentence once."""
-    return list({note.text: note for pair in pairs for note in pair.notes}.values())
+    notes = [note for pair in pairs for note in (*pair.notes, *(t.note for t in pair.tests))]
+    return list({note.text: note for note in notes if note}.values())
 
 
 def compare_report(

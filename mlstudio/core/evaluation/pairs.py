@@ -5,33 +5,27 @@ one split, classes    McNemar's test on its rows
 one split, numbers    the paired t-test on its rows' squared errors
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.evaluation import significance
-from mlstudio.core.evaluation.estimates import Estimate
+from mlstudio.core.evaluation.estimates import Estimate, Trial
 from mlstudio.core.evaluation.significance import Outcome
 from mlstudio.core.evaluation.splits import Splits
-from mlstudio.core.notes import Note
-
-
-@dataclass(frozen=True, eq=False)
-class Entrant:
-    number: int  # from 1
-    estimate: Estimate
-    halves: Estimate | None  # by 5×2 cross-validation, if that is possible
+from mlstudio.core.notes import Note, Refusal
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    models: tuple[int, int]
+    models: tuple[int, int]  # their numbers, from 1
     differences: Floats  # the first one's loss less the second's: by split, or by row of one split
     tests: tuple[Outcome, ...]
     table: list[list[Ints]] | None  # row ids, by [the first is wrong][the second is wrong]
     p_value: float | None  # of the verdict
-    notes: tuple[Note, ...]
+    notes: tuple[Note, ...]  # on the verdict; each test has its own
 
     @property
     def ranked(self) -> tuple[int, int]:
@@ -42,8 +36,8 @@ class Pair:
         return self.p_value is not None and self.p_value < alpha
 
 
-def pair_of(one: Entrant, other: Entrant, splits: Splits) -> Pair:
-    a, b, sample = one.estimate, other.estimate, one.estimate.sample
+def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -> Pair:
+    sample = a.sample
     # Within one repeat no row is tested twice, as McNemar's test requires.
     repeats = [part.number // splits.folds for part in a.parts]
     once = repeats.count(repeats[0])
@@ -71,8 +65,7 @@ def pair_of(one: Entrant, other: Entrant, splits: Splits) -> Pair:
         if table and splits.method in ("cv", "loo"):
             fair = first - _handicap(a), second - _handicap(b)
             fair_p = significance.corrected_t(*fair, ratio).p_value
-    tests.append(_five_by_two(one.halves, other.halves))
-    p_value, notes = tests[0].p_value, [test.note for test in tests if test.note]
+    p_value, notes = tests[0].p_value, []
     if fair_p is not None and p_value is not None and fair_p > p_value * (1 + 1e-9):
         p_value = fair_p
         notes.append(
@@ -82,7 +75,17 @@ def pair_of(one: Entrant, other: Entrant, splits: Splits) -> Pair:
                 "worse than guessing. The verdict does not count that against it.",
             )
         )
-    return Pair((one.number, other.number), first - second, tuple(tests), table, p_value, (*notes,))
+    return Pair(models, first - second, tuple(tests), table, p_value, (*notes,))
+
+
+def halved_test(one: Trial, other: Trial, threshold: float) -> Outcome:
+    """The 5×2 cv test, from trials on five repeats of two folds."""
+    with suppress(Refusal):
+        a, b = one.finish(threshold), other.finish(threshold)
+        if len(a.losses) == 10:
+            return significance.five_by_two(_denoised(a, a.losses), _denoised(b, b.losses))
+    note = Note("no-5x2", "5×2 cv has no answer, as some half of the points gives no model.")
+    return Outcome("5x2cv", None, None, None, note)
 
 
 def _handicap(estimate: Estimate) -> float:
@@ -106,10 +109,3 @@ def _denoised(estimate: Estimate, losses: Floats) -> Floats:
         return losses
     y = estimate.sample.y
     return np.where(np.sqrt(losses) < 1e-13 * np.abs(y).max() + 1e-10 * np.ptp(y), 0.0, losses)
-
-
-def _five_by_two(a: Estimate | None, b: Estimate | None) -> Outcome:
-    if a is None or b is None or len(a.losses) < 10:
-        note = Note("no-5x2", "5×2 cv has no answer, as some half of the points gives no model.")
-        return Outcome("5x2cv", None, None, None, note)
-    return significance.five_by_two(_denoised(a, a.losses), _denoised(b, b.losses))

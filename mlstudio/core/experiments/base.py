@@ -14,7 +14,7 @@ from mlstudio.core.i18n import N_
 from mlstudio.core.parameters import Integer, Parameter, Settings
 
 Result = TypeVar("Result")
-SEED = Integer("seed", N_("Seed"), 1, 0, 2**31, hidden=True)
+SEED = Integer("seed", N_("Seed"), 0, 0, 2**31, hidden=True)
 
 
 @dataclass(frozen=True)

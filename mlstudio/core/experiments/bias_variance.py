@@ -26,7 +26,7 @@ X = (np.arange(120) + 0.5) / 20 - 3  # equally likely places, on which the parts
 _DRAWN = 40
 # fmt: off
 KNOBS = {
-    "least-squares": Integer("degree", N_("Polynomial degree"), 3, 0, 9,
+    "least-squares": Integer("degree", N_("Polynomial degree"), 6, 0, 9,
                              when={"model": ("least-squares",)},
                              help=N_("Higher powers let the model bend more.")),
     "knn": Integer("k", N_("Neighbours k"), 4, 1, 15, when={"model": ("knn",)},
@@ -85,7 +85,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
             Chart(
                 cloud,
                 Axis("x", (-3, 3)),
-                Axis("y", (-3, 3)),
+                Axis(range=(-3, 3)),
                 _("Fits on fresh samples"),
                 aspect=0.85,
             ),

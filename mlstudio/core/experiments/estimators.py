@@ -79,7 +79,7 @@ def _run(settings: Settings) -> Iterator[list[Block]]:
                 _estimate(s, run, method="cv", folds=settings["folds"]),
                 _estimate(s, run, method="loo"),
                 _estimate(s, run, method="bootstrap", repeats=ROUNDS),
-                len(bags[0].test) / m,
+                np.mean([len(bag.test) for bag in bags]) / m,
                 *(_true_error(s, run, each) for each in SHARES),
                 *(_estimate(s, run, method="holdout", share=each) for each in SHARES),
             ]
@@ -100,11 +100,11 @@ def _run(settings: Settings) -> Iterator[list[Block]]:
         closing = _(
             "On average the estimates are near the truth, but one alone can be far off. The "
             "typical miss is {holdout} for hold-out, {cv} for k-fold, {loo} for leave-one-out and "
-            "{bootstrap} for the bootstrap. A larger test share trains a worse model, and a "
+            "{bootstrap} for the bootstrap. A larger test share leaves less to train on, and a "
             "smaller one gives a noisier estimate.",
             **dict(zip(METHODS, map(percent, misses), strict=True)),
         )
-        top = 1.0 if s["data"] == "noise" else 0.55
+        top = 1.0 if s["data"] == "noise" else 0.45
         charts = _spreads(errors, top), _trade_off(by_share, estimated, share, top)
         return [Tiles(tuple(tiles)), Row(charts), Text(closing)]
 
@@ -116,9 +116,9 @@ def _spreads(errors: Floats, top: float) -> Chart:
     top, rows = max(top, float(errors.max()) + 0.02), len(errors)
     marks: list[Mark] = []
     for level, row in enumerate(errors[::-1]):
-        centres, counts = np.unique(np.round(row / 0.0125) * 0.0125, return_counts=True)
+        centres, counts = np.unique(np.round(row * 50) / 50, return_counts=True)
         half = 0.4 * counts / counts.max()
-        corners = xy(centres - 0.0055, level - half), xy(centres + 0.0055, level + half)
+        corners = xy(centres - 0.009, level - half), xy(centres + 0.009, level + half)
         marks.append(Boxes(*corners, style="truth" if level == rows - 1 else "accent"))
     means, levels = errors[::-1].mean(axis=1), np.arange(rows)
     marks += [
@@ -133,10 +133,11 @@ def _spreads(errors: Floats, top: float) -> Chart:
 
 
 def _trade_off(true: Floats, estimated: Floats, share: float, top: float) -> Chart:
-    low, high = np.quantile(estimated, [0.05, 0.95], axis=1)
+    mean, noise = true.mean(axis=1), (estimated - true).std(axis=1)
+    spread = band(SHARES, mean - noise, mean + noise)
     marks = [
-        Area(band(SHARES, low, high), outline=False, style="accent", label=_("9 estimates in 10")),
-        Path(xy(SHARES, true.mean(axis=1)), style="truth", label=_("true error of that model")),
+        Area(spread, outline=False, style="accent", label=_("typical miss of the estimate")),
+        Path(xy(SHARES, mean), style="truth", label=_("true error of that model")),
         Handle("experiment.share", share),
     ]
     axes = Axis(_("Test share"), (0.03, 0.92), share=True), Axis("", (0, top), share=True)

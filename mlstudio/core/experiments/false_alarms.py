@@ -136,7 +136,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
         charts = (
             Chart(
                 bars,
-                Axis(_("Runs called significant"), (0, max(0.8, 1.2 * alarms.max())), share=True),
+                Axis(_("Runs called significant"), (0, max(0.8, 1.35 * alarms.max())), share=True),
                 Axis("", (-0.6, len(TESTS) - 0.4), names=names[::-1]),
                 _("False alarms: the learners are equally good"),
                 aspect=0.85,

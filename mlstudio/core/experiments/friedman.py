@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -102,6 +103,8 @@ def read_scores(text: str, lower_is_better: bool) -> Scores:
 
 
 def _value(cell: str) -> float | None:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        return None  # its comma could mark either decimals or thousands
     try:
         value = float(cell.removesuffix("%").replace("−", "-").replace(",", "."))
     except ValueError:
@@ -163,7 +166,7 @@ def _grid(scores: Scores, ranking: Ranking | None) -> Grid:
         cells = zip(scores.texts[i], best, strict=True)
         rows.append([name, *(Cell(text, "good" if won else "plain") for text, won in cells)])
     if ranking:
-        rows.append([_("Mean rank"), *(Cell(f"{r:.2f}", "strong") for r in ranking.mean_ranks)])
+        rows.append([_("Mean rank"), *(Cell(f"{r:.3f}", "strong") for r in ranking.mean_ranks)])
     return Grid(rows)
 
 
@@ -178,7 +181,7 @@ def _diagram(scores: Scores, ranking: Ranking) -> Chart:
         Segments(starts[~behind], ends[~behind], style="accent"),
         Segments(starts[behind], ends[behind], style="wrong"),
         Points(xy(ranks, levels), style="boundary"),
-        Labels(xy(ranks, levels), [name[:40] for name in scores.learners], (0, 1)),
+        Labels(xy(ranks, levels + 0.02 * k), [name[:40] for name in scores.learners], (0, 1)),
     ]
     across = Axis(_("Mean rank (1 is best)"), (0.9 - half, k + 0.1 + half), whole=True)
     up = Axis("", (-0.6, k - 0.2), names=tuple(scores.tags[j] for j in np.argsort(levels)))

@@ -25,6 +25,7 @@ CURVES = {
     "steps": N_("Nearest point"),
     "wavy": N_("Wavy curve"),
 }
+_COLORS = (0, 1, 4, 3)  # green is kept for the truth
 _X = np.linspace(-3, 3, 601)
 _ACROSS, _UP = Axis(range=(-3.15, 3.15), hidden=True), Axis(range=(-2.7, 2.7), hidden=True)
 
@@ -66,26 +67,21 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     errors = {key: float(np.mean((curve - true) ** 2)) for key, curve in curves.items()}
     misfit = max(np.mean((fitted - y) ** 2) for fitted in candidates(known, known, y).values())
     tiles = [Tile("training", _("Training error of each"), round(float(misfit), 12))]
-    together: list[Mark] = []
-    singles, buttons = [], []
-    for color, (key, curve) in enumerate(curves.items()):
+    marks: list[Mark] = []
+    buttons = []
+    for color, (key, curve) in zip(_COLORS, curves.items(), strict=True):
         name, about = _(CURVES[key]), _("Its true mean squared error, once the truth is shown.")
         tiles.append(Tile(key, name, errors[key] if s["reveal"] else None, help=about))
-        line = Path(xy(_X, curve), color=color)
-        marks: list[Mark] = [line, dots]
-        if s["reveal"]:
-            marks.insert(0, Area(band(_X, curve, true), outline=False, style="wrong"))
-        singles.append(Chart(marks, _ACROSS, _UP, name, aspect=0.6))
+        buttons.append(Button(name, {"experiment.pick": key, "experiment.reveal": True}))
+        if s["reveal"] and s["pick"] == key:
+            marks.append(Area(band(_X, curve, true), False, style="wrong", label=_("error")))
         if s["pick"] in ("none", key):
-            together.append(Path(line.points, color=color, label=name))
-        label = _("Your pick") if s["pick"] == key else _("Pick this one")
-        buttons.append(Button(label, {"experiment.pick": key, "experiment.reveal": True}))
+            marks.append(Path(xy(_X, curve), color=color, label=name))
     if s["reveal"]:
-        together.append(Path(xy(_X, true), style="truth", label=_("truth")))
+        marks.append(Path(xy(_X, true), style="truth", label=_("truth")))
     yield [
         Tiles(tuple(tiles)),
-        Chart([*together, dots], _ACROSS, _UP, aspect=0.26),
-        Row(tuple(singles)),
+        Chart([*marks, dots], _ACROSS, _UP, aspect=0.4),
         Row(tuple(buttons)),
         Text(_closing(s, errors)),
     ]
@@ -120,7 +116,7 @@ EXPERIMENT = Experiment(
     N_("Four curves fit the same points exactly. Which one would you trust?"),
     (
         Integer("points", N_("Points m"), 6, 4, 10, help=N_("How many points are known.")),
-        Choice("pick", N_("Your pick"), "none", {"none": N_("Not yet"), **CURVES},
+        Choice("pick", N_("Your pick"), "none", {"none": N_("None: show all four"), **CURVES},
                help=N_("The curve that you expect to do best on new points.")),
         Switch("reveal", N_("Show the truth"), False,
                help=N_("Draws the function that the points came from.")),

@@ -108,14 +108,16 @@ def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Blo
     found = np.flatnonzero(np.sign(lead) == sign)
     if not len(found):
         return [Text(_("No problem of this kind is left. Browse another kind."), "note")]
-    found = found[np.lexsort((roughness()[found], -np.abs(lead[found])))]  # the clearest first
+    # The clearest wins first, and among them those with both labels in simple shapes.
+    lopsided = np.abs(labellings()[found].mean(axis=1) - 0.5) > 0.2
+    found = found[np.lexsort((roughness()[found], lopsided, -np.abs(lead[found])))]
     place = (s["problem"] - 1) % len(found)
     truth = labellings()[found[place]]
     title = _("Problem {place} of {count}", place=place + 1, count=len(found))
     charts = [_board(truth, [Points(CELLS[seen], truth[seen].astype(int), size=1.4)], title)]
     for number, cells in enumerate((each[found[place]] for each in wrong), 1):
         marks = [Points(CELLS[seen], truth[seen].astype(int), size=1.4)]
-        title = _("Learner {number}, wrong on {count}", number=number, count=int(cells.sum()))
+        title = _("Learner {number}’s mistakes: {count}", number=number, count=int(cells.sum()))
         charts.append(_board(truth ^ cells, [*marks, Rings(CELLS[cells], style="wrong")], title))
     return [Row(tuple(charts))]
 
@@ -123,7 +125,7 @@ def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Blo
 def _board(labels: Mask, marks: list[Mark], title: str) -> Chart:
     cells = Boxes(CELLS - 0.47, CELLS + 0.47, 0.3, labels.astype(int))
     side = Axis(range=(-0.5, SIDE - 0.5), hidden=True)
-    return Chart([cells, *marks], side, side, title, equal=True, aspect=0.58)
+    return Chart([cells, *marks], side, side, title, equal=True, aspect=0.66)
 
 
 def _leads(lead: Ints, unseen: int) -> Chart:
@@ -134,7 +136,7 @@ def _leads(lead: Ints, unseen: int) -> Chart:
         marks.append(Boxes(xy(x - 0.45, 0), xy(x + 0.45, height), color=color, label=label))
     across = Axis(_("Cells by which learner 1 leads"), (-unseen - 1, unseen + 1), whole=True)
     up = Axis(range=(0, 1.08 * counts.max()), whole=True)
-    return Chart(marks, across, up, _("Problems"), aspect=0.46)
+    return Chart(marks, across, up, _("Problems"), aspect=0.42)
 
 
 def _smoothness(counts: Ints, unseen: int, limit: int) -> Chart:
@@ -146,7 +148,7 @@ def _smoothness(counts: Ints, unseen: int, limit: int) -> Chart:
         marks.append(Path(xy(np.arange(len(error)), error), color=number + 1, label=label))
     across = Axis(_("Roughest problem kept"), (0, len(BORDERS) + 0.5), whole=True)
     marks.append(Handle("experiment.roughness", limit))
-    return Chart(marks, across, Axis(share=True), _("Mean error on unseen cells"), aspect=0.46)
+    return Chart(marks, across, Axis(share=True), _("Mean error on unseen cells"), aspect=0.42)
 
 
 # fmt: off

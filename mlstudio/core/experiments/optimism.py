@@ -66,13 +66,15 @@ def _run(s: Settings) -> Iterator[list[Block]]:
 
     def page(results: list[Floats]) -> list[Block]:
         means = np.mean(results, axis=0)  # by way, then reported or true, then candidates tried
+        margins = 2 * np.std(results, axis=0)[:, 0] / np.sqrt(len(results))
         up = Axis(range=(max(0, means.min() - 0.04), means.max() + 0.04), share=True)
         across = Axis(_("Candidates tried"), (0.8, CANDIDATES + 0.2), whole=True)
         titles = _("Choose on the test set"), _("Choose on a validation set, then test once")
         charts = []
-        for title, (reported, true) in zip(titles, means, strict=True):
+        for title, (reported, true), margin in zip(titles, means, margins, strict=True):
+            doubt = band(tried, reported - margin, reported + margin)
             marks = [
-                Area(band(tried, reported, true), outline=False, style="wrong"),
+                Area(doubt, outline=False, style="accent", label=_("± 2 standard errors")),
                 Path(xy(tried, true), style="truth", label=_("true error")),
                 Path(xy(tried, reported), style="accent", label=_("reported error")),
                 Handle("experiment.candidates", at + 1),

@@ -53,8 +53,8 @@ def _rectangles(s: Settings) -> Iterator[list[Block]]:
     m, epsilon, delta = s["points"], s["epsilon"], s["delta"]
     sizes, bound = np.union1d(SIZES, [m]), enough(epsilon, delta)
     picture = _one_run(s["seed"], m)
-    numbers = rf"\frac{{4}}{{{tex(epsilon, 2)}}}\ln\frac{{4}}{{{tex(delta, 2)}}}"
-    formula = (r"m \ge \frac{4}{\varepsilon}\ln\frac{4}{\delta}", f"= {numbers}")
+    numbers = rf"(4/{tex(epsilon, 2)})\,\ln(4/{tex(delta, 2)})"
+    formula = (r"m \ge (4/\varepsilon)\,\ln(4/\delta)", f"= {numbers}")
     result = rf"\approx {tex(bound)}" if math.isfinite(bound) else r"= \infty"
 
     def page(results: list[Floats]) -> list[Block]:
@@ -76,7 +76,7 @@ def _rectangles(s: Settings) -> Iterator[list[Block]]:
         if bound <= MOST:
             marks.insert(1, Rule(x=bound, style="truth", label=_("guaranteed from here")))
         across, up = Axis(_("Points m"), (5, MOST), log=True), Axis("", (0, 1.02), share=True)
-        curve = Chart(marks, across, up, _("Runs with error ≤ ε"), aspect=1.05)
+        curve = Chart(marks, across, up, _("Runs with error ≤ ε"), aspect=1.2)
         return [
             Tiles(tiles),
             Row((picture, _histogram(errors, epsilon), curve)),
@@ -95,21 +95,24 @@ def _corners(low: Floats, high: Floats) -> Floats:
     )
 
 
+def _tightest(seed: int, run: int, m: int) -> Floats:
+    X, positive = (part[:m] for part in training_set(seed, run))
+    inside = X[positive]
+    return _corners(inside.min(axis=0), inside.max(axis=0)) if len(inside) else inside
+
+
 def _one_run(seed: int, m: int) -> Chart:
     X, positive = (part[:m] for part in training_set(seed, 0))
-    missed, learned = _corners(LOW, HIGH), []
-    if positive.any():
-        tightest = _corners(X[positive].min(axis=0), X[positive].max(axis=0))
-        missed = np.vstack([missed, tightest[::-1]])
-        learned = [Path(tightest, style="boundary", label=_("learned"))]
+    truth, learned = _corners(LOW, HIGH), _tightest(seed, 0, m)
     marks = [
-        Area(missed, outline=False, style="wrong", label=_("error")),
-        Path(_corners(LOW, HIGH), style="truth", label=_("truth")),
-        *learned,
-        Points(X, positive.astype(int), size=0.8 if m <= 200 else 0.45),
+        Area(np.vstack([truth, learned[::-1]]), outline=False, style="wrong", label=_("error")),
+        *(Path(_tightest(seed, run, m), style="faint") for run in range(1, 10)),
+        Path(truth, style="truth", label=_("truth")),
+        Path(learned, style="boundary", label=_("learned")),
+        Points(X, positive.astype(int), size=0.9 if m <= 200 else 0.45),
     ]
     side = Axis(range=(0, 1), hidden=True)
-    return Chart(marks, side, side, _("One run"), aspect=1.05)
+    return Chart(marks, side, side, _("One run, and others behind it"), aspect=1.2)
 
 
 def _histogram(errors: Floats, epsilon: float) -> Chart:
@@ -125,7 +128,7 @@ def _histogram(errors: Floats, epsilon: float) -> Chart:
     ]
     across = Axis(_("True error"), (0, right), share=True)
     up = Axis("", (0, 1.08 * counts.max()), whole=True)
-    return Chart(marks, across, up, _("Runs: {count}", count=len(errors)), aspect=1.05)
+    return Chart(marks, across, up, _("Runs: {count}", count=len(errors)), aspect=1.2)
 
 
 def _closing(s: Settings, share: float, bound: float, smallest: float) -> str:
@@ -179,7 +182,7 @@ def _tubes(s: Settings) -> Iterator[list[Block]]:
         Points(xy(fresh.X[:, 0], fresh.y), np.where(inside, 0, 1), size=0.7),
     ]
     title = _("One fitted curve, and points that it has not seen")
-    picture = Chart(marks, Axis("x", (-3, 3)), Axis("y", (-3, 3)), title, aspect=0.8)
+    picture = Chart(marks, Axis("x", (-3, 3)), Axis(range=(-3, 3)), title, aspect=0.88)
     # Even the true curve misses by the noise, which is Gaussian.
     best = np.array([math.erf(width / truth.noise / math.sqrt(2)) for width in widths])
 
@@ -206,7 +209,7 @@ def _tubes(s: Settings) -> Iterator[list[Block]]:
             share=percent(shares[at]),
             best=percent(best[at]),
         )
-        curve = Chart(marks, *axes, _("New points inside the tube"), aspect=0.8)
+        curve = Chart(marks, *axes, _("New points inside the tube"), aspect=0.88)
         return [Tiles(tiles), Row((picture, curve)), Text(closing)]
 
     return repeat(s["runs"], trial, page)

@@ -22,8 +22,9 @@ from mlstudio.core.blocks import (
 )
 from mlstudio.core.cancel import Pace
 from mlstudio.core.evaluation.comparison import Comparison, Contest, notes_on, p_text
-from mlstudio.core.evaluation.estimates import true_loss
+from mlstudio.core.evaluation.estimates import Estimate, true_loss
 from mlstudio.core.evaluation.pairs import Pair
+from mlstudio.core.evaluation.roc import against_the_rest
 from mlstudio.core.evaluation.significance import ALPHA, TITLES
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Boxes, Mark, Rule
@@ -85,20 +86,24 @@ def blocks(scene: Scene) -> Iterator[list[Block]]:
     if len(scene.models) < 2:
         yield [Text(_("Add a second model to compare with."), "note")]
         return
-    pace = Pace()
+    pace, threshold, early = Pace(), scene.view["threshold"], None
+    waiting: list[Block] = [Text(_("Testing the models on the same splits…"), "muted")]
     try:
         contest = Contest(scene.data, scene.models, scene.testing)
         for done in contest.run():
             if pace.due():
-                waiting = Text(_("Testing the models on the same splits…"), "muted")
-                yield [waiting, Progress(done, contest.total)]
-        found = contest.result(scene.view["threshold"])
+                if early is None and done >= contest.decisive:
+                    early = _page(scene, contest.result(threshold, early=True))
+                yield [*(early or waiting), Progress(done, contest.total)]
+        yield _page(scene, contest.result(threshold))
     except Refusal as refusal:
         yield [Text(str(refusal), "note")]
-        return
+
+
+def _page(scene: Scene, found: Comparison) -> list[Block]:
     alpha, classes = scene.compare.get("alpha", ALPHA.default), scene.data.task == "classification"
     pair = next(pair for pair in found.pairs if pair.models == chosen_pair(scene))
-    yield [
+    return [
         Text(found.verdict(alpha), "strong"),
         _headline(pair, classes),
         *_measures(scene, found),
@@ -143,12 +148,20 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
         if key in found.estimates[0].measures.values:
             values = [estimate.measures.values[key] for estimate in found.estimates]
             leaders.append(add(_(label), values, key in ("error", "mse")))
+    if scene.data.task == "classification":
+        leaders.append(add("AUC", list(map(_auc, found.estimates)), False))
     if scene.data.origin:
         add(_("True error"), [_true_loss(scene, n) for n in range(len(scene.models))], True)
-    yield Heading(_("On points they never saw"))
+    yield Heading(_("Held-out points (splits: {count})", count=len(found.estimates[0].parts)))
     yield Grid(rows)
     if not set.intersection(*filter(None, leaders)):
         yield Text(_("Which model leads depends on the measure."), "muted")
+
+
+def _auc(estimate: Estimate) -> float | None:
+    """With more than two classes, the mean of each one's against the rest."""
+    rankings = against_the_rest(estimate.sample, estimate.parts).values()
+    return float(np.mean([ranking.auc for ranking in rankings])) if rankings else None
 
 
 def _true_loss(scene: Scene, model: int) -> float | None:
@@ -167,7 +180,11 @@ def _all_pairs(found: Comparison, chosen: Pair, alpha: float) -> Iterator[Block]
     rows: list[list[Cell | str]] = [[_("Pair"), "p", _("Better")]]
     for pair in found.pairs:
         key, real = "{}-{}".format(*pair.models), pair.significant(alpha)
-        texts = PAIR.options[key], p_text(pair.p_value), str(pair.ranked[0]) if real else "?"
+        texts = (
+            PAIR.options[key],
+            p_text(pair.p_value),
+            str(pair.ranked[0]) if real else _("unclear"),
+        )
         pick = {"compare.pair": key}
         rows.append([Cell(t, "strong" if pair is chosen else "plain", changes=pick) for t in texts])
     yield Heading(_("Every pair"))
@@ -187,7 +204,7 @@ def _differences(pair: Pair, by_row: bool, classes: bool) -> Iterator[Block]:
     reach = 1.15 * float(np.abs(gaps).max()) or 0.1
     across = Axis(_("Test point") if by_row else _("Split"), (0.4, len(gaps) + 0.6), whole=True)
     yield Heading(
-        _("Model {first} less model {second}", first=pair.models[0], second=pair.models[1])
+        _("Difference in error, {first} − {second}", first=pair.models[0], second=pair.models[1])
     )
     yield Chart(marks, across, Axis(range=(-reach, reach), share=classes), aspect=0.55)
 

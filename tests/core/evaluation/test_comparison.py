@@ -57,7 +57,7 @@ def test_every_method_finds_a_plain_difference(how, for_classes, for_numbers):
         (for_classes, 2),
         (for_numbers, 1),
     ]
-    assert rings["significant"] and rings["verdict"].startswith("Model 2 is better than model 1")
+    assert rings["significant"] and rings["verdict"].startswith("Model 2 really has a lower")
 
 
 def test_repeats_do_not_count_a_row_twice_in_mcnemars_table():

@@ -170,7 +170,7 @@ def test_the_quick_learners_are_the_studios_own(learner, spec):
 def test_the_corrected_t_keeps_its_promise_and_has_power(learner):
     found = tiles("false-alarms", model=learner, runs=300)
     assert found["corrected-t"] <= 0.05 and found["paired-t-repeated"] > 0.4
-    clear = [false_alarms.p_values(learner, 100, 1, run)[-1, 0] for run in range(300)]
+    clear = [false_alarms.p_values(learner, 100, 0, run)[-1, 0] for run in range(300)]
     assert np.mean(np.less(clear, 0.05)) > 0.7
 
 
@@ -202,6 +202,7 @@ def test_tables_are_read_as_people_type_them(text):
         ("A,B\nD1,1,2\nD2,1", "Line 3 needs 2 scores, and has 1"),
         ("A,B\nD1,1,2\nD2,1,nan", "Line 3 holds “nan”"),
         ("Data,A\nD1,1\nD2,2", "from 2 to 12 learners"),
+        ("A;B\nD1;1,234;987\nD2;3;4", "Line 2 holds “1,234”"),
         ("Data,A,B\n1,.1,.2\n2,.3,.4", "Is the first column a score?"),
         ("0.1,0.2\n0.3,0.5\n0.2,0.1", "names on the first line"),
     ],

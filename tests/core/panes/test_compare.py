@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.blocks import Cell, Chart, Grid, Text, Tiles
+from mlstudio.core.blocks import Cell, Chart, Grid, Progress, Text, Tiles
+from mlstudio.core.cancel import Pace
 from mlstudio.core.data.generators import generate
 from mlstudio.core.evaluation.comparison import compare_report
 from mlstudio.core.models.spec import Spec
@@ -58,3 +59,10 @@ def test_trouble_is_one_sentence():
 def test_a_pair_that_is_gone_gives_way_to_the_first():
     menu = compare.controls(scene_with("moons", "lda", "svm", "logistic", pair="3-4"))[0]
     assert (menu.value, list(menu.parameter.options)) == ("1-2", ["1-2", "1-3", "2-3"])
+
+
+def test_the_verdict_does_not_wait_for_the_last_test(monkeypatch):
+    monkeypatch.setattr(compare, "Pace", lambda: Pace(0))
+    *partial, whole = compare.blocks(scene_with("moons", "lda", "lda:degree=3"))
+    assert [page[-1] for page in partial] == [Progress(done, 40) for done in range(1, 41)]
+    assert [page[0] == whole[0] for page in partial] == [False] * 19 + [True] * 21
