@@ -1,11 +1,14 @@
 """Weka's ARFF, dense and sparse."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from mlstudio.core.files.delimited import split_evenly
+import numpy as np
+
+from mlstudio.core.arrays import Mask
+from mlstudio.core.files import bulk
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Reading, Row
+from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Parsed, Reading, Row
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import short, tidy
 from mlstudio.core.i18n import _
@@ -27,13 +30,14 @@ def recognises(start: str) -> bool:
 def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     reading.format, reading.decimal = "arff", "."
     _read_declarations(reading, text)
+    reading.shown = []
     width, rows = len(reading.names), list[Row]()
     # A sparse row leaves out zeros, and a category's zero is its first level.
     zeros = [(reading.levels.get(j) or ["0"])[0] for j in range(width)]
-    while text.peek():
-        first, block = text.line, text.take(600 * width)
-        simple = first > 200 and not any(sign in block for sign in '"\\%{')
-        if simple and width > 1 and (columns := split_evenly(block, ",", width, "'")):
+    plain = np.array([reading.kinds[j] == "numeric" for j in range(width)])
+    while text.peek() and not (reading.glance and reading.shown):
+        first, block = text.line, text.take(bulk.CHARACTERS_PER_COLUMN * width)
+        if reading.shown and width > 1 and (columns := _in_bulk(block, plain)):
             yield Chunk(range(first, text.line), columns)
             continue
         for line, content in _statements(block, first):
@@ -45,6 +49,12 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
                 rows = []
         yield Chunk.of(rows)
         rows = []
+
+
+def _in_bulk(block: str, plain: Mask) -> Sequence[Sequence[str] | Parsed] | None:
+    if any(sign in block for sign in '"\\%{') or not (simple := bulk.unquoted(block, ",", "'")):
+        return None
+    return bulk.parse(simple, ",", plain, ".") or bulk.split(simple, ",", len(plain))
 
 
 def _statements(block: str, first: int) -> Iterator[tuple[int, str]]:

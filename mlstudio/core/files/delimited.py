@@ -3,15 +3,23 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from mlstudio.core.files import orange
+from mlstudio.core.files import bulk, orange
 from mlstudio.core.files.layout import Layout, is_blank
 from mlstudio.core.files.limits import MAX_COLUMNS, check_shape
-from mlstudio.core.files.reading import SEPARATORS, SHOWN_ROWS, Chunk, Reading, Row
+from mlstudio.core.files.reading import (
+    SEPARATORS,
+    SHOWN_ROWS,
+    Chunk,
+    Parsed,
+    Reading,
+    Row,
+    first_lines,
+)
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import any_number
 from mlstudio.core.i18n import _
@@ -30,8 +38,7 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     if len(separator) != 1 or separator in '"\r\n\0':
         raise StudioError(_("The separator must be one character, and not a quote."))
     reading.separator = separator
-    start = text.peek().split("\n", SHOWN_ROWS)[:-1]
-    reading.shown = [Row(line, [cell[:500]]) for line, cell in enumerate(start, text.line)]
+    reading.shown = first_lines(text.peek(), text.line)
     rows: list[Row] = []
     while text.peek() and len(rows) < _HEAD_LINES + (reading.options.first_line or 0):
         rows += _records(text, separator, _HEAD_LINES)
@@ -40,41 +47,39 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     rows = orange.without_declarations(reading, rows)
     layout = Layout(reading, rows)
     orange.take_prefixes(reading)
-    yield Chunk.of(layout.body(rows, last=not text.peek()))
-    while text.peek() and not reading.glance:
-        line, block = text.line, text.take(600 * layout.width)
-        columns = split_evenly(
-            _narrowed(block, separator), _NARROW.get(separator, separator), layout.width
-        )
-        if columns and text.peek() and not layout.may_hold_other_rows(columns):
-            yield Chunk(range(line, text.line), columns)
-        else:
-            text.put_back(block)
-            rows = _records(text, separator, block.count("\n"))
-            yield Chunk.of(layout.body(rows, last=not text.peek()))
+    body = layout.body(rows, last=not text.peek())
+    yield Chunk.of(body)
+    if text.peek() and not reading.glance:
+        yield from _rest(reading, text, layout, separator, body)
     reading.notes += layout.notes()
 
 
-def split_evenly(
-    block: str, separator: str, width: int, quote: str = '"'
-) -> list[list[str]] | None:
-    """The columns of a block, if every line has `width` cells and no quote hides a separator.
-
-    That is so in nearly every large file, and it needs no loop over the lines.
-    """
-    if quote in block:
-        parts = block.split(quote)
-        quoted = "".join(parts[1::2])
-        opening = block.count(separator + quote) + block.count("\n" + quote) + (not parts[0])
-        if separator in quoted or "\n" in quoted or 2 * opening != len(parts) - 1:
-            return None
-        block = "".join(parts)
-    lines = block.count("\n")
-    marked = block.replace("\n", f"{separator}\0{separator}")
-    cells = marked.split() if separator == " " else marked.split(separator)[:-1]
-    if len(cells) != lines * (width + 1) or cells[width :: width + 1].count("\0") != lines:
-        return None
-    return [cells[j :: width + 1] for j in range(width)]
+def _rest(
+    reading: Reading, text: Text, layout: Layout, separator: str, sample: list[Row]
+) -> Iterator[Chunk]:
+    """Each block in the quickest way that is sure to read it as `_records` would."""
+    narrow = _NARROW.get(separator, separator)
+    plain = bulk.plain_columns(
+        list(zip(*[row.cells for row in sample], strict=True)), reading.decimal
+    )
+    while text.peek():
+        line, block = text.line, text.take(bulk.CHARACTERS_PER_COLUMN * layout.width)
+        if not text.peek():  # the last lines may be totals, which only `layout` can tell
+            cut = len(block.rsplit("\n", 6)[0]) + 1 if block.count("\n") > 6 else 0
+            text.put_back(block[cut:])
+            block = block[:cut]
+        columns: Sequence[Sequence[str] | Parsed] | None = None
+        if simple := bulk.unquoted(_narrowed(block, separator), narrow, '"'):
+            comments = separator == " " and "#" in simple
+            columns = None if comments else bulk.parse(simple, narrow, plain, reading.decimal)
+            if columns is None and (words := bulk.split(simple, narrow, layout.width)):
+                columns = None if layout.may_hold_other_rows(words) else words
+        if columns:
+            yield Chunk(range(line, text.line), columns)
+        else:
+            text.put_back(block)
+            rows = _records(text, separator, block.count("\n") or 6)
+            yield Chunk.of(layout.body(rows, last=not text.peek()))
 
 
 def _narrowed(text: str, separator: str) -> str:
@@ -116,7 +121,8 @@ def _records(text: Text, separator: str, count: int) -> list[Row]:
     if line < first + reader.line_num:
         raise StudioError(
             _(
-                "Line {line} opens a quote that is never closed, or has a cell that is far too long.",
+                "Line {line} opens a quote that is never closed, or has a cell that is far too "
+                "long.",
                 line=line,
             )
         )

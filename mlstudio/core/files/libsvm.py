@@ -7,7 +7,7 @@ import numpy as np
 
 from mlstudio.core.files.cells import plain_numbers
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Reading, Row
+from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Parsed, Reading, Row
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import short
 from mlstudio.core.i18n import _
@@ -28,6 +28,7 @@ def recognises(start: str) -> bool:
 def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     """One chunk, since the width is known only at the end. The label is the last column."""
     reading.format, reading.decimal = "libsvm", "."
+    reading.shown = []
     lines: list[int] = []
     labels: list[str] = []
     pieces, low, high = [], 1, 0
@@ -68,11 +69,11 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     reading.roles = {**dict.fromkeys(range(len(table)), "feature"), len(table): "target"}
     for start in range(0, len(lines), 20_000):
         part = slice(start, start + 20_000)
-        yield Chunk(lines[part], [*table[:, part], labels[part]])
+        yield Chunk(lines[part], [*(Parsed(column, ()) for column in table[:, part]), labels[part]])
 
 
 def _numbers(pairs: str) -> np.ndarray | None:
-    return plain_numbers(pairs.replace(":", " ").split())
+    return plain_numbers(pairs.replace(":", " ").split(), ".", len(pairs) > 50_000)
 
 
 def _fault(line: int, content: str) -> StudioError:

@@ -49,11 +49,24 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+def first_lines(text: str, first: int = 1) -> list[Row]:
+    """Whole lines as rows of one cell, to be shown until they can be split."""
+    lines = text.split("\n", SHOWN_ROWS)[:-1]
+    return [Row(line, [cell.rstrip()[:500]]) for line, cell in enumerate(lines, first)]
+
+
+class Parsed(NamedTuple):
+    """Part of a column whose numbers are already read."""
+
+    numbers: Floats
+    words: Sequence[str]  # none, or the cell for each NaN among `numbers`
+
+
 class Chunk(NamedTuple):
     """Some rows, column by column. Files are read in chunks to save memory and allow a cancel."""
 
     lines: Sequence[int]
-    columns: Sequence[Sequence[str] | Floats]
+    columns: Sequence[Sequence[str] | Parsed]
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Chunk":

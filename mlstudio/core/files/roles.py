@@ -8,15 +8,16 @@ import numpy as np
 
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.files.cells import FEW
+from mlstudio.core.files.kinds import FEW, distinct, fractional
 from mlstudio.core.files.spelling import tidy, to_number
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
 
 DERIVED = "→"  # in the name of an exported prediction, after the target's name
 ID_NAME = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|no\.?|nr\.?)|id[ _.-].*|#|№|index|idx|row(?:[ _.]?(?:names?|num\w*))?"
-    r"|obs|unnamed: ?\d+|serial.*)|.*[a-z]I[Dd]|.*[^\x00-\x7f]ID|.*[编編序学學行工证證][号號]|索引"
+    r"(?i:(?:.*[ _.-])?(?:id|no\.?|nr\.?)|id[ _.-].*|#|№|index|idx|obs|unnamed: ?\d+|serial.*|name"
+    r"|row(?:[ _.]?(?:names?|num\w*))?)"
+    r"|.*[a-z]I[Dd]|.*[^\x00-\x7f]ID|.*[编編序学學行工证證][号號]|索引|姓名"
 )
 _AXIS_NAME = re.compile(
     r"[a-z]_?[\d₀-₉]*|.*(?:time|year|month|week|day|hour|age|step|dose|[年月周日天时時龄齡]).*",
@@ -33,23 +34,22 @@ _ON_TARGET = ("target-as-classes", "target-by-name")
 
 
 def _known(column: Column) -> np.ndarray:
-    return column.values[~np.isnan(column.values)]
+    gaps = np.isnan(column.values)
+    return column.values[~gaps] if gaps.any() else column.values
 
 
 def _whole(column: Column) -> bool:
-    return column.levels is None and not (np.floor(column.values) < column.values).any()
+    return column.levels is None and not fractional(column.values)
 
 
 def _holds_classes(column: Column) -> bool:
     """Whether a target of numbers is better read as classes: 0, 0, 1, 1 is, and 2, 4, 6 is not."""
     if not _whole(column) or not len(known := _known(column)):
         return False
-    distinct = np.unique(known)
-    if _CLASS_NAME.fullmatch(column.name) and len(distinct) <= min(MAX_CLASSES, len(known) / 2):
-        return True
-    if len(distinct) <= 2:
-        return len(known) > 2 or np.abs(distinct).max() <= 1
-    return len(distinct) <= min(FEW, len(known) / 2)
+    count = distinct(known)
+    if count <= 2:
+        return len(known) > 2 or np.abs(known).max() <= 1
+    return count <= min(MAX_CLASSES if _CLASS_NAME.fullmatch(column.name) else FEW, len(known) / 2)
 
 
 def _useless(column: Column, named: bool, names: set[str]) -> Note | None:
@@ -61,13 +61,13 @@ def _useless(column: Column, named: bool, names: set[str]) -> Note | None:
         return Note(
             "prediction-column", "“{name}” came from a model, so it is set aside.", name=name
         )
-    if _REMARK_NAME.fullmatch(name) and column.levels and 2 * len(known) <= len(column.values):
+    if _REMARK_NAME.fullmatch(name) and column.levels:
         return Note("remark-column", "“{name}” holds remarks, so it is set aside.", name=name)
     if (
         named
         and ID_NAME.fullmatch(name)
         and (column.levels or _whole(column))
-        and len(np.unique(known)) > max(1, 0.9 * len(known))
+        and distinct(known) > max(1, 0.9 * len(known))
     ):
         return _row_number(column)
     if len(column.levels or ()) > max(20, len(known) / 2):
@@ -81,7 +81,7 @@ def _predicted(name: str) -> str:
 
 def _row_number(column: Column) -> Note:
     return Note(
-        "row-number", "“{name}” only numbers the rows, so it is set aside.", name=column.name
+        "row-number", "“{name}” only tells the rows apart, so it is set aside.", name=column.name
     )
 
 
@@ -94,16 +94,16 @@ def _text(column: Column) -> Note:
     )
 
 
-def _numbers_rows(first: Column, name: str, header: bool, classes: bool) -> bool:
+def _numbers_rows(first: Column, name: str, header: bool, classes: bool, others: int) -> bool:
     """Whether a first column that is not called an id is one all the same."""
     values = first.values
     if not _whole(first) or np.isnan(values).any() or len(values) < 2:
         return False
     if header and not name:  # a pandas index, perhaps shuffled
-        return len(np.unique(values)) == len(values)
+        return distinct(values) == len(values)
     counts = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * len(values)
     if not header:
-        return bool(counts) and len(values) >= 5
+        return bool(counts) and len(values) >= (8 if others < 2 else 4)  # fewer may be a toy x
     return bool(counts) and len(values) >= 8 and classes and not _AXIS_NAME.fullmatch(name)
 
 
@@ -150,15 +150,19 @@ def assign(
         levels = len(column.levels or ())
         if levels > _MANY_LEVELS or levels == len(column.values) > 3:
             why = _text(column)
-        elif column is columns[0] and _numbers_rows(column, written[0], header, classes):
+        elif column is columns[0] and _numbers_rows(
+            column, written[0], header, classes, len(features) - 1
+        ):
             why = _row_number(column)
         else:
             continue
         # With nothing else to learn from, it must be the real x.
-        if any(c is not column and len(np.unique(_known(c))) > 1 for c in features):
+        if any(c is not column and len(_known(c)) and np.ptp(_known(c)) > 0 for c in features):
             aside[column.name] = why
             features.remove(column)
-    data = Dataset.of(tuple(columns), target and target.name, tuple(c.name for c in features))
+    data = Dataset.of(
+        tuple(columns), target.name if target else None, tuple(c.name for c in features)
+    )
     data = replace(data, notes=(*aside.values(), *notes))
     return data if data.target in settled else _with_likely_task(data)
 
@@ -168,7 +172,8 @@ def _with_likely_task(data: Dataset) -> Dataset:
         return data
     note = Note(
         "target-as-classes",
-        "“{name}” holds a few whole numbers, so they are read as classes. A regression model reads them as numbers.",
+        "“{name}” holds a few whole numbers, so they are read as classes. A regression model "
+        "reads them as numbers.",
         name=data.target,
     )
     return replace(edits.with_target_kind(data, True), notes=(*data.notes, note))
@@ -208,7 +213,8 @@ def choose(
         if name in chosen:
             raise StudioError(
                 _(
-                    "“{name}” is the target, so it cannot be an attribute too. Choose another target.",
+                    "“{name}” is the target, so it cannot be an attribute too. Choose another "
+                    "target.",
                     name=name,
                 )
             )

@@ -41,7 +41,7 @@ class SavedOrigin(Record):
 class SavedNote(Record):
     code: str
     text: str  # in English, with {placeholders}
-    values: dict[str, int | str] = {}  # noqa: RUF012 (msgspec copies it)
+    values: dict[str, int | str] = msgspec.field(default_factory=dict)
 
 
 class SavedData(Record, kw_only=True):
@@ -65,10 +65,11 @@ def saved_data(data: Dataset) -> SavedData:
         SavedColumn(name=c.name, levels=c.levels, ordered=c.ordered, values=_listed(c.values))
         for c in data.columns
     )
+    origin = data.origin
     return SavedData(
         title=data.title,
         source=data.source,
-        origin=data.origin and SavedOrigin(data.origin.generator, dict(data.origin.settings)),
+        origin=SavedOrigin(origin.generator, dict(origin.settings)) if origin else None,
         edited=data.edited,
         target=data.target,
         features=data.features,
@@ -106,7 +107,7 @@ def restored_data(saved: SavedData) -> Dataset:
         positive=saved.positive,
         title=saved.title,
         source=saved.source,
-        origin=saved.origin and _origin(saved.origin, data),
+        origin=_origin(saved.origin, data) if saved.origin else None,
         edited=saved.edited,
         notes=tuple(map(_note, saved.notes)),
     )

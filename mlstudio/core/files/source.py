@@ -2,19 +2,19 @@
 
 import codecs
 import io
-import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.files.limits import MAX_BYTES, MAX_LINE, check_bytes
+from mlstudio.core.files.limits import MAX_BYTES, MAX_LINE, check_bytes, check_shape
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 
-BLOCK = 1 << 17  # characters: little enough that no call on them keeps the window waiting
-_LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "big5", "cp1252"]
+BLOCK = 1 << 18  # characters: little enough that no call on them keeps the window waiting
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
+_NARROW = ["gb18030", "big5", "cp1252"]
 
 
 @contextmanager
@@ -46,27 +46,29 @@ def encoding_of(raw: bytes) -> str:
     """UTF-8 proves itself by being valid. Anything else takes a guess."""
     wide = raw.count(0, 0, 1000) > len(raw[:1000]) / 8 or raw.startswith((b"\xff\xfe", b"\xfe\xff"))
     start = 0 if wide else _first_fault(raw)
-    if start is None:
+    if start is None or raw.startswith(codecs.BOM_UTF8):
         return "utf-8"
     from charset_normalizer import from_bytes
 
     sample = raw[start : start + BLOCK]
-    if not wide:  # digits say nothing about an encoding, and would drown the few words that do
-        sample = b" ".join(re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*", sample)[:500])
-    best = from_bytes(sample, cp_isolation=_LIKELY).best()
+    if not wide and len(sample) == BLOCK:
+        sample = sample.rstrip(bytes(range(0x30, 0x100)))  # never half a character
+    # The threshold is for prose, beside which any small table looks like noise.
+    best = from_bytes(sample, cp_isolation=_WIDE if wide else _NARROW, threshold=1.0).best()
     if best is None:
         raise StudioError(_("It is not text in a known encoding. If it is a table, choose one."))
     return codecs.lookup(best.encoding).name
 
 
 def _first_fault(raw: bytes) -> int | None:
-    """The start of a line at or before the first byte that is not UTF-8."""
+    """The start of the line with the first byte that is not UTF-8."""
     decoder = codecs.getincrementaldecoder("utf-8")()
     for start in range(0, len(raw), BLOCK):
         try:
             decoder.decode(raw[start : start + BLOCK], final=start + BLOCK >= len(raw))
         except UnicodeDecodeError as error:
-            return max(raw.rfind(end, 0, start + error.start) for end in b"\r\n") + 1
+            fault = start + error.start
+            return max(raw.rfind(end, max(0, fault - BLOCK), fault) for end in b"\r\n") + 1
     return None
 
 
@@ -97,6 +99,7 @@ class Text:
         if len(block) < size:
             block += self._read(size - len(block))
         self.line += block.count("\n")
+        check_shape(self.line // 3, 0)  # blank lines and comments take time too
         return block
 
     def put_back(self, lines: str) -> None:
@@ -117,4 +120,7 @@ class Text:
         if block and not block.endswith("\n"):
             block += "\n"
         # Byte-order marks, padding and the old end-of-file mark are never content.
-        return block.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
+        for sign in "\ufeff\0\x1a":
+            if sign in block:
+                block = block.replace(sign, "")
+        return block

@@ -8,9 +8,14 @@ MISSING = frozenset(
     ["", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"]
 )
 # These may be real categories, so they are gaps only among numbers.
-_NO_NUMBER = frozenset(["-", "--", "–", "—", ".", "/", "na", "n.a.", "nan", "none", "missing"])
+_NO_NUMBER = ("-", "--", "–", "—", ".", "/", "na", "n.a.", "nan", "none", "null", "missing")
+GAPS = MISSING | {case(word) for word in _NO_NUMBER for case in (str.lower, str.title, str.upper)}
 # A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+UNIT = re.compile(
+    r"[(\[（].*[)\]）]|.{0,6}[/%°℃²³$€£¥].{0,5}|[kmcµμn]?[gmsl]|[kM]?(?:Hz|Pa|W|V)|mL|min|h|"
+    r"units?|years?|days?|pcs|USD|EUR|[千毫厘]?[克米]|公斤|万?元|[秒岁个]"
+)
 
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
 _SIGNS = str.maketrans("−–‒‐’。", "----'.", "$€£¥")
@@ -40,13 +45,24 @@ def short(cell: str) -> str:
     return cell if len(cell) <= 40 else cell[:39] + "…"
 
 
+def folded(word: str) -> str:
+    """What is left of a word without its case, its width and a full stop."""
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".。")
+
+
+def is_bare(cell: str) -> bool:
+    """Whether a cell has digits, and nothing but what goes with them in a number."""
+    rest = cell.strip(" +-−.,eE")
+    return bool(rest) and not rest.strip(" +-.,eE0123456789０１２３４５６７８９")
+
+
 def is_gap(word: str) -> bool:
-    return word in MISSING or word.lower() in _NO_NUMBER
+    return word in GAPS
 
 
 def to_number(word: str, decimal: str) -> float | None:
     """The number that a tidy cell spells, such as −1,234.5 or 12% or １２, if it spells one."""
-    if len(word) > 400:
+    if len(word) > 400 or (word[:1].isalpha() and word[0] not in "iI"):
         return None
     if not word.isascii() or "$" in word:
         if re.search("[²³¹\u2070-\u209f\u2460-\u24ff]", word):  # 10² is not 102
@@ -68,11 +84,16 @@ def any_number(word: str) -> float | None:
     return to_number(word, ",") if number is None and ("," in word or "." in word) else number
 
 
+def is_word(cell: str) -> bool:
+    return not is_gap(cell) and any_number(cell) is None
+
+
 def decimal_mark(words: Iterable[str]) -> str | None:
     """The mark that most of `words` call for. A word such as 1,234 allows both, and has no say."""
-    lead = sum(
-        (to_number(word, ".") is None) - (to_number(word, ",") is None)
-        for word in words
-        if "," in word or "." in word
-    )
+    lead = 0
+    for word in words:
+        if "," in word or "." in word:
+            lead += (to_number(word, ".") is None) - (to_number(word, ",") is None)
+        if abs(lead) > 4:
+            break
     return None if not lead else "," if lead > 0 else "."

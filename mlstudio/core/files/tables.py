@@ -1,25 +1,28 @@
 """Reading a table from a file or from pasted text, whatever its format."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.files import arff, delimited, libsvm
-from mlstudio.core.files.cells import Cells
-from mlstudio.core.files.limits import MAX_WORDS, check_bytes, check_shape
-from mlstudio.core.files.reading import DECIMALS, KINDS, ROLES, Chunk, Reading, ReadOptions, Row
-from mlstudio.core.files.roles import ID_NAME, assign, choose, column_named
+from mlstudio.core.files.assembly import assemble
+from mlstudio.core.files.limits import check_bytes
+from mlstudio.core.files.reading import (
+    Chunk,
+    Reading,
+    ReadOptions,
+    Row,
+    first_lines,
+)
+from mlstudio.core.files.roles import choose
 from mlstudio.core.files.source import Text, encoding_of, naming, read_bytes
-from mlstudio.core.files.spelling import decimal_mark
 from mlstudio.core.i18n import _
-from mlstudio.core.notes import Note, StudioError
-from mlstudio.core.parameters import Choice
+from mlstudio.core.notes import StudioError
 
 __all__ = [
     "SUFFIXES",
@@ -33,23 +36,11 @@ __all__ = [
 ]
 
 # For a file dialog's filter. A file's content, not its name, tells its format.
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".dat",
-    ".data",
-    ".xlsx",
-    ".xlsm",
-    ".xls",
-    ".ods",
-    ".arff",
-    ".tab",
-    ".libsvm",
-    ".svm",
-)
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data",
+            ".xlsx", ".xls", ".ods", ".arff", ".tab", ".libsvm")  # fmt: skip
 _AUTOMATIC = ReadOptions()
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FOREIGN = re.compile(r'%PDF|\s*+(<[?!]|<html|<table|\[?\s*+\{\s*+")', re.IGNORECASE)
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
 
@@ -136,121 +127,17 @@ def _chunks(reading: Reading, source: Path | str) -> Iterator[Chunk]:
             return
         reading.encoding = reading.options.encoding or encoding_of(raw)
         text = Text(raw, reading.encoding)
+        if reading.glance:  # with a wrong encoding, the garbled lines are the best hint
+            reading.shown = first_lines(raw[:20_000].decode(reading.encoding, "replace") + "\n")
     start = text.peek()
-    if len(_CONTROL.findall(start, 0, 2000)) > 2 + len(start[:2000]) / 100 or re.match(
-        r'%PDF|\s*(<[?!]|<html|<table|\[?\s*\{\s*")', start, re.I
-    ):
+    if _FOREIGN.match(start) or len(_CONTROL.findall(start, 0, 2000)) > 2 + len(start[:2000]) / 100:
         raise StudioError(_("It is not a table. Save it as CSV or as an Excel workbook."))
-    special = (
-        [] if reading.options.separator else [f for f in (arff, libsvm) if f.recognises(start)]
-    )
-    for chunk in [*special, delimited][0].chunks(reading, text):
+    formats = () if reading.options.separator else (arff, libsvm)
+    reader = next((module for module in formats if module.recognises(start)), delimited)
+    for chunk in reader.chunks(reading, text):
         yield chunk
         reading.progress(text.done, text.size)
 
 
 def _read(reading: Reading, source: Path | str) -> Dataset:
-    options, gathered, lines, rows = reading.options, list[Cells](), [], 0
-    if options.decimal:
-        Choice("decimal", "", None, DECIMALS).parse(options.decimal)
-    for chunk in _chunks(reading, source):
-        if not chunk.lines:
-            continue
-        rows += len(chunk.lines)
-        check_shape(rows, len(chunk.columns))
-        gathered = gathered or _start_columns(reading, chunk)
-        lines.append(np.array(chunk.lines))
-        for cells, column in zip(gathered, chunk.columns, strict=True):
-            cells.add(column)
-        if sum(len(cells.words) for cells in gathered) > MAX_WORDS:
-            raise StudioError(
-                _("The table has more than {limit:,} different words.", limit=MAX_WORDS)
-            )
-        checkpoint()
-        if reading.glance and reading.format == "arff":
-            break
-    if not rows:
-        raise StudioError(_("It has column names but no rows of data."))
-    return _table(reading, gathered, np.concatenate(lines))
-
-
-def _start_columns(reading: Reading, first: Chunk) -> list[Cells]:
-    """Each column's own numbers tell its decimal mark; failing that, the other columns' do."""
-    heads = [
-        [] if isinstance(column, np.ndarray) else [cell.strip() for cell in column[:60]]
-        for column in first.columns
-    ]
-    given = reading.decimal or reading.options.decimal
-    marks = [given or decimal_mark(head) for head in heads]
-    reading.decimal = max(".,", key=marks.count) if any(marks) else None
-    gathered = []
-    for j, (name, head) in enumerate(zip(reading.names, heads, strict=True)):
-        # As a number, an id would lose its leading zeros or its last digits.
-        verbatim = ID_NAME.fullmatch(name) and any(re.fullmatch(r"0\d+|\d{16,}", c) for c in head)
-        verbatim = verbatim and not reading.kinds.get(j) and name not in reading.options.kinds
-        gathered.append(
-            Cells(marks[j] or reading.decimal, bool(verbatim), reading.levels.get(j, ()))
-        )
-    return gathered
-
-
-def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:
-    # Trailing separators and a sheet's margins make columns with neither name nor content.
-    kept = [j for j, cells in enumerate(gathered) if reading.names[j] or not cells.empty()]
-    written = [reading.names[j] for j in kept]
-    names = _distinct(written, reading)
-    kinds = {
-        name: reading.kinds[j] for j, name in zip(kept, names, strict=True) if j in reading.kinds
-    }
-    roles = {
-        name: reading.roles[j] for j, name in zip(kept, names, strict=True) if j in reading.roles
-    }
-    kinds |= _by_name(reading.options.kinds, names, Choice("kind", "", None, KINDS))
-    given = _by_name(reading.options.roles, names, Choice("role", "", None, ROLES))
-    if list(given.values()).count("target") > 1:
-        raise StudioError(_("Only one column can be the target."))
-    if "target" in given.values():
-        roles = {name: role for name, role in roles.items() if role != "target"}
-    columns = []
-    for j, name in zip(kept, names, strict=True):
-        guess_groups = reading.separator == ","
-        column, notes = gathered[j].column(name, kinds.get(name), lines, guess_groups)
-        columns.append(column)
-        reading.notes += notes
-    if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
-        raise StudioError(_("No columns of data were found in it. Check the separator."))
-    data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
-    return replace(data, notes=(*reading.notes, *data.notes))
-
-
-def _by_name(given: Mapping[str, str], names: Sequence[str], choice: Choice) -> dict[str, str]:
-    return {column_named(names, key): choice.parse(value) for key, value in given.items()}
-
-
-def _distinct(written: list[str], reading: Reading) -> list[str]:
-    """A name for each column, no two alike."""
-    if reading.header is False:
-        return [f"x{j + 1}" if j == 0 or j + 1 < len(written) else "y" for j in range(len(written))]
-    names: dict[str, None] = {}
-    taken, renamed = set(written), []
-    for j, name in enumerate(written, 1):
-        fresh = name
-        if not name or name in names:
-            fresh = f"{name} ({j})" if name else f"column {j}"
-            while fresh in taken:
-                fresh += "′"
-            renamed += [(name, fresh)] * bool(name)
-        names[fresh] = None
-        taken.add(fresh)
-    if renamed:
-        old, new = renamed[0]
-        reading.notes.append(
-            Note(
-                "same-names",
-                "Two columns are called “{old}”, so the second is now “{name}”. Columns renamed: {count}.",
-                old=old,
-                name=new,
-                count=len(renamed),
-            )
-        )
-    return list(names)
+    return assemble(reading, _chunks(reading, source))

@@ -19,7 +19,7 @@ from python_calamine import (
 from mlstudio.core.files import inflation, orange
 from mlstudio.core.files.layout import Layout
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Reading, Row
+from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Parsed, Reading, Row
 from mlstudio.core.files.spelling import decimal_mark
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
@@ -49,7 +49,7 @@ def chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
             block = list(islice(values, 50 + 30_000 // sheet.width))
         first, done = done + 1, done + len(block)
         columns = [_column(cells, decimal) for cells in zip(*block, strict=True)]
-        if done < total and any(isinstance(column, np.ndarray) for column in columns[1:]):
+        if done < total and any(isinstance(column, Parsed) for column in columns[1:]):
             yield Chunk(range(first, done + 1), columns)  # no blank row or remark is among these
         else:
             yield Chunk.of(layout.body(_rows(block, first, decimal), last=done >= total))
@@ -105,9 +105,9 @@ def _rows(block: list[list[Any]], first: int, decimal: str) -> list[Row]:
     ]
 
 
-def _column(cells: tuple[Any, ...], decimal: str) -> Any:
+def _column(cells: tuple[Any, ...], decimal: str) -> Parsed | list[str]:
     if set(map(type, cells)) <= {float, int}:
-        return np.array(cells, dtype=float)
+        return Parsed(np.array(cells, dtype=float), ())
     return [_text(cell, decimal) for cell in cells]
 
 

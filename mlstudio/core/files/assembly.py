@@ -1,0 +1,146 @@
+"""From the chunks that any format's reader yields to a table with names, kinds and roles."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.files.cells import Cells
+from mlstudio.core.files.kinds import Draft
+from mlstudio.core.files.limits import MAX_WORDS, check_shape
+from mlstudio.core.files.reading import (
+    DECIMALS,
+    KINDS,
+    ROLES,
+    Chunk,
+    Parsed,
+    Reading,
+)
+from mlstudio.core.files.roles import ID_NAME, assign, column_named
+from mlstudio.core.files.spelling import decimal_mark
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import Note, StudioError
+from mlstudio.core.parameters import Choice
+
+
+def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
+    options, gathered, lines, rows = reading.options, list[Cells](), [], 0
+    if options.decimal:
+        Choice("decimal", "", None, DECIMALS).parse(options.decimal)
+    for chunk in chunks:
+        if not chunk.lines:
+            continue
+        rows += len(chunk.lines)
+        check_shape(rows, len(chunk.columns))
+        gathered = gathered or _start_columns(reading, chunk)
+        span = chunk.lines
+        lines.append(
+            np.arange(span.start, span.stop) if isinstance(span, range) else np.array(span)
+        )
+        for cells, column in zip(gathered, chunk.columns, strict=True):
+            cells.add(column, large=rows * len(gathered) > 10_000)
+        if sum(len(cells.words) for cells in gathered) > MAX_WORDS:
+            raise StudioError(
+                _("The table has more than {limit:,} different words.", limit=MAX_WORDS)
+            )
+        checkpoint()
+    if not rows:
+        raise StudioError(_("It has column names but no rows of data."))
+    return _table(reading, gathered, np.concatenate(lines))
+
+
+def _start_columns(reading: Reading, first: Chunk) -> list[Cells]:
+    """Each column's own numbers tell its decimal mark; failing that, the other columns' do."""
+    heads = [
+        [] if isinstance(column, Parsed) else [cell.strip() for cell in column[:60]]
+        for column in first.columns
+    ]
+    given = reading.decimal or reading.options.decimal
+    marks = [given or decimal_mark(head) for head in heads]
+    reading.decimal = max(".,", key=marks.count) if any(marks) else None
+    gathered = []
+    for j, (name, head) in enumerate(zip(reading.names, heads, strict=True)):
+        # As a number, an id would lose its leading zeros or its last digits.
+        verbatim = ID_NAME.fullmatch(name) and any(re.fullmatch(r"0\d+|\d{16,}", c) for c in head)
+        verbatim = verbatim and not reading.kinds.get(j) and name not in reading.options.kinds
+        gathered.append(
+            Cells(marks[j] or reading.decimal, bool(verbatim), reading.levels.get(j, ()))
+        )
+    return gathered
+
+
+def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:
+    # Trailing separators and a sheet's margins make columns with neither name nor content.
+    kept = [j for j, cells in enumerate(gathered) if reading.names[j] or not cells.empty()]
+    written = [reading.names[j] for j in kept]
+    names = _distinct(written, reading)
+    name_of = dict(zip(kept, names, strict=True))
+    kinds = {name_of[j]: kind for j, kind in reading.kinds.items() if j in name_of}
+    roles = {name_of[j]: role for j, role in reading.roles.items() if j in name_of}
+    kinds |= _by_name(reading.options.kinds, names, Choice("kind", "", None, KINDS))
+    given = _by_name(reading.options.roles, names, Choice("role", "", None, ROLES))
+    if list(given.values()).count("target") > 1:
+        raise StudioError(_("Only one column can be the target."))
+    if "target" in given.values():
+        roles = {name: role for name, role in roles.items() if role != "target"}
+    columns = []
+    for j, name in name_of.items():
+        draft = Draft(name, gathered[j], lines)
+        columns.append(draft.column(kinds.get(name), commas_group=reading.separator == ","))
+        reading.notes += draft.notes
+    if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
+        raise StudioError(_("No columns of data were found in it. Check the separator."))
+    data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
+    return replace(data, notes=_abridged([*reading.notes, *data.notes]))
+
+
+def _abridged(notes: list[Note]) -> tuple[Note, ...]:
+    """At most five of each kind, however many columns there are."""
+    seen, kept = Counter[str](), []
+    for note in notes:
+        seen[note.code] += 1
+        if seen[note.code] <= 5:
+            kept.append(note)
+    if more := len(notes) - len(kept):
+        kept.append(
+            Note("more-notes", "Further notes like these, on other columns: {count}.", count=more)
+        )
+    return tuple(kept)
+
+
+def _by_name(given: Mapping[str, str], names: Sequence[str], choice: Choice) -> dict[str, str]:
+    return {column_named(names, key): choice.parse(value) for key, value in given.items()}
+
+
+def _distinct(written: list[str], reading: Reading) -> list[str]:
+    """A name for each column, no two alike."""
+    if reading.header is False:
+        return [f"x{j + 1}" if j == 0 or j + 1 < len(written) else "y" for j in range(len(written))]
+    names: dict[str, None] = {}
+    taken, renamed = set(written), []
+    for j, name in enumerate(written, 1):
+        fresh = name
+        if not name or name in names:
+            fresh = f"{name} ({j})" if name else f"column {j}"
+            while fresh in taken:
+                fresh += "′"
+            renamed += [(name, fresh)] * bool(name)
+        names[fresh] = None
+        taken.add(fresh)
+    if renamed:
+        old, new = renamed[0]
+        reading.notes.append(
+            Note(
+                "same-names",
+                "Two columns are called “{old}”, so the second is now “{name}”. Columns renamed: "
+                "{count}.",
+                old=old,
+                name=new,
+                count=len(renamed),
+            )
+        )
+    return list(names)

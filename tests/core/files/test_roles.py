@@ -1,0 +1,108 @@
+import pytest
+
+from mlstudio.core.files.tables import choose
+from mlstudio.core.notes import StudioError
+
+
+def table(header, first=lambda row: row + 1, last=lambda row: "AB"[row > 4], rows=10):
+    return header + "".join(f"\n{first(row)},{row * 7 % 5}.5,{last(row)}" for row in range(rows))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("编号,x,y"),
+        table("ID,x,y", lambda row: 100 - 3 * row),
+        table("PassengerId,x,y"),
+        table("No.,x,y", last=lambda row: row / 3),
+        table("melon,x,y"),
+        table(",x,y", lambda row: row * 3 % 10),
+        table("Unnamed: 0,x,y", lambda row: row),
+        table(""),
+        table("", lambda row: row, lambda row: row / 3),
+        table("who,x,y", lambda row: f"p{row}"),
+        table("review,x,y", lambda row: f"good {row % 40}", rows=50),
+        table("empty,x,y", lambda row: ""),
+    ],
+)
+def test_a_column_that_teaches_nothing_is_kept_but_set_aside(read, text):
+    data = read(text)
+    first, second, _target = data.columns
+    assert data.features == (second.name,)
+    assert any(f"“{first.name}”" in note.text and "set aside" in note.text for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n0,0\n1,0\n2,1\n3,1",
+        "0,0\n1,0\n2,1\n3,1\n4,1\n5,1",
+        "1,5,2\n2,5,4\n3,5,6",
+        table("x1,x2,y"),
+        table("hours,sleep,passed"),
+        table("fertiliser,rain,crop", last=lambda row: row / 3),
+        table("year,x,y", lambda row: 1947 + row),
+        table("humid,x,y", lambda row: 50 + row),
+        table("group id,x,y", lambda row: row % 2),
+    ],
+)
+def test_a_counting_column_that_is_a_real_attribute_is_used(read, text):
+    data = read(text)
+    assert data.features == tuple(column.name for column in data.columns[:-1])
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ("2 4 6", None),
+        ("2 4", None),
+        ("1 2 2 3 5 5", None),
+        ("0.5 0.5 1.5 1.5", None),
+        (" ".join(map(str, [*range(11)] * 3)), None),
+        ("0 1", ("0", "1")),
+        ("+1 1 -1", ("-1", "1")),
+        ("99 100 100 99", ("99", "100")),
+        ("3 1 2 3 1 2", ("1", "2", "3")),
+    ],
+)
+def test_whether_a_target_of_numbers_is_classes(read, values, labels):
+    assert read("x,y\n" + "".join(f"0.5,{y}\n" for y in values.split())).labels == labels
+
+
+def test_the_target_is_the_last_usable_column(read):
+    data = read("x,y,备注,编号\n1.5,A,ok,1\n2.5,B,,2\n3.5,B,,3\n")
+    assert (data.target, data.features) == ("y", ("x",))
+
+
+def test_choosing_another_target_makes_the_old_one_an_attribute(read, notes):
+    data = choose(read("ID,a,b,c\n1,0,1.5,3\n2,1,2.5,3\n3,1,0.5,5\n"), target="2")
+    assert (data.target, data.labels, data.features) == ("a", ("0", "1"), ("b", "c"))
+    assert data.column("c").values.tolist() == [3, 3, 5]
+    assert "“a”" in notes(data)["target-as-classes"]
+
+
+def test_choosing_attributes_and_the_positive_class(read, notes):
+    data = choose(read("ID,a,y\n1,0,-1\n2,1,1\n3,1,1\n"), features="a, 1", positive="+1")
+    assert (data.features, data.positive) == (("a", "ID"), "1")
+    assert "row-number" not in notes(data)
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [
+        ({"target": "z"}, "no column “z”"),
+        ({"features": ["0"]}, "no column “0”"),
+        ({"features": ["y"]}, "is the target"),
+        ({"positive": "C"}, "no class “C”"),
+    ],
+)
+def test_bad_choices(read, choice, cause):
+    with pytest.raises(StudioError, match=cause):
+        choose(read(table("w,x,y")), **choice)
+
+
+def test_too_many_classes_are_refused_unless_another_target_is_chosen(read):
+    data = read(table("w,x,y", last=lambda row: f"c{row % 51}", rows=200))
+    assert choose(data, target="x").task == "regression"
+    with pytest.raises(StudioError, match="at most 50"):
+        choose(data)
