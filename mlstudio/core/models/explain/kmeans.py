@@ -50,7 +50,7 @@ class CentreHandle(PointHandle):
 def cluster_groups(problem: Problem, clusters: Ints, count: int) -> Iterator[Group]:
     for j in range(count):
         label = _("Cluster {number}", number=j + 1)
-        yield Group(f"cluster-{j + 1}", label, problem.ids[clusters == j])
+        yield Group(f"cluster-{j + 1}", label, problem.ids[clusters == j], color=j)
 
 
 def marks(fit: "Clusters", plane: "Plane") -> Iterator[Mark]:
