@@ -55,7 +55,8 @@ class Outcome:
 def outcome_of(trained: Trained, threshold: float = 0.0, unlabelled: int = 0) -> Outcome:
     """`unlabelled` counts the table's rows that were left out for lack of a target value."""
     sample = trained.sample
-    scores = trained.scores(sample.X)
+    # A density predicts nothing, and its value at every row would cost rows × rows.
+    scores = np.zeros(len(sample)) if sample.task == "density" else trained.scores(sample.X)
     if sample.task == "regression" and not np.isfinite(scores).all():
         raise Refusal(
             Note("overflow", "The predictions are too large to compute with. Try standardising.")

@@ -82,11 +82,14 @@ def _draw(latex: str) -> Typeset:
         kind, at = element.tag.partition("}")[2], element.attrib
         if kind == "symbol":
             symbols["#" + at["id"]] = element
-        elif kind == "use" and len(symbol := symbols[at["href"]]):
+        elif kind == "use":
+            symbol = symbols[at["href"]]
             x0, y0, _width, full = map(float, symbol.attrib["viewBox"].split())
             scale = float(at["height"]) / full
             x, y = float(at["x"]) - x0 * scale - left, float(at["y"]) - y0 * scale
-            shapes.append((f"translate({x:.2f} {y:.2f}) scale({scale:.3f})", symbol[0].attrib["d"]))
+            move = f"translate({x:.2f} {y:.2f}) scale({scale:.3f})"
+            # A tall bracket is made of several pieces.
+            shapes += [(move, piece.attrib["d"]) for piece in symbol.iterfind(".//{*}path")]
         elif kind == "rect":
             d = f"M0 0h{at['width']}v{at['height']}H0z"
             shapes.append((f"translate({float(at['x']) - left:.2f} {at['y']})", d))

@@ -69,6 +69,9 @@ class JobPane(BlockPane):
         shown = blocks if self.fresh else [Stale(block) for block in blocks]
         self.set_blocks([*self._controls(self.session.scene), *shown])
 
+    def redraw_if_useful(self) -> None:
+        self.redraw()
+
     def receive(self, result: Any) -> None:
         self.result = result
 
@@ -92,7 +95,7 @@ class JobPane(BlockPane):
         def receive(result: Any) -> None:
             self.receive(result)
             self._answered = asked
-            self.redraw()
+            self.redraw_if_useful()
 
         def end(error: Exception | None) -> None:
             self._ended = asked
@@ -137,6 +140,10 @@ class ResultsPane(JobPane):
             self._subject, self._known = subject, Followers()
         fresh = self.result if self.fresh else Followers()
         self.set_blocks(results_blocks(scene, self.feed.frame, fresh, self._known))
+
+    def redraw_if_useful(self) -> None:
+        if self.feed.fresh:  # otherwise the next frame redraws it anyway
+            self.redraw()
 
     def receive(self, result: Followers) -> None:
         self.result = result

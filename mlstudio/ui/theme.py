@@ -52,7 +52,8 @@ class Theme:
 
     def color(self, name: str, opacity: float = 1.0) -> QColor:
         color = QColor(_COLORS[name][self.dark])
-        color.setAlphaF(opacity)
+        if opacity < 1:
+            color.setAlphaF(opacity)
         return color
 
     def ink(self, style: Style, number: int | None = None) -> QColor:

@@ -12,7 +12,7 @@ from mlstudio.core.typeset import set_exactly, typeset
         r"f(x) = 1.46\,x_1 - 0.807\,x_2 + 18",
         r"\frac{3.25}{0.71} = 4.58{\times}10^{-8}",
         r"e^{-1.23} + x_{2.5}^{0.4}",
-        r"\begin{pmatrix}1.5&2.6\\3.7&4.9\end{pmatrix}",
+        r"\begin{pmatrix}1.5&2.6\\3.7&4.9\\1&2\\3&4\end{pmatrix}",
     ],
 )
 def test_putting_digits_into_a_pattern_equals_typesetting_them(latex):

@@ -21,19 +21,29 @@ class BlockWidget(QWidget):
         super().__init__()
         self.session, self.look = session, theme.current()
         self.block: Any = None
+        self._height = (0, 0)
 
     def set_block(self, block: Any, stale: bool = False) -> None:
-        if block != self.block:
-            self.block = block
+        if block is not self.block and block != self.block:
+            self.block, self._height = block, (0, 0)
             self.refresh()
+
+    def known_height(self, width: int) -> int:
+        """`height_for`, worked out again only when the block or the width has changed."""
+        if self._height[0] != width:
+            self._height = (width, self.height_for(width))
+        return self._height[1]
 
     def refresh(self) -> None:
         """Show `self.block`, which has changed."""
 
     def reshape(self) -> None:
         """Its height has changed of its own accord, so the outermost view must lay out again."""
-        widget, signal = self.parentWidget(), None
+        widget: QWidget | None = self
+        signal = None
         while widget:
+            if isinstance(widget, BlockWidget):
+                widget._height = (0, 0)
             widget, signal = widget.parentWidget(), getattr(widget, "reshaped", signal)
         if signal:
             signal.emit()

@@ -51,7 +51,7 @@ class BlockView(QWidget):
         """Stack the widgets at this width, and return their height."""
         y = 0
         for k, widget in enumerate(self.widgets):
-            height = widget.height_for(width)
+            height = widget.known_height(width)
             if k and isinstance(self.widgets[k - 1].block, b.Heading) and _in_corner(widget.block):
                 size, middle = (
                     widget.sizeHint().width(),
@@ -123,7 +123,7 @@ class RowBlock(BlockWidget):
         self.views: list[BlockView] = []
 
     def set_block(self, block: Any, stale: bool = False) -> None:
-        self.block = block
+        self.block, self._height = block, (0, 0)
         while len(self.views) < len(block.blocks):
             self.views.append(BlockView(self.session, self))
             self.views[-1].show()

@@ -34,6 +34,7 @@ from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import countdown
 
 _FINE = 2.5  # pixels between the samples of a field at rest
+_QUICK = 24  # milliseconds
 _CURSORS = {"pan": Qt.CursorShape.OpenHandCursor, "select": Qt.CursorShape.ArrowCursor}
 
 
@@ -52,8 +53,7 @@ class Canvas(QWidget):
         self._keyed, self._radius = False, symbols.RADIUS
         self._picture, self._pictured = QPixmap(), tuple[Any, ...]()
         self._pixels: Floats | None = None
-        # A quick fit arrives within this time, and then one repaint shows the point and the fit.
-        self._soon = countdown(self, 14, self.update)
+        self._soon = countdown(self, 0, self.update)
         self._holding = QTimer(self, interval=70)
         self._holding.timeout.connect(self._hold)
         self.setMouseTracking(True)
@@ -72,8 +72,8 @@ class Canvas(QWidget):
         fine = (max(8, int(self.width() / step)), max(8, int(self.height() / step)))
         if not self.feed.want(scene, self.view.box, fine):
             self.update()
-        elif not self._soon.isActive():
-            self._soon.start()
+        else:
+            self._update_soon()
 
     def pixels(self) -> Floats:
         """Where each row is drawn."""
@@ -112,8 +112,7 @@ class Canvas(QWidget):
         self.pointer, self._keyed = at, keyed
         if self.gesture and at is not None:
             self.gesture.move(at)
-            if not self._soon.isActive():
-                self._soon.start()
+            self._update_soon()
             return
         brushing = self.session.tool in tools.BRUSHES
         row_id = None if at is None or brushing else self.row_at(at)
@@ -203,6 +202,13 @@ class Canvas(QWidget):
             artist.draw(self._pointer_marks())
             self._paint_words(painter)
             self._paint_cursor(painter)
+
+    def _update_soon(self) -> None:
+        """If fits are quick, wait a moment, so that one repaint shows the point and its fit."""
+        if not self._soon.isActive():
+            self._soon.start(
+                _QUICK if not self.feed.fresh and self.feed.latency < _QUICK / 1000 else 0
+            )
 
     def _pointer_marks(self) -> Iterator[Mark]:
         layout = layout_of(self.scene)

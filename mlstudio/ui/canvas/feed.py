@@ -43,7 +43,7 @@ class Feed(QObject):
         self._wanted = self._shown = self._layered = object()
         self._refining = False  # a reading must not take the fine frame's place in the lane
         self._aim: int | Floats | None = None
-        self._slowest = 0.0
+        self.latency = 0.0  # seconds from asking to having, for the last new fit
         self._rest = countdown(self, 100, lambda: self._request_frame(self._fine, 0))
         self._late = countdown(self, int(1000 * SLOW), self._mark_overdue)
         self._lane = session.lane(f"live {index}")
@@ -73,11 +73,10 @@ class Feed(QObject):
         ):
             self._lane.cancel()  # that fit is of no interest, however nearly done
             self.reading = None
-        if _inputs(scene) != _inputs(earlier):
-            self._slowest = 0
+        refit = (scene.data, scene.spec) != (earlier.data, earlier.spec)
         self._rest.stop()
         self._refining = False
-        self._request_frame(COARSE, PATIENCE)
+        self._request_frame(COARSE, PATIENCE, time.monotonic() if refit else None)
         if not self._late.isActive():
             self._late.start()
         return True
@@ -110,15 +109,19 @@ class Feed(QObject):
             if error is not None and (self._shown != wanted or self._refining):
                 cause = str(error).splitlines()[-1]
                 note = Note("failed", "This fit could not be finished. {cause}", cause=cause)
-                self._receive(wanted, COARSE, time.monotonic(), Frame(refusal=note))
+                self._receive(wanted, COARSE, None, Frame(refusal=note))
 
         self._lane.submit(Request(job, receive, end, where, patience))
 
-    def _request_frame(self, shape: tuple[int, int], patience: float) -> None:
+    def _request_frame(
+        self, shape: tuple[int, int], patience: float, asked: float | None = None
+    ) -> None:
         job = partial(probe.frame_and_row, self._scene, self._box, shape, self.dragged)
-        self._submit(job, partial(self._receive, self._wanted, shape, time.monotonic()), patience)
+        self._submit(job, partial(self._receive, self._wanted, shape, asked), patience)
 
-    def _receive(self, wanted: Any, shape: tuple[int, int], asked: float, result: Any) -> None:
+    def _receive(
+        self, wanted: Any, shape: tuple[int, int], asked: float | None, result: Any
+    ) -> None:
         if isinstance(result, probe.Reading):
             if self.dragged is not None:
                 self.reading = result
@@ -135,8 +138,8 @@ class Feed(QObject):
             self._rest.start()
         else:
             self._request_reading()
-        if shape == COARSE:
-            self._slowest = max(self._slowest, time.monotonic() - asked)
+        if asked is not None:
+            self.latency = time.monotonic() - asked
         self.framed.emit()
 
     def _request_reading(self) -> None:
@@ -151,7 +154,7 @@ class Feed(QObject):
                 self.updated.emit()
 
         if isinstance(aim, int):
-            job = partial(probe.read_row, self._scene, self._box, aim, self._slowest < GHOST)
+            job = partial(probe.read_row, self._scene, self._box, aim, self.latency < GHOST)
         else:
             job = partial(probe.read_place, self._scene, self._box, aim)
         self._submit(job, receive, 0 if isinstance(aim, int) else 0.05)

@@ -21,7 +21,8 @@ _ABOVE = (m.Points, m.Rings, m.Labels, m.Handle)
 
 
 def _layer(mark: m.Mark) -> int:
-    return next((k + 1 for k, kind in enumerate(_ABOVE) if isinstance(mark, kind)), 0)
+    above = (k + 1 for k, kind in enumerate(_ABOVE) if isinstance(mark, kind))
+    return next(above, -isinstance(mark, m.Field))
 
 
 class MarkPainter:

@@ -8,43 +8,41 @@ from PySide6.QtSvg import QSvgRenderer
 
 from mlstudio.core.typeset import typeset
 
-Align = Qt.AlignmentFlag
-LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
-CENTRE = Align.AlignCenter
-WRAP = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+# Plain numbers, since combining Qt's flags costs more than drawing a word.
+LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+CENTRE = Qt.AlignmentFlag.AlignCenter.value
+_WRAP = (Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip).value
+_ONE_LINE = (Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip).value
 
 
+@lru_cache(maxsize=2048)
 def width_of(text: str, font: QFont) -> int:
     return QFontMetrics(font).horizontalAdvance(text) + 1
 
 
+@lru_cache(maxsize=1024)
 def wrapped(text: str, font: QFont, width: float) -> QRect:
-    return QFontMetrics(font).boundingRect(0, 0, int(width), 0, int(WRAP), text)
+    return QFontMetrics(font).boundingRect(0, 0, int(width), 0, _WRAP, text)
 
 
 def draw_line(
-    painter: QPainter, box: QRectF, text: str, font: QFont, ink: QColor, align: Align = LEFT
+    painter: QPainter, box: QRectF, text: str, font: QFont, ink: QColor, align: int = LEFT
 ) -> None:
     """One line, cut short with an ellipsis if it does not fit."""
     painter.setFont(font)
     painter.setPen(ink)
-    shown = painter.fontMetrics().elidedText(
-        text, Qt.TextElideMode.ElideRight, int(box.width()) + 1
-    )
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
+    if width_of(text, font) > (room := int(box.width()) + 1):
+        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    painter.drawText(box, align | _ONE_LINE, text)
 
 
 def draw_wrapped(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    font: QFont,
-    ink: QColor,
-    align: Align = Align.AlignLeft,
+    painter: QPainter, box: QRectF, text: str, font: QFont, ink: QColor, align: int = 0
 ) -> None:
     painter.setFont(font)
     painter.setPen(ink)
-    painter.drawText(box, WRAP | align, text)
+    painter.drawText(box, align | _WRAP, text)
 
 
 def draw_plate(painter: QPainter, box: QRectF, color: QColor, radius: float) -> None:

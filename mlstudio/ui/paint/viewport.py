@@ -36,13 +36,12 @@ class Viewport:
         with np.errstate(all="ignore"):
             if self.logs[axis]:
                 values, low, high = np.log(values), math.log(low), math.log(high)
-            return np.clip(
-                (np.asarray(values) - low) * (length / (high - low)) + start, -_FAR, _FAR
-            )
+            pixels = (np.asarray(values) - low) * (length / (high - low)) + start
+        return np.minimum(np.maximum(pixels, -_FAR), _FAR)
 
     def pixels(self, points: Floats) -> Floats:
-        points = np.asarray(points, dtype=float).reshape(-1, 2)
-        return np.array([self.along(0, points[:, 0]), self.along(1, points[:, 1])]).T
+        x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
+        return np.array([self.along(0, x), self.along(1, y)]).T
 
     def pixel(self, x: float, y: float) -> QPointF:
         return QPointF(float(self.along(0, x)), float(self.along(1, y)))
