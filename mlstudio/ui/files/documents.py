@@ -1,15 +1,25 @@
-"""Opening and saving."""
+"""The user's work as documents: the Open and Save menus, the title, recovery and closing."""
 
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from mlstudio.core.changes import plotted_only, scene_of
 from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
-from mlstudio.ui.widgets import action, tool_button
+from mlstudio.core.models import STUDENT
+from mlstudio.core.scene import Scene
+from mlstudio.ui.files import pickers
+from mlstudio.ui.files.drafts import Draft, claim_orphans
+from mlstudio.ui.files.errands import Errands
+from mlstudio.ui.files.keeper import Keeper
+from mlstudio.ui.files.ledger import Ledger, Work, stamp_of
+from mlstudio.ui.files.opening import SCENE, Opener
+from mlstudio.ui.files.own_model import OwnModel
+from mlstudio.ui.widgets import action, literal, menu_button
 
 if TYPE_CHECKING:
     from mlstudio.ui.window import Window
@@ -18,25 +28,196 @@ if TYPE_CHECKING:
 class Documents(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.window = window
+        self.window, self.session = window, window.session
+        self.ledger, self.errands = Ledger(self.session.scene), Errands(window)
+        self.keeper = Keeper(self.session, self.ledger, self)
+        self.opener, self.own_model = Opener(window, self.errands, self.show), OwnModel(window)
+        self.orphans = claim_orphans()
+        self.session.changed.connect(self._follow)
+        if self.orphans:
+            QTimer.singleShot(0, self, self._offer_orphans)
 
     def buttons(self, bar: QWidget) -> list[QToolButton]:
-        return [tool_button(action(bar, _("Open…"), self._ask, "Ctrl+O", "open"))]
+        opening, saving, opener = QMenu(bar), QMenu(bar), self.opener
+        opening.addAction(action(bar, _("Open…"), opener.ask, "Ctrl+O"))
+        with_options = partial(opener.ask, with_options=True)
+        opening.addAction(action(bar, _("Open with options…"), with_options, "Ctrl+Shift+O"))
+        again = opening.addAction(_("Read again with options…"), self.read_again)
+        opening.addAction(action(bar, _("Paste a table"), opener.paste, "Ctrl+V"))
+        opening.addSeparator()
+        recent, unsaved = opening.addMenu(_("Recent files")), opening.addMenu(_("Unsaved work"))
+        opening.addSeparator()
+        opening.addAction(_("Load your own model…"), self.own_model.ask)
+        opening.addAction(_("Save an example model…"), self.own_model.save_example)
+        opening.aboutToShow.connect(lambda: again.setEnabled(bool(self.ledger.current.source)))
+        opening.aboutToShow.connect(partial(self._list, recent, unsaved))
+        saving.addAction(action(bar, _("Save"), self.save, "Ctrl+S"))
+        saving.addAction(action(bar, _("Save as…"), self.save_as, "Ctrl+Shift+S"))
+        return [
+            menu_button(bar, _("Open"), "open", opening),
+            menu_button(bar, _("Save"), "save", saving),
+        ]
 
     def open(self, path: Path) -> None:
-        from mlstudio.core.files.tables import read_table
+        self.opener.open(Path(path))
 
-        try:
-            self.window.session.go(plotted_only(scene_of(read_table(path))))
-        except StudioError as error:
-            self.window.say(str(error))
+    def read_again(self) -> None:
+        if source := self.ledger.current.source:
+            self.opener.offer_options(source, self.ledger.current.options)
+
+    def show(self, work: Work) -> None:
+        """Put `work` in the window, as one step that can be undone."""
+        scene = work.scene
+        if self.window.course.active:
+            self.window.course.leave()
+        self.ledger.add(work)
+        self.session.go(scene)
+        self.window.show_page(scene.view["page"])
+        self.window.banner.hide()
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        work = self.ledger.current
+        self.keeper.flush()
+        if work.path is None:
+            self.save_as(then)
+        elif stamp_of(work.path) in (work.stamp, 0):
+            self.save_to(work, work.path, then)
+        else:
+            self.window.say(
+                _("“{name}” has been changed elsewhere since you opened it.", name=work.name),
+                {
+                    _("Save as…"): partial(self.save_as, then, work),
+                    _("Replace it"): partial(self.save_to, work, work.path, then),
+                },
+            )
+
+    def save_as(self, then: Callable[[], object] | None = None, work: Work | None = None) -> None:
+        work = work or self.ledger.current
+        like = work.path or (work.source if isinstance(work.source, Path) else work.name)
+        if path := pickers.ask_to_save(self.window, _("Save as"), like, _("Scenes"), SCENE):
+            self.save_to(work, path, then)
+
+    def save_to(self, work: Work, path: Path, then: Callable[[], object] | None = None) -> None:
+        from mlstudio.core.files.scenes import save_scene
+
+        scene = work.scene
+
+        def saved(error: Exception | None) -> None:
+            if error is not None:
+                self.session.report(error)
+                return
+            work.kept, work.path, work.stamp, work.rescued = scene, path, stamp_of(path), False
+            pickers.remember(path)
+            self.retitle()
+            self.keeper.autosave()
+            self._report_save(scene, path)
+            if then:
+                then()
+
+        self.keeper.run(partial(save_scene, scene, path), saved)
 
     def may_close(self) -> bool:
+        """If there is unsaved work, ask about it, and close the window once it is dealt with."""
+        self.keeper.flush()
+        if unsaved := self.ledger.unsaved:
+            self._ask_about(unsaved)
+            return False
+        self.keeper.autosave()
+        self.keeper.flush()
+        self.errands.cancel_all()
+        while self.orphans:
+            self.orphans.pop().release()
         return True
 
     def retitle(self) -> None:
-        self.window.setWindowTitle("ML Studio")
+        work = self.ledger.current
+        name = work.name.replace("[*]", "[*][*]")  # a lone one stands for the modified mark
+        if (title := f"{name}[*] — ML Studio") != self.window.windowTitle():
+            self.window.setWindowTitle(title)
+        self.window.setWindowModified(work.unsaved)
 
-    def _ask(self) -> None:
-        if name := QFileDialog.getOpenFileName(self.window)[0]:
-            self.open(Path(name))
+    def _follow(self) -> None:
+        history, course = self.session.history, self.window.course
+        scene = course.own_scene if course.active else history.scene
+        if scene is not self.ledger.current.scene:
+            self.ledger.follow(scene, chain(history.past, history.future))
+            self.retitle()
+            self.keeper.notice()
+
+    def _report_save(self, scene: Scene, path: Path) -> None:
+        if any(spec.id == STUDENT for spec in scene.models):
+            text = _("Saved “{name}”. A scene holds no code, so load your model again next time.")
+        elif self.window.course.active:
+            text = _("Saved “{name}”: your own work, as it was before the lesson.")
+        else:
+            text = _("Saved “{name}”.")
+        self.window.say(text.format(name=path.name))
+
+    def _list(self, recent: QMenu, unsaved: QMenu) -> None:
+        files = [
+            (f"{p.name}  —  {p.parent}", partial(self.open, p)) for p in pickers.recent_files()
+        ]
+        left = [work for work in self.ledger.unsaved if work is not self.ledger.current]
+        works = [(work.name, partial(self.show, work)) for work in left]
+        works += [(f"{d.name}  —  {d.time}", partial(self._restore, d)) for d in self.orphans]
+        for menu, entries in ((recent, files), (unsaved, works)):
+            menu.clear()
+            menu.setEnabled(bool(entries))
+            for text, run in entries:
+                menu.addAction(
+                    literal(text if len(text) < 70 else f"{text[:45]}…{text[-24:]}"), run
+                )
+
+    def _offer_orphans(self) -> None:
+        draft, others = self.orphans[0], len(self.orphans) - 1
+        text = _("Unsaved work was found: “{name}”, from {time}.", name=draft.name, time=draft.time)
+        choices = {
+            _("Restore"): partial(self._restore, draft),
+            _("Discard"): partial(self._discard, [draft]),
+        }
+        if others:
+            choices[_("Discard all {count}", count=others + 1)] = partial(
+                self._discard, self.orphans[:]
+            )
+        self.window.say(text, choices)
+
+    def _restore(self, draft: Draft) -> None:
+        def restored(scene: Scene) -> None:
+            work = Work(scene, path=draft.path, stamp=draft.stamp, rescued=True)
+            self.orphans.remove(draft)
+            self.keeper.adopt(work, draft)
+            self.show(work)
+            if self.orphans:
+                self._offer_orphans()
+
+        if draft in self.orphans:
+            self.opener.read_scene(draft.file, restored)
+
+    def _discard(self, drafts: list[Draft]) -> None:
+        for draft in [draft for draft in drafts if draft in self.orphans]:
+            self.orphans.remove(draft)
+            draft.discard()
+        if self.orphans:
+            self._offer_orphans()
+
+    def _ask_about(self, unsaved: list[Work]) -> None:
+        from mlstudio.ui.files.closing import ClosingDialog
+
+        def close() -> None:
+            QTimer.singleShot(0, self, self.window.close)
+
+        def discard(works: list[Work]) -> None:
+            for work in works:
+                self.ledger.drop(work)
+            close()
+
+        if any(dialog.isVisible() for dialog in self.window.findChildren(ClosingDialog)):
+            return
+        self.show(unsaved[0])  # so that the user sees what the question is about
+        self.keeper.autosave()  # a computer that is shutting down may not wait for the answer
+        answers: dict[str, Callable[[], None]] = {
+            "save": partial(self.save, close),
+            "discard": partial(discard, unsaved[:1]),
+            "discard all": partial(discard, unsaved),
+        }
+        ClosingDialog(self.window, unsaved[0].name, len(unsaved) - 1, answers).open()

@@ -1,0 +1,30 @@
+"""For the Table tab: what the drawn model says of each row, and rows for the clipboard."""
+
+from collections.abc import Iterator, Sequence
+
+from mlstudio.core.arrays import Ints
+from mlstudio.core.canvas.frame import shown_model
+from mlstudio.core.data.dataset import Column
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.files.predictions import _as_text, _cells
+from mlstudio.core.i18n import _
+from mlstudio.core.scene import Scene
+
+
+def predictions(scene: Scene) -> Iterator[Column]:
+    rows = sample_of(scene.data, "clustering")  # those without a label too
+    values = shown_model(scene).predict(rows.X, scene.view["threshold"]).astype(float)
+    match scene.task:
+        case "clustering":
+            yield Column(_("Cluster"), values=values + 1)
+        case "density":
+            yield Column(_("Density"), values=values)
+        case _:
+            yield Column(_("Predicted"), scene.data.labels, values=values)
+
+
+def copied(columns: Sequence[Column], rows: Ints) -> str:
+    """Cells as a spreadsheet takes them, under their columns' names unless there is just one."""
+    texts = [_cells(c.values[rows], c.levels and [*map(_as_text, c.levels), ""]) for c in columns]
+    names = [[_as_text(column.name) for column in columns]] * (len(rows) * len(columns) > 1)
+    return "\n".join(map("\t".join, (*names, *zip(*texts, strict=True))))

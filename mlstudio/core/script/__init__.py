@@ -1,0 +1,128 @@
+"""A scene as a scikit-learn script. The user's names appear in it only inside string literals."""
+
+import ast
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import indent
+
+import numpy as np
+
+from mlstudio.core import analysis
+from mlstudio.core.cancel import checkpoint
+from mlstudio.core.i18n import _
+from mlstudio.core.models.pipeline import Trained
+from mlstudio.core.scene import Scene
+from mlstudio.core.script.estimators import Pipeline, pipeline_of
+
+_WIDTH = 46  # characters, beyond which a call is spread over lines for the narrow pane
+
+
+@dataclass(frozen=True)
+class Script:
+    method: str  # the imports, the model, and a function `run` that fits and tests it
+    caveats: list[str]
+
+
+def method_of(scene: Scene) -> Script:
+    """It raises a `StudioError` if there is no fit, or if scikit-learn has nothing like it."""
+    trained, gaps = analysis.trained(scene), np.isnan(analysis.sample(scene).X).any(axis=0)
+    two = len(trained.problem.labels) == 2
+    made = pipeline_of(trained, gaps, scene.view["threshold"] if two else 0)
+    model = made.steps[0] if len(made.steps) == 1 else f"make_pipeline({', '.join(made.steps)})"
+    if len(made.steps) > 1:
+        made.imports.add("from sklearn.pipeline import make_pipeline")
+    tested = analysis.shown_split(scene) is not None
+    arguments = "X" + ", y" * _supervised(trained) + ", X_test, y_test" * tested
+    lines = [
+        "import numpy as np",
+        *sorted(made.imports),
+        "",
+        *(f"# {caveat}" for caveat in made.caveats),
+        f"model = {_spread(ast.parse(model, mode='eval').body)}",
+        "\n",
+        f"def run({arguments}):",
+        indent("\n".join(_steps(made, tested)), "    "),
+    ]
+    return Script("\n".join(lines) + "\n", made.caveats)
+
+
+def whole_script(scene: Scene) -> str:
+    """The method and all its data, in one file that runs by itself."""
+    return method_of(scene).method + "\n\n" + "\n".join(_data(scene)) + "\n"
+
+
+def _supervised(trained: Trained) -> bool:
+    return trained.problem.task in ("classification", "regression")
+
+
+def _steps(made: Pipeline, tested: bool) -> Iterator[str]:
+    trained = made.trained
+    last = "model[-1]" if len(made.steps) > 1 else "model"
+    yield "model.fit(X, y)" if _supervised(trained) else "model.fit(X)"
+    if trained.problem.task == "density":
+        yield f"# {_('The model works on standardised inputs, so this returns to their own units.')}"
+        yield f"volume = {last}[0].scale_.prod()"
+        yield "density = np.exp(model.score_samples(X)) / volume"
+        yield 'print("mean density", density.mean())'
+        return
+    if trained.problem.task == "clustering":
+        yield 'print("sizes", np.bincount(model.predict(X)))'
+        return
+    if made.shows_weights:
+        yield f'print("w", np.ravel({last}.coef_))'
+        yield f'print("b", np.ravel({last}.intercept_))'
+    for name, X, y in [("training", "X", "y"), ("test", "X_test", "y_test")][: 1 + tested]:
+        if not made.threshold:
+            yield f"guess = model.predict({X})"
+        elif trained.fit.log_odds:
+            yield f"guess = model.predict_proba({X})[:, 1] > {(1 + math.tanh(made.threshold / 2)) / 2!r}"
+        else:
+            yield f"guess = model.decision_function({X}) > {made.threshold!r}"
+        if trained.problem.task == "regression":
+            yield f'print("{name} MSE", np.mean((guess - {y}) ** 2))'
+        else:
+            yield f'print("{name} error", np.mean(guess != {y}))'
+
+
+def _data(scene: Scene) -> Iterator[str]:
+    trained, sample, split = (
+        analysis.trained(scene),
+        analysis.sample(scene),
+        analysis.shown_split(scene),
+    )
+    names, y = [attribute.name for attribute in sample.attributes], sample.y
+    supervised = _supervised(trained)
+    yield f"columns = {names + [scene.data.target] * supervised!r}"
+    if sample.task == "classification":
+        order = list(dict.fromkeys([*trained.classes.tolist(), *sample.classes().tolist()]))
+        places = np.zeros(len(sample.labels))
+        places[order] = np.arange(len(order))
+        y = places[y]
+        yield f"classes = {[sample.labels[k] for k in order]!r}  # y = 0, 1, …"
+    if levels := {a.name: list(a.levels) for a in sample.attributes if a.levels}:
+        yield f"levels = {levels!r}  # 0, 1, …"
+    table = np.column_stack([sample.X, y]) if supervised else sample.X
+    parts = (
+        {"train": table}
+        if split is None
+        else {"train": table[split.train], "test": table[split.test]}
+    )
+    for name, rows in parts.items():
+        yield f'{name} = np.loadtxt("""'
+        for row in rows.tolist():
+            checkpoint()
+            yield " ".join(repr(value).removesuffix(".0") for value in row)
+        yield '""".splitlines(), ndmin=2)'
+    given = (f"{name}[:, :-1], {name}[:, -1]" if supervised else name for name in parts)
+    yield f"run({', '.join(given)})"
+
+
+def _spread(node: ast.expr, room: int = _WIDTH) -> str:
+    """A long call with one argument on each line."""
+    if len(code := ast.unparse(node).replace("'", '"')) <= room or not isinstance(node, ast.Call):
+        return code
+    parts = [_spread(argument, room - 4) for argument in node.args]
+    parts += [f"{keyword.arg}={_spread(keyword.value, room - 4)}" for keyword in node.keywords]
+    lines = indent("".join(f"{part},\n" for part in parts), "    ")
+    return f"{ast.unparse(node.func)}(\n{lines})" if parts else code

@@ -1,0 +1,150 @@
+"""The edits that the Table tab offers, each from a scene to a scene."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mlstudio.core.arrays import Ints
+from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.changes import change, with_data, with_edit
+from mlstudio.core.data import edits
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.files.limits import MAX_MAGNITUDE
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+from mlstudio.core.scene import Scene
+
+MAX_LEVELS = 2_000  # that a column of numbers may be turned into
+
+
+def role_of(data: Dataset, name: str) -> str:
+    return "target" if name == data.target else "feature" if name in data.features else "ignored"
+
+
+def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
+    """Put `text` in a column's cells. No text is a missing value, and a new word a new level."""
+    data, column = scene.data, scene.data.column(name)
+    if text not in (column.levels or ()):
+        text = " ".join(text.split())
+    if not text:
+        value = math.nan
+    elif column.levels is None:
+        value = _number(text, name)
+    elif text in column.levels:
+        value = column.levels.index(text)
+    elif name == data.target and len(column.levels) >= MAX_CLASSES:
+        raise StudioError(_("There can be at most {limit} classes.", limit=MAX_CLASSES))
+    else:
+        value = len(column.levels)
+        data = edits.replace_column(data, replace(column, levels=(*column.levels, text)))
+    cells = column.values[data.rows(ids)]
+    if (np.isnan(cells) if math.isnan(value) else cells == value).all():
+        return scene
+    return with_edit(scene, edits.set_cells(data, ids, {name: value}))
+
+
+def with_role(scene: Scene, name: str, role: str) -> Scene:
+    data = scene.data
+    if role == role_of(data, name):
+        return scene
+    if role == "target":
+        return change(scene, {"data.target": name})
+    features = [other for other in data.features if other != name] + [name] * (role == "feature")
+    if name == data.target:
+        return with_data(scene, edits.with_roles(data, None, features))
+    return change(scene, {"data.features": features})
+
+
+def with_kind(scene: Scene, name: str, kind: str) -> Scene:
+    data, column = scene.data, scene.data.column(name)
+    if kind == column.kind:
+        return scene
+    if name == data.target and (kind == "numeric") != (column.levels is None):
+        scene = with_data(scene, edits.with_target_kind(data, kind != "numeric"))
+        return with_kind(scene, name, kind)
+    if column.levels is None and len(np.unique(column.values)) > MAX_LEVELS:
+        text = _("“{name}” has too many different values to be categories.", name=name)
+        raise StudioError(text)
+    if kind == "numeric":
+        return _with_column(scene, column.as_numbers())
+    return _with_column(scene, replace(column.as_categories(), ordered=kind == "ordinal"))
+
+
+def renamed(scene: Scene, old: str, new: str) -> Scene:
+    data = scene.data
+    if (new := _fresh(new, old, [column.name for column in data.columns])) == old:
+        return scene
+
+    def now(name: str) -> str:
+        return new if name == old else name
+
+    data = replace(
+        data,
+        columns=tuple(replace(column, name=now(column.name)) for column in data.columns),
+        target=data.target and now(data.target),
+        features=tuple(map(now, data.features)),
+        edited=True,
+    )
+    return with_edit(scene, data).with_view(x=now(scene.view["x"]), y=now(scene.view["y"]))
+
+
+def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> Scene:
+    """`levels` holds each value's old and new name, in the order wanted.
+
+    An attribute whose values are moved becomes ordinal. A target's classes keep their places,
+    which their colours and the splits go by.
+    """
+    data, column = scene.data, scene.data.column(name)
+    assert column.levels is not None
+    olds, news = tuple(old for old, _new in levels), list[str]()
+    for old, new in levels:
+        news.append(old if new == old and new not in news else _fresh(new, "", news))
+    if olds == tuple(news) == column.levels:
+        return scene
+    if olds == column.levels:
+        positive = dict(zip(olds, news, strict=True)).get(data.positive or "")
+        data = replace(data, positive=positive) if name == data.target else data
+        data = edits.replace_column(data, replace(column, levels=tuple(news)))
+        return with_edit(scene, replace(data, edited=True))
+    assert name != data.target
+    places = np.array([*map(olds.index, column.levels), np.nan])
+    values = places[np.nan_to_num(column.values, nan=-1).astype(int)]
+    return _with_column(scene, Column(name, tuple(news), True, values=values))
+
+
+def _with_column(scene: Scene, column: Column) -> Scene:
+    """Its numbers mean something else now, so the truth is lost and its axis is framed anew."""
+    data = replace(edits.replace_column(scene.data, column), origin=None, edited=True)
+    scene = with_edit(scene, data)
+    layout = layout_of(scene)
+    if column.name in (layout.x.label, layout.y.label):
+        return scene.with_view(box=layout.extent(), own=())
+    return scene
+
+
+def _fresh(text: str, old: str, taken: Sequence[str]) -> str:
+    if not (name := " ".join(text.split())):
+        raise StudioError(_("A name cannot be empty."))
+    if name != old and name in taken:
+        raise StudioError(_("The name “{name}” is already taken.", name=name))
+    return name
+
+
+def _number(text: str, name: str) -> float:
+    # A Chinese input method types full-width digits and its own full stop.
+    plain = "".join(unicodedata.normalize("NFKC", c) if c >= "！" else c for c in text)
+    try:
+        value = float(plain.replace("。", ".").replace("−", "-").replace("_", " "))
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        words = {"text": text[:60], "name": name}
+        raise StudioError(
+            _("“{name}” holds numbers such as 1.5, and “{text}” is not one.", **words)
+        )
+    if abs(value) > MAX_MAGNITUDE:
+        raise StudioError(_("“{text}” is too large to compute with.", text=text[:60]))
+    return value

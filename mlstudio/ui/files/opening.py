@@ -1,0 +1,159 @@
+"""Bringing a table, a scene or a lesson into the window: by name, by drop or by paste."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from mlstudio.core.changes import plotted_only, scene_of
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+from mlstudio.core.scene import Scene
+from mlstudio.ui.files import pickers
+from mlstudio.ui.files.errands import Errand, Errands
+from mlstudio.ui.files.ledger import Work, stamp_of
+
+if TYPE_CHECKING:
+    from mlstudio.core.files.reading import ReadOptions
+    from mlstudio.ui.window import Window
+
+SMALL = 200_000  # bytes that are read in less time than it takes to say so
+SCENE = ".mlstudio"
+_DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
+
+
+class Opener(QObject):
+    def __init__(self, window: "Window", errands: Errands, show: Callable[[Work], None]) -> None:
+        super().__init__(window)
+        self.window, self._errands, self._show = window, errands, show
+        self._errand: Errand | None = None
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def ask(self, with_options: bool = False) -> None:
+        from mlstudio.core.files.tables import SUFFIXES
+
+        tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        known = f"{_('Tables, scenes and lessons')} ({tables} *{SCENE} *.md)"
+        first = f"{_('Tables')} ({tables})" if with_options else known
+        if path := pickers.ask_to_open(self.window, _("Open"), [first, f"{_('All files')} (*)"]):
+            (self.offer_options if with_options and path.suffix != SCENE else self.open)(path)
+
+    def open(self, path: Path) -> None:
+        path, suffix = path.absolute(), path.suffix.lower()
+        if suffix == ".py":
+            self.window.say(_("Opening never runs code. Choose “Load your own model…” for that."))
+        elif suffix == ".md":
+            pickers.remember(path, path.exists())
+            self.window.course.open(path)
+        elif suffix == SCENE:
+            stamp = stamp_of(path)
+            self.read_scene(path, lambda scene: self._opened(Work(scene, scene, path, stamp)))
+        else:
+            self.read_table(path)
+
+    def paste(self) -> None:
+        contents = QApplication.clipboard().mimeData()
+        if contents and (path := _file_in(contents)):
+            self.open(path)
+        elif contents and "\n" in contents.text().strip():
+            self.read_table(contents.text())
+        else:
+            self.window.say(_("Copy some rows in a spreadsheet first, then paste them here."))
+
+    def read_scene(self, path: Path, then: Callable[[Scene], None]) -> None:
+        from mlstudio.core.files.scenes import open_scene
+
+        def read(progress: object) -> Scene:
+            return open_scene(path)
+
+        self._read(path, read, then, {})
+
+    def read_table(self, source: Path | str, options: "ReadOptions | None" = None) -> None:
+        from mlstudio.core.files import tables
+
+        chosen, title = options or tables.ReadOptions(), _("Pasted table")
+
+        def read(progress: Callable[[int, int], None]) -> Scene:
+            if isinstance(source, Path):
+                return plotted_only(scene_of(tables.read_table(source, chosen, progress)))
+            return plotted_only(scene_of(tables.read_text(source, title, chosen)))
+
+        def then(scene: Scene) -> None:
+            self._opened(Work(scene, scene, source=source, options=chosen))
+
+        there = isinstance(source, str) or (stamp_of(source) and source.is_file())
+        choices = {_("Open with options…"): partial(self.offer_options, source, chosen)}
+        self._read(source, read, then, choices if there else {})
+
+    def offer_options(self, source: Path | str, options: "ReadOptions | None" = None) -> None:
+        from mlstudio.ui.files.options import OptionsDialog
+
+        OptionsDialog(self.window, source, options, partial(self.read_table, source)).show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and watched.isWidgetType():
+            # Here a drop is seen before a text box under the pointer can take it for typing.
+            self.window.windowHandle().installEventFilter(self)
+        elif event.type() in _DRAGS and isinstance(event, QDropEvent):
+            if path := _file_in(event.mimeData()):
+                event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+                event.accept()
+                if event.type() == QEvent.Type.Drop:  # the file manager waits for this to return
+                    QTimer.singleShot(0, self, partial(self.open, path))
+                return True
+        return False
+
+    def _read(
+        self,
+        source: Path | str,
+        read: Callable[[Callable[[int, int], None]], Scene],
+        then: Callable[[Scene], None],
+        choices: dict[str, partial[None]],
+    ) -> None:
+        def job() -> Iterator[Scene]:
+            yield read(errand.advance)
+
+        def fail(error: Exception) -> None:
+            if isinstance(source, Path) and not stamp_of(source):
+                pickers.remember(source, usable=False)
+            if isinstance(error, StudioError):
+                self.window.say(str(error), choices)
+            else:
+                self.window.session.report(error)
+
+        if self._errand:  # it would arrive later, and displace this one
+            self._errands.cancel(self._errand)
+        name = source.name if isinstance(source, Path) else _("Pasted table")
+        errand = Errand(_("Opening “{name}”…", name=name), job, then, on_error=fail)
+        if _size(source) > SMALL:
+            self._errand = errand
+            self._errands.run(errand)
+            return
+        try:
+            scene = next(job())
+        except StudioError as error:
+            fail(error)
+        else:
+            then(scene)
+
+    def _opened(self, work: Work) -> None:
+        self._errand = None
+        if isinstance(path := work.path or work.source, Path):
+            pickers.remember(path)
+        self._show(work)
+
+
+def _size(source: Path | str) -> int:
+    if isinstance(source, str):
+        return len(source)
+    packed = source.suffix.lower() in (".xlsx", ".xlsm", ".ods")
+    return source.stat().st_size * (5 if packed else 1) if stamp_of(source) else 0
+
+
+def _file_in(contents: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in contents.urls() if url.isLocalFile()), None)

@@ -1,0 +1,190 @@
+"""A preview of how a table is read, in which each guess can be overruled."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.files import reading
+from mlstudio.core.files.tables import Preview, ReadOptions, preview
+from mlstudio.core.i18n import _
+from mlstudio.ui import theme
+from mlstudio.ui.blocks.controls import Menu
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import column, countdown, label, push_button, row
+
+MAX_COLUMNS = 60  # shown; the Table tab reaches the rest
+
+
+def _translated(titles: Mapping[str, str]) -> dict[Any, str]:
+    return {value: _(title) for value, title in titles.items()}
+
+
+class OptionsDialog(QDialog):
+    def __init__(
+        self,
+        window: QWidget,
+        source: Path | str,
+        options: ReadOptions | None,
+        read: Callable[[ReadOptions], None],
+    ) -> None:
+        super().__init__(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(_("Open with options"))
+        self.source, self.options = source, options or ReadOptions()
+        titles = {
+            "sheet": _("Sheet"),
+            "encoding": _("Encoding"),
+            "separator": _("Separator"),
+            "decimal": _("Decimal mark"),
+            "first_line": _("Table begins"),
+            "header": _("First row holds"),
+        }
+        self.menus = {key: Menu() for key in titles}
+        self._labels = {key: label(title, "muted") for key, title in titles.items()}
+        self._grid = QGridLayout()
+        for key, menu in self.menus.items():
+            menu.setAccessibleName(titles[key])
+            menu.activated.connect(partial(self._choose, key))
+        self.table, self.remarks = QTableWidget(), label(wrap=True)
+        self.table.setAccessibleName(_("Preview"))
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.table.setTabKeyNavigation(False)
+        self.table.setWordWrap(False)
+        self.table.horizontalHeader().setDefaultSectionSize(px(128))
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.ok = push_button(_("Open"), self.accept)
+        self.accepted.connect(lambda: read(self.options))
+        name = label(source.name if isinstance(source, Path) else _("Pasted table"), "strong", True)
+        hint = _("The model starts with the two attributes that are plotted. You can add more.")
+        foot = row(label(hint, "muted"), None, push_button(_("Cancel"), self.reject), self.ok)
+        layout = column(name, self.table, self.remarks, foot, gap=12, pad=(18, 16))
+        layout.insertLayout(1, self._grid)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.ok.setDefault(True)
+        self._soon = countdown(self, 0, self.refresh)  # not from inside a menu that will go
+        self._focus: tuple[int, int] | None = None
+        self._refusal: str | None = None
+        self.resize(min(px(860), window.width()), min(px(560), window.height()))
+        self.refresh()
+
+    def refresh(self) -> None:
+        seen = preview(self.source, self.options)
+        self._show_choices(seen)
+        if seen.data is None:
+            self._show_lines(seen)
+        else:
+            self._show_columns(seen, seen.data)
+        notes = [note.text for note in seen.data.notes[:3]] if seen.data is not None else []
+        error, self._refusal = seen.error or self._refusal, None
+        self.remarks.setText(error or "\n".join(notes))
+        self.remarks.setVisible(bool(self.remarks.text()))
+        self.remarks.setObjectName("banner" if error else "muted")
+        self.remarks.setMargin(px(8) if error else 0)
+        self.remarks.style().polish(self.remarks)
+        self.ok.setEnabled(not seen.error)
+
+    def _show_choices(self, seen: Preview) -> None:
+        text, free = seen.format != "workbook", seen.format in ("delimited", "workbook")
+        lines = {n: _("On line {number}", number=n) for n in range(1, 21)}
+        offered: dict[str, Any] = {
+            "sheet": {name: name for name in seen.sheets},
+            "encoding": text and isinstance(self.source, Path) and reading.ENCODINGS,
+            "separator": text and free and _translated(reading.SEPARATORS),
+            "decimal": free and _translated(reading.DECIMALS),
+            "first_line": free and lines,
+            "header": free and {True: _("Column names"), False: _("Data")},
+        }
+        for place, (key, menu) in enumerate(self.menus.items()):
+            self._grid.addWidget(self._labels[key], 0, place)
+            self._grid.addWidget(menu, 1, place)
+            self._grid.setColumnStretch(place, bool(offered[key]))
+            self._labels[key].setVisible(bool(offered[key]))
+            menu.setVisible(bool(offered[key]))
+            _fill(menu, offered[key] or {}, getattr(seen.options, key))
+
+    def _show_lines(self, seen: Preview) -> None:
+        """What is written in the file, since it could not be read as a table."""
+        width = min(max((len(line.cells) for line in seen.rows), default=0), MAX_COLUMNS)
+        cells = [line.cells[:width] for line in seen.rows]
+        self._show_cells(
+            [str(j + 1) for j in range(width)], [str(r.line) for r in seen.rows], cells
+        )
+
+    def _show_columns(self, seen: Preview, data: Dataset) -> None:
+        columns, count = data.columns[:MAX_COLUMNS], min(len(data), reading.SHOWN_ROWS)
+        cells = [[], [], *([c.text(c.values[i]) for c in columns] for i in range(count))]
+        sides = [_("Role"), _("Kind"), *map(str, range(1, count + 1))]
+        self._show_cells([c.name for c in columns], sides, cells)
+        before: QWidget = self.table
+        for j, name in enumerate(c.name for c in columns):
+            for i, (key, titles) in enumerate((("roles", reading.ROLES), ("kinds", reading.KINDS))):
+                menu = Menu()
+                menu.setAccessibleName(f"{sides[i]}: {name}")
+                _fill(menu, _translated(titles), getattr(seen.options, key)[name])
+                menu.activated.connect(partial(self._choose_for, key, name, i, j))
+                self.table.setCellWidget(i, j, menu)
+                self.table.setRowHeight(i, menu.sizeHint().height())
+                self.setTabOrder(before, before := menu)
+            if seen.options.roles[name] == "ignored":
+                for i in range(2, count + 2):
+                    if item := self.table.item(i, j):
+                        item.setForeground(theme.current().color("idle"))
+        if self._focus and (menu_there := self.table.cellWidget(*self._focus)):
+            menu_there.setFocus()
+
+    def _show_cells(self, heads: list[str], sides: list[str], cells: list[list[str]]) -> None:
+        across = self.table.horizontalScrollBar().value()
+        self.table.setRowCount(0)
+        self.table.verticalHeader().setDefaultSectionSize(px(24))
+        self.table.setRowCount(len(sides))
+        self.table.setColumnCount(len(heads))
+        self.table.setHorizontalHeaderLabels(heads)
+        self.table.setVerticalHeaderLabels(sides)
+        for i, line in enumerate(cells):
+            for j, text in enumerate(line):
+                self.table.setItem(i, j, QTableWidgetItem(text[:200]))
+        self.table.horizontalScrollBar().setValue(across)
+
+    def _choose(self, key: str, index: int) -> None:
+        """The columns may be quite different now, so choices made for them are forgotten."""
+        choice: dict[str, Any] = {key: self.menus[key].itemData(index), "kinds": {}, "roles": {}}
+        self.options, self._focus = replace(self.options, **choice), None
+        self.refresh()
+
+    def _choose_for(self, key: str, name: str, i: int, j: int, index: int) -> None:
+        value = list(reading.ROLES if key == "roles" else reading.KINDS)[index]
+        earlier = getattr(self.options, key)
+        chosen = {n: v for n, v in earlier.items() if not v == value == "target"} | {name: value}
+        options = replace(self.options, **{key: chosen})  # type: ignore[arg-type]
+        # A refused choice is not kept: without columns, there would be no menu to take it back.
+        error = preview(self.source, options).error
+        self.options, self._focus, self._refusal = self.options if error else options, (i, j), error
+        self._soon.start()
+
+
+def _fill(menu: Menu, titles: Mapping[Any, str], value: Any) -> None:
+    menu.clear()
+    for each, title in {
+        **titles,
+        **({} if value in (None, *titles) else {value: str(value)}),
+    }.items():
+        menu.addItem(title, each)
+    menu.setPlaceholderText("—")
+    menu.setCurrentIndex(menu.findData(value))

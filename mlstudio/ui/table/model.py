@@ -1,0 +1,154 @@
+"""A scene's rows for Qt's table view, which asks only for the cells that are in sight."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+
+from mlstudio.core import table_edits
+from mlstudio.core.arrays import Ints
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.files.reading import ROLES
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+from mlstudio.core.numerals import number
+from mlstudio.core.scene import Scene
+from mlstudio.ui import theme
+from mlstudio.ui.paint.text import LEFT, RIGHT
+from mlstudio.ui.session import Session
+from mlstudio.ui.widgets import tip
+
+Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+
+
+class TableModel(QAbstractTableModel):
+    """A *line* is a place on the screen, and a *row* a place in the data. The last column holds
+    the predictions."""
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.table = session, session.scene.data
+        self.sorting: tuple[int, bool] | None = None  # a column, and whether it descends
+        self.predicted: Column | None = None
+        self.stale = False  # the predictions are for an earlier scene
+        self._arrange()
+
+    def show_table(self, table: Dataset) -> None:
+        """After an edit the lines stay where they are, so that a cell does not run away."""
+        before = self.table
+        if table.ids is before.ids and len(table.columns) == len(before.columns):
+            self.table = table
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.columns))
+            return
+        if (table.title, len(table.columns)) != (before.title, len(before.columns)):
+            self.sorting = None
+        self.beginResetModel()
+        self.table, self.predicted = table, None
+        self._arrange()
+        self.endResetModel()
+
+    def sort_by(self, sorting: tuple[int, bool] | None) -> None:
+        self.beginResetModel()
+        self.sorting = sorting
+        self._arrange()
+        self.endResetModel()
+
+    def column(self, j: int) -> Column | None:
+        return self.table.columns[j] if j < len(self.table.columns) else self.predicted
+
+    def rows_on(self, lines: Ints) -> Ints:
+        return self._rows[lines]
+
+    def ids_on(self, lines: Ints) -> Ints:
+        return self.table.ids[np.sort(self._rows[lines])]
+
+    def lines_of(self, ids: Ints) -> Ints:
+        return np.sort(self._lines[self.table.rows(ids)])
+
+    def edit(self, change: Callable[..., Scene], *arguments: Any) -> bool:
+        """Go to `change(scene, *arguments)`, or say why not."""
+        try:
+            self.session.go(change(self.session.scene, *arguments))
+        except StudioError as error:
+            self.session.said.emit(str(error))
+            return False
+        return True
+
+    def rowCount(self, parent: Any = _TOP) -> int:
+        return 0 if parent.isValid() else len(self._rows)
+
+    def columnCount(self, parent: Any = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.table.columns) + 1
+
+    def flags(self, index: Any) -> Qt.ItemFlag:
+        return _EDITABLE if index.column() < len(self.table.columns) else _FIXED
+
+    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
+        if role not in _ANSWERED or (column := self.column(index.column())) is None:
+            return None
+        row = self._rows[index.row()]
+        value, derived = column.values[row], column is self.predicted
+        if role == Role.DisplayRole:
+            if column.levels is not None or np.isnan(value):
+                return column.text(value)[:200]
+            text = column.text(value).replace("-", "−")
+            return text if len(text) <= (4 if derived else 10) else number(value, 4)
+        if role == Role.TextAlignmentRole:
+            return RIGHT if column.levels is None else LEFT
+        if role == Role.ForegroundRole:
+            return theme.current().color(self._tone(column, row))
+        return column.text(value) if role == Role.EditRole else tip(column.text(value)[:500])
+
+    def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
+        name, ids = self.table.columns[index.column()].name, self.ids_on(np.array([index.row()]))
+        return self.edit(table_edits.typed, ids, name, str(value))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            shown = role == Role.DisplayRole and section < len(self._rows)
+            return str(self._rows[section] + 1) if shown else None
+        if role not in (Role.DisplayRole, Role.ToolTipRole):
+            return None
+        name = column.name if (column := self.column(section)) else _("Predicted")
+        return name if role == Role.DisplayRole else tip(name)
+
+    def role_title(self, j: int) -> str:
+        if j >= len(self.table.columns):
+            return ""
+        return _(ROLES[table_edits.role_of(self.table, self.table.columns[j].name)])
+
+    def _tone(self, column: Column, row: int) -> str:
+        table = self.table
+        if column is not self.predicted:
+            return "muted" if table_edits.role_of(table, column.name) == "ignored" else "ink"
+        if self.stale:
+            return "idle"
+        truth = table.column(table.target).values[row] if column.levels and table.target else np.nan
+        return "muted" if np.isnan(truth) or truth == column.values[row] else "bad"
+
+    def _arrange(self) -> None:
+        self._rows = np.arange(len(self.table))
+        if self.sorting and (column := self.column(self.sorting[0])):
+            keys = column.values
+            if column.kind == "categorical" and not _spells_numbers(column):
+                names = [level.casefold() for level in column.levels or ()]
+                ranks = np.argsort(sorted(range(len(names)), key=names.__getitem__))
+                keys = np.append(ranks, np.nan)[np.nan_to_num(keys, nan=-1).astype(int)]
+            self._rows = np.argsort(-keys if self.sorting[1] else keys, kind="stable")
+        self._lines = np.empty_like(self._rows)
+        self._lines[self._rows] = np.arange(len(self._rows))
+
+
+def _spells_numbers(column: Column) -> bool:
+    """Such levels are in order of size already, and by spelling 10 would come before 2."""
+    return all(level.lstrip("-").replace(".", "").isdigit() for level in column.levels or ())
+
+
+_ANSWERED = {
+    int(Role[name + "Role"])
+    for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
+}

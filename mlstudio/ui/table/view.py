@@ -1,0 +1,181 @@
+"""The grid itself: its two-line headings, its editors and its marks on rows."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
+
+from mlstudio.core.arrays import Ints
+from mlstudio.core.i18n import _
+from mlstudio.ui import theme
+from mlstudio.ui.blocks.controls import Menu
+from mlstudio.ui.paint.text import RIGHT, draw_line, width_of
+from mlstudio.ui.session import NO_ROWS
+from mlstudio.ui.table.model import TableModel
+from mlstudio.ui.theme import px
+
+MAX_LISTED = 200  # levels in a cell's menu
+_MAX_RUNS = 300  # Qt is slow on a selection in more pieces
+
+
+class _Header(QHeaderView):
+    def __init__(self, rows: TableModel) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.rows = rows
+        self.setSectionsClickable(True)
+        self.setFixedHeight(px(38))
+        self.setStretchLastSection(True)
+        self.setMinimumSectionSize(px(44))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def paintSection(self, painter: QPainter, rect: QRect, j: int) -> None:
+        look, rows = theme.current(), self.rows
+        painter.fillRect(rect, look.color("well"))
+        painter.fillRect(rect.adjusted(rect.width() - 1, 0, 0, 0), look.color("border"))
+        line = QRectF(rect.left() + px(5), rect.top() + px(3), rect.width() - px(9), px(17))
+        name = rows.headerData(j, Qt.Orientation.Horizontal)
+        if rows.sorting and rows.sorting[0] == j:
+            name = ("↓" if rows.sorting[1] else "↑") + name
+        draw_line(painter, line, name, look.font("small", bold=True), look.color("ink"))
+        target = j < len(rows.table.columns) and rows.table.columns[j].name == rows.table.target
+        ink = look.color("accent" if target else "muted")
+        draw_line(
+            painter, line.translated(0, px(15)), rows.role_title(j), look.font("heading"), ink
+        )
+
+
+class _Editors(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
+        column = index.model().column(index.column())
+        editor: QLineEdit | QComboBox = QLineEdit()
+        if 0 < len(column.levels or ()) <= MAX_LISTED:
+            editor = menu = Menu()
+            menu.setEditable(True)
+            menu.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            menu.setCompleter(None)  # type: ignore[arg-type]  # it would finish a new word as an old
+            menu.addItems(column.levels)
+            menu.activated.connect(lambda: self.commitData.emit(menu))
+        editor.setParent(parent)
+        editor.setStyleSheet("QLineEdit, QComboBox { padding: 0 2px; border-radius: 0; }")
+        editor.setAccessibleName(column.name)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Any) -> None:
+        text = index.data(Qt.ItemDataRole.EditRole)
+        if isinstance(editor, QComboBox):
+            editor.setCurrentIndex(editor.findText(text))
+        _box_of(editor).setText(text)
+        _box_of(editor).selectAll()
+
+    def setModelData(self, editor: QWidget, model: Any, index: Any) -> None:
+        model.setData(index, _box_of(editor).text())
+
+    def updateEditorGeometry(self, editor: QWidget, option: Any, index: Any) -> None:
+        editor.setGeometry(option.rect)
+
+
+def _box_of(editor: QWidget) -> QLineEdit:
+    box = editor.lineEdit() if isinstance(editor, QComboBox) else editor
+    assert isinstance(box, QLineEdit)
+    return box
+
+
+class TableView(QTableView):
+    def __init__(self, rows: TableModel) -> None:
+        super().__init__()
+        self.rows, self.session = rows, rows.session
+        self.setHorizontalHeader(_Header(rows))
+        self.horizontalHeader().sectionPressed.disconnect()  # a click opens the column's menu
+        self.setModel(rows)
+        self.setItemDelegate(_Editors(self))
+        self.setAccessibleName(_("Table"))
+        self.setMouseTracking(True)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(px(24))
+        self.verticalHeader().setDefaultAlignment(RIGHT)
+        self.setStyleSheet(
+            "QTableView { border-radius: 0; border-left: none; border-right: none; }"
+        )
+        self._mirroring = False
+        self._selection: Ints | None = None  # the session's, when it was last shown
+        self._selected, self._lit = NO_ROWS, NO_ROWS  # lines
+
+    def fit_columns(self) -> None:
+        """By the first lines only, since there may be very many."""
+        rows, look = self.rows, theme.current()
+        for j in range(rows.columnCount()):
+            lines = range(min(rows.rowCount(), 20 if j < 30 else 2))
+            widths = [width_of(rows.index(i, j).data() or "", look.font()) for i in lines]
+            name = rows.headerData(j, Qt.Orientation.Horizontal)
+            widths += [width_of(name, look.font("small", bold=True))]
+            widths += [width_of(rows.role_title(j), look.font("heading"))]
+            self.setColumnWidth(j, min(max(widths) + px(13), px(130)))
+
+    def mirror(self, again: bool = False) -> None:
+        """Show the session's selection and lit rows, and bring a single one into sight."""
+        lit = self.rows.lines_of(self.session.lit)
+        moved = again or self._selection is not self.session.selection
+        if not moved and np.array_equal(lit, self._lit):
+            return
+        self._lit, wanted = lit, lit
+        if moved:
+            self._selection = self.session.selection
+            self._selected = self.rows.lines_of(self._selection)
+            self._select(self._selected)
+            wanted = NO_ROWS if again else self._selected[:1]
+        editing = self.state() == QTableView.State.EditingState
+        if len(wanted) == 1 and not editing and not self.underMouse():
+            self.scrollTo(self.rows.index(int(wanted[0]), max(self.columnAt(px(20)), 0)))
+        self.viewport().update()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._mirroring:
+            runs = [np.arange(r.top(), r.bottom() + 1) for r in self.selectionModel().selection()]
+            self._selected = np.unique(np.concatenate([NO_ROWS, *runs]))
+            self._selection = self.rows.ids_on(self._selected)
+            self.session.point(selection=self._selection)
+            self.viewport().update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        line = self.rowAt(int(event.position().y()))
+        if (lines := [line] * (line >= 0)) != self._lit[:2].tolist():
+            self.session.point(lit=self.rows.ids_on(np.array(lines, dtype=int)))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.session.point(lit=NO_ROWS)
+        return super().viewportEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, first = theme.current(), max(self.rowAt(0), 0)
+        beyond = first + self.height() // px(24) + 2
+        with QPainter(self.viewport()) as painter:
+            for lines, opacity in ((self._selected, 0.07), (self._lit, 0.16)):
+                for line in lines[slice(*np.searchsorted(lines, (first, beyond)))].tolist():
+                    band = QRect(0, self.rowViewportPosition(line), self.width(), px(24))
+                    painter.fillRect(band, look.color("accent", opacity))
+        super().paintEvent(event)
+
+    def _select(self, lines: Ints) -> None:
+        runs, last = QItemSelection(), self.rows.columnCount() - 1
+        breaks = np.flatnonzero(np.diff(lines) > 1) + 1
+        if len(lines) and len(breaks) < _MAX_RUNS:
+            for run in np.split(lines, breaks):
+                runs.select(self.rows.index(int(run[0]), 0), self.rows.index(int(run[-1]), last))
+        self._mirroring = True
+        self.selectionModel().select(runs, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._mirroring = False
