@@ -30,7 +30,7 @@ def loss_axis(sample: Sample, curves: Iterable[Floats]) -> Axis:
     known = [finite for curve in curves if len(finite := curve[np.isfinite(curve)])]
     top = max((curve.max() for curve in known), default=0.0)
     if sample.task == "classification":
-        top = min(1.0, np.floor(10 * top + 1) / 10)
+        top = min(1.0, np.floor(11 * top + 1) / 10)
         return Axis(_("Error rate"), (0.0, float(top)), share=True)
     with np.errstate(all="ignore"):
         telling = max([1.2 * sample.y.var(), *(2 * curve.min() for curve in known)])

@@ -172,14 +172,10 @@ def _true_loss(scene: Scene, trial: Trial) -> float | None:
 
 def _estimate_blocks(scene: Scene, trial: Trial, true: float | None) -> Iterator[Block]:
     found, sample = trial.estimate(scene.view["threshold"]), trial.sample
-    yield Heading(_("On held-out points"))
+    yield Heading(_("Over all splits") if len(trial.splits) > 1 else _("On the test points"))
     yield _measure_tiles(found)
-    if found.measures.confusion is not None:
-        classes = found.measures.classes
-        if len(classes) > 2:
-            yield Text(_("These are macro averages over the classes."), "muted")
-        else:
-            yield Text(_("The positive class is {name}.", name=sample.labels[classes[-1]]), "muted")
+    if len(found.measures.classes) > 2:
+        yield Text(_("These are macro averages over the classes."), "muted")
     yield from remarks(found.notes)
     if len(trial.splits) > 1:
         yield _chart(scene, found, len(trial.splits), true)
@@ -209,7 +205,9 @@ def _measure_tiles(found: Estimate) -> Tiles:
         root = Tile("test_rmse", _("Root MSE"), found.loss**0.5)
         return Tiles((root, Tile("test_r2", "R²", values["r2"])))
     names = {"precision": _("Precision"), "recall": _("Recall"), "f1": "F1"}
-    return Tiles(tuple(Tile(f"test_{key}", names[key], values[key], True) for key in names))
+    classes, labels = found.measures.classes, found.sample.labels
+    about = _("The positive class is {name}.", name=labels[classes[-1]]) * (len(classes) == 2)
+    return Tiles(tuple(Tile(f"test_{key}", names[key], values[key], True, about) for key in names))
 
 
 def _chart(scene: Scene, found: Estimate, count: int, true: float | None) -> Chart:

@@ -62,6 +62,12 @@ def test_the_main_parameter_and_its_values(name, model, key, ends):
     assert values == sorted(set(map(parameter.parse, values)))
 
 
+def test_a_zero_that_means_automatic_is_not_swept():
+    data = generate("rings")
+    gamma = sweepable(Spec.of("svm:kernel=rbf"), data)[1]
+    assert values_of(gamma, data, 7) == [0.001, 0.01, 0.1, 1, 10, 100, 1000]
+
+
 def test_big_runs_are_cut_short_and_say_so():
     small, big = generate("overlapping"), generate("overlapping", {"points": 50_000})
     for data, testing, count, codes in [

@@ -84,7 +84,7 @@ def test_degree_shows_under_and_over_fitting():
 
 @pytest.mark.parametrize("kind", ["parameter", "map", "tuning", "roc", "pr", "cost", "measures"])
 def test_dragging_a_marker_changes_the_scene_and_recomputes_no_curve(kind, fits):
-    scene = showing(kind, "logistic")
+    scene = showing(kind, "logistic", changes={"testing.method": "cv", "testing.folds": 2})
     (handle,) = marks(scene, Handle)
     fits.clear()
     dragged = change(
@@ -145,7 +145,7 @@ def test_tuning_has_three_roles_and_never_looks_at_the_test_rows(inner):
 
 
 def test_edits_leave_the_tuning_roles_alone():
-    scene = showing("tuning", "logistic")
+    scene = showing("tuning", "logistic", changes={**HOLD_OUT, "curves.inner": "holdout"})
     before = roles(scene)
     gone = {min(group) for group in before}
     data = edits.erase_rows(scene.data, np.array(sorted(gone)))
@@ -164,6 +164,13 @@ def test_auc_is_of_the_rows_that_are_named(rows):
     expected = roc_auc_score(sample.y == 0, analysis.trained(scene).scores(sample.X))
     assert tiles(scene)["auc"] == pytest.approx(expected)
     assert f"{rows} points ({len(sample)})" in shown(scene, Text)[-1].text
+
+
+def test_the_splits_own_aucs_are_averaged_beside_the_pooled_one():
+    scene = showing("roc", data="moons", changes={})
+    found = estimate(scene.data, scene.spec, scene.testing)
+    mean = np.mean([roc_auc_score(found.sample.y[p.rows], p.scores) for p in found.parts])
+    assert f"average {mean:.3f}." in shown(scene, Text)[0].text
 
 
 def test_the_roc_marker_moves_the_boundary_to_that_very_point():

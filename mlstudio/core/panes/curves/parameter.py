@@ -84,12 +84,17 @@ class Sweep:
         place = float(np.clip(spec.settings[key], *self.places[[0, -1]]))
         return ValueHandle(f"model.{key}", place, sweep=self)
 
-    def remarks(self, spec: Spec) -> Iterator[Block]:
+    def beyond(self, spec: Spec) -> Iterator[Block]:
         value = spec.settings[self.parameter.key]
         if not self.values[0] <= value <= self.values[-1]:
-            text = _("The present value, {value}, lies beyond this chart.", value=number(value))
-            yield Text(text, "muted")
-        elif self.places[0] != self.values[0]:
+            words = {"name": _(self.parameter.label), "value": number(value)}
+            yield Text(_("{name} is now {value}, which is not on this chart.", **words), "note")
+            if not value and self.parameter.help:
+                yield Text(_(self.parameter.help), "muted")
+
+    def remarks(self, spec: Spec) -> Iterator[Block]:
+        yield from self.beyond(spec)
+        if self.places[0] != self.values[0]:
             yield Text(_("The left edge of the chart stands for 0."), "muted")
 
 
@@ -126,11 +131,11 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     if (at := best(sweep.parameter, sweep.values, estimated, sample)) is not None:
         about = _("The lowest of many estimates is a lucky one. Tuning gives an honest estimate.")
         tiles = [
-            Tile("best_value", _("Best held-out at"), sweep.values[at]),
+            Tile("best_value", _("Best value"), sweep.values[at], help=_("By held-out error.")),
             loss_tile(sample, "best_held_out", _("Its error"), estimated[at], about),
         ]
         if (at := best(sweep.parameter, sweep.values, true, sample)) is not None:
-            tiles.append(Tile("best_true_value", _("Truly best at"), sweep.values[at]))
+            tiles.append(Tile("best_true_value", _("Truly best"), sweep.values[at]))
         shown.append(Tiles(tuple(tiles)))
     shown += [*threshold_remark(scene), *gaps(refusal or held_out.refusal(specs))]
     yield [*shown, *remarks(held_out.notes)]

@@ -19,6 +19,8 @@ from mlstudio.core.panes.loss_charts import in_progress
 from mlstudio.core.parameters import Settings
 from mlstudio.core.scene import Scene
 
+MAX_SEPARATE = 1_000
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -46,6 +48,18 @@ class Scores:
                 )
             )
         return rankings
+
+    @cached_property
+    def mean_auc(self) -> float | None:
+        """Split by split, which unlike pooling does not mind if their scores differ in scale."""
+        if not 1 < len(self.parts) <= MAX_SEPARATE:
+            return None
+        aucs = [
+            ranking.auc
+            for part in self.parts
+            for ranking in against_the_rest(self.sample, [part]).values()
+        ]
+        return float(np.mean(aucs)) if aucs else None
 
     @property
     def many(self) -> bool:

@@ -40,7 +40,7 @@ PARAMETERS = (
     Choice(
         "inner",
         N_("Choose on"),
-        "holdout",
+        "cv",
         {"holdout": N_("A validation set"), "cv": N_("Inner folds")},
         when={"kind": ("tuning",)},
         help=N_("Both are taken from the training points, never from the test set."),

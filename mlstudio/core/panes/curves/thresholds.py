@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.blocks import Axis, Block, Button, Cell, Chart, Grid, Row, Text, Tile, Tiles
+from mlstudio.core.blocks import Axis, Block, Button, Cell, Chart, Grid, Text, Tile, Tiles
 from mlstudio.core.evaluation.measures import by_class, mean_cost
 from mlstudio.core.evaluation.roc import Ranking
 from mlstudio.core.i18n import _
@@ -29,19 +29,22 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     threshold = scene.view["threshold"]
     draw = {"roc": _roc, "pr": _pr, "cost": _cost}[settings["kind"]]
     shown = [*draw(ranking, ranking.stop_at(threshold), settings)]
+    if settings["kind"] == "roc" and scores.mean_auc is not None:
+        text = _("The splits’ own AUCs average {value}.", value=number(scores.mean_auc))
+        shown.append(Text(text, "muted"))
     yield [*shown, *threshold_blocks(scores.sample.labels[positive], threshold), scores.statement()]
 
 
 def threshold_blocks(positive: str, threshold: float) -> Iterator[Block]:
     text = _(
-        "A point is called {name} if its score is above {threshold}. Drag the marker to move "
-        "that threshold, and the boundary with it.",
+        "A point is called {name} if its score is above {threshold}. Drag the marker, and the "
+        "boundary moves too.",
         name=positive,
         threshold=number(threshold),
     )
     yield Text(text, "muted")
     if threshold:
-        yield Row((Button(_("Put the threshold back to 0"), {"view.threshold": 0.0}),))
+        yield Button(_("Put the threshold back to 0"), {"view.threshold": 0.0})
 
 
 def _roc_points(ranking: Ranking, stops: Ints | None = None) -> Floats:

@@ -46,11 +46,12 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
 
     def show(*extra: Mark) -> list[Block]:
         losses = held_out.of(specs).reshape(len(up.values), -1)
-        marks = [*_cells(losses, scene.task == "classification"), *extra, handle]
         shares = scene.task == "classification"
+        marks = [*_cells(losses, shares), *extra, handle]
         title = _("Held-out error, %") if shares else _("Held-out mean squared error")
         about = _("Darker is better. Drag the marker to set both parameters.")
-        return [Chart(marks, _axis(across), _axis(up), title, aspect=0.9), Text(about, "muted")]
+        chart = Chart(marks, _axis(across), _axis(up), title, aspect=0.9)
+        return [chart, Text(about, "muted"), *across.beyond(scene.spec), *up.beyond(scene.spec)]
 
     yield from in_progress(held_out.run(specs), len(specs), show)
     losses, refusal = held_out.of(specs), held_out.refusal(specs)
