@@ -3,8 +3,10 @@
 Everything here is learned from the training rows alone.
 """
 
+from functools import cache, cached_property
 from itertools import combinations_with_replacement
 from math import comb
+from typing import Any
 
 import numpy as np
 
@@ -39,6 +41,18 @@ def typical_values(X: Floats, attributes: tuple[Attribute, ...]) -> Floats:
     return typical
 
 
+@cache
+def _pascal(degree: int) -> Floats:
+    n = range(degree + 1)
+    return np.array([[comb(top, k) for top in n] for k in n], dtype=float)
+
+
+def plain_weights(units: Floats, w: Floats) -> Floats:
+    """`units @ w`, with an exact 0 where the terms cancel and leave only their rounding."""
+    plain = w @ units.T
+    return np.where(np.abs(plain) < 1e-14 * (np.abs(w) @ np.abs(units).T), 0, plain)
+
+
 class Features:
     """Call it on attributes (m, d) to get the model's inputs.
 
@@ -64,7 +78,8 @@ class Features:
     def __call__(self, X: Floats) -> Floats:
         Z = self.coded(X)
         if self.rescaled:
-            Z = (Z - self.shift) / self.scale
+            Z = Z - self.shift
+            Z /= self.scale
         if self.degree == 1:
             return Z
         # Each term is an earlier term times one attribute.
@@ -93,32 +108,43 @@ class Features:
 
     def coded(self, X: Floats) -> Floats:
         """Gaps filled and unordered words spread into indicator columns."""
-        if np.isnan(X.sum()):
-            X = np.where(np.isnan(X), typical_values(self._training, self.attributes), X)
+        if self.missing if X is self._training else np.isnan(X.sum()):
+            X = np.where(np.isnan(X), self._typical, X)
         if len(self.coded_names) == len(self.attributes):
             return X
-        return np.column_stack(
-            [
-                X[:, [j]] == np.arange(len(a.levels or ())) if _one_hot(a) else X[:, j]
-                for j, a in enumerate(self.attributes)
-            ]
-        ).astype(float)
+        columns = [
+            X[:, j] == np.arange(len(a.levels or ()))[:, None] if _one_hot(a) else X[:, j]
+            for j, a in enumerate(self.attributes)
+        ]
+        return np.vstack(columns, dtype=float).T
 
-    def in_table_units(self, w: Floats, b: float) -> tuple[Floats, float]:
-        """The same function wᵀx + b, written in plain powers of the table's own numbers."""
-        if not self.rescaled:
+    def in_table_units(self, w: Floats, b: Any) -> tuple[Floats, Any]:
+        """The same function wᵀx + b, written in plain powers of the table's own numbers.
+
+        For several functions at once, w has a row and b an entry for each.
+        """
+        if not (self.rescaled and self.degree):
             return w, b
         if self.degree == 1:
-            return w / self.scale, float(b - w @ (self.shift / self.scale))
-        plain = self._expansion(self.shift, self.scale) @ w
-        return plain[1:], float(b + plain[0])
+            return w / self.scale, b - w @ (self.shift / self.scale)
+        return plain_weights(self._to_table[1:], w), b + w @ self._to_table[0]
+
+    @cached_property
+    def _typical(self) -> Floats:
+        return typical_values(self._training, self.attributes)
+
+    @cached_property
+    def _to_table(self) -> Floats:
+        return self._expansion(self.shift, self.scale)
 
     def _learn_scales(self, Z: Floats, standardize: bool, stable: bool) -> None:
         low, high = Z.min(axis=0), Z.max(axis=0)
         constant = low == high
         if standardize:
             self.shift = np.where(constant, low, Z.mean(axis=0))
-            self.scale = np.where(constant, 1, Z.std(axis=0))
+            # In units of the range, so that the squares neither overflow nor vanish.
+            span = np.where(constant, 1, high - low)
+            self.scale = np.where(constant, 1, span * ((Z - self.shift) / span).std(axis=0))
             if constant.any():
                 names = ", ".join(np.array(self.coded_names)[constant][:5])
                 self.notes.append(
@@ -139,8 +165,7 @@ class Features:
             [np.bincount(factors, minlength=len(shift)) for factors in self.powers]
         ).reshape(-1, len(shift))
         plain = np.vstack([np.zeros(len(shift), dtype=int), exponents])
-        n = np.arange(self.degree + 1)
-        choose = np.array([[comb(top, k) for top in n] for k in n], dtype=float)
+        n, choose = np.arange(self.degree + 1), _pascal(self.degree)
         expansion = np.ones((len(plain), len(exponents)))
         for j, (c, s) in enumerate(zip(shift, scale, strict=True)):
             binomial = choose * (-c / s) ** np.maximum(n - n[:, None], 0) * (1 / s) ** n[:, None]
@@ -158,7 +183,7 @@ class Features:
 
     @staticmethod
     def _check_size(rows: int, inputs: int) -> None:
-        limit = min(MAX_INPUTS, MAX_CELLS // rows)
+        limit = min(MAX_INPUTS, MAX_CELLS // max(rows, 1))
         if inputs > limit:
             raise Refusal(
                 Note(

@@ -1,39 +1,107 @@
-"""Least squares: minimise E = Σ(yᵢ − wᵀxᵢ − b)² + l2‖w‖²."""
+"""Least squares, with ridge and lasso (Zhou, *Machine Learning*, §3.2 and §11.4).
+
+    minimise  E(w, b) = Σ(yᵢ − wᵀxᵢ − b)² + l2‖w‖² + l1‖w‖₁
+
+The best b is always ȳ − wᵀx̄. An orthogonal factorisation turns the rest of the sum into
+‖z − Rw‖², where R is small, and one of the three methods below finds w.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
-from mlstudio.core.parameters import Number, Settings
+from mlstudio.core.models.explain.least_squares import LeastSquaresFit
+from mlstudio.core.models.features import plain_weights
+from mlstudio.core.models.solvers import gradient_descent
+from mlstudio.core.models.solvers.lasso import lasso
+from mlstudio.core.models.solvers.orthogonal import Reduced, Spectrum, ridge_in_units
+from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.parameters import Choice, Number, Settings
 
 
-class LeastSquaresFit(Fit):
-    straight = True
-    linear: tuple[Floats, float]
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """The sum of squares for some rows, ready to be minimised with any penalties."""
 
-    def __init__(self, problem: Problem, settings: Settings) -> None:
-        X, y, l2 = problem.X, problem.y, settings["l2"]
-        units = np.eye(X.shape[1]) if problem.units is None else problem.units
-        centre = X.mean(axis=0)
-        A = np.vstack([X - centre, np.sqrt(l2) * units])
-        w = np.linalg.lstsq(A, np.append(y - y.mean(), np.zeros(len(units))))[0]
-        self.linear = w, float(y.mean() - centre @ w)
-        self.objective = float(np.sum((y - self.scores(X)) ** 2) + l2 * np.sum((units @ w) ** 2))
+    reduced: Reduced
+    spectrum: Spectrum
+    units: Floats | None  # see `Problem.units`
 
-    def scores(self, X: Floats) -> Floats:
-        return X @ self.linear[0] + self.linear[1]
+    @classmethod
+    def of(cls, problem: Problem) -> "Squares":
+        reduced = Reduced.of(problem.X, problem.y)
+        if not np.isfinite(reduced.z @ reduced.z + reduced.R.sum()):
+            raise Refusal(Note("overflow", "These numbers are too large to square. Rescale them."))
+        return cls(reduced, reduced.spectrum(), problem.units)
+
+    def solve(self, l2: float, l1: float, near: Floats | None = None) -> tuple[Floats, bool]:
+        """The best w, and whether rounding forced its size to be measured in the inputs' units."""
+        spectrum, z = self.spectrum, self.reduced.z
+        if l1 and spectrum.rank:
+            return self._lasso(l2, l1, near), False
+        if self.units is not None and (l2 or spectrum.rank < len(self.units)):
+            return ridge_in_units(spectrum, z, l2, self._usable_units())
+        if l2:  # Ridge is least squares with one more row, √l2 wⱼ = 0, for each weight.
+            exact = replace(self.reduced, R=spectrum.rows, z=spectrum.U.T @ z)
+            spectrum, z = exact.spectrum(np.full(len(spectrum.scale), l2**0.5)), exact.z
+        return self.spectrum.shortest(spectrum.inverse @ (spectrum.U.T @ z)), False
+
+    def plain(self, w: Floats) -> Floats:
+        """The weights that the penalties measure."""
+        return w if self.units is None else plain_weights(self.units, w)
+
+    def value(self, w: Floats, l2: float, l1: float) -> float:
+        v = self.plain(w)
+        ridge, lasso = np.sum((l2**0.5 * v) ** 2) if l2 else 0, l1 * np.abs(v).sum() if l1 else 0
+        return self.reduced.squares(w) + float(ridge + lasso)
+
+    def _lasso(self, l2: float, l1: float, near: Floats | None) -> Floats:
+        A, z = self.spectrum.rows, self.spectrum.U.T @ self.reduced.z
+        identity = np.eye(A.shape[1])
+        if self.units is not None:
+            A = A @ np.linalg.solve(self._usable_units(), identity)
+        if l2:
+            A, z = np.vstack([A, l2**0.5 * identity]), np.pad(z, (0, len(identity)))
+        v = lasso(A, z, l1, None if near is None else self.plain(near))
+        return v if self.units is None else np.linalg.solve(self.units, v)
+
+    def _usable_units(self) -> Floats:
+        assert self.units is not None
+        if not (np.abs(self.units).max() < 1e270 and self.units.diagonal().min() > 1e-270):
+            raise Refusal(
+                Note(
+                    "overflow",
+                    "These powers are too large to compute with. Lower the degree, or standardise.",
+                )
+            )
+        return self.units
 
 
+def fit(problem: Problem, settings: Settings) -> Fit:
+    found = LeastSquaresFit(problem, settings, Squares.of(problem))
+    return found.by_gradient_descent() if settings["solver"] == "gd" else found
+
+
+# fmt: off
 MODEL = Model(
     "least-squares",
     N_("Least squares"),
     N_("The line or curve with the smallest sum of squared residuals."),
     ("regression",),
-    LeastSquaresFit,
+    fit,
     (
-        Number("l2", N_("Ridge penalty"), 0.0, 0, 1e6, log=True),
-        Number("l1", N_("Lasso penalty"), 0.0, 0, 1e6, log=True),
+        Number("l2", N_("Ridge penalty λ₂"), 0.0, 0, 1e6, log=True,
+               help=N_("Shrinks all the weights, which calms the curve.")),
+        Number("l1", N_("Lasso penalty λ₁"), 0.0, 0, 1e6, log=True,
+               help=N_("Shrinks the weights, and sets some of them to exactly 0.")),
+        Choice("solver", N_("Solver"), "exact",
+               {"exact": N_("Exact solution"), "gd": N_("Gradient descent")},
+               help=N_("Solve for the minimum at once, or walk down to it.")),
+        *gradient_descent.parameters(rate=0.1),
     ),
     stable_basis=True,
 )
+# fmt: on

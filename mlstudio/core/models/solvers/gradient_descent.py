@@ -1,0 +1,105 @@
+"""Gradient descent on the mean loss: β ← β − η∇ / m, where η is the rate.
+
+With batches, each step estimates the gradient ∇ from a few rows.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.i18n import N_
+from mlstudio.core.models.solvers.objective import Objective
+from mlstudio.core.notes import Note
+from mlstudio.core.parameters import Integer, Number, Parameter
+
+MAX_STEPS = 5_000
+MAX_BATCH_STEPS = 1_000
+
+
+def parameters(rate: float) -> tuple[Parameter, ...]:
+    only = {"solver": ("gd",)}
+    far = N_("How far each step goes down the gradient of the mean loss.")
+    rows = N_("How many points each step looks at. 0 means all of them.")
+    return (
+        Number("rate", N_("Learning rate"), rate, 1e-12, 1e3, log=True, help=far, when=only),
+        Integer("batch", N_("Batch size"), 0, 0, 10_000, log=True, floor=1, help=rows, when=only),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Stride:
+    """Where a step has led."""
+
+    beta: Floats
+    value: float
+    gradient: Floats  # the estimate of ∇ / m that the step followed
+    batch: Ints | None = None
+    trouble: Note | None = None  # why the run ends here, short of the minimum
+    length: float = 1.0  # the share of a full Newton step, when that method takes the stride
+
+
+def gradient_descent(
+    objective: Objective, beta: Floats, rate: float, batch: int, lowest: float, seed: int
+) -> Iterator[Stride]:
+    """The start, then each step, until the objective is as good as `lowest` or hope is lost."""
+    m, here = len(objective.y), objective.at(beta, curved=False)
+    cap = MAX_BATCH_STEPS if 0 < batch < m else MAX_STEPS
+    first, before, rises = here.value, here.value, 0
+    stride = Stride(beta, here.value, here.gradient / m)
+    for number, rows in enumerate(_batches(m, batch, seed)):
+        if here.value <= lowest * (1 + 1e-10) + 1e-14 * first:
+            yield stride
+            return
+        slope = here if rows is None else objective.sampled(rows).at(here.beta, curved=False)
+        before, here = here.value, objective.at(here.beta - rate * slope.gradient / m, curved=False)
+        rises += here.value > before and number > cap // 2
+        diverged = not here.value < 1e12 * first  # true of NaN too
+        if diverged or number == cap:
+            why = "batches" if rows is not None else "bouncing" if rises else "slow"
+            trouble = _trouble("diverged" if diverged else why, number)
+            yield replace(stride, trouble=trouble)
+            return
+        yield stride
+        stride = Stride(here.beta, here.value, slope.gradient / m, rows)
+
+
+def _batches(m: int, size: int, seed: int) -> Iterator[Ints | None]:
+    """Each pass deals the shuffled rows into batches. None stands for every row."""
+    while not 0 < size < m:
+        yield None
+    generator = np.random.default_rng(seed)
+    while True:
+        order = generator.permutation(m)
+        for start in range(0, m, size):
+            yield order[start : start + size].copy()
+
+
+def _trouble(why: str, steps: int) -> Note:
+    return {
+        "diverged": Note(
+            "diverged",
+            "Gradient descent blew up, as each step overshot more than the last, and was stopped "
+            "at step {steps:,}. Lower the learning rate, or standardise.",
+            steps=steps,
+        ),
+        "batches": Note(
+            "step-limit",
+            "Stopped at step {steps:,}. Each batch pulls its own way, so the weights never come "
+            "to rest. A lower rate or a larger batch calms them.",
+            steps=steps,
+        ),
+        "bouncing": Note(
+            "never-settles",
+            "At step {steps:,} gradient descent was still jumping from side to side of the "
+            "minimum. Lower the learning rate.",
+            steps=steps,
+        ),
+        "slow": Note(
+            "step-limit",
+            "Gradient descent had not reached the minimum by step {steps:,}. Raise the learning "
+            "rate, or standardise.",
+            steps=steps,
+        ),
+    }[why]

@@ -1,0 +1,93 @@
+"""Maximum likelihood by Newton's method, with a verdict on whether there is a maximum at all.
+
+There is none if some direction of β improves some rows and harms no other, as when the classes
+are separable (Albert and Anderson, 1984). Newton's method shows which case it is in. If one of
+its steps moves every score by less than 1, the equation H·step = −∇ gives each row a positive
+weight at which all their pulls cancel, so no such direction exists. If instead the objective
+stops falling while scores still move, the weights are running off to infinity.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mlstudio.core.arrays import Floats
+from mlstudio.core.models.solvers.basis import Basis, flat
+from mlstudio.core.models.solvers.newton import Move, is_curved, newton
+from mlstudio.core.models.solvers.objective import Objective, Place
+from mlstudio.core.models.solvers.quasi_newton import quasi_newton
+
+Verdict = Literal["optimum", "separable", "unbounded", "stalled"]
+CLOSE = 1e-10  # a decrement below this share of the objective leaves one last step to take
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    beta: Floats
+    value: float
+    verdict: Verdict
+    rank: int  # of the inputs
+
+
+def estimate(objective: Objective, level: Floats, perfect: float = 0.0) -> Estimate:
+    """Minimise from the score `level`. Below the value `perfect`, no row can be misclassified."""
+    if objective.X.shape[1] < 8:  # sums run several times faster down long columns
+        objective = replace(objective, X=np.asfortranarray(objective.X))
+    if move := quasi_newton(objective, flat(level, objective.X.shape[1]), perfect):
+        return _finish(move)
+    basis = Basis.of(objective, level)
+    found = _descend(basis.objective, basis.start, perfect)
+    return replace(found, beta=basis.outward(found.beta), rank=basis.rank)
+
+
+def _descend(objective: Objective, start: Place, perfect: float) -> Estimate:
+    verdict: Verdict = "stalled"
+    idle = 0
+    for move in newton(objective, start):
+        place, size = move.place, move.place.value + 1e-12 * start.value
+        if objective.penalty is None and place.value < perfect:
+            verdict = "separable"
+            break
+        if move.decrement <= CLOSE * size:
+            if objective.penalty is not None or _has_optimum(objective, move):
+                return _finish(move)
+            verdict, idle = "unbounded", idle + (move.decrement <= 1e-3 * CLOSE * size)
+            if idle == 3:
+                break
+    return Estimate(place.beta, place.value, verdict, objective.X.shape[1])
+
+
+def _has_optimum(objective: Objective, move: Move) -> bool:
+    scores = np.abs(objective.scores(move.place.beta))
+    moved = np.abs(objective.scores(move.step)) - 1e-4 * scores
+    return bool(moved.max() < 0.1) and is_curved(move.place.hessian, 1e-14 * move.step.size)
+
+
+def _finish(move: Move) -> Estimate:
+    """So near the optimum the parabola is exact, and the last step needs no look at the data."""
+    beta, value = move.place.beta + move.step, max(move.place.value - move.decrement / 2, 0)
+    return Estimate(beta, value, "optimum", beta.shape[-1] - 1)
+
+
+def moderate(objective: Objective, level: Floats, runaway: Estimate, slack: float) -> Floats:
+    """Finite weights to show where none are best: small ones within `slack` of the lowest loss.
+
+    A fading penalty on standardised weights finds them, and leads to the widest margin.
+    """
+    lowest = 0 if runaway.verdict == "separable" else runaway.value
+    spread = np.ptp(objective.X, axis=0) / 4
+    basis = Basis.of(replace(objective, penalty=np.diag(spread * slack**0.5 / 2)), level)
+    gentle, beta = basis.objective, basis.start.beta
+    if basis.T is None and runaway.verdict == "separable":
+        beta = runaway.beta
+    for _round in range(40):
+        for move in newton(gentle, gentle.at(beta)):
+            if move.decrement < 1e-4 * slack:
+                break
+        beta = move.place.beta
+        excess = move.place.value - gentle.penalty_at(beta) - lowest
+        if excess < slack:
+            return basis.outward(beta, shortest=False)
+        gentle = replace(gentle, penalty=gentle.penalty * (0.5 * slack / excess) ** 0.5)
+    return runaway.beta
