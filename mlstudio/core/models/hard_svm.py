@@ -29,7 +29,10 @@ def widest_margin(problem: Problem) -> Solution | None:
     gap = NARROWEST * min(spreads[spreads > 0], default=1)
     C = np.full(len(problem.y), 1 / max(gap, 1e-100) ** 2)  # since Σα = ‖w‖² = 4 / width²
     found = linear_svm.solve(problem.X, 2.0 * problem.y - 1, 4 * C)
-    return found if found.margins.min() > 0.5 else None
+    assert found.w is not None
+    # Any overlap leaves some margin at 0 or below. Rounding can fake a gap, but only a narrow one.
+    real = found.margins.min() > 0.5 and spreads @ np.abs(found.w) < 2 / NARROWEST
+    return found if real else None
 
 
 def fit(problem: Problem, settings: Settings) -> Fit:

@@ -30,7 +30,7 @@ def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> C
     right = float(np.clip(margins.max(initial=0) + 0.3, 3, _REACH))
     z = np.sort(np.append(np.linspace(left, right, 120), (0, 1e-9, 1)))
     marks: list[Mark] = []
-    styles: dict[str, Style] = {"zero-one": "guide", "hinge": "margin", "logistic": "margin"}
+    styles: dict[str, Style] = {"zero-one": "wrong", "hinge": "margin", "logistic": "margin"}
     if emphasis == "perceptron":
         del styles["logistic"]
     styles[emphasis] = "accent"

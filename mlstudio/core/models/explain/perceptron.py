@@ -177,7 +177,7 @@ class Update(Step):
     def blocks(self, run: Sequence[Step], plane: "Plane") -> Iterator[Block]:
         steps = cast(list[Update], [*run[: -1 : 1 + len(run) // MOST_PLOTTED], run[-1]])
         counts = np.array([(step.state.updates, step.mistakes) for step in steps], dtype=float)
-        marks = [Path(counts, color=0), Rule(x=self.state.updates, style="accent")]
+        marks = [Path(counts, style="accent"), Rule(x=self.state.updates, style="guide")]
         mistakes = Axis(_("Mistakes"), (0, 1.05 * counts[:, 1].max()), whole=True)
         yield Tiles((Tile("mistakes", _("Mistakes"), self.mistakes),))
         yield Chart(marks, Axis(_("Updates"), whole=True), mistakes, aspect=0.5)

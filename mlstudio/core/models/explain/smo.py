@@ -148,9 +148,9 @@ class SmoStep(Step):
         primal, dual = np.array([step.objectives for step in steps]).T
         best: Floats = np.array([self.answer.objective, dual[-1]])
         marks = [
-            Path(np.column_stack([numbers, primal]), color=0, label=_("Primal")),
-            Path(np.column_stack([numbers, dual]), color=1, label=_("Dual")),
-            Rule(x=self.number, style="accent"),
+            Path(np.column_stack([numbers, primal]), style="margin", label=_("Primal")),
+            Path(np.column_stack([numbers, dual]), style="accent", label=_("Dual")),
+            Rule(x=self.number, style="guide"),
         ]
         # Early primal values can be thousands of times the optimum, so the axis leaves them out.
         top = min(np.nanmax([*primal, *best]), 4 * best.max())

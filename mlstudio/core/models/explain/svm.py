@@ -138,10 +138,10 @@ class SvmFit(Fit):
                 yield _("Distance past its margin: ξ/‖w‖ = {distance}", distance=distance)
 
     def summary(self) -> Iterator[Block]:
+        if isinstance(self.kernel, Gaussian | Polynomial):
+            yield Formula((r"\kappa(x, z)", svm_maths.kernel_formula(self.kernel)))
         yield Formula(svm_maths.objective(self))
         remarks = [_("Margin width {width}", width=number(self.width))] if self.width else []
-        if isinstance(self.kernel, Gaussian | Polynomial):
-            remarks.append(f"γ = {number(self.kernel.gamma)}")
         if self.converged:
             remarks.append(_("optimal: primal = dual"))
         else:

@@ -35,6 +35,12 @@ def objective(fit: "SvmFit") -> tuple[str, ...]:
     return HALF_NORM + r" + C\,\Sigma\xi_i", terms, total
 
 
+def kernel_formula(kernel: Gaussian | Polynomial) -> str:
+    if isinstance(kernel, Gaussian):
+        return rf"= \exp({{-}}{tex(kernel.gamma)} \, \|x - z\|^2)"
+    return rf"= ({tex(kernel.gamma)} \, x^\top z + 1)^{{{kernel.degree}}}"
+
+
 def derivation(fit: "SvmFit", trained: "Trained") -> Iterator[Block]:
     x = "x_i" if fit.kernel.linear else r"\phi(x_i)"
     yield Heading(_("Objective"))
@@ -115,12 +121,7 @@ def _dual(fit: "SvmFit", x: str) -> Iterator[Block]:
     yield listed([r"\sum_i \alpha_i y_i = 0", bounds])
     if isinstance(kernel := fit.kernel, Gaussian | Polynomial):
         yield Text(_("Only inner products of φ appear, and the kernel gives those without φ."))
-        formula = (
-            rf"\exp(-{tex(kernel.gamma)} \, \|x - z\|^2)"
-            if isinstance(kernel, Gaussian)
-            else rf"({tex(kernel.gamma)} \, x^\top z + 1)^{{{kernel.degree}}}"
-        )
-        yield Formula((r"\kappa(x, z) = \phi(x)^\top \phi(z)", "= " + formula))
+        yield Formula((r"\kappa(x, z) = \phi(x)^\top \phi(z)", kernel_formula(kernel)))
     yield Text(_("At the optimum, each multiplier is 0 unless its constraint is tight (KKT)."))
     if fit.hard:
         yield Formula(r"\alpha_i (y_i f(x_i) - 1) = 0")

@@ -19,7 +19,7 @@ import numpy as np
 from mlstudio.core.arrays import Floats, Mask
 from mlstudio.core.cancel import checkpoint
 
-MAX_ITERATIONS = 150
+MAX_ITERATIONS = 200
 
 
 class Programme(NamedTuple):
@@ -68,7 +68,9 @@ def iterates(programme: Programme, steady: bool = False) -> Iterator[Iterate]:
             return
         d_dual = d_alpha * opposite / dual
         d_primal = aim / primal - 1 - d_dual
-        length = 1 / max(1, -min(d_dual.min(), d_primal.min()) / 0.995)  # stay inside
+        # Stop short of the boundary, the more so when it is near: hugging it can lead to a cycle.
+        room = 1 / max(0.5, -d_dual.min(), -d_primal.min())
+        length = min(1, room * min(max(0.9, room), 0.95 if steady else 0.995))
         beta = beta + length * d_beta
         dual, primal = dual * (1 + length * d_dual), primal * (1 + length * d_primal)
 

@@ -43,7 +43,7 @@ def _by_libsvm(kernel: Gaussian | Polynomial, X: Floats, y: Floats, C: Floats) -
     if isinstance(kernel, Polynomial):
         machine.set_params(kernel="poly", degree=kernel.degree, coef0=1)
     else:
-        X = X - X.mean(axis=0)  # which keeps distances, and saves their digits
+        X = X - np.median(X, axis=0)  # which keeps distances, and saves their digits
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         machine.fit(X, y, sample_weight=C)
     support, alpha = machine.support_, np.zeros(len(y))

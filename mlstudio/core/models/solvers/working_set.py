@@ -9,6 +9,7 @@ See Portnoy and Koenker, "The Gaussian hare and the Laplacian tortoise" (1997).
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Mask
+from mlstudio.core.cancel import checkpoint
 from mlstudio.core.models.explain.places import thinned
 from mlstudio.core.models.solvers import active_set
 from mlstudio.core.models.solvers.active_set import ROUNDING, Optimum
@@ -17,10 +18,10 @@ from mlstudio.core.models.solvers.interior_point import Programme, iterates
 
 def minimise(programme: Programme) -> Optimum:
     A, c, _ridge = programme
-    size = max(600, int(0.8 * (min(len(A), 12) * len(c)) ** (2 / 3)), 6 * len(A))
+    size = max(500, int(2 * A.size**0.5), 6 * len(A))
     if len(c) < 2.5 * size:
         return active_set.minimise(programme)
-    excess = _rough(programme, size) @ A - 1
+    excess = _refined(programme, _rough(programme, size), size) @ A - 1
     working, inside = _nearest(excess, size), excess < 0
     while working.sum() < len(c) / 2:
         optimum = _merged_optimum(programme, working, inside)
@@ -52,6 +53,44 @@ def _rough(programme: Programme, size: int) -> Floats:
         if point.gap < 1e-2:
             break
     return beta
+
+
+def _refined(programme: Programme, beta: Floats, size: int) -> Floats:
+    """A better β, by Newton's method on all rows with the hinge's corner rounded off.
+
+    The rounding covers a band of rows round the margin, which shrinks to about `size` of them.
+    """
+    A, c, ridge = programme
+    excess, band = beta @ A - 1, max(size, len(c) // 6)
+    for _ in range(12):
+        checkpoint()
+        distances = np.abs(excess)
+        sample = np.sort(distances[thinned(len(c), 4000)])
+        if not (half := sample[len(sample) * band // len(c)]) > 1e-3:
+            break
+        near = np.flatnonzero(distances <= half)
+        few = near[thinned(len(near), 2 * size)]
+        bent = A.take(few, axis=1)
+        hessian = (bent * c[few]) @ bent.T * (len(near) / len(few) / (2 * half)) + np.diag(ridge)
+        downhill = A @ _pull(c, excess / half) - ridge * beta
+        step = np.linalg.lstsq(hessian, downhill)[0]
+        change = step @ A
+        for _ in range(10):  # halve a step that would end far up the other side
+            slope = ridge * (beta + step) @ step - _pull(c, (excess + change) / half) @ change
+            if slope <= downhill @ step / 2:
+                break
+            step, change = step / 2, change / 2
+        beta, excess = beta + step, excess + change
+        if np.abs(change[few]).mean() < half / 2:
+            if band == size:
+                break
+            band = max(size, band // 3)
+    return beta
+
+
+def _pull(c: Floats, place: Floats) -> Floats:
+    """α under the rounded hinge: it falls from c to 0 as `place` goes from −1 to 1."""
+    return c * np.clip((1 - place) / 2, 0, 1)
 
 
 def _nearest(excess: Floats, size: int) -> Mask:
