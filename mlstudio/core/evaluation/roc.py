@@ -61,10 +61,6 @@ class Ranking:
         """Precision equals recall when as many rows are called positive as are positive."""
         return float(np.interp(self.positives, self.called, self.tpr))
 
-    @property
-    def average_precision(self) -> float:
-        return float(np.diff(self.tpr) @ (self.tp[1:] / self.called[1:]))
-
     def cost(self, stop: int | Ints, share: float | Floats) -> Floats:
         """The normalised cost of a stop, where positives carry this `share` of all that is at risk.
 

@@ -215,7 +215,8 @@ def test_the_small_chart_appears_only_where_it_is_cheap():
     )
     assert [mark.label for mark in chart.marks if mark.label] == ["training", "held-out"]
     big = generate("overlapping", {"points": 100_000})
-    for scene in (showing("roc", "lda"), showing("roc", "forest"), showing("roc", data=big)):
+    slow = [showing("roc", model) for model in ("lda", "forest", "svm:solver=smo")]
+    for scene in (*slow, showing("roc", data=big)):
         assert list(curves.sweep_blocks(scene)) == []
 
 
