@@ -20,13 +20,14 @@ def attempt(fit: "SvmFit", ends: Floats, plane: "Plane") -> tuple[list[Block], l
     along = ends[1] - ends[0]
     if not along.any():
         return [Text(_("This line cannot be scored here. Move one of its ends."), "note")], []
+    along = along / np.hypot(*along)
     if not drawable(plane):
         why = _("A line of your own needs two numeric attributes on the axes, and degree 1.")
         return [Text(why, "note")], []
     # A step of `across` on the canvas moves the inputs one unit away from the line.
     normal = np.array([along[1], -along[0]])
     w = np.linalg.pinv(plane.layout.directions / plane.features.scale) @ normal
-    across = normal * np.linalg.norm(w) / (normal @ normal)
+    across = normal * np.linalg.norm(w)
     distances = fit.y * ((plane.draw(fit.problem.X) - ends[0]) @ normal) / np.linalg.norm(w)
     objective, norm = _hard(distances) if fit.hard else _soft(distances, fit.bounds)
     blocks: list[Block] = [Heading(_("Your line")), *_tiles(fit, objective, norm)]
@@ -36,7 +37,7 @@ def attempt(fit: "SvmFit", ends: Floats, plane: "Plane") -> tuple[list[Block], l
     if not norm:
         return blocks, []
     box = np.reshape(plane.box, (2, 2)).T
-    reach = 2 * np.abs(box - ends[0]).sum() * along / np.hypot(*along)
+    reach = 2 * np.abs(box - ends[0]).sum() * along
     corners = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) @ np.array([reach, across / norm])
     return blocks, [Area(ends[0] + corners, style="own", outline=False)]
 

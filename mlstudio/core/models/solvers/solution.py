@@ -26,7 +26,9 @@ def solution_of(
 ) -> Solution:
     """The SVM with these α, where `projections` are wᵀφ(xᵢ) = Σⱼ αⱼyⱼκ(xⱼ, xᵢ)."""
     b, leeway = bias(projections, y, alpha, C)
-    margins, squared = y * (projections + b), max(0.0, float(alpha * y @ projections))
+    margins = y * (projections + b)
+    # Σαᵢyᵢ = 0, so a shift changes nothing but the rounding, which it lessens.
+    squared = max(0.0, float(alpha * y @ (projections - projections[0])))
     converged = violation(margins - 1, alpha, C) <= tolerance
     if converged:
         margins[np.abs(margins - 1) <= tolerance] = 1
