@@ -50,7 +50,7 @@ class Comparison:
         if not known:
             return _("These results allow no test, so there is no verdict. Try more points.")
         if not any(pair.differences.any() for pair in self.pairs):
-            return _("No difference was seen: the models score the same in every test.")
+            return _("No difference was seen: the models score the same on these test points.")
         return _(
             "No model is shown to be better: chance could give such a gap (p = {p}). "
             "That does not make them equally good.",
@@ -157,7 +157,7 @@ def compare_report(
         if progress:
             progress(done, contest.total)
     found = contest.result()
-    notes = (*data.notes, *found.notes, *notes_on(found.pairs))
+    notes = (*found.notes, *notes_on(found.pairs))
     return {
         "method": contest.splits.method,
         "folds": contest.splits.folds,
