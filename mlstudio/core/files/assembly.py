@@ -21,7 +21,7 @@ from mlstudio.core.files.reading import (
     Reading,
 )
 from mlstudio.core.files.roles import ID_NAME, assign, column_named
-from mlstudio.core.files.spelling import decimal_mark
+from mlstudio.core.files.spelling import any_number, decimal_mark
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
 from mlstudio.core.parameters import Choice
@@ -62,6 +62,8 @@ def _start_columns(reading: Reading, first: Chunk) -> list[Cells]:
     given = reading.decimal or reading.options.decimal
     marks = [given or decimal_mark(head) for head in heads]
     reading.decimal = max(".,", key=marks.count) if any(marks) else None
+    if reading.decimal is None and reading.separator == ";":  # where 1.234 is often over a thousand
+        _note_points(reading, first, heads)
     gathered = []
     for j, (name, head) in enumerate(zip(reading.names, heads, strict=True)):
         # As a number, an id would lose its leading zeros or its last digits.
@@ -71,6 +73,22 @@ def _start_columns(reading: Reading, first: Chunk) -> list[Cells]:
             Cells(marks[j] or reading.decimal, bool(verbatim), reading.levels.get(j, ()))
         )
     return gathered
+
+
+def _note_points(reading: Reading, first: Chunk, heads: list[list[str]]) -> None:
+    for head in heads:
+        for line, cell in zip(first.lines, head, strict=False):
+            if "." in cell and any_number(cell) is not None:
+                reading.notes.append(
+                    Note(
+                        "decimal-point",
+                        "In “{word}” on line {line}, the point is taken to mark decimals. "
+                        "If it marks thousands, choose the comma as the decimal mark.",
+                        word=cell,
+                        line=line,
+                    )
+                )
+                return
 
 
 def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:

@@ -36,7 +36,7 @@ class Layout:
             raise StudioError(_("It is empty."))
         head = Head(rows[:100])
         if reading.format == "tab":
-            at, vote = 0, 1.0
+            at, vote = sum(row.line < (reading.first_line or 0) for row in rows[:-1]), 1.0
         else:
             at, vote = (0, head.vote(0)) if options.first_line else head.likeliest_header()
         reading.header = vote > 0 if options.header is None else options.header

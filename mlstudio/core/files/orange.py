@@ -20,25 +20,33 @@ def _words(cell: str) -> list[str]:
 
 
 def without_declarations(reading: Reading, rows: list[Row]) -> list[Row]:
-    """If the second and third rows are types and flags, record them and leave them out."""
-    if len(rows) < 3 or reading.separator == " " or reading.options.header is False:
+    """If the header is followed by rows of types and flags, record them and leave them out."""
+    if reading.separator == " " or reading.options.header is False:
         return rows
-    types = [cell.strip() for cell in rows[1].cells]
-    flags = [[word for word in _words(cell) if "=" not in word] for cell in rows[2].cells]
-    named = [word for cell in flags for word in cell]
-    if not (
-        all(cell in _TYPES or not cell or " " in cell for cell in types)
-        and all(word in _FLAGS for word in named)
-        and ("class" in named or any(cell in _TYPES for cell in types))
-        and (reading.separator == "\t" or any(len(word) > 1 for word in named))
-    ):
-        return rows
-    reading.format = "tab"
-    for j, cell in enumerate(types):
-        _declare_type(reading, j, cell)
-    for j, words in enumerate(flags):
-        reading.roles.update((j, _FLAGS[word]) for word in words)
-    return [rows[0], *rows[3:]]
+    first = [row for row in rows[:12] if "".join(row.cells).strip()]
+    for header, second, third in zip(first, first[1:], first[2:], strict=False):
+        types = [cell.strip() for cell in second.cells]
+        fitting = sum(cell in _TYPES or not cell or " " in cell for cell in types)
+        if 2 * fitting <= len(types):
+            continue
+        flags = {j: _FLAGS[w] for j, c in enumerate(third.cells) for w in _words(c) if w in _FLAGS}
+        # A row of data could hold a "c" or an "m", but hardly one of the longer flags.
+        flagged = any({"class", "meta", "ignore"} & set(_words(cell)) for cell in third.cells)
+        exact = reading.separator == "\t" and fitting == len(types) and header is first[0]
+        typed = exact and any(cell in _TYPES for cell in types)
+        only_flags = all(w in _FLAGS or "=" in w for cell in third.cells for w in _words(cell))
+        if (flagged and (only_flags or set(types) & set(_TYPES))) or (typed and only_flags):
+            declaring = (second, third)
+        elif typed and third.line > second.line + 1:  # the row of flags is blank
+            declaring, flags = (second, second), {}
+        else:
+            continue
+        reading.format, reading.first_line = "tab", header.line
+        for j, cell in enumerate(types):
+            _declare_type(reading, j, cell)
+        reading.roles.update(flags)
+        return [row for row in rows if row not in declaring]
+    return rows
 
 
 def take_prefixes(reading: Reading) -> None:

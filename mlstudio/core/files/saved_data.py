@@ -73,7 +73,7 @@ def saved_data(data: Dataset) -> SavedData:
         edited=data.edited,
         target=data.target,
         features=data.features,
-        positive=data.positive,
+        positive=data.positive if data.positive in (data.labels or ()) else None,
         notes=tuple(map(_saved_note, data.notes)),
         columns=columns,
         ids=_NULL if np.array_equal(data.ids, np.arange(len(data))) else _listed(data.ids),

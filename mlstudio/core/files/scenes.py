@@ -5,6 +5,7 @@ convert with `saved_scene` and `restored_scene`.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from mlstudio.core import view
-from mlstudio.core.changes import USUAL_MODEL, change
+from mlstudio.core.changes import USUAL_MODEL, parameter_at
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation import testing
 from mlstudio.core.files.saved_data import (
@@ -93,8 +94,13 @@ def restored_scene(saved: SavedScene) -> Scene:
         resolve(view.PARAMETERS, saved.view),
         shelf=tuple(Spec.of(m.id, m.settings) for m in saved.shelf if m.id != _STUDENT),
     )
-    paths = {f"{pane}.{key}": v for pane in _PANES for key, v in getattr(saved, pane).items()}
-    return change(scene, paths)
+    for pane in _PANES:
+        # An experiment's id comes first, since it decides what the other keys mean.
+        for key, value in sorted(getattr(saved, pane).items(), key=lambda pair: pair[0] != "id"):
+            parameter = parameter_at(scene, f"{pane}.{key}")
+            settings = getattr(scene, pane).but(**{parameter.key: parameter.parse(value)})
+            scene = replace(scene, **{pane: settings})
+    return scene
 
 
 def encode(scene: Scene) -> bytes:

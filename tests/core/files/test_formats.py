@@ -86,7 +86,11 @@ def test_times_are_not_libsvm(read):
 
 @pytest.mark.parametrize(
     "header",
-    ["y\tx\tn\tw\nd\tc\t0 1\ts\nclass\t\t\tmeta\n", "cD#y\tC#x\tD#n\tmS#w\n"],
+    [
+        "y\tx\tn\tw\nd\tc\t0 1\ts\nclass\t\t\tmeta\n",
+        "Title\n\ny\tx\tn\tw\n\nd\tc\t0 1\ts\n\nclass\t\t\tmeta\n",
+        "cD#y\tC#x\tD#n\tmS#w\n",
+    ],
 )
 def test_orange_declares_kinds_and_roles(read, header):
     data = read(header + "1\t2\t0\ta\n2\t3\t1\ta\n3\t4\t1\tb\n")
@@ -95,6 +99,7 @@ def test_orange_declares_kinds_and_roles(read, header):
 
 
 def test_orange_without_flags(read):
+    assert len(read("x\ty\na\tb\nc\td\nc\tm\na\td\n")) == 4  # these are data
     assert len(read("x\ty\nc\tc\n\n1\t2\n3\t4\n")) == 2
 
 

@@ -89,3 +89,9 @@ def test_notes_on_many_columns_are_abridged(read, notes):
     data = read("".join(",".join([word] * 9) + "\n" for word in ["1.5", "2.5", "oops", "3.5"]))
     assert sum(note.code == "stray-word" for note in data.notes) == 5
     assert notes(data)["more-notes"].endswith(": 4.")
+
+
+def test_a_point_that_might_mark_thousands_is_pointed_out(read, cells, notes):
+    data = read("x;y\n1.234;1\n2.500;5\n")
+    assert cells(data)["x"] == [1.234, 2.5]
+    assert "“1.234” on line 2" in notes(data)["decimal-point"]

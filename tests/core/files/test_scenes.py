@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -190,3 +191,10 @@ def test_any_damage_gives_a_usable_scene_or_one_line(rounds=500):
             analysis.trained(scene)
         except StudioError as error:
             assert len(str(error).splitlines()) == 1
+
+
+def test_the_manuals_examples():
+    manual = (Path(__file__).parents[3] / "docs" / "files.md").read_text(encoding="utf-8")
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
+    exec(examples["python"], {})
+    assert str(decode(examples["json"].encode(), "s").spec) == "svm:C=100"

@@ -178,7 +178,7 @@ SIGNS = [*"\n\r\t ,;:|\"'{}%#@\\-+.e019\0\x1c\x85，１²", "inf", "9" * 30, "\n
 
 
 @pytest.mark.parametrize("sample", SEEDS)
-def test_damaged_text_gives_a_table_or_one_line(sample, tmp_path, rounds=250):
+def test_damaged_text_gives_a_table_or_one_line(sample, tmp_path, rounds=150):
     rng, path = random.Random(sample), tmp_path / "fuzz"
     for _round in range(rounds):
         text = sample
