@@ -46,7 +46,7 @@ def as_text(command: str, report: Any) -> str:
         if entries := report.get(key):
             keys = [
                 k
-                for k in ("name", "kind", "role", "missing", "statistic", "p_value")
+                for k in ("name", "models", "kind", "role", "missing", "statistic", "p_value")
                 if k in entries[0]
             ]
             parts.append(_table([keys, *([entry[k] for k in keys] for entry in entries)]))

@@ -1,10 +1,19 @@
-"""Names for the kinds of array that are passed around."""
+"""Names for the kinds of array that are passed around, and a way to thin rows."""
 
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[Any]
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+def thinned(count: int, most: int) -> Ints:
+    """At most `most` of `count` rows. The same count always gives the same ones."""
+    if count <= most:
+        return np.arange(count)
+    # Stepping by the golden ratio cannot fall in step with classes that take turns.
+    return np.unique((np.arange(most) * 0.6180339887 % 1 * count).astype(int))

@@ -12,6 +12,10 @@ from xml.etree import ElementTree
 
 SIZE = 12.0  # of the type, in the units of the drawing
 _DECIMAL = re.compile(r"\d+\.\d+(?!\d|em|ex|pt|mu)")
+# ziamath spaces every minus as a subtraction, even the sign of a negative number.
+_SIGN = re.compile(
+    r"((?:[=(\[<>&]|(?<!\\),|\\(?:approx|to|leftarrow|[lg]eq?|cdot|times))(?:\\[,; ]|\s)*)-"
+)
 _STAND_IN = str.maketrans("0123456789", "8" * 10)
 _KEPT = 2_000
 _drawings: dict[str, "Typeset"] = {}
@@ -75,6 +79,7 @@ def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset
 def _draw(latex: str) -> Typeset:
     import ziamath
 
+    latex = _SIGN.sub(r"\1{-}", latex)
     root = ElementTree.fromstring(ziamath.Latex(latex, size=SIZE, inline=True).svg())
     left, top, width, height = map(float, root.attrib["viewBox"].split())
     symbols, shapes = {}, []

@@ -106,7 +106,7 @@ def test_an_edit_in_one_compared_canvas_refits_all(studio, hand):
     assert [(c.feed.frame.result.model, c.feed.frame.result.rows) for c in canvases] == [
         ("svm", 61), ("logistic", 61), ("lda", 61),
     ]  # fmt: skip
-    assert all(canvas.feed.layers for canvas in canvases)
+    assert all(canvas.layers.marks for canvas in canvases)
 
 
 def test_a_long_experiment_shows_progress_and_stops_on_cancel(studio, hand, qtbot):

@@ -25,7 +25,7 @@ def offered(scene: Scene) -> list[Parameter]:
         "squares": scene.task == "regression",
         "parts": classes and len(scene.data.labels or ()) > 2,
         "truth": truth,
-        "cloud": truth and scene.task == scene.data.task,
+        "cloud": truth and scene.task == scene.data.task and scene.view["page"] != "compare",
         "snap": classes,
     }
     return [layer for layer in LAYERS if applies.get(layer.key, True)]
@@ -41,9 +41,9 @@ def slow_layers(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[list
     from mlstudio.core.canvas import cloud, disagreement
 
     with np.errstate(all="ignore"), suppress(Refusal):
-        shown = disagreement.marks(scene, box, shape) if scene.view["page"] == "compare" else []
-        if shown or not scene.view["cloud"]:
-            yield shown
-        if scene.view["cloud"]:
-            for fits in cloud.marks(scene, plane_of(scene, analysis.trained(scene), box)):
-                yield [*shown, *fits]
+        if scene.view["page"] == "compare":
+            yield disagreement.marks(scene, box, shape)
+        else:
+            yield from cloud.marks(scene, plane_of(scene, analysis.trained(scene), box))
+        return
+    yield []  # with no fit, no old layer may stay

@@ -70,7 +70,7 @@ def _imbalanced(s: Settings) -> Classes:
 
 def _several(s: Settings) -> Classes:
     centres = _polar(2.0, np.pi / 2 + 2 * np.pi * np.arange(s["classes"]) / s["classes"])
-    return Classes(tuple(_cloud(centre, 0.7 * s["overlap"]) for centre in centres))
+    return Classes(tuple(_cloud(centre, 0.9 * s["overlap"]) for centre in centres))
 
 
 def _moons(s: Settings) -> Classes:

@@ -274,5 +274,5 @@ def evaluate_report(
         "metrics": measures.values,
         "confusion": measures.confusion,
         "splits": entries,
-        "notes": [{"code": note.code, "text": note.text} for note in (*data.notes, *result.notes)],
+        "notes": [{"code": note.code, "text": note.text} for note in result.notes],
     }

@@ -5,13 +5,15 @@ The search is handed the training rows as a sample of their own, so it cannot se
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats
-from mlstudio.core.data.sample import Sample
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.measures import mean_loss
-from mlstudio.core.evaluation.splits import Split, splits_for
+from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.evaluation.sweeps import HeldOutLosses, variants
 from mlstudio.core.models.pipeline import Trained, train
 from mlstudio.core.models.spec import Spec
@@ -61,12 +63,17 @@ def conclude(
     return Tuned(losses, values[chosen], float(losses[chosen]), trained, test_loss)
 
 
-def tune(
-    sample: Sample, split: Split, spec: Spec, key: str, values: Sequence[float], inner: Settings
-) -> Tuned:
-    """Choose `key` among `values` within the split's training rows, which `inner` splits again."""
-    # Each row once: a bootstrap copy on both sides of an inner split would be a leak.
-    known = sample.take(np.unique(split.train))
-    strata = known.y if known.task == "classification" else np.zeros(len(known), dtype=int)
-    search = HeldOutLosses(known, list(splits_for(strata, inner)))
-    return conclude(search, sample.take(split.test), spec, key, values)
+@lru_cache(maxsize=2)
+def search_within(
+    data: Dataset, outer: Settings, fold: int, inner: Settings
+) -> tuple[HeldOutLosses, Sample]:
+    """A search within the training rows of an outer split, and that split's test rows."""
+    sample, splits = sample_of(data, data.task), splits_of(data, outer)
+    fold = min(fold, len(splits) - 1)
+    split = splits[fold]
+    # The inner roles are dealt to ids too, erased ones included, so that edits leave them alone.
+    strata, every = data.strata.copy(), np.arange(len(data.strata))
+    strata[Splits(data.strata, data.dealt, every, outer)[fold].test] = -1
+    known = sample.take(split.train)
+    inner_splits = list(Splits(strata, data.dealt, known.ids, inner))
+    return HeldOutLosses(known, inner_splits), sample.take(split.test)

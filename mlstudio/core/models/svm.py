@@ -77,8 +77,9 @@ PARAMETERS = (
         1e3,
         log=True,
         floor=1e-3,
+        zero=N_("auto"),
         when={"kernel": ("poly", "rbf")},
-        help=N_("Larger γ: tighter bends. At 0, it is chosen from the spread of the data."),
+        help=N_("Larger γ: tighter bends. At 0, or auto, it suits the spread of the data."),
     ),
     Integer(
         "kernel_degree",

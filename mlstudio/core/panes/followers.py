@@ -82,7 +82,9 @@ def results_blocks(scene: Scene, frame: Frame, fresh: Followers, old: Followers)
 
     head: list[Block] = []
     if frame.training:
-        tiles = [frame.training, tile(fresh.held_out, old.held_out, _held_out_tile(scene))]
+        tiles = [frame.training]
+        if scene.view["step"] < 0:  # the estimate is of the finished fit, and not of a step
+            tiles.append(tile(fresh.held_out, old.held_out, _held_out_tile(scene)))
         if scene.data.origin:
             tiles.append(tile(fresh.true, old.true, _true_tile(scene)))
         head = [Tiles(tuple(tiles)), *part("remarks")]

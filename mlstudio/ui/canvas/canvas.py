@@ -26,6 +26,7 @@ from mlstudio.core.scene import Scene
 from mlstudio.ui import theme
 from mlstudio.ui.canvas import keyboard, overlay, tools
 from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.canvas.layers import Layers
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.canvas import paint_canvas, viewport_of
 from mlstudio.ui.paint.painter import MarkPainter, handle_pixel
@@ -39,10 +40,10 @@ _CURSORS = {"pan": Qt.CursorShape.OpenHandCursor, "select": Qt.CursorShape.Arrow
 
 
 class Canvas(QWidget):
-    def __init__(self, session: Session, index: int) -> None:
+    def __init__(self, session: Session, index: int, layers: Layers) -> None:
         """Canvas 0 shows the active model, and in Compare each shows model number `index`."""
         super().__init__()
-        self.session, self.index = session, index
+        self.session, self.index, self.layers = session, index, layers
         self.feed = Feed(session, index, self)
         self.scene = session.scene
         self.view = viewport_of(self.scene, QRectF(self.rect()))
@@ -63,6 +64,7 @@ class Canvas(QWidget):
         self.setMinimumSize(px(120), px(100))
         self.feed.framed.connect(self.update)
         self.feed.updated.connect(self.update)
+        layers.updated.connect(self.update)
         session.pointed.connect(self.update)
 
     def show_scene(self, scene: Scene) -> None:
@@ -70,6 +72,8 @@ class Canvas(QWidget):
         self.view = viewport_of(scene, QRectF(self.rect()))
         step = max(_FINE, self.width() / 360)
         fine = (max(8, int(self.width() / step)), max(8, int(self.height() / step)))
+        if self.index == 0:
+            self.layers.want(scene, self.view.box, fine)
         if not self.feed.want(scene, self.view.box, fine):
             self.update()
         else:
@@ -185,7 +189,7 @@ class Canvas(QWidget):
         feed, look, ratio = self.feed, theme.current(), self.devicePixelRatioF()
         self.painted = feed.frame
         # Pointing changes only what lies on top, so the picture under it is kept.
-        contents = (self.scene, feed.frame, feed.layers, feed.overdue, self.view, ratio)
+        contents = (self.scene, feed.frame, self.layers.marks, feed.overdue, self.view, ratio)
         if contents != self._pictured:
             self._pictured = contents
             if self._picture.size() != self.size() * ratio:
@@ -193,7 +197,13 @@ class Canvas(QWidget):
             self._picture.setDevicePixelRatio(ratio)
             with QPainter(self._picture) as painter:
                 self._radius = paint_canvas(
-                    painter, self.view, self.scene, feed.frame, look, feed.layers, feed.overdue
+                    painter,
+                    self.view,
+                    self.scene,
+                    feed.frame,
+                    look,
+                    self.layers.marks,
+                    feed.overdue,
                 )
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)

@@ -1,4 +1,4 @@
-"""Keeps one canvas supplied with frames, readings and slow layers."""
+"""Keeps one canvas supplied with frames and readings."""
 
 import time
 from collections.abc import Callable
@@ -8,10 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from mlstudio.core.arrays import Box, Floats
-from mlstudio.core.canvas import layers, probe
+from mlstudio.core.canvas import probe
 from mlstudio.core.canvas.frame import COARSE, Frame
 from mlstudio.core.jobs.lane import Request
-from mlstudio.core.marks import Mark
 from mlstudio.core.notes import Note, StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.ui.jobs import place_for
@@ -30,17 +29,17 @@ def _inputs(scene: Scene) -> tuple[Any, ...]:
 
 class Feed(QObject):
     framed = Signal()  # `frame` is new
-    updated = Signal()  # so is `reading`, `layers` or `overdue`
+    updated = Signal()  # so is `reading` or `overdue`
 
     def __init__(self, session: Session, index: int, parent: QObject) -> None:
         super().__init__(parent)
-        self.session, self.index = session, index
-        self.frame, self.layers = Frame(), list[Mark]()
+        self.session = session
+        self.frame = Frame()
         self.reading: probe.Reading | None = None
         self.overdue = False
         self.dragged: int | None = None  # the row whose facts come with each frame
         self._scene, self._box, self._fine = session.scene, (0.0, 1.0, 0.0, 1.0), COARSE
-        self._wanted = self._shown = self._layered = object()
+        self._wanted = self._shown = object()
         self._refining = False  # a reading must not take the fine frame's place in the lane
         self._aim: int | Floats | None = None
         self.latency = 0.0  # seconds from asking to having, for the last new fit
@@ -63,7 +62,6 @@ class Feed(QObject):
     def want(self, scene: Scene, box: Box, fine: tuple[int, int]) -> bool:
         """Ask for a frame, unless it would be the last one again. Returns whether it did."""
         earlier, self._scene, self._box, self._fine = self._scene, scene, box, fine
-        self._want_layers()
         if self._wanted == (wanted := (_inputs(scene), box)):
             return False
         self._wanted = wanted
@@ -94,14 +92,13 @@ class Feed(QObject):
 
     def stop(self) -> None:
         self._lane.cancel()
-        self.session.lane(f"layers {self.index}").cancel()
-        self._wanted = self._shown = self._layered = object()
+        self._wanted = self._shown = object()
         self._refining = False
         self._rest.stop()
         self._late.stop()
 
     def _submit(self, job: Any, receive: Callable[[Any], None], patience: float) -> None:
-        where, wanted = place_for(self._scene, "thread"), self._wanted
+        where, wanted = place_for(self._scene.with_view(page="explore"), "thread"), self._wanted
 
         def end(error: Exception | None) -> None:
             if error is not None and not isinstance(error, StudioError):
@@ -158,26 +155,6 @@ class Feed(QObject):
         else:
             job = partial(probe.read_place, self._scene, self._box, aim)
         self._submit(job, receive, 0 if isinstance(aim, int) else 0.05)
-
-    def _want_layers(self) -> None:
-        scene, lane = self._scene, f"layers {self.index}"
-        wanted = layers.has_slow_layers(scene) and (scene, self._box)
-        if wanted == self._layered:
-            return
-        self._layered = wanted
-
-        def receive(marks: list[Mark]) -> None:
-            self.layers = marks
-            self.updated.emit()
-
-        if wanted:
-            job = partial(layers.slow_layers, scene, self._box, self._fine)
-            # Disagreement reuses this process's fits; a cloud is many new ones.
-            where = place_for(scene, "process" if scene.view["cloud"] else "thread")
-            self.session.lane(lane).submit(Request(job, receive, self.session.report, where, 0.3))
-        elif self.layers or lane in self.session.lanes:
-            self.session.lane(lane).cancel()
-            receive([])
 
     def _mark_overdue(self) -> None:
         self.overdue = True

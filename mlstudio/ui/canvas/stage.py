@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 from mlstudio.core.i18n import _
 from mlstudio.core.scene import Scene
 from mlstudio.ui.canvas.canvas import Canvas
+from mlstudio.ui.canvas.layers import Layers
 from mlstudio.ui.canvas.toolbar import Toolbar
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import action, column, literal, push_button, row, rule, tip, tool_button
@@ -16,9 +17,9 @@ from mlstudio.ui.widgets import action, column, literal, push_button, row, rule,
 class _Slot(QWidget):
     """A canvas under the heading that, in Compare, names its model and makes it the active one."""
 
-    def __init__(self, session: Session, index: int) -> None:
+    def __init__(self, session: Session, index: int, layers: Layers) -> None:
         super().__init__()
-        self.session, self.index, self.canvas = session, index, Canvas(session, index)
+        self.session, self.index, self.canvas = session, index, Canvas(session, index, layers)
         self.title = push_button("", self._activate, "option")
         self.title.setCheckable(True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -58,7 +59,8 @@ class Stage(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.session, self.slots = session, [_Slot(session, 0)]
+        self.session, self.layers = session, Layers(session, self)
+        self.slots = [_Slot(session, 0, self.layers)]
         self.canvas = self.slots[0].canvas
         self.toolbar = Toolbar(session, self.canvas.feed)
         self._grid, self._shape = QGridLayout(), (0, 0)
@@ -77,7 +79,7 @@ class Stage(QFrame):
     def follow(self) -> None:
         scene = self.session.scene
         count = len(scene.models) if scene.view["page"] == "compare" else 1
-        self.slots += [_Slot(self.session, k) for k in range(len(self.slots), count)]
+        self.slots += [_Slot(self.session, k, self.layers) for k in range(len(self.slots), count)]
         for slot in self.slots[:count]:
             slot.show_scene(scene)
         self._arrange(count)
@@ -86,7 +88,8 @@ class Stage(QFrame):
         self._arrange(self._shape[0])
 
     def _arrange(self, count: int) -> None:
-        across = 1 if count == 1 or (count == 2 and self.width() < 1.05 * self.height()) else 2
+        # Two stand one above the other unless the card is wide: data are seldom tall.
+        across = 1 if count == 1 or (count == 2 and self.width() < 1.3 * self.height()) else 2
         if (count, across) == self._shape:
             return
         self._shape = (count, across)

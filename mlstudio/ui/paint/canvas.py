@@ -28,7 +28,8 @@ def paint_canvas(
     more: Sequence[Mark] = (), stale: bool = False,
 ) -> float:  # fmt: skip
     """Draw `scene`'s points with `frame`'s marks, faded if `stale`. Returns the points' radius."""
-    layout, artist = layout_of(scene), MarkPainter(painter, view, look)
+    cramped = min(view.rect.width(), view.rect.height()) < look.px(340)
+    layout, artist = layout_of(scene), MarkPainter(painter, view, look, 0.8 if cramped else 1)
     if is_raster(painter):
         ratio = painter.device().devicePixelRatioF()
         paper = _paper(view.rect.size().toTuple(), view.box, layout.x, layout.y, look, ratio)

@@ -58,6 +58,8 @@ class MarkPainter:
             case m.Squares():
                 self._squares(mark)
             case m.Segments():
+                if mark.style == "own":  # residuals must not outweigh the line that they hang from
+                    self._thin()
                 self._segments(view.pixels(mark.starts), view.pixels(mark.ends))
             case m.Area():
                 self._area(mark)
@@ -144,9 +146,13 @@ class MarkPainter:
             path.closeSubpath()
             self.painter.fillPath(path, self._ink(mark, 0.16))
             if mark.outline:
-                pen = self.painter.pen()
-                pen.setWidthF(min(pen.widthF(), 1.4 * self.look.scale))
-                self.painter.strokePath(path, pen)
+                self._thin()
+                self.painter.strokePath(path, self.painter.pen())
+
+    def _thin(self) -> None:
+        pen = self.painter.pen()
+        pen.setWidthF(min(pen.widthF(), 1.5 * self.look.scale))
+        self.painter.setPen(pen)
 
     def _boxes(self, mark: m.Boxes) -> None:
         starts, ends = self.view.pixels(mark.starts), self.view.pixels(mark.ends)

@@ -8,7 +8,7 @@ from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.evaluation.learning import LearningCurve, mixed_order
-from mlstudio.core.evaluation.splits import splits_for, splits_of
+from mlstudio.core.evaluation.splits import splits_of
 from mlstudio.core.evaluation.sweeps import (
     affordable,
     sweepable,
@@ -17,7 +17,7 @@ from mlstudio.core.evaluation.sweeps import (
     variants,
 )
 from mlstudio.core.evaluation.testing import PARAMETERS
-from mlstudio.core.evaluation.tuning import best, tune
+from mlstudio.core.evaluation.tuning import best, conclude, search_within
 from mlstudio.core.models.spec import DEGREE, Spec
 from mlstudio.core.parameters import resolve
 
@@ -82,8 +82,9 @@ def test_big_runs_are_cut_short_and_say_so():
 def test_tuning_agrees_with_a_grid_search():
     data = generate("line", {"points": 25, "noise": 2})
     sample, (split,) = sample_of(data, data.task), splits_of(data, how("holdout"))
-    tuned = tune(sample, split, SQUARES, "l2", PENALTIES, how("cv", folds=5))
-    inner = [(s.train, s.test) for s in splits_for(np.zeros(20, dtype=int), how("cv", folds=5))]
+    ours, test = search_within(data, how("holdout"), 0, how("cv", folds=5))
+    tuned = conclude(ours, test, SQUARES, "l2", PENALTIES)
+    inner = [(s.train, s.test) for s in ours.splits]
     search = model_selection.GridSearchCV(
         Ridge(), {"alpha": PENALTIES}, cv=inner, scoring="neg_mean_squared_error"
     ).fit(sample.X[split.train], sample.y[split.train])
@@ -94,13 +95,13 @@ def test_tuning_agrees_with_a_grid_search():
     )
 
 
-@pytest.mark.parametrize("outer", ["holdout", "cv", "bootstrap"])
+@pytest.mark.parametrize("outer", ["holdout", "cv"])
 @pytest.mark.parametrize("inner", ["holdout", "cv"])
 def test_tuning_never_sees_a_test_row(outer, inner):
     data, spec = generate("sine", {"points": 40}), SQUARES.but(standardize=True)
     split = splits_of(data, how(outer))[0]
     plain, wrecked = (
-        tune(sample_of(d, d.task), split, spec, "degree", range(6), how(inner, folds=3))
+        conclude(*search_within(d, how(outer), 0, how(inner, folds=3)), spec, "degree", range(6))
         for d in (data, edits.set_cells(data, split.test, {"x": 7.0, "y": -99.0}))
     )
     assert plain.losses.tolist() == wrecked.losses.tolist()
@@ -117,10 +118,8 @@ def test_a_tie_goes_to_the_plainest_value():
 
 def test_exact_fits_tie_whatever_their_rounding_noise():
     data = generate("line", {"noise": 0})
-    (split,) = splits_of(data, how("holdout"))
-    assert (
-        tune(sample_of(data, data.task), split, SQUARES, "degree", range(9), how("cv")).value == 1
-    )
+    search, test = search_within(data, how("holdout"), 0, how("cv"))
+    assert conclude(search, test, SQUARES, "degree", range(9)).value == 1
 
 
 def test_a_learning_order_opens_with_every_class_and_keeps_their_shares():

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mlstudio.core.arrays import thinned
 from mlstudio.core.blocks import Block, Cell, Formula, Grid, Group, Heading, SourceLink, Text
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Labels, Mark, Points, Segments
 from mlstudio.core.models.explain.listing import listed
-from mlstudio.core.models.explain.places import places_of, thinned
+from mlstudio.core.models.explain.places import places_of
 from mlstudio.core.models.wrappers import resampling
 from mlstudio.core.numerals import number
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, thinned
 from mlstudio.core.blocks import (
     Axis,
     Block,
@@ -22,7 +22,7 @@ from mlstudio.core.i18n import _
 from mlstudio.core.marks import Mark, Path, PointHandle, Rings, Segments
 from mlstudio.core.models.base import Problem, Step
 from mlstudio.core.models.explain.listing import listed
-from mlstudio.core.models.explain.places import centre_marks, drawable, moments, places_of, thinned
+from mlstudio.core.models.explain.places import centre_marks, drawable, moments, places_of
 from mlstudio.core.numerals import number, tex
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, thinned
 from mlstudio.core.blocks import Axis, Block, Button, Cell, Chart, Grid, Heading, Text, Tile, Tiles
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Area, Line, Mark, Points, Rule, Segments
 from mlstudio.core.models.base import Problem
-from mlstudio.core.models.explain.places import cloud_marks, places_of, thinned
+from mlstudio.core.models.explain.places import cloud_marks, places_of
 from mlstudio.core.numerals import number, percent
 
 if TYPE_CHECKING:

@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, thinned
 from mlstudio.core.blocks import Axis, Chart
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Mark, Path, Points, Style
-from mlstudio.core.models.explain.places import thinned
 
 MAX_POINTS = 1_000
 _REACH = 8.0  # the chart never shows margins beyond this, so that the bends stay visible

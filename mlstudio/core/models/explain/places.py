@@ -41,14 +41,6 @@ def places_of(problem: Problem, plane: "Plane", rows: Ints | slice = slice(None)
     return places
 
 
-def thinned(count: int, most: int) -> Ints:
-    """At most `most` of `count` rows. The same count always gives the same ones."""
-    if count <= most:
-        return np.arange(count)
-    # Stepping by the golden ratio cannot fall in step with classes that take turns.
-    return np.unique((np.arange(most) * 0.6180339887 % 1 * count).astype(int))
-
-
 def moments(places: Floats, shares: Floats) -> tuple[Floats, Floats] | None:
     """The mean and covariance of `places` (m, 2), each counting by its share, if any does."""
     if np.isnan(places.sum()):

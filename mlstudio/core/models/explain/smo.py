@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
+from mlstudio.core.arrays import Floats, thinned
 from mlstudio.core.blocks import Axis, Block, Chart, Heading, Text, Tile, Tiles
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Area, Boxes, Labels, Line, Mark, Path, Points, Rings, Rule
 from mlstudio.core.models.base import Step
-from mlstudio.core.models.explain.places import places_of, thinned
+from mlstudio.core.models.explain.places import places_of
 from mlstudio.core.models.solvers.smo import Move, State
 from mlstudio.core.numerals import number, tex
 

@@ -7,10 +7,9 @@ from math import comb, factorial, prod
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, thinned
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.models.base import Lattice
-from mlstudio.core.models.explain.places import thinned
 
 _CELLS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.models.explain.places import thinned
+from mlstudio.core.arrays import Floats, thinned
 from mlstudio.core.models.solvers import working_set
 from mlstudio.core.models.solvers.active_set import ROUNDING
 from mlstudio.core.models.solvers.interior_point import Programme

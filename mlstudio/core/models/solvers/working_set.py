@@ -8,9 +8,8 @@ See Portnoy and Koenker, "The Gaussian hare and the Laplacian tortoise" (1997).
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Mask
+from mlstudio.core.arrays import Floats, Mask, thinned
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.models.explain.places import thinned
 from mlstudio.core.models.solvers import active_set
 from mlstudio.core.models.solvers.active_set import ROUNDING, Optimum
 from mlstudio.core.models.solvers.interior_point import Programme, iterates

@@ -166,7 +166,7 @@ def sweep_blocks(scene: Scene) -> Pane:
     def show() -> list[Block]:
         estimated = (held_out or Losses()).of(specs)
         chart = _chart(scene, sweep, (fitted.of(specs), estimated, fitted.of(specs, 1)))
-        name = key if len(key) == 1 else chart.x.label
+        name = key if len(key) == 1 else chart.x.label[:1].lower() + chart.x.label[1:]
         title = _("Error against {parameter}", parameter=name)
         across, up = replace(chart.x, label=""), replace(chart.y, label="")
         chart = replace(chart, x=across, y=up, title=title)

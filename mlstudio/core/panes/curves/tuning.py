@@ -1,18 +1,11 @@
 """Tuning on show: who trains, who validates and who tests, and the value that comes of it."""
 
-from functools import lru_cache
-
-import numpy as np
-
 from mlstudio.core import analysis
 from mlstudio.core.arrays import Ints
 from mlstudio.core.blocks import Block, Button, Chart, Group, Legend, Text, Tile, Tiles
-from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.estimates import true_loss
-from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.evaluation.sweeps import HeldOutLosses
-from mlstudio.core.evaluation.tuning import conclude
+from mlstudio.core.evaluation.tuning import conclude, search_within
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Mark, Path, Rings
 from mlstudio.core.numerals import number
@@ -24,22 +17,6 @@ from mlstudio.core.scene import Scene
 VALUES = 19
 
 
-@lru_cache(maxsize=2)
-def _search(
-    data: Dataset, outer: Settings, fold: int, inner: Settings
-) -> tuple[HeldOutLosses, Sample]:
-    """A search within the training rows of an outer split, and that split's test rows."""
-    sample, splits = sample_of(data, data.task), splits_of(data, outer)
-    fold = min(fold, len(splits) - 1)
-    split = splits[fold]
-    # The inner roles are dealt to ids too, erased ones included, so that edits leave them alone.
-    strata, every = data.strata.copy(), np.arange(len(data.strata))
-    strata[Splits(data.strata, data.dealt, every, outer)[fold].test] = -1
-    known = sample.take(split.train)
-    inner_splits = list(Splits(strata, data.dealt, known.ids, inner))
-    return HeldOutLosses(known, inner_splits), sample.take(split.test)
-
-
 def blocks(scene: Scene, settings: Settings) -> Pane:
     # One point is too small a test set, and the bootstrap's copies would sit on both sides of an
     # inner split, so those methods give way to a hold-out.
@@ -47,7 +24,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     outer = scene.testing if own else scene.testing.but(method="holdout", repeats=1)
     inner = outer.but(method=settings["inner"], share=settings["share"], folds=settings["folds"])
     inner = inner.but(repeats=1, seed=outer["seed"] + 1)
-    search, test = _search(scene.data, outer, max(0, scene.view["fold"]) if own else 0, inner)
+    search, test = search_within(scene.data, outer, max(0, scene.view["fold"]) if own else 0, inner)
     sweep = Sweep.of(scene, settings["parameter"], VALUES, settings["whole"])
     specs, sample, key = sweep.specs(scene.spec), analysis.sample(scene), sweep.parameter.key
 
