@@ -49,8 +49,9 @@ def write(source: str, face: int, family: str, style: str, codes: set[int]) -> N
 
 
 if __name__ == "__main__":
-    write("opentype/inter/Inter-Regular.otf", -1, "Studio Sans", "Regular", spans(WESTERN))
-    write("opentype/inter/Inter-SemiBold.otf", -1, "Studio Sans", "Bold", spans(WESTERN))
+    western = spans(WESTERN) - {ord("‖")}  # Inter's is too heavy for a norm
+    write("opentype/inter/Inter-Regular.otf", -1, "Studio Sans", "Regular", western)
+    write("opentype/inter/Inter-SemiBold.otf", -1, "Studio Sans", "Bold", western)
     lacking = spans([*WESTERN, (0x2C7C, 0x2C7C)]) - spans([(0x2500, 0x27BF)])
     lacking -= set(TTFont(RESOURCES / "fonts" / "StudioSans-Regular.otf").getBestCmap())
     write("truetype/dejavu/DejaVuSans.ttf", -1, "Studio Symbols", "Regular", lacking)

@@ -131,7 +131,9 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
                 raise StudioError(_("List from 1 to {count} models.", count=view.MAX_MODELS))
             specs = tuple(_spec(scene, entry) for entry in value)
             scene = with_model(scene, specs[0])
-            return replace(scene, models=tuple(s for s in specs if _can_learn(s, scene.data)))
+            if not all(_can_learn(spec, scene.data) for spec in specs):
+                raise StudioError(_("These models cannot learn from the same data."))
+            return replace(scene, models=specs)
     parameter = parameter_at(scene, path)
     section, key, value = path.partition(".")[0], parameter.key, parameter.parse(value)
     if section == "model":
@@ -160,11 +162,11 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
 def with_model(scene: Scene, spec: Spec) -> Scene:
     """Make `spec` the active model, and find it data that it can learn from."""
     if not _can_learn(spec, scene.data):
-        if scene.data.title:
-            scene = with_data(scene, _suited(scene.data, spec))
-        else:
-            name = "sine" if "regression" in spec.model.tasks else "overlapping"
-            scene = with_data(scene, generate(name))
+        data = _suited(scene.data, spec) if scene.data.title else None
+        if data is not None and not _can_learn(spec, data):
+            data = edits.with_roles(data, None, (*data.features, str(data.target)))
+        name = "sine" if "regression" in spec.model.tasks else "overlapping"
+        scene = with_data(scene, generate(name) if data is None else data)
     return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
 
 

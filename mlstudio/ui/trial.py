@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings, QStandardPaths, qInstallMessageHandler
 from PySide6.QtGui import QImage, QTextLayout
 from PySide6.QtWidgets import QApplication
 
@@ -36,6 +36,7 @@ class Trial:
         )
         # Qt sends here whatever is raised while it paints or delivers a signal.
         cleanup.enter_context(patch.object(sys, "excepthook", lambda *e: self.faults.append(e[1])))
+        cleanup.callback(qInstallMessageHandler, qInstallMessageHandler(_pass_on))
 
     def attempt(self, step: str) -> None:
         self.faults.clear()
@@ -116,6 +117,11 @@ class Trial:
         for work in ledger.unsaved:
             ledger.drop(work)
         self.window.close()
+
+
+def _pass_on(kind: object, context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):  # off screen, and harmless
+        print(message, file=sys.stderr)
 
 
 def _expect(true: bool, otherwise: str) -> None:

@@ -59,7 +59,8 @@ def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterato
             yield Reading(_("Not a training point"), (predicted, *facts))
             return
         role = next((g.label for g in trained.fit.groups() if row_id in g.ids), None)
-        facts = (*([predicted] if role else []), *facts, *trained.fit.facts(row_id))
+        own = tuple(trained.fit.facts(row_id))
+        facts = (*(f for f in facts if not (own and f.startswith("f(x)"))), *own)
         reading = Reading(role or predicted, tuple(dict.fromkeys(facts)))
         yield reading
         if ghost and scene.view["step"] < 0 and scene.task != "density":

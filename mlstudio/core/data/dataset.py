@@ -42,7 +42,9 @@ class Column(Attribute):
         """Each distinct number becomes a level, in order of size."""
         if self.levels is not None:
             return self
-        distinct = np.unique(self.values[~np.isnan(self.values)])
+        # Not np.unique, whose first use imports numpy.ma and takes longer than most fits.
+        known = np.sort(self.values[~np.isnan(self.values)])
+        distinct = known[np.diff(known, prepend=-np.inf) > 0]
         codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
         return Column(self.name, tuple(map(self.text, distinct)), values=codes)
 

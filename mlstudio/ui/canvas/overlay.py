@@ -9,7 +9,7 @@ from mlstudio.core.canvas.probe import Reading
 from mlstudio.ui.paint.text import CENTRE, draw_plate, draw_wrapped, wrapped
 from mlstudio.ui.theme import Theme
 
-_SPACER = "     "
+_SPACER, _LONG = "     ", 32
 
 
 def draw_card(painter: QPainter, rect: QRectF, at: QPointF, reading: Reading, look: Theme) -> None:
@@ -69,7 +69,12 @@ def _card(
     pad, width = look.px(11), min(look.px(280), rect.width() - look.px(60))
     lines = [
         (reading.title, look.font(bold=True), 1.0),
-        (_SPACER.join(map(_unbroken, reading.facts)), look.font("small"), 1.0),
+        (
+            _SPACER.join(_unbroken(f) for f in reading.facts if len(f) < _LONG),
+            look.font("small"),
+            1.0,
+        ),
+        ("\n".join(fact for fact in reading.facts if len(fact) >= _LONG), look.font("small"), 1.0),
         (reading.remark, look.font("small"), 0.75),
     ]
     sizes = [wrapped(text, font, width) for text, font, _opacity in lines if text]
@@ -86,4 +91,4 @@ def _card(
 
 
 def _unbroken(fact: str) -> str:
-    return fact.replace(" ", "\N{NO-BREAK SPACE}") if len(fact) < 32 else fact
+    return fact.replace(" ", "\N{NO-BREAK SPACE}") if len(fact) < _LONG else fact
