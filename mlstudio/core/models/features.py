@@ -41,6 +41,10 @@ def typical_values(X: Floats, attributes: tuple[Attribute, ...]) -> Floats:
     return typical
 
 
+def _raised(power: int) -> str:
+    return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if power > 1 else ""
+
+
 @cache
 def _pascal(degree: int) -> Floats:
     n = range(degree + 1)
@@ -100,8 +104,7 @@ class Features:
             return tuple(self.coded_names)
         return tuple(
             "·".join(
-                self.coded_names[j] + (f"^{factors.count(j)}" if factors.count(j) > 1 else "")
-                for j in dict.fromkeys(factors)
+                self.coded_names[j] + _raised(factors.count(j)) for j in dict.fromkeys(factors)
             )
             for factors in self.powers
         )

@@ -86,7 +86,7 @@ class DescentFit(LinearFit):
             for name, new in zip(methods, news, strict=True):
                 if new is not None:
                     before = runners[name].stride if count else new[0]
-                    runners[name] = _Runner(before, *new, count)
+                    runners[name] = _Runner(before, new[0], new[1], count)
             yield _Moment(self, dict(runners))
 
 

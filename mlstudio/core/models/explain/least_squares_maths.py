@@ -65,7 +65,7 @@ def _one_attribute(fit: "LeastSquaresFit") -> Iterator[Block]:
     yield Formula(
         (
             r"w = \frac{\sum y_i (x_i - \bar{x})}{\sum x_i^2 - \frac{1}{m}(\sum x_i)^2}",
-            rf"{{}}= \frac{{{tex(top, 4)}}}{{{tex(x @ x, 4)} - {tex(x.sum() ** 2 / len(x), 4)}}}",
+            rf"{{}}= \frac{{{tex(top, 4)}}}{{{tex(np.sum(x**2), 4)} - {tex(x.sum() ** 2 / len(x), 4)}}}",
             rf"{{}}= \frac{{{tex(top, 4)}}}{{{tex(bottom, 4)}}}",
             f"{{}}= {tex(w, 4)}",
         )

@@ -124,7 +124,7 @@ class _LinkedFit(LinearFit):
             marks = [Points(points, ids=ids, size=0.6), Path(other, style="dashed", color=1)]
             heights = np.append(points[:, 1], g(self.scores(self.problem.X[:2_000])))
             up = Axis(label, _span(heights))
-            return Chart([*marks, Path(own, style="boundary")], across, up, aspect=1.0)
+            return Chart([*marks, Path(own, style="boundary")], across, up)
 
         yield Heading(_("Before and after the link"))
         with np.errstate(all="ignore"):

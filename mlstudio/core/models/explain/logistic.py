@@ -46,7 +46,7 @@ class LogisticFit(DescentFit):
         value: float,
     ) -> None:
         super().__init__(problem, settings, beta, value)
-        self.landscape, self.verdict, self.rank = landscape, found.verdict, found.rank
+        self.landscape, self.verdict = landscape, found.verdict
         self.lowest = 0.0 if found.verdict == "separable" else found.value
         self.converged, self.straight = found.verdict == "optimum", beta.ndim == 1
         self.notes = self._verdict_notes()
@@ -91,7 +91,7 @@ class LogisticFit(DescentFit):
             if move.place.value - self.lowest <= enough:
                 break
         else:
-            stride = replace(stride, trouble=stalled())
+            stride = replace(stride, trouble=_lost())
         yield stride
 
     def log_likelihood(self) -> float:
@@ -149,3 +149,10 @@ class LogisticFit(DescentFit):
 
     def attempt(self, ends: Floats, plane: "Plane") -> tuple[Iterable[Block], Iterable[Mark]]:
         return own_line.for_logistic(self, ends, plane)
+
+
+def _lost() -> Note:
+    return Note(
+        "not-converged",
+        "Out here ℓ hardly curves, so Newton’s method has nothing to aim at. Start nearer.",
+    )

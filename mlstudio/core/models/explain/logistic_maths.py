@@ -91,7 +91,7 @@ def _likelihood(fit: "LogisticFit") -> Iterator[Block]:
     landscape = fit.landscape
     losses = landscape.family(landscape.scores(fit.beta), landscape.y)[0]
     chances, total = np.exp(-losses), float(losses.sum())
-    # Multiplied in turn, a product can stick at the smallest number instead of reaching 0.
+    # Not multiplied in turn, which can stick at the smallest number instead of reaching 0.
     product = float(np.exp(-total))
     yield Heading(_("Maximum likelihood"))
     yield Text(_("The likelihood is the probability that the model gives to all the true labels."))
@@ -167,7 +167,7 @@ def _solution(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
     yield Formula(r"\beta \leftarrow \beta - H^{-1}\nabla\ell")
     if fit.straight:
         yield weights_formula(*trained.features.in_table_units(fit.beta[:-1], fit.beta[-1]))
-    slope = np.linalg.norm(fit.landscape.at(fit.beta, curved=False).gradient)
+    slope = float(np.linalg.norm(fit.landscape.at(fit.beta, curved=False).gradient))
     yield Formula((rf"\ell = {tex(fit.objective, 5)},", rf"\quad \|\nabla\ell\| = {tex(slope, 2)}"))
     if fit.verdict == "separable":
         yield Text(

@@ -34,10 +34,18 @@ def estimate(objective: Objective, level: Floats, perfect: float = 0.0) -> Estim
     """Minimise from the score `level`. Below the value `perfect`, no row can be misclassified."""
     if objective.X.shape[1] < 8:  # sums run several times faster down long columns
         objective = replace(objective, X=np.asfortranarray(objective.X))
-    if move := quasi_newton(objective, flat(level, objective.X.shape[1]), perfect):
-        return _finish(move)
+    reached = quasi_newton(objective, flat(level, objective.X.shape[1]), perfect)
+    if isinstance(reached, Move):
+        return _finish(reached)
     basis = Basis.of(objective, level)
-    found = _descend(basis.objective, basis.start, perfect)
+    start = basis.start
+    if (
+        reached
+        and basis.T is None
+        and (near := objective.at(reached.beta)).value < start.value / 100
+    ):
+        start = near
+    found = _descend(basis.objective, start, perfect)
     return replace(found, beta=basis.outward(found.beta), rank=basis.rank)
 
 
@@ -55,6 +63,9 @@ def _descend(objective: Objective, start: Place, perfect: float) -> Estimate:
             verdict, idle = "unbounded", idle + (move.decrement <= 1e-3 * CLOSE * size)
             if idle == 3:
                 break
+    else:  # Where the lowest value is 0, rounding can end the run first.
+        if move.decrement <= CLOSE * start.value and objective.penalty is None:
+            verdict = "optimum" if _has_optimum(objective, move) else "unbounded"
     return Estimate(place.beta, place.value, verdict, objective.X.shape[1])
 
 
@@ -78,16 +89,16 @@ def moderate(objective: Objective, level: Floats, runaway: Estimate, slack: floa
     lowest = 0 if runaway.verdict == "separable" else runaway.value
     spread = np.ptp(objective.X, axis=0) / 4
     basis = Basis.of(replace(objective, penalty=np.diag(spread * slack**0.5 / 2)), level)
-    gentle, beta = basis.objective, basis.start.beta
+    gentle, place = basis.objective, basis.start
     if basis.T is None and runaway.verdict == "separable":
-        beta = runaway.beta
-    for _round in range(40):
-        for move in newton(gentle, gentle.at(beta)):
-            if move.decrement < 1e-4 * slack:
-                break
-        beta = move.place.beta
-        excess = move.place.value - gentle.penalty_at(beta) - lowest
+        place = min(place, gentle.at(runaway.beta), key=lambda start: start.value)
+    for _round in range(25):
+        settled = (move for move in newton(gentle, place) if move.decrement < 1e-3 * slack)
+        if (move := next(settled, None)) is None or gentle.penalty is None:
+            break
+        excess = move.place.value - gentle.penalty_at(move.place.beta) - lowest
         if excess < slack:
-            return basis.outward(beta, shortest=False)
+            return basis.outward(move.place.beta, shortest=False)
         gentle = replace(gentle, penalty=gentle.penalty * (0.5 * slack / excess) ** 0.5)
+        place = gentle.at(move.place.beta)
     return runaway.beta

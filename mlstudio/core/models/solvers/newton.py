@@ -13,7 +13,7 @@ import numpy as np
 from mlstudio.core.arrays import Floats
 from mlstudio.core.models.solvers.objective import Objective, Place
 
-MAX_STEPS = 300
+MAX_STEPS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +45,11 @@ def line_search(objective: Objective, move: Move, curved: bool = True) -> tuple[
     """Halve the step until the objective falls. A length of 0 means that it will not."""
     here, length = move.place, 1.0
     rounding = 4e-16 * abs(here.value)
-    while np.inf > length * move.decrement > 1e-3 * rounding and length > 1e-60:
+    while np.inf > length * move.decrement > 1e-3 * rounding and length > 1e-30:
         there = objective.at(here.beta + length * move.step, curved)
         if there.value < here.value - 1e-4 * length * move.decrement + rounding:
             return there, length
-        length /= 2
+        length /= 2 if length > 1e-3 else 16
     return here, 0.0
 
 

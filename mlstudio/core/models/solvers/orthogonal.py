@@ -5,6 +5,7 @@ Golub and Van Loan, *Matrix Computations*, chapters 5 and 6.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,8 @@ class Reduced:
     def of(cls, X: Floats, y: Floats) -> "Reduced":
         """Take the QR factorisation of (1, X, y), a few rows at a time."""
         m, d = X.shape
-        size, T = max(_CELLS_AT_ONCE // (d + 2), 8 * d), np.empty((0, d + 2))
+        size = max(_CELLS_AT_ONCE // (d + 2), 8 * d)
+        T: Any = np.empty((0, d + 2))
         for start in range(0, m, size):
             checkpoint()
             rows, kept = slice(start, start + size), len(T)
@@ -61,7 +63,7 @@ class Reduced:
         used = R.any(axis=0)
         U, sigma, Vt = np.linalg.svd(R[:, used] / noise[used], full_matrices=len(R) < used.sum())
         rank = int(np.sum(sigma > EPSILON))
-        V = np.zeros((len(used), len(Vt)))
+        V = np.zeros((R.shape[1], len(Vt)))
         V[used] = Vt.T
         return Spectrum(U[: len(self.R), :rank], sigma[:rank], V, np.where(used, noise, 1))
 
