@@ -1,0 +1,17 @@
+"""What the packages' launchers run.
+
+Another Python or Qt on the machine may have left variables that point at its own files. `-I`
+hides Python's from this process, but Qt and the worker processes would still read them.
+"""
+
+import os
+
+from mlstudio.cli import main
+
+_FOREIGN = ("PYTHON", "PYQTGRAPH_", "QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH")
+
+for name in [name for name in os.environ if name.startswith(_FOREIGN)]:
+    del os.environ[name]
+os.environ["PYTHONNOUSERSITE"] = "1"
+
+raise SystemExit(main())
