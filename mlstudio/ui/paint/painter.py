@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from pyqtgraph import functions
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from mlstudio.core import marks as m
 from mlstudio.core.arrays import Floats, Ints
-from mlstudio.ui.paint import symbols
+from mlstudio.ui.paint import batches, symbols
 from mlstudio.ui.paint.viewport import Viewport
 from mlstudio.ui.theme import Theme
 
@@ -88,10 +86,9 @@ class MarkPainter:
             # Qt strokes a long thick path far more slowly than it does the pieces.
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
             self.painter.setPen(pen)
-            pieces = np.hstack([pixels[:-1], pixels[1:]])
-            self._lines(pieces[~np.isnan(pieces).any(axis=1)])
+            batches.draw_lines(self.painter, np.hstack([pixels[:-1], pixels[1:]]))
         elif len(pixels) > 1 and not np.isnan(pixels).any(axis=1).all():
-            self.painter.drawPath(functions.arrayToQPath(*pixels.T, connect="finite"))
+            self.painter.drawPath(batches.path_through(pixels))
 
     def _line(self, start: Floats, end: Floats) -> None:
         left, right, bottom, top = self.view.box
@@ -116,14 +113,7 @@ class MarkPainter:
             color.setAlphaF(0.4 * color.alphaF())
             self.painter.setPen(QPen(color, 0 if symbols.is_raster(self.painter) else 0.6))
         if len(pairs) <= 2 * TOO_MANY:
-            self._lines(pairs[~np.isnan(pairs).any(axis=1)])
-
-    def _lines(self, pairs: Floats) -> None:
-        if len(pairs):
-            lines = PrimitiveArray(QLineF, 4)
-            lines.resize(len(pairs))
-            lines.ndarray()[:] = pairs
-            self.painter.drawLines(*lines.drawargs())
+            batches.draw_lines(self.painter, pairs)
 
     def _squares(self, mark: m.Squares) -> None:
         starts, ends = self.view.pixels(mark.starts), self.view.pixels(mark.ends)
@@ -142,7 +132,7 @@ class MarkPainter:
     def _area(self, mark: m.Area) -> None:
         pixels = self.view.pixels(mark.points)
         if len(pixels := pixels[~np.isnan(pixels).any(axis=1)]) > 1:
-            path = functions.arrayToQPath(*pixels.T)
+            path = batches.path_through(pixels)
             path.closeSubpath()
             self.painter.fillPath(path, self._ink(mark, 0.16))
             if mark.outline:
@@ -177,7 +167,7 @@ class MarkPainter:
         dx, dy = box.width() / max(2 * columns - 2, 1), box.height() / max(2 * rows - 2, 1)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
-        self.painter.drawImage(box.adjusted(-dx, -dy, dx, dy), symbols.image_of(argb))
+        batches.draw_image(self.painter, box.adjusted(-dx, -dy, dx, dy), argb)
 
     def _points(self, mark: m.Points) -> None:
         pixels = self.view.pixels(mark.points)

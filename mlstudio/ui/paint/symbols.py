@@ -8,12 +8,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
-from pyqtgraph import functions
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QImage,
     QPaintEngine,
     QPainter,
     QPainterPath,
@@ -24,6 +21,7 @@ from PySide6.QtGui import (
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.marks import Style
+from mlstudio.ui.paint import batches
 from mlstudio.ui.theme import Theme
 
 RADIUS, RING, HALO = 5.2, 10.5, 13.5
@@ -110,13 +108,7 @@ def _stamp(painter: QPainter, pixels: Floats, kinds: Ints, reach: float, artist:
     elif len(pixels):
         ratio = painter.device().devicePixelRatioF()
         side = 2 * int(np.ceil(reach * ratio))
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(pixels))
-        table = fragments.ndarray()  # x, y, source left, top, width, height, scales, turn, opacity
-        table[:, 3:] = (0, side, side, 1 / ratio, 1 / ratio, 0, 1)
-        table[:, :2], table[:, 2] = np.round(pixels * ratio) / ratio, kinds * side
-        sheet = _sheet(artist, side, ratio, int(kinds.max()) | 7)
-        painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+        batches.stamp(painter, _sheet(artist, side, ratio, int(kinds.max()) | 7), pixels, kinds)
 
 
 @lru_cache(maxsize=64)
@@ -143,12 +135,7 @@ def _draw_specks(painter: QPainter, look: Theme, pixels: Floats, kinds: Ints, st
     specks[(y - top) * width + (x - left)] = np.array(palette, dtype=np.uint32)[kinds]
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     target = QRectF(left * side, top * side, width * side, height * side)
-    painter.drawImage(target, image_of(specks.reshape(height, width)))
-
-
-def image_of(argb: Ints) -> QImage:
-    """Premultiplied pixels (rows, columns) as an image that shares their memory."""
-    return functions.ndarray_to_qimage(argb, QImage.Format.Format_ARGB32_Premultiplied)
+    batches.draw_image(painter, target, specks.reshape(height, width))
 
 
 @cache

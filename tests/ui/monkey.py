@@ -1,0 +1,177 @@
+"""A seeded monkey: it works whatever is in sight, with real mouse and key events."""
+
+import random
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QTableView,
+)
+
+from mlstudio.core.data.bundled import BUNDLED
+from mlstudio.core.data.generators import GENERATORS
+from mlstudio.core.lessons.catalogue import bundled_lessons
+from mlstudio.core.models import FILES
+from mlstudio.ui.blocks.chart import ChartBlock
+from mlstudio.ui.blocks.tables import GridBlock, LegendBlock
+from mlstudio.ui.canvas.canvas import Canvas
+from mlstudio.ui.canvas.chips import ClassChips
+
+Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+KEYS = [Key.Key_Left, Key.Key_Up, Key.Key_Right, Key.Key_Return, Key.Key_Delete, Key.Key_Escape]
+TYPED = ["0", "1", "3", "20", "-1", "1e9", "1e-9", "0.5", "nan", "", "<b>x</b>", "=1+1", "密度"]
+TABLES = [
+    "a,b,c\n1,2,x\n2,,y\n3,1,x\n4,5,\n5,2,y\n",
+    "x;y\n1e9;1e-9\n2e9;3e-9\n4e9;2e-9\n",
+    "编号,色泽,<b>x</b>,好瓜\n1,青,1,是\n2,黑,1,否\n3,白,1,是\n4,青,1,否\n",
+    "only\n1\n",
+    "\x00\x01 no table at all",
+]
+MOST_POINTS = 400  # beyond that, most of the monkey's time would go on waiting
+
+
+class Monkey:
+    def __init__(self, window, hand, folder, seed):
+        self.window, self.hand, self.folder = window, hand, folder
+        self.random = random.Random(seed)
+        self.files = [folder / f"table-{k}.csv" for k in range(len(TABLES))]
+        for path, text in zip(self.files, TABLES, strict=True):
+            path.write_text(text, encoding="utf-8")
+        weights = {
+            self.gesture: 24, self.point: 8, self.key: 8, self.button: 14, self.slide: 12,
+            self.choose: 8, self.type: 4, self.block: 6, self.command: 8, self.model: 4,
+            self.data: 3, self.cell: 1, self.lesson: 0.6, self.open: 0.6, self.resize: 0.3,
+        }  # fmt: skip
+        self.habits, self.weights = list(weights), list(weights.values())
+
+    def act(self):
+        self.random.choices(self.habits, self.weights)[0]()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        if self.random.random() < 0.3:
+            for dialog in self.visible(QDialog):
+                dialog.reject()
+        data = self.window.session.scene.data
+        if data.origin and data.origin.settings["points"] > MOST_POINTS:
+            self.window.session.change({"data.points": self.random.randint(2, MOST_POINTS)})
+
+    def file_to_open(self, *arguments, **options):
+        return str(self.random.choice([*self.files, *self.folder.glob("*.mlstudio")])), ""
+
+    def file_to_save(self, parent, title, proposal, *arguments, **options):
+        return str(self.folder / f"saved-{self.random.randrange(3)}{Path(proposal).suffix}"), ""
+
+    def visible(self, *kinds):
+        found = (widget for kind in kinds for widget in self.window.findChildren(kind))
+        return [widget for widget in found if widget.isVisible() and widget.isEnabled()]
+
+    def pick(self, *kinds):
+        return self.random.choice(self.visible(*kinds) or [None])
+
+    def place(self, widget):
+        if isinstance(widget, Canvas) and len(widget.pixels()) and self.random.random() < 0.5:
+            x, y = self.random.choice(widget.pixels())
+            if widget.view.rect.contains(x, y):
+                return QPointF(x, y)
+        x, y = self.random.random(), self.random.random()
+        return QPointF(x * widget.width(), y * widget.height())
+
+    def gesture(self):
+        if canvas := self.pick(Canvas):
+            button = self.random.choice([Button.LeftButton] * 6 + [Button.RightButton])
+            start, steps = self.place(canvas), self.random.choice([0, 0, 1, 3])
+            self.hand.drag(canvas, start, self.place(canvas) if steps else start, button, steps)
+
+    def point(self):
+        if canvas := self.pick(Canvas):
+            self.hand.move(canvas, self.place(canvas))
+            if self.random.random() < 0.2:
+                canvas.zoom(self.place(canvas), self.random.choice([0.01, 0.5, 2, 100]))
+
+    def key(self):
+        if widget := self.pick(Canvas, ClassChips, ChartBlock, GridBlock, QSlider):
+            key, text = self.random.choice([*((k, "") for k in KEYS), (Key.Key_BracketRight, "]")])
+            held = self.random.choice([Modifier.NoModifier, Modifier.ShiftModifier])
+            QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, held, text))
+            QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyRelease, Key.Key_Shift, held))
+
+    def button(self):
+        if button := self.pick(QAbstractButton):
+            menu = button.menu() if hasattr(button, "menu") else None
+            self.browse(menu) if menu else self.hand.click(button)
+
+    def browse(self, menu):
+        menu.aboutToShow.emit()
+        if entries := [entry for entry in menu.actions() if entry.isEnabled() and entry.text()]:
+            entry = self.random.choice(entries)
+            inner = [m for m in menu.findChildren(QMenu) if m.menuAction() is entry]
+            self.browse(inner[0]) if inner else entry.trigger()
+
+    def command(self):
+        """Anything with a shortcut that opens no menu."""
+        owners = self.visible(QAbstractButton)
+        menus = [b.defaultAction() for b in owners if hasattr(b, "defaultAction") and b.menu()]
+        actions = self.window.findChildren(QAction)
+        keyed = [a for a in actions if a.shortcuts() and a.isEnabled() and a not in menus]
+        if (entry := self.random.choice(keyed)).parent().isVisible():
+            entry.trigger()
+
+    def slide(self):
+        if slider := self.pick(QSlider):
+            self.hand.drag(slider, self.place(slider), self.place(slider), steps=2)
+
+    def choose(self):
+        if (menu := self.pick(QComboBox)) and menu.count():
+            index = self.random.randrange(menu.count())
+            if menu.model().flags(menu.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
+                menu.setCurrentIndex(index)
+                menu.activated.emit(index)
+
+    def type(self):
+        if box := self.pick(QLineEdit):
+            box.selectAll()
+            box.insert(self.random.choice(TYPED))
+            box.editingFinished.emit()
+
+    def block(self):
+        if widget := self.pick(ChartBlock, GridBlock, LegendBlock, ClassChips):
+            self.hand.move(widget, self.place(widget))
+            self.hand.drag(widget, self.place(widget), self.place(widget), steps=2)
+
+    def cell(self):
+        if (table := self.pick(QTableView)) and (model := table.model()).rowCount():
+            row, column = (
+                self.random.randrange(n) for n in (model.rowCount(), model.columnCount())
+            )
+            if model.flags(index := model.index(row, column)) & Qt.ItemFlag.ItemIsEditable:
+                model.setData(index, self.random.choice(TYPED))
+
+    def model(self):
+        self.window.show_page(self.random.choice(["explore", "explore", "explore", "compare"]))
+        self.window.session.change({"model": self.random.choice(list(FILES))})
+
+    def data(self):
+        self.window.show_page("explore")
+        self.window.session.change({"data": self.random.choice([*GENERATORS, *BUNDLED, "blank"])})
+
+    def lesson(self):
+        if self.window.course.active and self.random.random() < 0.6:
+            self.window.course.leave()
+        else:
+            self.window.course.start(self.random.choice(bundled_lessons()))
+
+    def open(self):
+        self.window.documents.open(Path(self.file_to_open()[0]))
+
+    def resize(self):
+        self.window.resize(self.random.randint(900, 1500), self.random.randint(520, 900))

@@ -1,0 +1,69 @@
+"""A short run by default. For a long one, set MONKEY_ACTIONS, and MONKEY_SEED to vary it."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from mlstudio.core.canvas.frame import frame_of
+from mlstudio.core.evaluation.estimates import estimate
+from mlstudio.ui.blocks.base import PaintedBlock
+from mlstudio.ui.panes import ResultsPane
+from tests.ui.monkey import Monkey
+
+ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 400)), int(os.environ.get("MONKEY_SEED", 0))
+
+
+def check_at_rest(studio, monkey):
+    """What is shown equals a fresh analysis, and holds no NaN."""
+    window = studio.window
+    window.workspace.player.timer.stop()
+    with suppress(TimeoutError):  # the monkey may well have asked for a thousand repeats
+        studio.wait(everything=True, timeout=1)
+    studio.wait(timeout=300)
+    canvas = window.workspace.canvas
+    shown, scene = canvas.feed.frame, canvas.scene
+    assert scene.data is studio.scene.data
+    if canvas.feed.latency < 1:
+        uncached = replace(scene, data=replace(scene.data))
+        fresh = frame_of(uncached, canvas.view.box)
+        assert (shown.result is None) == (fresh.result is None), scene.spec
+        for key in ("objective", "metrics", "intercept") if fresh.result else ():
+            np.testing.assert_equal(shown.result[key], fresh.result[key], str(scene.spec))
+        pane = window.workspace.inspector.pane
+        done = isinstance(pane, ResultsPane) and pane.isVisible() and pane.settled
+        if done and pane.result.held_out and pane.result.held_out.value is not None:
+            again = estimate(uncached.data, scene.spec, scene.testing, scene.view["threshold"])
+            assert pane.result.held_out.value == again.loss
+    texts = [block.accessibleName() for block in monkey.visible(PaintedBlock)]
+    texts += [*shown.notes, *(canvas.feed.reading.facts if canvas.feed.reading else ())]
+    names = {
+        text for column in scene.data.columns for text in (column.name, *(column.levels or ()))
+    }
+    assert "nan" in names or not [text for text in texts if re.search(r"\bnan\b", text)], scene.spec
+
+
+def megabytes():
+    """Of this process, where the system tells."""
+    status = Path("/proc/self/statm")
+    return int(status.read_text().split()[1]) * 4096 / 2**20 if status.exists() else 0
+
+
+def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch):
+    monkey, memory = Monkey(studio.window, hand, tmp_path, SEED), []
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", monkey.file_to_open)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", monkey.file_to_save)
+    for count in range(1, ACTIONS + 1):
+        monkey.act()
+        if count % 100 == 0:
+            check_at_rest(studio, monkey)
+            memory.append(megabytes())
+        if count % 2000 == 0:
+            print(count, f"{memory[-1]:.0f} MB,", len(QApplication.allWidgets()), "widgets")
+    third = len(memory) // 3
+    if ACTIONS >= 10_000:  # by a third of the way, every library is loaded and every cache is full
+        assert np.median(memory[-third:]) < 1.15 * np.median(memory[third : 2 * third])
