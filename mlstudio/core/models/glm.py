@@ -12,7 +12,7 @@ from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.links import LINKS, GlmFit, require
-from mlstudio.core.models.least_squares import Squares
+from mlstudio.core.models.least_squares import SumOfSquares
 from mlstudio.core.models.solvers import families
 from mlstudio.core.models.solvers.likelihood import Estimate, estimate, moderate
 from mlstudio.core.models.solvers.objective import Objective
@@ -45,7 +45,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
 
 
 def _least_squares(problem: Problem) -> Estimate:
-    squares = Squares.of(replace(problem, units=None))
+    squares = SumOfSquares.of(replace(problem, units=None))
     w: Floats = squares.solve(l2=0, l1=0)[0]
     beta = np.append(w, squares.reduced.intercept(w))
     return Estimate(beta, squares.reduced.squares(w), "optimum", squares.spectrum.rank)

@@ -17,13 +17,14 @@ from mlstudio.core.models.explain.least_squares import LeastSquaresFit
 from mlstudio.core.models.features import plain_weights
 from mlstudio.core.models.solvers import gradient_descent
 from mlstudio.core.models.solvers.lasso import lasso
+from mlstudio.core.models.solvers.lasso_on_powers import lasso_on_powers
 from mlstudio.core.models.solvers.orthogonal import Reduced, Spectrum, ridge_in_units
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Choice, Number, Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Squares:
+class SumOfSquares:
     """The sum of squares for some rows, ready to be minimised with any penalties."""
 
     reduced: Reduced
@@ -31,7 +32,7 @@ class Squares:
     units: Floats | None  # see `Problem.units`
 
     @classmethod
-    def of(cls, problem: Problem) -> "Squares":
+    def of(cls, problem: Problem) -> "SumOfSquares":
         reduced = Reduced.of(problem.X, problem.y)
         if not np.isfinite(reduced.z @ reduced.z + reduced.R.sum()):
             raise Refusal(Note("overflow", "These numbers are too large to square. Rescale them."))
@@ -60,28 +61,33 @@ class Squares:
 
     def _lasso(self, l2: float, l1: float, near: Floats | None) -> Floats:
         A, z = self.spectrum.rows, self.spectrum.U.T @ self.reduced.z
-        identity = np.eye(A.shape[1])
-        if self.units is not None:
-            A = A @ np.linalg.solve(self._usable_units(), identity)
-        if l2:
-            A, z = np.vstack([A, l2**0.5 * identity]), np.pad(z, (0, len(identity)))
-        v = lasso(A, z, l1, None if near is None else self.plain(near))
-        return v if self.units is None else np.linalg.solve(self.units, v)
+        if self.units is None:
+            ridge = l2**0.5 * np.eye(A.shape[1] * bool(l2), A.shape[1])
+            return lasso(np.vstack([A, ridge]), np.pad(z, (0, len(ridge))), l1, near)
+        start = None if near is None else self.plain(near)
+        w = lasso_on_powers(A, z, l2, l1, self._usable_units(), start)
+        if w is None or not self.spectrum.can_hold(w):
+            raise _too_large()
+        return w
 
     def _usable_units(self) -> Floats:
         assert self.units is not None
         if not (np.abs(self.units).max() < 1e270 and self.units.diagonal().min() > 1e-270):
-            raise Refusal(
-                Note(
-                    "overflow",
-                    "These powers are too large to compute with. Lower the degree, or standardise.",
-                )
-            )
+            raise _too_large()
         return self.units
 
 
+def _too_large() -> Refusal:
+    return Refusal(
+        Note(
+            "overflow",
+            "These powers are too large to compute with. Lower the degree, or standardise.",
+        )
+    )
+
+
 def fit(problem: Problem, settings: Settings) -> Fit:
-    found = LeastSquaresFit(problem, settings, Squares.of(problem))
+    found = LeastSquaresFit(problem, settings, SumOfSquares.of(problem))
     return found.by_gradient_descent() if settings["solver"] == "gd" else found
 
 

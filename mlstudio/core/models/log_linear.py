@@ -13,7 +13,7 @@ from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.linear import rank_notes
 from mlstudio.core.models.explain.links import LogLinearFit, require
-from mlstudio.core.models.least_squares import Squares
+from mlstudio.core.models.least_squares import SumOfSquares
 from mlstudio.core.parameters import Settings
 
 
@@ -26,7 +26,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
             "Move those points, or try the generalised linear model with a log link."
         ),
     )
-    squares = Squares.of(replace(problem, y=np.log(problem.y)))
+    squares = SumOfSquares.of(replace(problem, y=np.log(problem.y)))
     w, rescaled = squares.solve(l2=0, l1=0)
     beta, value = np.append(w, squares.reduced.intercept(w)), squares.reduced.squares(w)
     return LogLinearFit(problem, beta, value, rank_notes(problem, squares.spectrum.rank, rescaled))

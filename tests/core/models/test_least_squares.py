@@ -126,6 +126,18 @@ def test_minimum_norm_agrees_with_the_pseudoinverse(shape):
     )
 
 
+@pytest.mark.parametrize(("low", "width"), [(-3, 6), (0, 100), (2000, 20), (1e9, 10), (0, 1e-9)])
+def test_the_curve_has_the_error_that_is_reported(low, width):
+    rng = np.random.default_rng(0)
+    for _case in range(100):
+        x = low + width * rng.random(rng.integers(2, 25))
+        y, l2 = rng.normal(size=len(x)), rng.choice([0, 1e-5, 1])
+        trained = fitted(x, y, f"least-squares:degree={rng.integers(8, 21)},l2={l2}")
+        error = np.sum((trained.scores(x[:, None]) - y) ** 2)
+        assert error == pytest.approx(trained.fit.squared_error(), rel=1e-3, abs=1e-5)
+        assert trained.fit.objective <= len(y) * y.var() * (1 + 1e-9)
+
+
 def test_one_point_and_degree_0_give_a_level_line():
     for spec in ("", ":degree=5", ":degree=5,l1=1", ":degree=3,l2=1", ":l2=1,standardize=true"):
         assert fitted([2], [7], "least-squares" + spec).scores(np.array([[9.0]])) == [7]
@@ -161,7 +173,15 @@ def test_penalties_agree_with_scikit_learn(shape, l2, l1):
 
 @pytest.mark.parametrize(
     ("count", "low", "high", "degree", "l1"),
-    [(25, -3, 3, 20, 2**-7), (25, 0, 4, 12, 1), (6, -3, 3, 12, 2**-10), (25, 2000, 2020, 4, 2**-7)],
+    [
+        (25, -3, 3, 20, 2**-7),
+        (25, 0, 4, 12, 1),
+        (6, -3, 3, 12, 2**-10),
+        (25, 2000, 2020, 4, 2**-7),
+        (25, 2000, 2020, 12, 1),
+        (25, 0, 128, 16, 2**-14),
+        (8, 2**30, 2**30 + 8, 9, 1),
+    ],
 )
 def test_lasso_on_powers_meets_the_optimality_conditions_exactly(count, low, high, degree, l1):
     x, y = points(count, low, high)

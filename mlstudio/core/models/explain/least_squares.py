@@ -23,7 +23,7 @@ from mlstudio.core.parameters import Settings
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
-    from mlstudio.core.models.least_squares import Squares
+    from mlstudio.core.models.least_squares import SumOfSquares
     from mlstudio.core.models.pipeline import Trained
 
 
@@ -34,7 +34,7 @@ class LeastSquaresFit(DescentFit):
         "Drag your line until the sum of its squared residuals is as small as it can be."
     )
 
-    def __init__(self, problem: Problem, settings: Settings, squares: "Squares") -> None:
+    def __init__(self, problem: Problem, settings: Settings, squares: "SumOfSquares") -> None:
         self.squares, self.l2, self.l1 = squares, settings["l2"], settings["l1"]
         w, rescaled = squares.solve(self.l2, self.l1)
         beta = np.append(w, squares.reduced.intercept(w))

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlstudio.core.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text, Tile, Tiles
 from mlstudio.core.i18n import _
-from mlstudio.core.marks import Labels, Line, Mark, Path, Points
+from mlstudio.core.marks import Line, Mark, Path, Points
 from mlstudio.core.models.explain.design import design_matrix
 from mlstudio.core.models.explain.linear import charted, weights_formula
 from mlstudio.core.models.explain.weight_paths import weight_paths
@@ -37,7 +37,7 @@ def blocks(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Block]:
     if rank:
         yield from _penalties(fit)
     models = "mlstudio.core.models"
-    yield SourceLink(_("Read the source of the model"), f"{models}.least_squares", "Squares")
+    yield SourceLink(_("Read the source of the model"), f"{models}.least_squares", "SumOfSquares")
     module, name = "orthogonal", "Reduced"
     if fit.l1 or fit.method == "gd":
         module = name = "lasso" if fit.l1 else "gradient_descent"
@@ -62,10 +62,11 @@ def _one_attribute(fit: "LeastSquaresFit") -> Iterator[Block]:
         yield Text(_("Here x is the standardised attribute."), "muted")
     # Summed about the means, as the sums in the formula would cancel for x far from 0.
     top, bottom = (y - y.mean()) @ (x - x.mean()), np.sum((x - x.mean()) ** 2)
+    difference = f"{tex(np.sum(x**2), 4)} - {tex(x.sum() ** 2 / len(x), 4)}"
     yield Formula(
         (
             r"w = \frac{\sum y_i (x_i - \bar{x})}{\sum x_i^2 - \frac{1}{m}(\sum x_i)^2}",
-            rf"{{}}= \frac{{{tex(top, 4)}}}{{{tex(np.sum(x**2), 4)} - {tex(x.sum() ** 2 / len(x), 4)}}}",
+            rf"{{}}= \frac{{{tex(top, 4)}}}{{{difference}}}",
             rf"{{}}= \frac{{{tex(top, 4)}}}{{{tex(bottom, 4)}}}",
             f"{{}}= {tex(w, 4)}",
         )
@@ -123,11 +124,11 @@ def _valley(fit: "LeastSquaresFit") -> Iterator[Block]:
     marks += [
         Line(shortest, shortest + along, style="accent", label=_("Lowest squared error")),
         Path(size * np.column_stack([np.cos(angle), np.sin(angle)]), style="margin"),
-        Points(np.array([(0, 0), shortest]), size=0.8),
-        Labels(shortest[None], [_("Minimum norm")], (0, 1)),
+        Points(np.zeros((1, 2)), size=0.6),
+        Points(shortest[None], color=2, label=_("Minimum norm")),
     ]
     if fit.l2 or fit.l1:
-        marks += [Points(chosen[None], color=1), Labels(chosen[None], [_("With penalty")], (0, -1))]
+        marks.append(Points(chosen[None], color=1, label=_("With penalty")))
     yield Heading(_("A valley of solutions"))
     yield Text(
         _(

@@ -144,4 +144,6 @@ def _solve_graded(A: Floats, c: Floats) -> Floats:
     rotated, R, columns = qr_multiply(
         A[order], np.pad(c, (0, len(A) - len(c)))[order], pivoting=True
     )
+    if not R.diagonal().all():  # rounding has swallowed the small rows after all
+        return np.full(len(R), np.nan)
     return solve_triangular(R, rotated)[np.argsort(columns)]
