@@ -15,7 +15,7 @@ from mlstudio.core.models.pipeline import Trained
 from mlstudio.core.scene import Scene
 from mlstudio.core.script.estimators import Pipeline, pipeline_of
 
-_WIDTH = 46  # characters, beyond which a call is spread over lines for the narrow pane
+_WIDTH = 34  # characters, beyond which a call is spread over lines for the narrow pane
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Script:
 
 def method_of(scene: Scene) -> Script:
     """It raises a `StudioError` if there is no fit, or if scikit-learn has nothing like it."""
-    trained, gaps = analysis.trained(scene), np.isnan(analysis.sample(scene).X).any(axis=0)
+    trained, gaps = analysis.trained(scene), np.isnan(analysis.sample(scene).X.sum(axis=0))
     two = len(trained.problem.labels) == 2
     made = pipeline_of(trained, gaps, scene.view["threshold"] if two else 0)
     model = made.steps[0] if len(made.steps) == 1 else f"make_pipeline({', '.join(made.steps)})"
@@ -61,7 +61,7 @@ def _steps(made: Pipeline, tested: bool) -> Iterator[str]:
     last = "model[-1]" if len(made.steps) > 1 else "model"
     yield "model.fit(X, y)" if _supervised(trained) else "model.fit(X)"
     if trained.problem.task == "density":
-        yield f"# {_('The model works on standardised inputs, so this returns to their own units.')}"
+        yield f"# {_('From standardised units back to the table’s own.')}"
         yield f"volume = {last}[0].scale_.prod()"
         yield "density = np.exp(model.score_samples(X)) / volume"
         yield 'print("mean density", density.mean())'
@@ -70,19 +70,22 @@ def _steps(made: Pipeline, tested: bool) -> Iterator[str]:
         yield 'print("sizes", np.bincount(model.predict(X)))'
         return
     if made.shows_weights:
-        yield f'print("w", np.ravel({last}.coef_))'
-        yield f'print("b", np.ravel({last}.intercept_))'
+        yield f'print("w", {last}.coef_.ravel())'
+        yield f'print("b", {last}.intercept_)'
     for name, X, y in [("training", "X", "y"), ("test", "X_test", "y_test")][: 1 + tested]:
-        if not made.threshold:
-            yield f"guess = model.predict({X})"
-        elif trained.fit.log_odds:
-            yield f"guess = model.predict_proba({X})[:, 1] > {(1 + math.tanh(made.threshold / 2)) / 2!r}"
-        else:
-            yield f"guess = model.decision_function({X}) > {made.threshold!r}"
         if trained.problem.task == "regression":
-            yield f'print("{name} MSE", np.mean((guess - {y}) ** 2))'
-        else:
-            yield f'print("{name} error", np.mean(guess != {y}))'
+            yield f"miss = model.predict({X}) - {y}"
+            yield f'print("{name} MSE", np.mean(miss**2))'
+            continue
+        guess = f"model.predict({X})"
+        if made.threshold and trained.fit.log_odds:
+            yield f"p = model.predict_proba({X})[:, 1]"
+            guess = f"(p > {(1 + math.tanh(made.threshold / 2)) / 2!r})"
+        elif made.threshold:
+            yield f"f = model.decision_function({X})"
+            guess = f"(f > {made.threshold!r})"
+        yield f"miss = {guess} != {y}"
+        yield f'print("{name} error", miss.mean())'
 
 
 def _data(scene: Scene) -> Iterator[str]:

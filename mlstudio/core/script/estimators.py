@@ -148,18 +148,14 @@ def _with_scheme(made: Pipeline, model: Source) -> Source:
         return model
     if scheme == "ecoc":
         raise NoEquivalent(
-            _(
-                "scikit-learn draws its error-correcting codes at random, and cannot be given this one."
-            )
+            _("scikit-learn draws its error-correcting codes at random, and takes no other.")
         )
     automatic = (
         spec.id == "svm" and spec.settings["kernel"] != "linear" and not spec.settings["gamma"]
     )
     if spec.id not in _WITH_WEIGHTS or (automatic and scheme == "ovo"):
         made.caveats.append(
-            _(
-                "scikit-learn weighs these learners’ answers in its own way, so a few predictions may differ."
-            )
+            _("scikit-learn combines these learners differently, so a few answers may differ.")
         )
     name = "OneVsRestClassifier" if scheme == "ovr" else "OneVsOneClassifier"
     return made.call("sklearn.multiclass", name, model)
@@ -226,9 +222,7 @@ def _glm(made: Pipeline, family: str, link: str) -> Source:
         return _least_squares(made)
     if family == "binomial" or link == "identity":
         raise NoEquivalent(
-            _(
-                "scikit-learn has no regression with this family and link. The statsmodels package has."
-            )
+            _("scikit-learn lacks this family and link. The statsmodels package has them.")
         )
     if family == "poisson":
         return made.call(_LINEAR, "PoissonRegressor", alpha=0, **_EXACT)

@@ -18,7 +18,11 @@ class ClosingDialog(QDialog):
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("Unsaved work"))
-        titles = {"discard": _("Don’t save"), "discard all": _("Save none"), "save": _("Save")}
+        titles = {
+            "discard": _("Don’t save"),
+            "discard all": _("Discard all {count}", count=others + 1),
+            "save": _("Save"),
+        }
         self.buttons = {key: push_button(title, self.accept) for key, title in titles.items()}
         for key, button in self.buttons.items():
             button.clicked.connect(lambda _checked=False, key=key: answers[key]())
@@ -26,8 +30,7 @@ class ClosingDialog(QDialog):
         detail = _("Your changes will be lost if you do not.")
         if others:
             detail = _(
-                "Your changes will be lost if you do not. Other unsaved pieces of work: {count}.",
-                count=others,
+                "Your changes will be lost if you do not. Earlier work is unsaved too.",
             )
         question = label(_("Save “{name}” before closing?", name=name[:80]), "strong", wrap=True)
         discard, none, save, cancel = self.buttons.values()

@@ -32,7 +32,7 @@ class Documents(QObject):
         self.ledger, self.errands = Ledger(self.session.scene), Errands(window)
         self.keeper = Keeper(self.session, self.ledger, self)
         self.opener, self.own_model = Opener(window, self.errands, self.show), OwnModel(window)
-        self.orphans = claim_orphans()
+        self.orphans, self._offer = claim_orphans(), ""
         self.session.changed.connect(self._follow)
         if self.orphans:
             QTimer.singleShot(0, self, self._offer_orphans)
@@ -68,12 +68,12 @@ class Documents(QObject):
     def show(self, work: Work) -> None:
         """Put `work` in the window, as one step that can be undone."""
         scene = work.scene
-        if self.window.course.active:
-            self.window.course.leave()
+        self.window.course.leave()
         self.ledger.add(work)
         self.session.go(scene)
         self.window.show_page(scene.view["page"])
-        self.window.banner.hide()
+        if self.window.banner.text.text() != self._offer:
+            self.window.banner.hide()  # it spoke of what was there before
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         work = self.ledger.current
@@ -100,7 +100,7 @@ class Documents(QObject):
     def save_to(self, work: Work, path: Path, then: Callable[[], object] | None = None) -> None:
         from mlstudio.core.files.scenes import save_scene
 
-        scene = work.scene
+        scene, again = work.scene, path == work.path
 
         def saved(error: Exception | None) -> None:
             if error is not None:
@@ -110,7 +110,7 @@ class Documents(QObject):
             pickers.remember(path)
             self.retitle()
             self.keeper.autosave()
-            self._report_save(scene, path)
+            self._report_save(scene, path, again)
             if then:
                 then()
 
@@ -137,18 +137,19 @@ class Documents(QObject):
         self.window.setWindowModified(work.unsaved)
 
     def _follow(self) -> None:
-        history, course = self.session.history, self.window.course
-        scene = course.own_scene if course.active else history.scene
+        history, scene = self.session.history, self.window.course.own_scene
         if scene is not self.ledger.current.scene:
             self.ledger.follow(scene, chain(history.past, history.future))
             self.retitle()
             self.keeper.notice()
 
-    def _report_save(self, scene: Scene, path: Path) -> None:
+    def _report_save(self, scene: Scene, path: Path, again: bool) -> None:
         if any(spec.id == STUDENT for spec in scene.models):
             text = _("Saved “{name}”. A scene holds no code, so load your model again next time.")
         elif self.window.course.active:
             text = _("Saved “{name}”: your own work, as it was before the lesson.")
+        elif again and not self.window.presenting:
+            return  # the title loses its mark, which is news enough
         else:
             text = _("Saved “{name}”.")
         self.window.say(text.format(name=path.name))
@@ -179,6 +180,7 @@ class Documents(QObject):
             choices[_("Discard all {count}", count=others + 1)] = partial(
                 self._discard, self.orphans[:]
             )
+        self._offer = text
         self.window.say(text, choices)
 
     def _restore(self, draft: Draft) -> None:
@@ -186,6 +188,7 @@ class Documents(QObject):
             work = Work(scene, path=draft.path, stamp=draft.stamp, rescued=True)
             self.orphans.remove(draft)
             self.keeper.adopt(work, draft)
+            self._offer = ""
             self.show(work)
             if self.orphans:
                 self._offer_orphans()

@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from mlstudio.core.blocks import Progress
+from mlstudio.core.cancel import checkpoint
 from mlstudio.core.i18n import _
 from mlstudio.core.jobs.lane import Job, Request
 from mlstudio.ui.theme import px
@@ -34,12 +36,15 @@ class Errand:
 
 
 class Errands(QObject):
+    _asked = Signal(object, object)
+
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window, self._queue = window, deque[Errand]()
         self.strip: _Strip | None = None
         self._tick = QTimer(self, interval=150)  # so a quick errand shows nothing at all
         self._tick.timeout.connect(self._show)
+        self._asked.connect(self._answer, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
@@ -55,12 +60,25 @@ class Errands(QObject):
         if self._queue and errand in (None, self._queue[0]):
             self.window.session.lane("files").cancel()
             self._next()
-        elif errand in self._queue:
+        elif errand and errand in self._queue:
             self._queue.remove(errand)
 
     def cancel_all(self) -> None:
         while self._queue:
             self.cancel(self._queue[-1])
+
+    def ask(self, work: Callable[[], Any]) -> Any:
+        """For a job that must paint: fonts and sheets of symbols belong to the window's thread."""
+        self._asked.emit(work, answer := Future[Any]())
+        while not wait([answer], 0.05).done:
+            checkpoint()
+        return answer.result()
+
+    def _answer(self, work: Callable[[], Any], answer: Future[Any]) -> None:
+        try:
+            answer.set_result(work())
+        except Exception as error:
+            answer.set_exception(error)
 
     def _start(self) -> None:
         errand = self._queue[0]

@@ -12,9 +12,10 @@ from mlstudio.core.blocks import Chart
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.jobs.lane import Job
+from mlstudio.core.jobs.single import single
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.files import pickers
-from mlstudio.ui.files.errands import Errand
+from mlstudio.ui.files.errands import Errand, Errands
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.widgets import action, literal, menu_button
 
@@ -30,6 +31,10 @@ class Exports(QObject):
         super().__init__(window)
         self.window, self.session = window, window.session
         self.session.figure_menu.connect(self._pop_up)
+
+    @property
+    def errands(self) -> Errands:
+        return self.window.documents.errands
 
     def button(self, bar: QWidget) -> QToolButton:
         menu = QMenu(bar)
@@ -75,26 +80,23 @@ class Exports(QObject):
     def gif(self, path: Path) -> None:
         from mlstudio.core.canvas.figure import film
         from mlstudio.ui.files.figures import box_for
-        from mlstudio.ui.files.film import Projector
+        from mlstudio.ui.files.film import gif
 
         scene = self.session.scene
 
         def encode(steps: Any) -> None:
-            projector = self.findChild(Projector) or Projector(self)
-            job, title = partial(projector.gif, scene, steps), _("Drawing the animation…")
-            self.window.documents.errands.run(Errand(title, job, partial(self._write, path)))
+            job = partial(gif, scene, steps, self.errands.ask)
+            self.errands.run(Errand(_("Drawing the animation…"), job, partial(self._write, path)))
 
         self._compute(_("Running the solver…"), partial(film, scene, box_for(scene)), encode)
 
     def csv(self, path: Path) -> None:
         from mlstudio.core.files.predictions import predictions_csv
-        from mlstudio.core.jobs.single import single
 
         job = partial(single, predictions_csv, self.session.scene)
         self._compute(_("Predicting every row…"), job, partial(self._write, path))
 
     def script(self, path: Path) -> None:
-        from mlstudio.core.jobs.single import single
         from mlstudio.core.script import whole_script
 
         job = partial(single, whole_script, self.session.scene)
@@ -103,18 +105,26 @@ class Exports(QObject):
     def report(self, path: Path) -> None:
         from mlstudio.core import report
         from mlstudio.ui.files import figures
-        from mlstudio.ui.files.formats import encoded
+        from mlstudio.ui.files.formats import image_of, png_of
 
-        scene = self.session.scene
+        scene, title = self.session.scene, _("Making the report…")
 
-        def write(contents: report.Contents) -> None:
-            drawing = figures.canvas_drawing(scene, contents.panels) if contents.panels else None
-            figure = encoded(drawing, ".png") if drawing else None
-            text = report.report_html(contents, figure, figures.chart_png)
-            self._write(path, text.encode(errors="replace"))
+        def png(draw: Callable[..., "Drawing"], *arguments: Any) -> bytes:
+            return png_of(self.errands.ask(lambda: image_of(draw(*arguments), 1.75)))
+
+        def compose(contents: report.Contents) -> bytes:
+            figure = (
+                png(figures.canvas_drawing, scene, contents.panels) if contents.panels else None
+            )
+            text = report.report_html(contents, figure, partial(png, figures.chart_drawing))
+            return text.encode(errors="replace")
+
+        def gathered(contents: report.Contents) -> None:
+            job = partial(single, compose, contents)
+            self.errands.run(Errand(title, job, partial(self._write, path)))
 
         job = partial(report.gather, scene, figures.box_for(scene))
-        self._compute(_("Making the report…"), job, write, "process")
+        self._compute(title, job, gathered, "process")
 
     def _draw(self, chart: Chart | None, then: Callable[["Drawing"], None]) -> None:
         from mlstudio.core.canvas.figure import panels
@@ -131,7 +141,7 @@ class Exports(QObject):
         self, title: str, job: Job, then: Callable[[Any], None], where: Any = "thread"
     ) -> None:
         errand = Errand(title, job, then, place_for(self.session.scene, where))
-        self.window.documents.errands.run(errand)
+        self.errands.run(errand)
 
     def _write(self, path: Path, content: bytes) -> None:
         def written(error: Exception | None) -> None:

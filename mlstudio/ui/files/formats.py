@@ -34,12 +34,18 @@ def image_of(drawing: Drawing, ratio: float = 2) -> QImage:
     return image
 
 
+def png_of(image: QImage) -> bytes:
+    """This is the slow part of a PNG, and any thread may do it."""
+    image.save(out := QBuffer(), "PNG")  # type: ignore[call-overload]
+    return bytes(out.data().data())
+
+
 def encoded(drawing: Drawing, suffix: str, ratio: float = 2) -> bytes:
+    if suffix == ".png":
+        return png_of(image_of(drawing, ratio))
     out = QBuffer()
     out.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix == ".png":
-        image_of(drawing, ratio).save(out, "PNG")  # type: ignore[call-overload]
-    elif suffix == ".svg":
+    if suffix == ".svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
         svg.setOutputDevice(out)
         svg.setResolution(96)

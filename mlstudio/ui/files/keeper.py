@@ -77,7 +77,8 @@ class Keeper(QObject):
                 self.run(write, partial(self._autosaved, work, time.monotonic()))
 
     def _autosave_when_free(self) -> None:
-        self._timer.start() if self._pending or time.monotonic() < self._rest_until else self.autosave()
+        busy = self._pending or time.monotonic() < self._rest_until
+        self._timer.start() if busy else self.autosave()
 
     def _autosaved(self, work: Work, began: float, error: Exception | None) -> None:
         # A huge table takes a while, and must not keep the processor busy all the time.

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 SMALL = 200_000  # bytes that are read in less time than it takes to say so
 SCENE = ".mlstudio"
-_DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
 
 class Opener(QObject):
@@ -99,13 +98,12 @@ class Opener(QObject):
         if event.type() == QEvent.Type.Show and watched.isWidgetType():
             # Here a drop is seen before a text box under the pointer can take it for typing.
             self.window.windowHandle().installEventFilter(self)
-        elif event.type() in _DRAGS and isinstance(event, QDropEvent):
-            if path := _file_in(event.mimeData()):
-                event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
-                event.accept()
-                if event.type() == QEvent.Type.Drop:  # the file manager waits for this to return
-                    QTimer.singleShot(0, self, partial(self.open, path))
-                return True
+        elif isinstance(event, QDropEvent) and (path := _file_in(event.mimeData())):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+            if event.type() == QEvent.Type.Drop:  # the file manager waits for this to return
+                QTimer.singleShot(0, self, partial(self.open, path))
+            return True
         return False
 
     def _read(

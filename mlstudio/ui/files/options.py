@@ -65,6 +65,7 @@ class OptionsDialog(QDialog):
         self.table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
+        self.table.setCornerWidget(QWidget())
         self.table.horizontalHeader().setDefaultSectionSize(px(128))
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -83,6 +84,7 @@ class OptionsDialog(QDialog):
         self._refusal: str | None = None
         self.resize(min(px(860), window.width()), min(px(560), window.height()))
         self.refresh()
+        self.ok.setFocus()
 
     def refresh(self) -> None:
         seen = preview(self.source, self.options)

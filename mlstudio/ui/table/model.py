@@ -21,6 +21,13 @@ from mlstudio.ui.widgets import tip
 
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
+_ANSWERED = {
+    Role.DisplayRole,
+    Role.EditRole,
+    Role.ToolTipRole,
+    Role.TextAlignmentRole,
+    Role.ForegroundRole,
+}
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
@@ -101,7 +108,8 @@ class TableModel(QAbstractTableModel):
             return RIGHT if column.levels is None else LEFT
         if role == Role.ForegroundRole:
             return theme.current().color(self._tone(column, row))
-        return column.text(value) if role == Role.EditRole else tip(column.text(value)[:500])
+        text = column.text(value)
+        return text if role == Role.EditRole else tip(text[:500] if len(text) > 10 else "")
 
     def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
         name, ids = self.table.columns[index.column()].name, self.ids_on(np.array([index.row()]))
@@ -146,9 +154,3 @@ class TableModel(QAbstractTableModel):
 def _spells_numbers(column: Column) -> bool:
     """Such levels are in order of size already, and by spelling 10 would come before 2."""
     return all(level.lstrip("-").replace(".", "").isdigit() for level in column.levels or ())
-
-
-_ANSWERED = {
-    int(Role[name + "Role"])
-    for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
-}

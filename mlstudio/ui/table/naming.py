@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from mlstudio.core import table_edits
+from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 from mlstudio.ui.session import Session
@@ -16,11 +17,16 @@ from mlstudio.ui.widgets import action, column, label, push_button, row
 _OLD = Qt.ItemDataRole.UserRole
 
 
+def title_for(data: Dataset, name: str) -> str:
+    orderable = name != data.target and 0 < len(data.column(name).levels or ()) <= MAX_LISTED
+    return _("Names and order") if orderable else _("Rename")
+
+
 class NamingDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Names and order"))
+        self.setWindowTitle(title_for(session.scene.data, name))
         self.session, self._old, self._before = (
             session,
             name,
@@ -36,14 +42,14 @@ class NamingDialog(QDialog):
         if 0 < len(self._before or ()) <= MAX_LISTED:
             layout.addSpacing(px(8))
             layout.addLayout(self._list(movable=not self._of_target))
-        ok = push_button(_("Apply"), self._apply)
+        self.ok = push_button(_("Apply"), self._apply)
         layout.addWidget(self.complaint)
         layout.addSpacing(px(10))
-        layout.addLayout(row(None, push_button(_("Cancel"), self.reject), ok))
+        layout.addLayout(row(None, push_button(_("Cancel"), self.reject), self.ok))
         self.setLayout(layout)
         self.complaint.hide()
         self.setMinimumWidth(px(360))
-        ok.setDefault(True)
+        self.ok.setDefault(True)
         session.changed.connect(self._check)
 
     def shift(self, by: int) -> None:

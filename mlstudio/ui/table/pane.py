@@ -21,7 +21,7 @@ from mlstudio.core.panes.table import copied, predictions
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.session import Session
 from mlstudio.ui.table.model import TableModel
-from mlstudio.ui.table.naming import NamingDialog
+from mlstudio.ui.table.naming import NamingDialog, title_for
 from mlstudio.ui.table.view import TableView
 from mlstudio.ui.widgets import column, countdown, push_button, row
 
@@ -101,8 +101,8 @@ class TablePane(QWidget):
             entry.setChecked(chosen)
 
         for text, sorting in (
-            (_("Sort upwards"), (j, False)),
-            (_("Sort downwards"), (j, True)),
+            (_("Sort ascending"), (j, False)),
+            (_("Sort descending"), (j, True)),
             (_("Original order"), None),
         ):
             offer(text, rows.sorting == sorting, partial(self._sort, sorting))
@@ -116,9 +116,8 @@ class TablePane(QWidget):
                 for key, title in titles.items():
                     offer(_(title), key == now, partial(rows.edit, change, name, key))
             menu.addSeparator()
-            menu.addAction(
-                _("Names and order…"), lambda: NamingDialog(self, self.session, name).show()
-            )
+            title = title_for(rows.table, name) + "…"
+            menu.addAction(title, lambda: NamingDialog(self, self.session, name).show())
         return menu
 
     def open_menu(self, j: int) -> None:
@@ -176,7 +175,7 @@ class TablePane(QWidget):
             self.rows.edit(table_edits.typed, self.session.selection, name, text)
 
     def _copy(self) -> None:
-        table, runs = self.rows.table, self.view.selectionModel().selection()
+        table, runs = self.rows.table, self.view.ranges()
         js = sorted({j for run in runs for j in range(run.left(), run.right() + 1)})
         columns = list(filter(None, map(self.rows.column, js or range(len(table.columns)))))
         lines = self.rows.lines_of(self.session.selection)
@@ -193,7 +192,8 @@ class TablePane(QWidget):
     def _follow(self) -> None:
         if not self.isVisible():
             return
-        if self.session.scene.data.ids is not self.rows.table.ids or self.view.hasFocus():
+        in_use = self.view.hasFocus() or self.view.state() == TableView.State.EditingState
+        if in_use or self.session.scene.data.ids is not self.rows.table.ids:
             self.refresh()
         elif not self._soon.isActive():
             self._soon.start()

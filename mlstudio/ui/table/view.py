@@ -3,7 +3,15 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, QRectF, Qt
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QRect,
+    QRectF,
+    Qt,
+)
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -80,7 +88,10 @@ class _Editors(QStyledItemDelegate):
         model.setData(index, _box_of(editor).text())
 
     def updateEditorGeometry(self, editor: QWidget, option: Any, index: Any) -> None:
-        editor.setGeometry(option.rect)
+        box, room = QRect(option.rect), editor.parentWidget()
+        box.setWidth(max(box.width(), px(130)))  # for all of a number's digits
+        box.moveRight(min(box.right(), room.width() - 1 if room else box.right()))
+        editor.setGeometry(box)
 
 
 def _box_of(editor: QWidget) -> QLineEdit:
@@ -93,6 +104,9 @@ class TableView(QTableView):
     def __init__(self, rows: TableModel) -> None:
         super().__init__()
         self.rows, self.session = rows, rows.session
+        self._mirroring = False
+        self._selection: Ints | None = None  # the session's, when it was last shown
+        self._selected, self._lit = NO_ROWS, NO_ROWS  # lines
         self.setHorizontalHeader(_Header(rows))
         self.horizontalHeader().sectionPressed.disconnect()  # a click opens the column's menu
         self.setModel(rows)
@@ -100,17 +114,15 @@ class TableView(QTableView):
         self.setAccessibleName(_("Table"))
         self.setMouseTracking(True)
         self.setWordWrap(False)
+        self.setCornerWidget(QWidget())
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(px(24))
-        self.verticalHeader().setDefaultAlignment(RIGHT)
+        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag(RIGHT))
         self.setStyleSheet(
             "QTableView { border-radius: 0; border-left: none; border-right: none; }"
         )
-        self._mirroring = False
-        self._selection: Ints | None = None  # the session's, when it was last shown
-        self._selected, self._lit = NO_ROWS, NO_ROWS  # lines
 
     def fit_columns(self) -> None:
         """By the first lines only, since there may be very many."""
@@ -118,10 +130,16 @@ class TableView(QTableView):
         for j in range(rows.columnCount()):
             lines = range(min(rows.rowCount(), 20 if j < 30 else 2))
             widths = [width_of(rows.index(i, j).data() or "", look.font()) for i in lines]
+            levels = rows.table.columns[j].levels if j < len(rows.table.columns) else None
+            widths += [width_of(level, look.font()) for level in (levels or ())[:10]]
             name = rows.headerData(j, Qt.Orientation.Horizontal)
             widths += [width_of(name, look.font("small", bold=True))]
             widths += [width_of(rows.role_title(j), look.font("heading"))]
             self.setColumnWidth(j, min(max(widths) + px(13), px(130)))
+
+    def ranges(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(k) for k in range(selection.count())]
 
     def mirror(self, again: bool = False) -> None:
         """Show the session's selection and lit rows, and bring a single one into sight."""
@@ -142,9 +160,11 @@ class TableView(QTableView):
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
-        if not self._mirroring:
-            runs = [np.arange(r.top(), r.bottom() + 1) for r in self.selectionModel().selection()]
-            self._selected = np.unique(np.concatenate([NO_ROWS, *runs]))
+        if not self._mirroring and self.isVisible():
+            chosen = np.zeros(self.rows.rowCount(), dtype=bool)
+            for run in self.ranges():
+                chosen[run.top() : run.bottom() + 1] = True
+            self._selected = np.flatnonzero(chosen)
             self._selection = self.rows.ids_on(self._selected)
             self.session.point(selection=self._selection)
             self.viewport().update()
