@@ -67,7 +67,11 @@ class Player(QFrame):
         self.title.setText(shown.title)
         self.story.setVisible(view["step"] >= 0)
         if shown.index < 0:
-            self.status.setText(_("Solved. Press play to see how.") if frame.playback else "")
+            solved = frame.result is not None and frame.result.converged
+            text = (
+                _("Solved. Press play to see how.") if solved else _("Press play to watch it try.")
+            )
+            self.status.setText(text if frame.playback else "")
             self.story.set_blocks([])
             if not self.slider.gesture:
                 self.slider.show_value(MAX_STEPS, MAX_STEPS)
