@@ -1,0 +1,1 @@
+"""The course. Lessons are data: docs/writing-lessons.md describes their format."""

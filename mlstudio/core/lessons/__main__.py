@@ -1,0 +1,59 @@
+"""For a lesson's author: check it, or list the facts of one of its steps."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlstudio.core.lessons.checking import check_form, described, untruths
+from mlstudio.core.lessons.facts import FAMILIES, PANES, Facts
+from mlstudio.core.lessons.reading import read_lesson
+from mlstudio.core.lessons.scenes import scenes_of
+from mlstudio.core.notes import StudioError
+
+
+def listing(start: Facts, answer: Facts, prefixes: list[str]) -> Iterator[str]:
+    view = answer.scene.view
+    shown = {view["tab"], view["page"].removesuffix("s"), start.scene.view["tab"]} & set(PANES)
+    keys = [key for key in FAMILIES if key not in PANES or key in shown]
+    keys += [f"tile.{pane}" for pane in PANES if pane in shown or f"tile.{pane}" in prefixes]
+    places = [prefix for prefix in prefixes if prefix.startswith(("row.", "at("))]
+    heads = {prefix.partition(".")[0].replace("grid", "tile") for prefix in prefixes}
+    names: dict[str, None] = {}
+    for key in (*keys, *(places or ["row.1"])):
+        if not prefixes or key.partition(".")[0].replace("grid", "tile") in heads:
+            names |= dict.fromkeys([*start.family(key), *answer.family(key)])
+    for name in names:
+        far_down_a_list = any(part.isdigit() and int(part) > 3 for part in name.split("."))
+        if name.startswith(tuple(prefixes)) if prefixes else not far_down_a_list:
+            before, after = described(start.get(name)), described(answer.get(name))
+            yield f"{name} = {before}" + (f"  ->  {after}" if after != before else "")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m mlstudio.core.lessons", description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("step", type=int, nargs="?", help="list this step's facts; from 1")
+    parser.add_argument("prefix", nargs="*", help="only facts like these: tile, row.7, 'at(1,2)'")
+    options = parser.parse_args(arguments)
+    try:
+        lesson = read_lesson(options.file)
+        problems: list[str] = []
+        if options.step is None:
+            check_form(lesson)
+        for index, (first, last) in enumerate(scenes_of(lesson)):
+            start = Facts(first)
+            answer = start if last is first else Facts(last, start)
+            if options.step is None:
+                problems += map(str, untruths(lesson, index, start, answer))
+            elif options.step == index + 1:
+                print(*listing(start, answer, options.prefix), sep="\n")
+    except StudioError as error:
+        problems = [str(error)]
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    return 2 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,82 @@
+"""The few controls that a step shows, picked from those that the studio has for its scene."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from mlstudio.core import blocks as b
+from mlstudio.core import view
+from mlstudio.core.i18n import _
+from mlstudio.core.marks import Handle
+from mlstudio.core.models import model_named
+from mlstudio.core.notes import StudioError
+from mlstudio.core.panes import sidebar
+from mlstudio.core.parameters import Choice, Number
+from mlstudio.core.scene import Scene
+
+
+def flattened(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
+    for block in blocks:
+        if isinstance(block, b.Fold | b.Row):
+            yield from flattened(block.blocks)
+        else:
+            yield block
+
+
+def controls_named(scene: Scene, entry: str) -> list[b.Block]:
+    """For an entry such as "model.C", "model.C: 0.01, 100" or "model: svm, hard-svm"."""
+    path, _colon, rest = (part.strip() for part in entry.partition(":"))
+    only = [word.strip() for word in rest.split(",") if word.strip()]
+    found = [block for block in flattened(_offered(scene, path)) if path in _paths(block)]
+    return [_narrowed(block, only) for block in found]
+
+
+def _offered(scene: Scene, path: str) -> list[b.Block]:
+    match path.partition(".")[0]:
+        case "experiment":
+            from mlstudio.core import experiments
+
+            return experiments.controls(scene)
+        case "curves":
+            from mlstudio.core.panes import curves
+
+            return curves.controls(scene)
+        case "compare":
+            from mlstudio.core.panes import compare
+
+            return compare.controls(scene)
+    shown = sidebar.blocks(scene)
+    for parameter in view.PARAMETERS:
+        if path == f"view.{parameter.key}" and parameter.label:
+            return [b.Control(path, parameter, scene.view[parameter.key])]
+    return shown
+
+
+def _paths(block: b.Block) -> Iterable[str]:
+    match block:
+        case b.Control() | b.Picker() | b.Checklist():
+            return [block.path]
+        case b.Button():
+            return block.changes
+        case b.Chart():
+            return [mark.path for mark in block.marks if isinstance(mark, Handle)]
+    return []
+
+
+def _narrowed(block: b.Block, only: list[str]) -> b.Block:
+    match block:
+        case b.Picker() if only:
+            options = tuple((m.id, _(m.title), _(m.summary)) for m in map(model_named, only))
+            return replace(block, options=options, more="")
+        case b.Control(parameter=Choice() as menu) if only:
+            kept = {menu.parse(word) for word in only} | {block.value}
+            labels = {key: label for key, label in menu.options.items() if key in kept}
+            return b.Control(block.path, replace(menu, options=labels), block.value)
+        case b.Control(parameter=Number() as slider) if only:
+            ends = [slider.parse(word) for word in only]
+            if len(ends) != 2 or ends[0] >= ends[1]:
+                raise StudioError(_("Give a slider’s lowest and highest value, in that order."))
+            low, high = min(ends[0], block.value), max(ends[1], block.value)
+            return b.Control(block.path, replace(slider, low=low, high=high), block.value)
+        case b.Control():
+            return replace(block, explained=False)
+    return block

@@ -1,0 +1,170 @@
+"""A lesson as read: set-ups that are stored once, and words for each language."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta
+
+from mlstudio.core.i18n import N_, _, language
+from mlstudio.core.notes import StudioError
+
+PARTS = {
+    "basics": N_("Basics"),
+    "evaluation": N_("Evaluation"),
+    "linear": N_("Linear models"),
+    "svm": N_("Support vector machines"),
+    "own": N_("Your own lessons"),
+}
+RowNumber: TypeAlias = Annotated[int, Meta(ge=1, le=2**31)]
+Coordinate: TypeAlias = Annotated[float, Meta(gt=-1e100, lt=1e100)]
+Setting: TypeAlias = bool | int | float | str | list[float | str]
+Tool: TypeAlias = Literal["place", "spray", "select", "relabel", "erase", "pan"]
+Kind: TypeAlias = Literal["explain", "predict", "task"]
+
+
+class LessonError(StudioError):
+    """It names the file and the line."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Some lines of a file."""
+
+    text: str = ""
+    file: str = ""
+    line: int = 1
+
+    def error(self, reason: str, near: str = "") -> LessonError:
+        """At the line where `near` first appears."""
+        line = self.line + self.text[: max(0, self.text.find(near))].count("\n")
+        message = _("{file}, line {line}: {reason}", file=self.file, line=line, reason=reason)
+        return LessonError(" ".join(message.split()))
+
+    @contextmanager
+    def blamed(self, near: str = "") -> Iterator[None]:
+        try:
+            yield
+        except LessonError:
+            raise
+        except StudioError as error:
+            raise self.error(str(error), near) from None
+
+
+class Head(msgspec.Struct, forbid_unknown_fields=True):
+    part: Literal["basics", "evaluation", "linear", "svm", "own"] = "own"
+    sections: list[str] = []
+    language: Literal["en", "zh_CN", "zh_TW"] = "en"
+    words: dict[str, str] = {}  # what the tables' columns and values are called in this language
+
+
+class Setup(msgspec.Struct, forbid_unknown_fields=True):
+    """What leads from one scene to the next, and how the window shows it."""
+
+    changes: dict[str, Setting] = {}
+    scene: str = ""
+    table: str = ""
+    order: dict[str, list[str]] = {}
+    add: list[Annotated[list[Coordinate | str], Meta(min_length=2, max_length=3)]] = []
+    move: Annotated[list[tuple[RowNumber, Coordinate, Coordinate]], Meta(max_length=100)] = []
+    relabel: list[tuple[RowNumber, str]] = []
+    erase: list[RowNumber] = []
+    controls: list[str] | None = None
+    results: bool | None = None
+    scroll: Annotated[str, Meta(pattern=r"\A(heading|chart|grid) [1-9][0-9]?\Z")] | None = None
+    player: bool | None = None
+    tool: Tool | None = None
+    brush: str | None = None
+    light: list[RowNumber] | None = None
+    claims: list[str] = []
+
+
+class Script(Setup):
+    goal: list[str] = []
+    answer: Setup | None = None
+    also: Annotated[list[Setup], Meta(max_length=20)] = []  # other scenes, for claims alone
+
+
+@dataclass(frozen=True)
+class Option:
+    text: Passage
+    right: bool
+    why: Passage
+
+
+@dataclass(frozen=True)
+class StepWords:
+    title: Passage
+    body: Passage
+    options: tuple[Option, ...]
+    hint: Passage
+    then: Passage  # shown once the question is answered or the task is done
+
+    @property
+    def passages(self) -> list[Passage]:
+        choices = [passage for option in self.options for passage in (option.text, option.why)]
+        return [self.body, *choices, self.hint, self.then]
+
+
+@dataclass(frozen=True)
+class Wording:
+    title: str
+    summary: str
+    steps: tuple[StepWords, ...]
+    words: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    script: Script
+    source: Passage  # of the script
+
+    def shows(self, name: str, answered: bool) -> Any:
+        """A key on how the window shows it, such as `tool`. The answer may have its own."""
+        late = getattr(self.script.answer, name, None) if answered else None
+        value = getattr(self.script, name) if late is None else late
+        if name == "results" and value is None:
+            return answered or self.kind != "predict"
+        return value
+
+    @property
+    def restages(self) -> bool:
+        """Whether the answer rearranges the window."""
+        names = ("results", "scroll", "player", "light")
+        return any(self.shows(name, False) != self.shows(name, True) for name in names)
+
+    def source_of(self, setup: Setup) -> Passage:
+        """The part of the script from where `setup` is written."""
+        text, at = self.source.text, 0
+        if setup is self.script.answer:
+            at = text.find("[answer")
+        elif setup is not self.script:
+            for other in self.script.also:
+                at = text.find("[[also]]", at + 1)
+                if other is setup:
+                    break
+        at = max(at, 0)
+        return Passage(text[at:], self.source.file, self.source.line + text[:at].count("\n"))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    path: Path
+    head: Head
+    steps: tuple[Step, ...]
+    wordings: Mapping[str, Wording] = field(repr=False)
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def wording(self) -> Wording:
+        """In the present language, or else the nearest that there is."""
+        wanted = language()
+        nearest = sorted(self.wordings, key=lambda c: (c != wanted, c[:2] != wanted[:2]))
+        return self.wordings[nearest[0]]

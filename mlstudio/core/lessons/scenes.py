@@ -1,0 +1,183 @@
+"""The scenes of a lesson. Each follows from the file alone, whatever the student has done."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.arrays import Ints
+from mlstudio.core.canvas.layout import box_of, layout_of
+from mlstudio.core.canvas.snapping import moved, snapped
+from mlstudio.core.changes import change, example, scene_of, with_edit
+from mlstudio.core.data import edits
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.files.scenes import decode
+from mlstudio.core.i18n import _
+from mlstudio.core.lessons.lesson import Lesson, Passage, Setup
+from mlstudio.core.notes import StudioError
+from mlstudio.core.scene import Scene
+
+_FIRST = ("data.", "models", "view.active", "model", "experiment.id", "testing.")
+_LAST = ("view.box", "view.own", "view.fold", "view.step")  # other changes and edits reset these
+
+
+@lru_cache(maxsize=4)
+def scenes_of(lesson: Lesson) -> list[tuple[Scene, Scene]]:
+    """Each step's scene at its start and after its answer, in the tables' own words."""
+    scenes, scene = [], example()
+    for step in lesson.steps:
+        start = scene = applied(scene, step.script, step.source)
+        if answer := step.script.answer:
+            scene = applied(start, answer, step.source_of(answer))
+        for shown, answered in ((start, False), (scene, True)):
+            with step.source.blamed("brush"):
+                if name := step.shows("brush", answered):
+                    class_named(shown.data, name)
+        scenes.append((start, scene))
+    return scenes
+
+
+def applied(scene: Scene, setup: Setup, source: Passage) -> Scene:
+    """A set-up that names its data starts afresh. Any other continues from `scene`."""
+    changes: dict[str, Any] = dict(setup.changes)
+    if setup.scene:
+        with source.blamed("scene"):
+            scene = decode(setup.scene.encode(), "scene")
+    elif setup.table:
+        with source.blamed("table"):
+            scene = scene_of(_table(setup.table))
+    elif "data" in changes:
+        with source.blamed("data"):
+            name, _colon, pairs = str(changes.pop("data")).partition(":")
+            settings = (pair.partition("=") for pair in pairs.split(",") if pair.strip())
+            given = {f"data.{key.strip()}": value.strip() for key, _equals, value in settings}
+            scene = scene_of(change(change(example(), {"data": name.strip()}), given).data)
+    with source.blamed("order"):
+        for name, levels in setup.order.items():
+            scene = with_edit(scene, _ordered(scene.data, name, levels))
+    late = {path: changes.pop(path) for path in _LAST if path in changes}
+    scene = _edited(_changed(scene, changes, source), setup, source)
+    return _changed(scene, late, source)
+
+
+def renamed(scene: Scene, words: Mapping[str, str]) -> Scene:
+    """The same scene, with its columns and their values called by other `words`."""
+    data = scene.data
+
+    def said(*names: Any) -> tuple[Any, ...]:
+        return tuple(words.get(name, name) for name in names)
+
+    lists = [[column.name for column in data.columns], *(c.levels or () for c in data.columns)]
+    untouched = not any(name in words for names in lists for name in names)
+    if untouched or any(len(set(said(*names))) < len(names) for names in lists):
+        return scene
+    columns = tuple(
+        replace(c, name=said(c.name)[0], levels=c.levels and said(*c.levels)) for c in data.columns
+    )
+    target, positive, x, y = said(data.target, data.positive, scene.view["x"], scene.view["y"])
+    features = said(*data.features)
+    data = replace(data, columns=columns, target=target, features=features, positive=positive)
+    return replace(scene, data=data).with_view(x=x, y=y)
+
+
+def class_named(data: Dataset, name: object) -> int:
+    if name not in (labels := data.labels or ()):
+        known = ", ".join(labels)
+        raise StudioError(_("There is no class “{name}”. Try: {known}.", name=name, known=known))
+    return labels.index(name)
+
+
+def _changed(scene: Scene, changes: Mapping[str, Any], source: Passage) -> Scene:
+    """One at a time, so that an error can name its line."""
+
+    def turn(path: str) -> int:
+        kind = path if path in _FIRST else path.partition(".")[0] + "."
+        return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
+
+    for path in sorted(changes, key=turn):
+        with source.blamed(path):
+            value = changes[path]
+            scene = change(scene, {path: value if path != "models" else np.atleast_1d(value)})
+    return scene
+
+
+def _edited(scene: Scene, setup: Setup, source: Passage) -> Scene:
+    with source.blamed("add" if setup.add else "move"):
+        if (setup.add or setup.move) and not layout_of(scene).columns:
+            raise StudioError(_("Points cannot be placed in a projection."))
+        if setup.add:
+            scene = with_edit(scene, _with_points(scene, setup.add))
+    with source.blamed("move"):
+        for row, *place in setup.move:
+            ids, (left, right, *_rest) = _ids(scene, [row]), box_of(scene)
+            if scene.view["snap"]:
+                scene = snapped(scene, row - 1, np.array(place), 0.02 * (right - left))
+            else:
+                scene = moved(scene, ids, np.array([place]))
+    with source.blamed("relabel"):
+        for row, name in setup.relabel:
+            label = {str(scene.data.target): class_named(scene.data, name)}
+            scene = with_edit(scene, edits.set_cells(scene.data, _ids(scene, [row]), label))
+    with source.blamed("erase"):
+        return with_edit(scene, edits.erase_rows(scene.data, _ids(scene, setup.erase)))
+
+
+def _with_points(scene: Scene, points: list[list[float | str]]) -> Dataset:
+    data = scene.data
+    for point in points:
+        if len(point) != 2 + bool(data.labels) or str in map(type, point[:2]):
+            raise StudioError(_('Write a point as [x, y, "class"], or with no classes as [x, y].'))
+    cells: dict[str, Any] = layout_of(scene).cells(np.array([point[:2] for point in points]))
+    if data.target and data.labels:
+        cells[data.target] = [np.nan if p[2] == "" else class_named(data, p[2]) for p in points]
+    return edits.add_rows(data, cells)
+
+
+def _ids(scene: Scene, rows: list[int]) -> Ints:
+    ids = np.array(rows, dtype=int) - 1
+    if len(missing := np.setdiff1d(ids, scene.data.ids)):
+        raise StudioError(_("There is no row {row}.", row=missing[0] + 1))
+    return ids
+
+
+def _table(text: str) -> Dataset:
+    """Comma-separated lines. The first names the columns, and the last column is the target."""
+    try:
+        lines = csv.reader(filter(str.strip, text.split("\n")), skipinitialspace=True)
+        names, *rows = [[cell.strip() for cell in line] for line in lines]
+    except (csv.Error, ValueError):
+        names, rows = [], []
+    if not rows or len(set(names)) < 2 or {len(row) for row in (names, *rows)} != {len(set(names))}:
+        raise StudioError(_("A table needs distinct column names, and a value for each in a row."))
+    columns = tuple(map(_column, names, zip(*rows, strict=True)))
+    data = Dataset.of(columns, names[-1], tuple(names[:-1]))
+    data = edits.with_target_kind(data, data.labels is not None)
+    return replace(data, title=_("The lesson’s table"))
+
+
+def _column(name: str, cells: tuple[str, ...]) -> Column:
+    """Words get their places in the order in which they first appear."""
+    try:
+        values = np.array([float(cell or "nan") for cell in cells])
+        if not (np.abs(values) >= 1e100).any():
+            return Column(name, values=values)
+    except ValueError:
+        pass
+    places = {word: float(k) for k, word in enumerate(dict.fromkeys(filter(None, cells)))}
+    return Column(name, tuple(places), values=np.array([places.get(c, np.nan) for c in cells]))
+
+
+def _ordered(data: Dataset, name: str, levels: list[str]) -> Dataset:
+    """The column's words in this order; with no `levels`, in no order."""
+    column = data.column(name)
+    if not levels:
+        return edits.replace_column(data, replace(column, ordered=False))
+    if sorted(levels) != sorted(column.levels or ()):
+        known = ", ".join(column.levels or ())
+        raise StudioError(_("List each of these once: {known}.", known=known))
+    places = np.array([*map(levels.index, column.levels or ()), np.nan])
+    values = places[np.nan_to_num(column.values, nan=-1).astype(int)]
+    return edits.replace_column(data, Column(name, tuple(levels), True, values=values)).redealt()

@@ -1,0 +1,107 @@
+"""A lesson's words: Markdown with $formulas$ and [[live numbers]]."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+from mlstudio.core.blocks import Block, Formula
+from mlstudio.core.lessons.expressions import Values, expression
+from mlstudio.core.numerals import number, percent, tex
+
+PLACEHOLDER = re.compile(r"\[\[([^\[\]\n]+?)(?::(\+?)([%1-9]?))?\]\]")
+DISPLAY = re.compile(r"\$\$([^$]+)\$\$")
+INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$\n]+)(?<![\s\\])\$")
+_SLOT = "\ue000"  # holds a place while Markdown is read; no language uses this character
+_CHINESE_BREAK = re.compile(r"(?<=[\u2e80-\u9fff\uff00-\uffef])\n(?!<)")
+
+
+@dataclass(frozen=True)
+class Prose(Block):
+    """HTML of our own making. Its k-th `<img>` stands for the k-th of `formulas`."""
+
+    html: str
+    formulas: tuple[str, ...] = ()
+
+    def with_formulas(self, draw: Callable[[str], str]) -> str:
+        waiting = iter(self.formulas)
+        return re.sub("<img>", lambda _match: draw(next(waiting)), self.html)
+
+
+def names_in(text: str) -> set[str]:
+    return {name for match in PLACEHOLDER.finditer(text) for name in expression(match[1]).names}
+
+
+def formulas_in(text: str) -> list[str]:
+    shown = [part for match in DISPLAY.finditer(text) for part in _parts(match[1])]
+    return shown + INLINE.findall(DISPLAY.sub("", text))
+
+
+def filled(text: str, values: Values | None, latex: bool = False) -> str:
+    """With each live number in its place, or dots while `values` are on their way."""
+
+    def shown(match: re.Match[str]) -> str:
+        if values is None:
+            return r"{\ldots}" if latex else "…"
+        fact, signed, style = expression(match[1]).of(values), match[2], match[3] or ""
+        value = fact.value
+        if isinstance(value, str) or (fact.text and not latex):
+            return tex(None) if latex else fact.text or str(value)
+        # Rounding error must not turn 14 into 14.0.
+        sign, value = "", value and float(f"{value:.12g}")
+        if signed and value is not None:
+            sign, value = "+ " if value >= 0 else "- " if latex else "− ", abs(value)
+        if value is not None and (style == "%" or (fact.share and not style)):
+            digits = percent(value).replace("%", r"\%" if latex else "%")
+        else:
+            digits = (tex if latex else number)(value, int(style) if style.isdigit() else 3)
+        return sign + (re.sub("^[-−]", "{-}", digits) if latex else digits)
+
+    return PLACEHOLDER.sub(shown, text)
+
+
+def text_blocks(text: str, values: Values | None) -> Iterator[Block]:
+    for k, piece in enumerate(DISPLAY.split(text)):
+        if k % 2:
+            yield Formula(tuple(filled(part, values, latex=True) for part in _parts(piece)))
+        elif piece.strip():
+            yield prose(piece, values)
+
+
+def prose(text: str, values: Values | None) -> Prose:
+    html, slots = _skeleton(DISPLAY.sub(lambda match: f"${' '.join(_parts(match[1]))}$", text))
+    pieces, formulas = html.split(_SLOT), []
+    for k, slot in enumerate(slots[: len(pieces) - 1]):
+        if slot.startswith("$"):
+            formulas.append(filled(slot.strip("$"), values, latex=True))
+        pieces[k] += "<img>" if slot.startswith("$") else escape(filled(slot, values))
+    return Prose("".join(pieces), tuple(formulas))
+
+
+def _parts(display: str) -> list[str]:
+    """Each line of a displayed formula is a part, and it wraps between parts."""
+    return [line.strip() for line in display.split("\n") if line.strip()]
+
+
+@lru_cache(maxsize=256)
+def _skeleton(text: str) -> tuple[str, tuple[str, ...]]:
+    slots: list[str] = []
+
+    def hold(match: re.Match[str]) -> str:
+        slots.append(match[0])
+        return _SLOT
+
+    source = re.sub(f"{INLINE.pattern}|{PLACEHOLDER.pattern}", hold, text.replace(_SLOT, ""))
+    return _CHINESE_BREAK.sub("", _markdown().render(source)), tuple(slots)
+
+
+@cache
+def _markdown() -> Any:
+    """With no HTML, links or images, a lesson can show nothing from elsewhere."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable(
+        ["emphasis", "list", "table", "backticks", "escape", "newline"]
+    )

@@ -1,0 +1,229 @@
+"""The blocks that only lessons have, and a pane that can show them beside the usual ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QWidget
+
+from mlstudio.core.blocks import Block
+from mlstudio.core.lessons.text import Prose
+from mlstudio.ui import theme
+from mlstudio.ui.blocks.base import BlockWidget, PaintedBlock
+from mlstudio.ui.blocks.view import BlockPane, BlockView
+from mlstudio.ui.lessons.writing import Writing
+from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, draw_wrapped, wrapped
+from mlstudio.ui.session import Session
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import literal, push_button, row
+
+
+@dataclass(frozen=True)
+class Title(Block):
+    text: str
+
+
+@dataclass(frozen=True)
+class Aside(Block):
+    """A tinted box: a hint, or the news that a task is done."""
+
+    prose: Prose
+    tone: Literal["good", "note"]
+
+
+@dataclass(frozen=True)
+class Offer(Block):
+    """One of a question's choices. Once it is taken, its explanation opens under it."""
+
+    letter: str
+    prose: Prose
+    verdict: Literal["", "good", "bad"]
+    why: Prose | None
+    take: Callable[[], None] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Commands(Block):
+    labels: tuple[str, ...]
+    runs: tuple[Callable[[], None], ...] = field(compare=False)
+    quiet: bool = False
+
+
+class Card(QAbstractButton):
+    """A button that `paint` draws, on a rounded plate."""
+
+    def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
+        super().__init__(parent)
+        self.tone, self._paint = "", paint
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, box = theme.current(), QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        edge = look.color(self.tone, 0.55) if self.tone else look.color("border")
+        pointed = self.hasFocus() or self.underMouse()
+        with QPainter(self) as painter:
+            draw_plate(painter, box, look.color("card"), px(8))
+            painter.setBrush(look.color(self.tone or "card", 0.07))
+            painter.setPen(QPen(look.color("accent") if pointed else edge, 1 + self.hasFocus()))
+            painter.drawRoundedRect(box, px(8), px(8))
+            self._paint(painter)
+
+
+class TitleBlock(PaintedBlock):
+    def spoken(self) -> str:
+        return self.block.text
+
+    def height_for(self, width: int) -> int:
+        return wrapped(self.block.text, self.look.font("title", True), width).height()
+
+    def paint(self, painter: QPainter) -> None:
+        font, ink = self.look.font("title", True), self.look.color("ink")
+        draw_wrapped(painter, QRectF(self.rect()), self.block.text, font, ink)
+
+
+class ProseBlock(PaintedBlock):
+    gap = 6
+
+    def refresh(self) -> None:
+        self.writing = Writing(self.block)
+        super().refresh()
+
+    def spoken(self) -> str:
+        return self.writing.spoken()
+
+    def height_for(self, width: int) -> int:
+        return self.writing.height_for(width)
+
+    def paint(self, painter: QPainter) -> None:
+        self.writing.draw(painter, 0, 0)
+
+
+class AsideBlock(ProseBlock):
+    gap = 10
+
+    def refresh(self) -> None:
+        ink = "good" if self.block.tone == "good" else "note ink"
+        self.writing = Writing(self.block.prose, 13, ink)
+        PaintedBlock.refresh(self)
+
+    def height_for(self, width: int) -> int:
+        return self.writing.height_for(width - px(20)) + px(12)
+
+    def paint(self, painter: QPainter) -> None:
+        good = self.block.tone == "good"
+        tint = self.look.color("good", 0.11) if good else self.look.color("note")
+        draw_plate(painter, QRectF(self.rect()), tint, px(7))
+        self.writing.draw(painter, px(10), px(5))
+
+
+class OfferBlock(BlockWidget):
+    gap = 5
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.button = Card(self, self._paint)
+        self.button.clicked.connect(lambda: self.block.take())
+
+    def refresh(self) -> None:
+        why = [Writing(self.block.why, 13, "muted")] if self.block.why else []
+        self._texts = [Writing(self.block.prose), *why]
+        self.button.tone = self.block.verdict
+        self.button.setAccessibleName(" ".join(text.spoken() for text in self._texts))
+        self.button.update()
+
+    def height_for(self, width: int) -> int:
+        height = sum(text.height_for(width - px(48)) for text in self._texts) + px(14)
+        self.button.resize(width, height)
+        return height
+
+    def _paint(self, painter: QPainter) -> None:
+        look, verdict, top = self.look, self.block.verdict, px(5)
+        disc = QRectF(px(10), px(8), px(20), px(20))
+        draw_plate(painter, disc, look.color(verdict or "well"), px(10))
+        if verdict:
+            draw_verdict(painter, disc, verdict == "good")
+        else:
+            font, ink = look.font("heading", True), look.color("muted")
+            draw_line(painter, disc, self.block.letter, font, ink, CENTRE)
+        for text in self._texts:
+            text.draw(painter, px(38), top)
+            top += text.height_for(text.textWidth())
+
+
+class CommandsBlock(BlockWidget):
+    gap = 12
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.buttons: list[QPushButton] = []
+        self._row = row(None)
+        self.setLayout(self._row)
+
+    def refresh(self) -> None:
+        for k in range(len(self.buttons), len(self.block.labels)):
+            name = "link" if self.block.quiet else ""
+            self.buttons.append(push_button("", lambda k=k: self.block.runs[k](), name))  # type: ignore[misc]
+            self._row.insertWidget(k, self.buttons[k])
+        for k, button in enumerate(self.buttons):
+            button.setText(literal("".join(self.block.labels[k : k + 1])))
+            button.setVisible(k < len(self.block.labels))
+
+
+@dataclass(frozen=True)
+class Links(Commands):
+    quiet: bool = True
+
+
+def draw_verdict(painter: QPainter, disc: QRectF, right: bool) -> None:
+    """A tick or a cross, so that colour is not the only sign."""
+    strokes = [(-4, 0, -1, 3), (-1, 3, 4, -3)] if right else [(-3, -3, 3, 3), (-3, 3, 3, -3)]
+    unit, centre = disc.width() / 19, disc.center()
+    painter.setPen(QPen(theme.current().color("card"), 1.8 * unit, c=Qt.PenCapStyle.RoundCap))
+    for x0, y0, x1, y1 in strokes:
+        painter.drawLine(centre + QPointF(x0, y0) * unit, centre + QPointF(x1, y1) * unit)
+
+
+class _View(BlockView):
+    def __init__(self, session: Session, kinds: dict[type, type[BlockWidget]]) -> None:
+        super().__init__(session)
+        self._kinds = kinds
+
+    def _new_widget(self, block: Block) -> BlockWidget:
+        if type(block) not in self._kinds:
+            return super()._new_widget(block)
+        widget = self._kinds[type(block)](self.session)
+        widget.setParent(self)
+        return widget
+
+
+class LessonPane(BlockPane):
+    def __init__(self, session: Session, kinds: dict[type, type[BlockWidget]], margin: int) -> None:
+        super().__init__(session, margin)
+        self.view = _View(session, kinds)
+        self.view.reshaped.connect(self._fit)
+        self.setWidget(self.view)
+
+    def tab_stops(self) -> list[QWidget]:
+        inputs = [w for block in self.view.widgets for w in (block, *block.findChildren(QWidget))]
+        tabbed = (w for w in inputs if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
+        return [widget for widget in tabbed if widget.window() is self.window()]
+
+
+STEP_BLOCKS: dict[type, type[BlockWidget]] = {
+    Title: TitleBlock,
+    Prose: ProseBlock,
+    Aside: AsideBlock,
+    Offer: OfferBlock,
+    Commands: CommandsBlock,
+    Links: CommandsBlock,
+}

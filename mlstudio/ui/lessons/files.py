@@ -1,0 +1,91 @@
+"""The Lessons page's commands that touch files."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from mlstudio.core.files.writing import write_atomically
+from mlstudio.core.i18n import _
+from mlstudio.core.lessons.catalogue import bundled_lessons
+from mlstudio.core.lessons.drafts import append_step
+from mlstudio.core.notes import StudioError
+from mlstudio.ui.files import pickers
+from mlstudio.ui.files.errands import Errand
+
+if TYPE_CHECKING:
+    from mlstudio.ui.lessons.course import Course
+
+
+def ask_to_open(course: "Course") -> None:
+    if path := pickers.ask_to_open(course.window, _("Open"), [f"{_('Lessons')} (*.md)"]):
+        course.open(path)
+
+
+def ask_to_append(course: "Course") -> None:
+    name = QFileDialog.getSaveFileName(
+        course.window,
+        _("Name a new lesson, or choose one to add the step to"),
+        str(Path.home() / f"{_('My lesson')}.md"),
+        f"{_('Lessons')} (*.md)",
+        options=QFileDialog.Option.DontConfirmOverwrite,
+    )[0]
+    if name:
+        append(course, Path(name if name.lower().endswith(".md") else f"{name}.md"))
+
+
+def append(course: "Course", path: Path) -> None:
+    try:
+        number = append_step(path, course.session.scene)
+    except StudioError as error:
+        course.window.say(str(error))
+        return
+    words = {"number": number, "name": path.name}
+    text = _("Saved as step {number} of “{name}”. Write its text in any editor.", **words)
+    course.window.say(text, {_("Open it"): partial(course.open, path)})
+
+
+def ask_to_export(course: "Course") -> None:
+    title = _("My answers")
+    if path := pickers.ask_to_save(course.window, title, title, _("Web pages"), ".html"):
+        export(course, path)
+
+
+def export(course: "Course", path: Path) -> None:
+    from mlstudio.core.lessons import report
+    from mlstudio.ui.files.figures import box_for, canvas_drawing
+    from mlstudio.ui.files.formats import encoded
+
+    def picture(answer: report.Answer) -> bytes:
+        assert answer.scene
+        return encoded(canvas_drawing(answer.scene, answer.panels), ".png")
+
+    def write(chapters: list[report.Chapter]) -> None:
+        try:
+            write_atomically(path, report.report_html(chapters, picture).encode(errors="replace"))
+        except StudioError as error:
+            course.window.say(str(error))
+        else:
+            course.window.say(_("Saved “{name}”.", name=path.name))
+
+    if course.run:
+        course.keep()
+    progress = course.progress
+    lessons = [*bundled_lessons(), *progress.own_lessons()]
+    job = partial(report.gather, progress, lessons, box_for)
+    course.window.documents.errands.run(Errand(_("Making the report…"), job, write))
+
+
+def ask_to_forget(course: "Course") -> None:
+    def forget() -> None:
+        course.leave()
+        course.runs.clear()
+        try:
+            course.progress.forget()
+        except StudioError as error:
+            course.window.say(str(error))
+        course.browse(course.browsing)
+
+    text = _("This forgets every answer and every finished step on this computer.")
+    course.window.say(text, {_("Forget them"): forget})

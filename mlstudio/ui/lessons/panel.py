@@ -1,0 +1,263 @@
+"""One step of a lesson, beside the live studio."""
+
+from collections.abc import Iterator
+from functools import partial
+from html import escape
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from mlstudio.core.blocks import Block, Text
+from mlstudio.core.i18n import _
+from mlstudio.core.lessons.catalogue import is_bundled, number_of
+from mlstudio.core.lessons.controls import controls_named
+from mlstudio.core.lessons.expressions import Values
+from mlstudio.core.lessons.run import Run
+from mlstudio.core.lessons.text import Prose, prose, text_blocks
+from mlstudio.core.notes import StudioError
+from mlstudio.core.scene import Scene
+from mlstudio.ui.lessons.blocks import STEP_BLOCKS, Aside, Commands, LessonPane, Links, Offer, Title
+from mlstudio.ui.lessons.dots import Dots
+from mlstudio.ui.lessons.staging import Scroller, show_player
+from mlstudio.ui.lessons.tracker import Tracker
+from mlstudio.ui.session import NO_ROWS
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import action, column, frame, label, push_button, row, rule, tool_button
+from mlstudio.ui.workspace import controls_of
+
+if TYPE_CHECKING:
+    from mlstudio.ui.lessons.course import Course
+
+WIDTH = 350
+NARROWEST = 264  # for when the canvas and the results need the room
+
+
+class LessonPanel(QWidget):
+    def __init__(self, course: "Course", run: Run) -> None:
+        super().__init__()
+        self.course, self.run, self.session = course, run, course.session
+        self.values: Values | None = None  # the latest facts; None until the first arrive
+        self.everything = False  # whether all the controls are shown
+        self._shown: list[Block] = []
+        self.tracker = Tracker(course.window.workspace, run.visit.start, run.names, self)
+        self.scroller = Scroller(course.window.workspace, self)
+        self.pane, self.dots = (
+            LessonPane(self.session, STEP_BLOCKS, 16),
+            Dots(run.record, self.turn),
+        )
+        last = run.index + 1 == len(run.lesson.steps)
+        self.back = push_button(_("Back"), partial(self.turn, run.index - 1))
+        self.back.setEnabled(run.index > 0)
+        self.next = push_button(
+            _("Finish") if last else _("Next"), partial(self.turn, run.index + 1)
+        )
+        about = _("Your own scene comes back. The lesson keeps your place.")
+        self.leave = tool_button(
+            action(self, _("Leave the lesson"), course.leave, "", "close", about)
+        )
+        action(self, _("Lesson: onwards"), self.page_down, "PgDown")
+        action(self, _("Lesson: back"), self.page_up, "PgUp")
+        number, title = number_of(run.lesson), run.lesson.wording.title
+        name = label(f"{number} · {title}" if number else title, "muted", wrap=True)
+        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        head, foot = row(name, self.leave), row(self.back, self.dots, self.next, pad=(10, 8))
+        head.setStretch(0, 1)
+        head.setContentsMargins(px(16), px(6), px(6), px(6))
+        card = column(head, rule(), self.pane, rule(), foot, gap=0)
+        card.setStretch(2, 1)
+        self.setLayout(outer := column(frame("card", card)))
+        outer.setContentsMargins(px(9), px(9), px(5), px(9))
+        self.setMinimumWidth(px(NARROWEST))
+        self.tracker.found.connect(self._receive)
+        self.session.changed.connect(self._follow)
+        self.session.pointed.connect(self._light)
+
+    def set_stage(self, tools: bool = True) -> None:
+        """Arrange the studio as the step asks, at its start or after its answer."""
+        step, answered, session = self.run.step, self.run.visit.answered, self.session
+        self.course.fold_results(not step.shows("results", answered))
+        self.scroller.seek(step.shows("scroll", answered))
+        self._place_player()
+        if tools:
+            words, labels = self.run.lesson.wording.words, session.scene.data.labels or ()
+            brush = words.get(name := step.shows("brush", answered), name)
+            session.point(
+                tool=step.shows("tool", answered) or "place",
+                brush=labels.index(brush) if brush in labels else 0,
+            )
+        session.point(lit=NO_ROWS)  # which lights the step's own rows
+        self._follow()
+
+    def turn(self, index: int) -> None:
+        focused = self.back.hasFocus(), self.next.hasFocus()
+        if index == len(self.run.lesson.steps):
+            self.course.finish()
+        elif index >= 0:
+            self.course.turn_to(index)
+            if (panel := self.course.panel) and any(focused):
+                (panel.back if focused[0] and index else panel.next).setFocus()
+
+    def page_down(self) -> None:
+        """A clicker's one button: read on, then show the answer, then turn to the next step."""
+        bar, visit = self.pane.verticalScrollBar(), self.run.visit
+        if bar.maximum() - bar.value() > px(48):  # the last line holds only links
+            bar.setValue(bar.value() + bar.pageStep() * 3 // 4)
+        elif self.run.step.kind == "explain" or visit.answered or visit.shown:
+            self.turn(self.run.index + 1)
+        else:
+            self.show_me()
+
+    def page_up(self) -> None:
+        bar = self.pane.verticalScrollBar()
+        if bar.value() > px(48):
+            bar.setValue(bar.value() - bar.pageStep() * 3 // 4)
+        else:
+            self.turn(self.run.index - 1)
+
+    def choose(self, choice: int) -> None:
+        first = not self.run.visit.answered
+        self.run.choose(choice)
+        if first:
+            self.values = None
+            self.session.go(self.run.visit.answer)
+            self.set_stage()
+            self.course.keep()
+        self._redraw()
+        self._scroll_to([b for b in self._shown if isinstance(b, Offer)][choice])
+
+    def show_hint(self) -> None:
+        self.run.take_hint()
+        self._redraw()
+        self._scroll_to(next(block for block in self._shown if isinstance(block, Aside)))
+
+    def show_me(self) -> None:
+        self.run.give_up()
+        if options := self.run.words.options:
+            self.choose([option.right for option in options].index(True))
+        else:
+            self.session.go(self.run.visit.answer)
+
+    def reset(self) -> None:
+        self.run.reset()
+        self.session.go(self.run.visit.start)  # so that undo brings the student's work back
+        self.turn(self.run.index)
+
+    def toggle_controls(self) -> None:
+        self.everything = not self.everything
+        self._place_player()
+        self._redraw()
+        self.pane.verticalScrollBar().setValue(0)
+
+    def retire(self) -> None:
+        self.session.changed.disconnect(self._follow)
+        self.session.pointed.disconnect(self._light)
+        self.tracker.stop()
+        if self.isAncestorOf(QApplication.focusWidget() or self.course.window):
+            self.course.window.workspace.canvas.setFocus()
+        self.hide()
+        self.deleteLater()
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(WIDTH), 0)
+
+    def _place_player(self) -> None:
+        visit = self.run.visit
+        wanted = self.run.step.shows("player", visit.answered)
+        watched = max(visit.start.view["step"], visit.answer.view["step"]) >= 0
+        shown = watched if wanted is None else wanted
+        show_player(self.course.window.workspace, shown or self.everything)
+
+    def _follow(self) -> None:
+        self.tracker.request()
+        self._redraw()
+
+    def _light(self) -> None:
+        """The step's rows are lit whenever the pointer is lighting nothing else."""
+        visit, data = self.run.visit, self.session.scene.data
+        rows = self.run.step.shows("light", visit.answered)
+        sources = (visit.start.data.source, visit.answer.data.source)
+        if rows and not len(self.session.lit) and data.source in sources:
+            self.session.point(lit=np.array(rows) - 1)
+
+    def _receive(self, scene: Scene, values: Values) -> None:
+        before, self.values = self.run.visit.answered, values
+        self.run.judge(scene, values)
+        self._redraw()
+        if self.run.visit.answered and not before:
+            if self.run.step.restages:
+                self.set_stage(tools=False)
+            self.course.keep()
+            self._scroll_to(next(b for b in self._shown if isinstance(b, Aside)), px(130))
+        self._light()
+
+    def _redraw(self) -> None:
+        if (blocks := list(self._blocks())) == self._shown:
+            return
+        earlier, self._shown = list(self.pane.view.widgets), blocks
+        self.pane.set_blocks(blocks)
+        self.dots.update()
+        ready = self.run.step.kind == "explain" or self.run.visit.answered
+        self.next.setObjectName("primary" if ready else "")
+        self.next.style().polish(self.next)
+        if self.pane.view.widgets != earlier:
+            stops = (self.leave, *self.pane.tab_stops(), self.back, self.next)
+            for first, second in pairwise((*stops, self.course.window.workspace.canvas)):
+                QWidget.setTabOrder(first, second)
+
+    def _scroll_to(self, block: Block, above: int = 0) -> None:
+        """Show as much as fits of what follows `block`, which stays in sight."""
+        widget = self.pane.view.widgets[self._shown.index(block)]
+        self.pane.verticalScrollBar().setValue(widget.y() - above)
+
+    def _blocks(self) -> Iterator[Block]:
+        words, visit, values = self.run.words, self.run.visit, self.values
+        if self.everything:
+            yield Links((_("Back to the step"),), (self.toggle_controls,))
+            yield from controls_of(self.session.scene)
+            return
+        yield Title(words.title.text)
+        yield from text_blocks(words.body.text, values)
+        if words.options:
+            yield from self._offers()
+            if visit.answered:
+                yield from text_blocks(words.then.text, values)
+        yield from self._controls()
+        if visit.met is not None:
+            news = _("This is one way to do it.") if visit.shown else _("You did it.")
+            yield Aside(Prose(f"<p><b>{escape(news)}</b></p>"), "good")
+            yield from text_blocks(words.then.text, visit.met)
+        elif not visit.answered:
+            yield from self._help()
+        if values is not None and not is_bundled(self.run.lesson):
+            for name in sorted(self.run.names() - values.keys())[:3] if self.tracker.fresh else ():
+                yield Text(_("“{name}” has no value here.", name=name), "muted")
+        yield Links((_("Reset this step"), _("All controls")), (self.reset, self.toggle_controls))
+
+    def _offers(self) -> Iterator[Block]:
+        choice = self.run.visit.choice
+        for k, option in enumerate(self.run.words.options):
+            text, take = prose(option.text.text, self.values), partial(self.choose, k)
+            why = prose(option.why.text, self.values) if k == choice and option.why.text else None
+            if choice is not None and (option.right or k == choice):
+                yield Offer("ABCDEFGH"[k], text, "good" if option.right else "bad", why, take)
+            else:
+                yield Offer("ABCDEFGH"[k], text, "", None, take)
+
+    def _controls(self) -> Iterator[Block]:
+        for entry in self.run.step.shows("controls", self.run.visit.answered) or ():
+            try:
+                yield from controls_named(self.session.scene, entry)
+            except StudioError:  # the student has chosen a model whose ranges are different
+                yield from controls_named(self.session.scene, entry.partition(":")[0])
+
+    def _help(self) -> Iterator[Block]:
+        hint, hinted = self.run.words.hint.text, self.run.visit.hinted
+        commands = {_("Hint"): self.show_hint} if hint and not hinted else {}
+        commands |= {_("Show me"): self.show_me} if self.run.step.kind == "task" else {}
+        if hinted:
+            yield Aside(prose(hint, self.values), "note")
+        if commands:
+            yield Commands(tuple(commands), tuple(commands.values()))

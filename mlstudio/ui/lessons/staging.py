@@ -1,0 +1,66 @@
+"""What a step does to the studio beside it: it hides the player, and scrolls to a chart."""
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from mlstudio.core.blocks import Chart, Grid, Heading
+from mlstudio.core.lessons.controls import flattened
+from mlstudio.ui.panes import JobPane
+from mlstudio.ui.widgets import column
+from mlstudio.ui.workspace import Workspace
+
+_LANDMARKS = {"heading": Heading, "chart": Chart, "grid": Grid}
+
+
+def show_player(workspace: Workspace, shown: bool) -> None:
+    """The player shows and hides itself, so it is put in a holder that can overrule it."""
+    player = workspace.player
+    holder = player.parentWidget()
+    assert holder
+    if holder.objectName() != "player":
+        layout, holder, hidden = holder.layout(), QWidget(), player.isHidden()
+        assert layout
+        holder.setObjectName("player")
+        layout.replaceWidget(player, holder)
+        holder.setLayout(column(player))
+        player.setHidden(hidden)
+    holder.setVisible(shown)
+
+
+class Scroller(QObject):
+    """Brings a block such as "chart 2" to the top of the results, once it has been worked out."""
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workspace, self._target = workspace, ""
+        self.found = True
+        self._timer = QTimer(self, interval=40)
+        self._timer.timeout.connect(self._try)
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive()
+
+    def seek(self, target: str | None) -> None:
+        self._target, self.found = target or "", not target
+        self._timer.start() if target else self._timer.stop()
+        if pane := self._pane():
+            pane.verticalScrollBar().setValue(0)
+
+    def _pane(self) -> JobPane | None:
+        panes = (self.workspace.experiment, self.workspace.inspector.pane)
+        return next((p for p in panes if isinstance(p, JobPane) and p.isVisible()), None)
+
+    def _try(self) -> None:
+        pane, (kind, number) = self._pane(), self._target.split()
+        places = [
+            widget.y()
+            for widget in (pane.view.widgets if pane and pane.fresh else ())
+            for block in flattened([widget.block])
+            if isinstance(block, _LANDMARKS[kind])
+        ]
+        if pane and len(places) >= int(number):
+            pane.verticalScrollBar().setValue(places[int(number) - 1])
+            self.found = True
+        if pane is None or (pane.settled and self.workspace.session.idle):
+            self._timer.stop()

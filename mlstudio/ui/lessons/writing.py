@@ -1,0 +1,95 @@
+"""Paragraphs with formulas in them, each formula standing on its line's baseline."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import QPointF, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QImage,
+    QPainter,
+    QPalette,
+    QTextDocument,
+)
+
+from mlstudio.core.i18n import language
+from mlstudio.core.lessons.text import Prose
+from mlstudio.core.typeset import SIZE, typeset
+from mlstudio.ui import theme
+from mlstudio.ui.paint.text import formula_image
+
+_OBJECT = 0xFFFC  # the character that holds an image's place
+
+
+class Writing(QTextDocument):
+    """Qt would set an image too high, so the text holds a blank and the formula is painted on."""
+
+    def __init__(self, prose: Prose, size: int = 14, ink: str = "ink") -> None:
+        super().__init__()
+        look = self._look = theme.current()
+        self._formulas, self._ink = prose.formulas, look.color(ink)
+        self._scale = 1.12 * look.px(size) / SIZE
+        font = QFont(look.font())
+        font.setPixelSize(look.px(size))
+        line, gap = look.px(size * (1.5 if language() == "en" else 1.62)), look.px(8)
+        self.setDefaultFont(font)
+        self.setDocumentMargin(0)
+        self.setIndentWidth(look.px(20))
+        self.setDefaultStyleSheet(
+            f"p, li, td, th {{ line-height: {line}px; -qt-line-height-type: fixed }}"
+            f"p, ul, ol, table {{ margin-top: {gap}px; margin-bottom: 0 }}"
+            f"table {{ border-collapse: collapse }} th {{ color: {look.color('muted').name()} }}"
+            f"td, th {{ padding: {gap // 3}px {gap}px; text-align: left;"
+            f" border-bottom: 1px solid {look.color('border').name()} }}"
+        )
+        self.setHtml(prose.with_formulas(self._blank))
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Always a blank, so that nothing is ever read from a file."""
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)
+        blank.fill(0)
+        return blank
+
+    def spoken(self) -> str:
+        formulas = iter(self._formulas)
+        return "".join(next(formulas, "") if ord(c) == _OBJECT else c for c in self.toPlainText())
+
+    def height_for(self, width: float) -> int:
+        if self.textWidth() != width:
+            self.setTextWidth(width)
+        return round(self.size().height()) + self._look.px(2)
+
+    def draw(self, painter: QPainter, left: float, top: float) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Text, self._ink)
+        context.palette = palette
+        painter.save()
+        painter.translate(left, top)
+        self.documentLayout().draw(painter, context)
+        ratio = painter.device().devicePixelRatioF()
+        for latex, place in zip(self._formulas, self._places(), strict=False):
+            scale = self._scale
+            corner = place - QPointF(0.75, typeset(latex).ascent) * scale
+            image = formula_image(latex, self._ink.name(), scale, ratio)
+            painter.drawImage(QPointF((corner * ratio).toPoint()) / ratio, image)
+        painter.restore()
+
+    def _blank(self, latex: str) -> str:
+        width = max(1, round((typeset(latex).width - 1.5) * self._scale))  # less its own margins
+        return f'<img src="blank" width="{width}" height="{self._look.px(12)}">'
+
+    def _places(self) -> Iterator[QPointF]:
+        """Where each formula's baseline starts."""
+        block = self.begin()
+        while block.isValid():
+            corner, layout = (
+                self.documentLayout().blockBoundingRect(block).topLeft(),
+                block.layout(),
+            )
+            for at, unit in enumerate(memoryview(block.text().encode("utf-16")[2:]).cast("H")):
+                if unit == _OBJECT and (line := layout.lineForTextPosition(at)).isValid():
+                    x: Any = line.cursorToX(at)
+                    yield corner + QPointF(x[0], line.y() + line.ascent())
+            block = block.next()

@@ -1,0 +1,83 @@
+"""Derive each Traditional Chinese file in resources/ from the Simplified one beside it.
+
+With no arguments it derives them all; or name the zh_CN files that you have changed.
+"""
+
+import re
+import sys
+from functools import cache
+from pathlib import Path
+
+from opencc import OpenCC
+
+RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+# Where OpenCC would choose a programmer's word or keep a mainland one. The longest match wins.
+TERMS = """
+    数据集:資料集 数据:資料 算法:演算法 演算法:演算法 参数:參數 函数:函數 变量:變數
+    常数:常數 常量:常數 个:個 尝:嚐 尝试:嘗試 监督学习:監督式學習 无监督学习:非監督式學習
+    自变量:自變數 因变量:應變數 对数几率回归:邏輯斯迴歸 对率回归:邏輯斯迴歸 逻辑回归:邏輯斯迴歸
+    对数几率函数:邏輯斯函數 对率函数:邏輯斯函數 对率损失:邏輯斯損失 对率:邏輯斯 几率:勝算 回归:迴歸
+    联系函数:連結函數 概率:機率 方差:變異數 协方差:共變異數 平方差:平方差 均方误差:均方誤差
+    支持向量:支援向量 松弛:鬆弛 查准率:查準率 迭代:迭代 对象:對象 类型:類型 正态:常態
+    极大似然:最大概似 最大似然:最大概似 似然:概似 最小二乘:最小平方 岭回归:脊迴歸 过拟合:過度擬合
+    欠拟合:擬合不足 噪声:雜訊 聚类:分群 簇:群 阈值:閾值 优化:最佳化 最优化:最佳化 最优:最佳
+    假设检验:假設檢定 检验:檢定 置信:信賴 采样:抽樣 概率分布:機率分布 分布:分布 标量:純量
+    全局:全域 局部:局部 正则化:正則化 归一化:正規化 神经网络:神經網路 朴素贝叶斯:單純貝氏 贝叶斯:貝氏
+    主成分:主成分 带宽:帶寬 权重:權重 参数化:參數化 集成:集成 映射:映射 扩展:擴展 程序:程式
+    通过:通過 项目:項目 循环:循環 复制:複製 交互:互動 质量:品質 水平线:水平線
+    显著性水平:顯著水準 点击:點選 鼠标:滑鼠 窗口:視窗 菜单:選單 文件:檔案 文件夹:資料夾 默认:預設
+    单击:按一下 双击:按兩下 右键单击:按右鍵 拖动:拖曳 滑块:滑桿 控制点:控制點 高亮:醒目標示
+    出租车:計程車 堵车:塞車 计算机:電腦 撤销:復原 保存:儲存 打开:開啟 运行:執行 数字:數字
+    声称:聲稱 声明:聲明 连接:連接 图像:圖像 分辨:分辨 指针:指標 只:只 一只:一隻 这只:這個 两只:兩隻
+    行:列 列:欄 进行:進行 执行:執行 平行:平行 不行:不行 才行:才行 就行:就行 也行:也行 可行:可行
+    行为:行為 行动:行動 自行:自行 并行:平行 流行:流行 银行:銀行 旅行:旅行 行走:行走 行程:行程
+    行列式:行列式 命令行:命令列 换行:換行 逐行:逐行 行得通:行得通 行不通:行不通 发行:發行 行驶:行駛
+    列表:清單 列出:列出 列举:列舉 列入:列入 列为:列為 列在:列在 排列:排列 序列:序列 系列:系列
+    数列:數列 下列:下列 并列:並列 罗列:羅列 阵列:陣列 队列:佇列 列联表:列聯表 列向量:行向量
+    “:「 ”:」 ‘:『 ’:』
+"""
+OVERRIDES = dict(pair.split(":") for pair in TERMS.split())
+_TERM = re.compile("(" + "|".join(sorted(OVERRIDES, key=len, reverse=True)) + ")")
+_KEPT = {
+    # Formulas, live numbers, and the keys under [words], which name a table's own words
+    ".md": r'\$\$[^$]+\$\$|\$[^$\n]+\$|\[\[.*?\]\]|^"[^"\n]*" *=',
+    # All but the translations, and their placeholders
+    ".po": r'^#.*|^msgid .*(?:\n".*)*|\{[^{}\n]*\}',
+    # The other names in use, which are quoted as they are
+    ".toml": r", \[.*\]\]$",
+}
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("s2twp")
+
+
+def traditional(text: str) -> str:
+    pieces = _TERM.split(text)
+    return "".join(OVERRIDES[p] if k % 2 else _converter().convert(p) for k, p in enumerate(pieces))
+
+
+def derived(source: Path) -> str:
+    text = source.read_text(encoding="utf-8")
+    pieces = re.split(f"({_KEPT[source.suffix]})", text, flags=re.MULTILINE)
+    text = "".join(piece if k % 2 else traditional(piece) for k, piece in enumerate(pieces))
+    if source.suffix == ".po":
+        text = text.replace("Language: zh_CN", "Language: zh_TW")
+        text = text.replace("in Simplified Chinese", "in Traditional Chinese", 1)
+    return text
+
+
+def sources() -> list[Path]:
+    return sorted(path for path in RESOURCES.rglob("*zh_CN.*") if path.suffix in _KEPT)
+
+
+def target(source: Path) -> Path:
+    return source.with_name(source.name.replace("zh_CN", "zh_TW"))
+
+
+if __name__ == "__main__":
+    for source in [Path(name) for name in sys.argv[1:]] or sources():
+        if "zh_CN" not in source.name or source.suffix not in _KEPT:
+            sys.exit(f"{source} is not a zh_CN lesson, catalogue or glossary.")
+        target(source).write_text(derived(source), encoding="utf-8", newline="\n")
