@@ -40,6 +40,12 @@ class Formula(Block):
 
     parts: str | tuple[str, ...]
 
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        """The parts, each typeset alone. An empty group spaces a leading sign as an operator."""
+        parts = (self.parts,) if isinstance(self.parts, str) else self.parts
+        return tuple("{}" * (k > 0 and part[:1] in "+-=") + part for k, part in enumerate(parts))
+
 
 @dataclass(frozen=True)
 class Tile:

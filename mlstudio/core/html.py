@@ -57,8 +57,7 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
         case b.Text():
             return tag("p", block.text, block.tone)
         case b.Formula():
-            parts = [block.parts] if isinstance(block.parts, str) else block.parts
-            return f'<p class="formula">{" ".join(map(formula_html, parts))}</p>'
+            return f'<p class="formula">{" ".join(map(formula_html, block.pieces))}</p>'
         case b.Tiles():
             tiles = (
                 f"<div>{tag('span', t.label)}{tag('strong', t.text)}</div>" for t in block.tiles

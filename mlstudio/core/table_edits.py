@@ -11,17 +11,13 @@ from mlstudio.core.arrays import Ints
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.changes import change, with_data, with_edit
 from mlstudio.core.data import edits
-from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.dataset import MAX_CLASSES, Column
 from mlstudio.core.files.limits import MAX_MAGNITUDE
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 
 MAX_LEVELS = 2_000  # that a column of numbers may be turned into
-
-
-def role_of(data: Dataset, name: str) -> str:
-    return "target" if name == data.target else "feature" if name in data.features else "ignored"
 
 
 def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
@@ -48,7 +44,7 @@ def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
 
 def with_role(scene: Scene, name: str, role: str) -> Scene:
     data = scene.data
-    if role == role_of(data, name):
+    if role == data.role(name):
         return scene
     if role == "target":
         return change(scene, {"data.target": name})

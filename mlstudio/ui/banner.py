@@ -43,6 +43,6 @@ class Banner(QFrame):
         parent = self.parentWidget()
         assert parent
         width = min(px(720), parent.width() - px(24))
-        self.setGeometry(
-            (parent.width() - width) // 2, px(52), width, self._row.totalHeightForWidth(width)
-        )
+        height = self._row.totalHeightForWidth(width)
+        top = parent.height() - height - px(96)  # clear of the tool bar, and of the player
+        self.setGeometry((parent.width() - width) // 2, top, width, height)

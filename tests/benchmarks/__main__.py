@@ -6,7 +6,7 @@ import os
 import subprocess
 import tempfile
 
-SECTIONS = ("start", "frames", "models", "stalls", "fits", "evaluation", "everything")
+SECTIONS = ("start", "frames", "models", "stalls", "fits", "evaluation", "everything", "once")
 
 
 def main():

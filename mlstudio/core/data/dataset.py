@@ -120,6 +120,11 @@ class Dataset:
         known = ", ".join(column.name for column in self.columns[:20])
         raise StudioError(_("There is no column “{name}”. Try: {known}.", name=name, known=known))
 
+    def role(self, name: str) -> str:
+        return (
+            "target" if name == self.target else "feature" if name in self.features else "ignored"
+        )
+
     @property
     def task(self) -> Task:
         if self.target is None:

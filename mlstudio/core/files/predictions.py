@@ -23,14 +23,14 @@ _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 def predictions_csv(scene: Scene) -> bytes:
     """Every row and column, then what the drawn model says. A `Refusal` if there is no model."""
     columns = [*scene.data.columns, *_results(scene)]
-    words = [c.levels and [*map(_as_text, c.levels), ""] for c in columns]
+    words = [c.levels and [*map(as_text, c.levels), ""] for c in columns]
     # Without the byte-order mark, Excel takes the text to be in the system's own encoding.
-    pieces = [codecs.BOM_UTF8, _lines([[_as_text(column.name)] for column in columns])]
+    pieces = [codecs.BOM_UTF8, _lines([[as_text(column.name)] for column in columns])]
     step = 1 + 20_000 // len(columns)
     for start in range(0, len(scene.data), step):
         checkpoint()
         parts = (column.values[start : start + step] for column in columns)
-        pieces.append(_lines(list(map(_cells, parts, words))))
+        pieces.append(_lines(list(map(cell_texts, parts, words))))
     return b"".join(pieces)
 
 
@@ -59,7 +59,7 @@ def _results(scene: Scene) -> Iterator[Column]:
     yield Column(prefix + _("role"), (_("train"), _("test"), _("left out")), values=roles)
 
 
-def _as_text(word: str) -> str:
+def as_text(word: str) -> str:
     """A cell that a spreadsheet shows and never computes."""
     if FORMULA.match(word.lstrip()) and not _SIGNED_NUMBER.fullmatch(word):
         word = "'" + word.lstrip()
@@ -68,7 +68,7 @@ def _as_text(word: str) -> str:
     return '"' + word.replace('"', '""') + '"' if quoted else word
 
 
-def _cells(values: Floats, words: Sequence[str] | None) -> list[str]:
+def cell_texts(values: Floats, words: Sequence[str] | None) -> list[str]:
     if words:
         return [words[code] for code in np.nan_to_num(values, nan=-1).astype(int).tolist()]
     finite = np.where(np.isfinite(values), values + 0.0, np.nan)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import arff, delimited, libsvm
 from mlstudio.core.files.assembly import assemble
 from mlstudio.core.files.limits import check_bytes
@@ -83,7 +83,7 @@ def preview(source: Path | str, options: ReadOptions = _AUTOMATIC) -> Preview:
     found = {key: value for key in choices if (value := getattr(reading, key)) is not None}
     if data is not None:
         found["kinds"] = {column.name: column.kind for column in data.columns}
-        found["roles"] = {column.name: _role(data, column) for column in data.columns}
+        found["roles"] = {column.name: data.role(column.name) for column in data.columns}
     chosen = replace(options, **found)
     return Preview(reading.format, chosen, reading.sheets, tuple(reading.shown), data, error)
 
@@ -98,7 +98,12 @@ def inspect_report(data: Dataset) -> dict[str, Any]:
     return {
         "rows": len(data),
         "columns": [
-            {"name": column.name, "kind": column.kind, "role": _role(data, column), "missing": gaps}
+            {
+                "name": column.name,
+                "kind": column.kind,
+                "role": data.role(column.name),
+                "missing": gaps,
+            }
             for column, gaps in zip(data.columns, missing, strict=True)
         ],
         "target": data.target,
@@ -106,12 +111,6 @@ def inspect_report(data: Dataset) -> dict[str, Any]:
         "missing_cells": sum(missing),
         "notes": [{"code": note.code, "text": note.text} for note in data.notes],
     }
-
-
-def _role(data: Dataset, column: Column) -> str:
-    if column.name == data.target:
-        return "target"
-    return "feature" if column.name in data.features else "ignored"
 
 
 def _chunks(reading: Reading, source: Path | str) -> Iterator[Chunk]:

@@ -22,7 +22,7 @@ from mlstudio.core.parameters import Choice, Integer, Number, Settings
 def fit(problem: Problem, settings: Settings) -> Fit:
     X, y = problem.X, 2.0 * problem.y - 1
     C = settings["C"] * (np.ones(len(y)) if problem.weights is None else problem.weights)
-    kernel = _kernel(X, settings)
+    kernel = kernel_for(X, settings)
     if settings["solver"] == "smo":
         [state] = deque(smo.states(kernel, X, y, C), maxlen=1)
         solution = smo.solution(state, kernel, X, y, C)
@@ -33,7 +33,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
     return SvmFit(problem, kernel, settings["C"], solution, settings["solver"] == "smo")
 
 
-def _kernel(X: Floats, settings: Settings) -> Kernel:
+def kernel_for(X: Floats, settings: Settings) -> Kernel:
     if settings["kernel"] == "linear":
         return Kernel()
     # The automatic γ follows the spread of the data, so that their units make no difference.

@@ -19,8 +19,8 @@ def equation(trained: Trained) -> Iterator[Block]:
         _signed(weight) + r"\," + _product(symbols, factors)
         for weight, factors in zip(w[:MAX_TERMS], trained.features.powers, strict=False)
     ]
-    terms += [r"{}+\cdots"] * (len(w) > MAX_TERMS) + [_signed(b)]
-    first = terms[0].removeprefix("{}").removeprefix("+")
+    terms += [r"+\cdots"] * (len(w) > MAX_TERMS) + [_signed(b)]
+    first = terms[0].removeprefix("+")
     yield Formula((f"{trained.fit.symbol} = {first}", *terms[1:]))
     if names not in (["x"], ["x₁", "x₂"]):
         subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_{}")
@@ -31,7 +31,7 @@ def equation(trained: Trained) -> Iterator[Block]:
 
 
 def _signed(value: float) -> str:
-    return "{}" + ("-" if value < 0 else "+") + tex(abs(value))
+    return ("-" if value < 0 else "+") + tex(abs(value))
 
 
 def _product(symbols: list[str], factors: tuple[int, ...]) -> str:

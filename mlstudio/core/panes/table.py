@@ -6,7 +6,7 @@ from mlstudio.core.arrays import Ints
 from mlstudio.core.canvas.frame import shown_model
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.files.predictions import _as_text, _cells
+from mlstudio.core.files.predictions import as_text, cell_texts
 from mlstudio.core.i18n import _
 from mlstudio.core.scene import Scene
 
@@ -25,6 +25,8 @@ def predictions(scene: Scene) -> Iterator[Column]:
 
 def copied(columns: Sequence[Column], rows: Ints) -> str:
     """Cells as a spreadsheet takes them, under their columns' names unless there is just one."""
-    texts = [_cells(c.values[rows], c.levels and [*map(_as_text, c.levels), ""]) for c in columns]
-    names = [[_as_text(column.name) for column in columns]] * (len(rows) * len(columns) > 1)
+    texts = [
+        cell_texts(c.values[rows], c.levels and [*map(as_text, c.levels), ""]) for c in columns
+    ]
+    names = [[as_text(column.name) for column in columns]] * (len(rows) * len(columns) > 1)
     return "\n".join(map("\t".join, (*names, *zip(*texts, strict=True))))

@@ -9,7 +9,7 @@ from mlstudio.core.arrays import Mask
 from mlstudio.core.i18n import _
 from mlstudio.core.models import FILES
 from mlstudio.core.models.pipeline import Trained
-from mlstudio.core.models.svm import _kernel as _svm_kernel
+from mlstudio.core.models.svm import kernel_for
 from mlstudio.core.notes import StudioError
 
 _LINEAR = "sklearn.linear_model"
@@ -236,7 +236,7 @@ def _kernel(made: Pipeline) -> dict[str, Any]:
     if settings["kernel"] == "linear":
         return {"kernel": "linear"}
     made.shows_weights = False
-    gamma = _svm_kernel(made.trained.problem.X, settings).gamma  # type: ignore[attr-defined]
+    gamma = kernel_for(made.trained.problem.X, settings).gamma  # type: ignore[attr-defined]
     power = (
         {"degree": settings["kernel_degree"], "coef0": 1} if settings["kernel"] == "poly" else {}
     )

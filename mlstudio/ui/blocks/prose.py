@@ -83,8 +83,7 @@ class FormulaBlock(PaintedBlock):
         session.typeset.connect(self._retry)
 
     def refresh(self) -> None:
-        parts = self.block.parts
-        parts = (parts,) if isinstance(parts, str) else tuple(parts)
+        parts = self.block.pieces
         ready = {part: drawing for part in parts if (drawing := typeset_if_quick(part))}
         self._waiting = len(ready) < len(set(parts))
         if self._waiting:

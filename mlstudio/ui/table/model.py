@@ -127,12 +127,12 @@ class TableModel(QAbstractTableModel):
     def role_title(self, j: int) -> str:
         if j >= len(self.table.columns):
             return ""
-        return _(ROLES[table_edits.role_of(self.table, self.table.columns[j].name)])
+        return _(ROLES[self.table.role(self.table.columns[j].name)])
 
     def _tone(self, column: Column, row: int) -> str:
         table = self.table
         if column is not self.predicted:
-            return "muted" if table_edits.role_of(table, column.name) == "ignored" else "ink"
+            return "muted" if table.role(column.name) == "ignored" else "ink"
         if self.stale:
             return "idle"
         truth = table.column(table.target).values[row] if column.levels and table.target else np.nan

@@ -109,7 +109,7 @@ class TablePane(QWidget):
         if j < len(rows.table.columns):
             name = rows.table.columns[j].name
             for titles, now, change in (
-                (ROLES, table_edits.role_of(rows.table, name), table_edits.with_role),
+                (ROLES, rows.table.role(name), table_edits.with_role),
                 (KINDS, rows.table.columns[j].kind, table_edits.with_kind),
             ):
                 menu.addSeparator()
