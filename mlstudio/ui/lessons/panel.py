@@ -121,8 +121,8 @@ class LessonPanel(QWidget):
         first = not self.run.visit.answered
         self.run.choose(choice)
         if first:
-            self.values = None
             self.session.go(self.run.visit.answer)
+            self.values = self.values if self.tracker.fresh else None
             self.set_stage()
             self.course.keep()
         self._redraw()

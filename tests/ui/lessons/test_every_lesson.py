@@ -10,6 +10,7 @@ from mlstudio.core.lessons.checking import untruths
 from mlstudio.core.lessons.facts import Facts, block_facts
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.ui import application, launch
+from mlstudio.ui.lessons import page
 from mlstudio.ui.lessons.blocks import OfferBlock
 from mlstudio.ui.studio import _spin
 
@@ -45,10 +46,11 @@ def settled_facts(studio, start=None):
 
 
 @pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
-def test_a_lesson_plays_and_tells_the_truth(shared, qtbot, path):
+def test_a_lesson_plays_and_tells_the_truth(shared, qtbot, monkeypatch, path):
     (studio, faults), lesson, problems = shared, read_lesson(path), []
     course, own = studio.window.course, studio.window.course.own_scene
     faults.clear()
+    monkeypatch.setattr(page, "bundled_lessons", lambda: [lesson])  # one bad file fails one test
     course.start(lesson)
     for index, step in enumerate(lesson.steps):
         panel = course.panel
