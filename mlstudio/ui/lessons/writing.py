@@ -1,5 +1,6 @@
 """Paragraphs with formulas in them, each formula standing on its line's baseline."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,9 +18,11 @@ from mlstudio.core.i18n import language
 from mlstudio.core.lessons.text import Prose
 from mlstudio.core.typeset import SIZE, typeset
 from mlstudio.ui import theme
-from mlstudio.ui.paint.text import formula_image
+from mlstudio.ui.paint.text import formula_image, width_of
 
 _OBJECT = 0xFFFC  # the character that holds an image's place
+# Qt may break a line after any image, so punctuation there joins the blank and is painted too.
+_FORMULA = re.compile("<img>([,.:;?)，。：；？、）]?)")
 
 
 class Writing(QTextDocument):
@@ -43,7 +46,9 @@ class Writing(QTextDocument):
             f"td, th {{ padding: {gap // 3}px {gap}px; text-align: left;"
             f" border-bottom: 1px solid {look.color('border').name()} }}"
         )
-        self.setHtml(prose.with_formulas(self._blank))
+        self._tails = _FORMULA.findall(prose.html)
+        blanks = map(self._blank, self._formulas, self._tails)
+        self.setHtml(_FORMULA.sub(lambda _match: next(blanks), prose.html))
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Always a blank, so that nothing is ever read from a file."""
@@ -52,7 +57,7 @@ class Writing(QTextDocument):
         return blank
 
     def spoken(self) -> str:
-        formulas = iter(self._formulas)
+        formulas = map(str.__add__, self._formulas, self._tails)
         return "".join(next(formulas, "") if ord(c) == _OBJECT else c for c in self.toPlainText())
 
     def height_for(self, width: float) -> int:
@@ -69,15 +74,21 @@ class Writing(QTextDocument):
         painter.translate(left, top)
         self.documentLayout().draw(painter, context)
         ratio = painter.device().devicePixelRatioF()
-        for latex, place in zip(self._formulas, self._places(), strict=False):
+        painter.setFont(self.defaultFont())
+        painter.setPen(self._ink)
+        for latex, tail, place in zip(self._formulas, self._tails, self._places(), strict=False):
+            painter.drawText(place + QPointF(self._width(latex), 0), tail)
             scale = self._scale
             corner = place - QPointF(0.75, typeset(latex).ascent) * scale
             image = formula_image(latex, self._ink.name(), scale, ratio)
             painter.drawImage(QPointF((corner * ratio).toPoint()) / ratio, image)
         painter.restore()
 
-    def _blank(self, latex: str) -> str:
-        width = max(1, round((typeset(latex).width - 1.5) * self._scale))  # less its own margins
+    def _width(self, latex: str) -> int:
+        return max(1, round((typeset(latex).width - 1.5) * self._scale))  # less its own margins
+
+    def _blank(self, latex: str, tail: str) -> str:
+        width = self._width(latex) + width_of(tail, self.defaultFont()) - 1
         return f'<img src="blank" width="{width}" height="{self._look.px(12)}">'
 
     def _places(self) -> Iterator[QPointF]:
