@@ -79,6 +79,8 @@ def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:
             _add_split(frame, scene)
             if scene.view["model"]:
                 _add_fit(frame, scene, box, shape)
+            elif scene.view["own"]:  # with the answer hidden, a student can still try to find it
+                _add_attempt(frame, scene, box)
         except Refusal as refusal:
             evidence = refusal.evidence(layout_of(scene)) if refusal.evidence else ()
             frame = Frame(list(evidence), refusal=refusal.note, held_out=frame.held_out)
@@ -144,12 +146,17 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         )
         frame.marks += step.marks(plane)
         frame.blocks += step.blocks(run, plane)
-    frame.challenge = _(answer.fit.challenge) if answer.fit.challenge else ""
-    if frame.challenge and len(view["own"]) == 4:
-        blocks, marks = answer.fit.attempt(np.reshape(view["own"], (2, 2)), plane)
+    _add_attempt(frame, scene, box)
+    frame.blocks += results.fit_blocks(scene, outcome, groups)
+
+
+def _add_attempt(frame: Frame, scene: Scene, box: Box) -> None:
+    trained, ends = analysis.trained(scene), scene.view["own"]
+    frame.challenge = _(trained.fit.challenge) if trained.fit.challenge else ""
+    if frame.challenge and len(ends) == 4:
+        blocks, marks = trained.fit.attempt(np.reshape(ends, (2, 2)), plane_of(scene, trained, box))
         frame.blocks += blocks
         frame.marks += marks
-    frame.blocks += results.fit_blocks(scene, outcome, groups)
 
 
 def own_line(scene: Scene) -> Iterator[Mark]:

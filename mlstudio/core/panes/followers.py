@@ -70,7 +70,11 @@ def results_blocks(scene: Scene, frame: Frame, fresh: Followers, old: Followers)
     """The whole tab. Where `fresh` lacks a part, the `old` one holds its place, dimmed."""
     if frame.result is None:
         model = scene.spec.model
-        return [Heading(_(model.title)), Text(_(model.summary), "muted")] if frame.refusal else []
+        return (
+            [Heading(_(model.title)), Text(_(model.summary), "muted")]
+            if frame.refusal
+            else frame.blocks
+        )
 
     def tile(new: Tile | None, earlier: Tile | None, blank: Tile) -> Tile:
         return new or replace(blank, value=earlier.value if earlier else None, stale=True)
