@@ -51,8 +51,8 @@ def as_text(command: str, report: Any) -> str:
             ]
             parts.append(_table([keys, *([entry[k] for k in keys] for entry in entries)]))
     if models := report.get("models"):
-        rows = ([entry["model"], *entry["metrics"].values()] for entry in models)
-        parts.insert(1, _table([["model", *models[0]["metrics"]], *rows]))
+        rows = ([key, *(entry["metrics"][key] for entry in models)] for key in models[0]["metrics"])
+        parts.insert(1, _table([["", *(entry["model"] for entry in models)], *rows]))
     if isinstance(report.get("classes"), dict):
         parts.append(_table([["class", "rows"], *report["classes"].items()]))
     parts += [_table(list(report.get("metrics", {}).items())), report.get("verdict", "")]

@@ -10,6 +10,13 @@ import pytest
 from hypothesis import settings
 
 from mlstudio.core.i18n import set_language
+from mlstudio.core.notes import StudioError
+from mlstudio.ui.launch import check_system
+
+try:
+    check_system()
+except StudioError as missing:
+    pytest.exit(str(missing))
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -38,3 +45,16 @@ def answers(reference):
 def _english():
     yield
     set_language("en")
+
+
+@pytest.fixture
+def profile(tmp_path, monkeypatch):
+    """Settings and kept data of this test's own."""
+    from PySide6.QtCore import QSettings, QStandardPaths
+
+    folder = tmp_path / "profile"
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(folder))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    return folder

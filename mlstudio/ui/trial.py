@@ -70,10 +70,12 @@ class Trial:
         self.window.prefer(language="zh_CN")
         lesson, course = bundled_lessons()[0], self.window.course
         self._settle()
-        course.start(lesson)
-        self._settle()
-        title, shown = lesson.wording.title, bool(course.panel and course.panel.isVisible())
-        course.leave()
+        try:
+            course.start(lesson)
+            self._settle()
+            title, shown = lesson.wording.title, bool(course.panel and course.panel.isVisible())
+        finally:
+            course.leave()
         _expect(shown and not title.isascii(), "The lesson is not shown in Chinese.")
         layout = QTextLayout(title, theme.current().font())
         layout.beginLayout()

@@ -2,23 +2,12 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QPointF, QSettings, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from mlstudio.core import changes
-from mlstudio.ui import application, launch
-
-
-@pytest.fixture
-def profile(tmp_path, monkeypatch):
-    """Settings and kept data of this test's own."""
-    folder = tmp_path / "profile"
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    monkeypatch.setattr(application.QStandardPaths, "writableLocation", lambda kind: str(folder))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
-    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
-    return folder
+from mlstudio.ui import launch
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ class ClassChips(QWidget):
         for texts in (
             [f"{name}  {count:,}" for name, count in zip(names, counts, strict=True)],
             [f"{name}  {count:,}" for name, count in zip(labels, counts, strict=True)],
-            [f"{count:,}" for count in counts],
+            list(labels),
             [""] * len(labels),
         ):
             sizes = [px(38) + width_of(text, font) if text else px(22) for text in texts]

@@ -1,0 +1,75 @@
+"""Regenerate what the product itself contributes to docs/: the models' page and the pictures."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from mlstudio.core import changes
+from mlstudio.core.models import all_models
+from mlstudio.core.models.spec import parameters_of
+from mlstudio.core.parameters import Parameter
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+OPENING = """# Models
+
+Defaults are the textbook's problem: no penalty, no scaling, C = 1. Objectives are sums, not means,
+and never penalise b.
+
+| Model | Minimises |
+|---|---|
+| Least squares | Σ(y − f)² + l2‖w‖² + l1‖w‖₁; of several solutions, the least ‖w‖ |
+| Logistic regression | Σ(−y f + ln(1 + exp f)) + ½ l2‖w‖² |
+| SVM | ½‖w‖² + CΣξ. With no free support vector, b is the middle of its interval. |
+| LDA | The distance to a projected class mean, with equal priors |
+
+Missing attributes are filled with the training rows' mean or commonest value. Ordered words become
+0, 1, 2…, two unordered ones 0 and 1, and more an indicator column each.
+"""
+
+
+def _table(parameters: list[Parameter]) -> str:
+    rows = (
+        f"| `{p.key}` | {f'`{str(p.default).lower()}`' if p.default not in ('', ()) else ''} "
+        f"| {p.allowed()} | {p.help or p.label} |\n"
+        for p in parameters
+    )
+    return "\n| Setting | Default | Values | Meaning |\n|---|---|---|---|\n" + "".join(rows)
+
+
+def models_page() -> str:
+    page, shared = OPENING, {}
+    for model in all_models():
+        page += f"\n## `{model.id}`: {model.title}\n\n{model.summary}\n"
+        page += _table(list(model.parameters)) if model.parameters else ""
+        shared |= {p.key: p for p in parameters_of(model) if p not in model.parameters}
+    about = "Any model takes `degree` and `standardize`, and any classifier takes the rest."
+    return f"{page}\n## Wrappers\n\n{about}\n{_table(list(shared.values()))}"
+
+
+def pictures() -> None:
+    from PySide6.QtCore import QPointF
+
+    from mlstudio.ui.launch import open_studio
+
+    for language, name in (("en", "studio.png"), ("zh_CN", "studio.zh_CN.png")):
+        studio = open_studio(changes.example(), language)
+        studio.window.resize(1366, 768)
+        studio.wait(everything=True)
+        canvas = studio.window.workspace.canvas
+        canvas.point_at(QPointF(*canvas.pixels()[studio.result.slack.argmax()]))
+        studio.wait(everything=True)
+        studio.window.grab().save(str(DOCS / "images" / name))
+    run = {"data.points": 22, "data.seed": 11}
+    studio = open_studio(changes.change(changes.example(), run), "en")
+    studio.window.exports.gif(DOCS / "images" / "smo.gif")
+    studio.wait(everything=True)
+    studio.window.documents.keeper.flush()
+
+
+if __name__ == "__main__":
+    (DOCS / "models.md").write_text(models_page(), encoding="utf-8", newline="\n")
+    with tempfile.TemporaryDirectory() as profile:
+        os.environ.update(
+            QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=profile, XDG_DATA_HOME=profile
+        )
+        pictures()
