@@ -119,13 +119,15 @@ def _noise(default: float, low: float, high: float) -> Number:
 
 # fmt: off
 _OVERLAP = Number("overlap", N_("Overlap"), 1.0, 0.2, 2.5, help=N_("How far each class spreads."))
-_GAP = Number("gap", N_("Gap"), 0.6, 0.1, 3, help=N_("The empty space between the classes."))
+_GAP = Number("gap", N_("Gap width"), 0.6, 0.1, 3, help=N_("The empty space between the classes."))
 _OUTLIER = Number("outlier", N_("Outlier"), 1.0, 0, 1.5, help=N_("How far one point has strayed."))
 _RATIO = Number("ratio", N_("Spread ratio"), 3.0, 1, 6, help=N_("How much wider one class is."))
 _STRETCH = Number("stretch", N_("Stretch"), 3.5, 1, 8, help=N_("A cloud's length over its width."))
 _MINORITY = Number("minority", N_("Rare class"), 0.05, 0.01, 0.5, percent=True,
                    help=N_("The share of points in the rare class."))
-_CLASSES = Integer("classes", N_("Classes"), 3, 3, 6, help=N_("How many classes there are."))
+_CLASSES = Integer(
+    "classes", N_("Number of classes"), 3, 3, 6, help=N_("How many classes there are.")
+)
 _TURNS = Number("turns", N_("Turns"), 1.25, 0.5, 2, help=N_("How often each arm winds round."))
 _SLOPE = Number("slope", N_("Slope"), 0.6, -2, 2, help=N_("The slope of the true line."))
 _WAVES = Number("waves", N_("Waves"), 1.0, 0.5, 3, help=N_("How many waves the true curve has."))

@@ -210,7 +210,7 @@ def _differences(pair: Pair, by_row: bool, classes: bool) -> Iterator[Block]:
 
 
 def _tests(pair: Pair, alpha: float) -> Iterator[Block]:
-    rows: list[list[Cell | str]] = [[_("Test"), _("Statistic"), "p"]]
+    rows: list[list[Cell | str]] = [[_("Method"), _("Statistic"), "p"]]
     for test in pair.tests:
         symbol = "χ²" if test.name == "mcnemar" else "t"
         rows.append(

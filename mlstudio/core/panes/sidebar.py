@@ -41,8 +41,8 @@ def data_title(data: Dataset) -> str:
 def _data(scene: Scene) -> Iterator[Block]:
     data = scene.data
     sections = {
-        _("Classes"): [g.id for g in GENERATORS.values() if g.task == "classification"],
-        _("y against x"): [g.id for g in GENERATORS.values() if g.task == "regression"],
+        _("Classification"): [g.id for g in GENERATORS.values() if g.task == "classification"],
+        _("Regression"): [g.id for g in GENERATORS.values() if g.task == "regression"],
     }
     options = {name: _(title) for name, title in BLANKS.items()}
     for heading, names in sections.items():

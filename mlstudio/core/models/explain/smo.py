@@ -85,7 +85,7 @@ class SmoStep(Step):
                 Tile("dual", _("Dual"), dual, help=_("Each step of SMO raises it.")),
                 Tile(
                     "duality_gap",
-                    _("Gap"),
+                    _("Duality gap"),
                     known and (known - dual) * (known - dual > 1e-7 * known),
                     help=_("Primal minus dual. It is 0 only at the optimum."),
                 ),
@@ -116,7 +116,7 @@ class SmoStep(Step):
             wanted = before + min(move.violation / move.eta, 9 * size) * way
             marks.append(Path(np.array([after, wanted]), style="wrong", label=_("Clipped off")))
         marks += [
-            Path(np.array([before, after]), style="accent", label=_("Step")),
+            Path(np.array([before, after]), style="accent", label=_("This step")),
             Points(np.array([before, after]), hollow=np.array([True, False])),
             Rings(after[None], style="accent"),
         ]

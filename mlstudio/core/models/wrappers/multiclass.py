@@ -47,7 +47,7 @@ PARAMETERS = (
            {"auto": N_("The model's usual way"), "ovr": N_("One-vs-rest"),
             "ovo": N_("One-vs-one"), "ecoc": N_("Error-correcting code")},
            help=N_("A model with no way of its own for many classes uses one-vs-rest.")),
-    Choice("coding", N_("Code"), "binary", {"binary": N_("Binary"), "ternary": N_("Ternary")},
+    Choice("coding", N_("Coding"), "binary", {"binary": N_("Binary"), "ternary": N_("Ternary")},
            when={**_ECOC, "code": ("",)},
            help=N_("In a ternary code, a learner may leave some classes out.")),
     CodeWords("code", N_("Code matrix"), "", when=_ECOC, hidden=True,

@@ -41,7 +41,7 @@ PARAMETERS = (
         "inner",
         N_("Choose on"),
         "cv",
-        {"holdout": N_("A validation set"), "cv": N_("Inner folds")},
+        {"holdout": N_("A validation set"), "cv": N_("Cross-validation")},
         when={"kind": ("tuning",)},
         help=N_("Both are taken from the training points, never from the test set."),
     ),
