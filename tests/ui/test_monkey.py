@@ -59,6 +59,9 @@ def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", monkey.file_to_save)
     for count in range(1, ACTIONS + 1):
         monkey.act()
+        if count % 25 == 0:  # or it would cancel nearly every slow job before its end
+            with suppress(TimeoutError):
+                studio.wait(everything=True, timeout=0.25)
         if count % 100 == 0:
             check_at_rest(studio, monkey)
             memory.append(megabytes())
