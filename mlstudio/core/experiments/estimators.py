@@ -1,7 +1,8 @@
 """Hold-out, k-fold, leave-one-out and the bootstrap, judged against the error that they estimate.
 
 Each run draws a fresh data set. Its true error is that of the model trained on all of it, since
-that is the model to be delivered. See Zhou, *Machine Learning*, §2.2.
+that is the model to be delivered. When test shares are compared, it is that of the model which
+was tested. See Zhou, *Machine Learning*, §2.2.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.blocks import Axis, Block, Cell, Chart, Grid, Row, Text, Tile, Tiles
 from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
@@ -68,28 +69,25 @@ def _true_error(s: Settings, run: int, share: float = 0.0) -> float:
 
 def _run(settings: Settings) -> Iterator[list[Block]]:
     s = Settings({key: settings[key] for key in ("data", "model", "points", "seed")})
-    share, m = settings["share"], s["points"]
+    return (_methods if settings["study"] == "methods" else _shares)(s, settings)
 
-    def trial(run: int) -> Floats:
+
+def _methods(s: Settings, settings: Settings) -> Iterator[list[Block]]:
+    hold_out = {"method": "holdout", "share": settings["share"], "repeats": settings["repeats"]}
+
+    def trial(run: int) -> list[float]:
         bags = _split(s, run, method="bootstrap", repeats=ROUNDS)[1]
-        return np.array(
-            [
-                _true_error(s, run),
-                _estimate(s, run, method="holdout", share=share, repeats=settings["repeats"]),
-                _estimate(s, run, method="cv", folds=settings["folds"]),
-                _estimate(s, run, method="loo"),
-                _estimate(s, run, method="bootstrap", repeats=ROUNDS),
-                np.mean([len(bag.test) for bag in bags]) / m,
-                *(_true_error(s, run, each) for each in SHARES),
-                *(_estimate(s, run, method="holdout", share=each) for each in SHARES),
-            ]
-        )
+        return [
+            _true_error(s, run),
+            _estimate(s, run, **hold_out),
+            _estimate(s, run, method="cv", folds=settings["folds"]),
+            _estimate(s, run, method="loo"),
+            _estimate(s, run, method="bootstrap", repeats=ROUNDS),
+            float(np.mean([len(bag.test) for bag in bags])) / s["points"],
+        ]
 
-    def page(results: list[Floats]) -> list[Block]:
-        errors, (left_out,), by_share, estimated = np.split(
-            np.transpose(results), [5, 6, 6 + len(SHARES)]
-        )
-        misses = np.sqrt(((errors[1:] - errors[0]) ** 2).mean(axis=1))
+    def page(results: list[list[float]]) -> list[Block]:
+        errors, (left_out,) = np.split(np.transpose(results), [-1])
         tiles = [Tile("true", _("Mean true error"), float(errors[0].mean()), True)]
         tiles += [
             Tile(key, _(name), float(row.mean()), True, _("The mean of its estimates."))
@@ -97,23 +95,61 @@ def _run(settings: Settings) -> Iterator[list[Block]]:
         ]
         limit = _("Near (1 − 1/m)ᵐ, which tends to 36.8%.")
         tiles.append(Tile("out-of-bag", _("Out of bag"), float(left_out.mean()), True, limit))
+        names = tuple(map(_, METHODS.values()))
+        fits = settings["repeats"], settings["folds"], s["points"], ROUNDS
+        rows: list[list[Cell | str]] = [["", _("Typical miss"), _("Models trained")]]
+        for name, miss, count in zip(names, _miss(errors[1:], errors[0]), fits, strict=True):
+            rows.append([name, Cell(percent(miss), "strong"), str(count)])
         closing = _(
-            "On average the estimates are near the truth, but one alone can be far off. The "
-            "typical miss is {holdout} for hold-out, {cv} for k-fold, {loo} for leave-one-out and "
-            "{bootstrap} for the bootstrap. A larger test share leaves less to train on, and a "
-            "smaller one gives a noisier estimate.",
-            **dict(zip(METHODS, map(percent, misses), strict=True)),
+            "One estimate alone can be far off. The typical miss is its distance from the true "
+            "error, as a root mean square over the runs."
         )
-        top = 1.0 if s["data"] == "noise" else 0.45
-        charts = _spreads(errors, top), _trade_off(by_share, estimated, share, top)
-        return [Tiles(tuple(tiles)), Row(charts), Text(closing)]
+        return [Tiles(tuple(tiles)), Row((_spreads(errors, names), Grid(rows))), Text(closing)]
 
     return repeat(settings["runs"], trial, page)
 
 
-def _spreads(errors: Floats, top: float) -> Chart:
-    """A histogram for each row of `errors`, the first at the top."""
-    top, rows = max(top, float(errors.max()) + 0.02), len(errors)
+def _shares(s: Settings, settings: Settings) -> Iterator[list[Block]]:
+    share = settings["share"]
+
+    def trial(run: int) -> list[tuple[float, float]]:
+        return [
+            (_true_error(s, run, each), _estimate(s, run, method="holdout", share=each))
+            for each in (share, *SHARES)
+        ]
+
+    def page(results: list[list[tuple[float, float]]]) -> list[Block]:
+        true, estimated = np.transpose(results)  # each by share, then by run
+        means, misses = true.mean(axis=1), _miss(estimated, true)
+        tiles = (
+            Tile("true", _("Mean true error"), float(means[0]), True),
+            Tile("miss", _("Typical miss"), float(misses[0]), True),
+        )
+        charts = (
+            _trade_off(means[1:], misses[1:], share),
+            _spreads(np.array([true[0], estimated[0]]), (_(METHODS["holdout"]),)),
+        )
+        closing = _(
+            "A larger test share leaves less to train on, and a smaller one gives a noisier "
+            "estimate."
+        )
+        return [Tiles(tiles), Row(charts), Text(closing)]
+
+    return repeat(settings["runs"], trial, page)
+
+
+def _miss(estimated: Floats, true: Floats) -> Floats:
+    return np.sqrt(((estimated - true) ** 2).mean(axis=1))
+
+
+def _top(errors: Floats) -> float:
+    """Where an axis of errors ends. It moves in big steps, so as to hold still under a slider."""
+    return next((top for top in (0.45, 0.75) if errors.max() + 0.02 <= top), 1.02)
+
+
+def _spreads(errors: Floats, methods: tuple[str, ...]) -> Chart:
+    """A histogram for each row of `errors`: the true ones at the top, then each method's."""
+    top, rows = _top(errors), len(errors)
     marks: list[Mark] = []
     for level, row in enumerate(errors[::-1]):
         centres, counts = np.unique(np.round(row * 50) / 50, return_counts=True)
@@ -127,14 +163,13 @@ def _spreads(errors: Floats, top: float) -> Chart:
             xy(means, levels - 0.45), xy(means, levels + 0.45), style="boundary", label=_("mean")
         ),
     ]
-    names = (*map(_, reversed(METHODS.values())), _("True error"))
+    names = (*reversed(methods), _("True error"))
     axes = Axis(_("Error"), (-0.02, top), share=True), Axis("", (-0.6, rows - 0.4), names=names)
     return Chart(marks, *axes, _("Estimates over fresh data sets"), aspect=0.85)
 
 
-def _trade_off(true: Floats, estimated: Floats, share: float, top: float) -> Chart:
-    mean, noise = true.mean(axis=1), (estimated - true).std(axis=1)
-    spread = band(SHARES, mean - noise, mean + noise)
+def _trade_off(mean: Floats, miss: Floats, share: float) -> Chart:
+    spread, top = band(SHARES, mean - miss, mean + miss), _top(mean + miss)
     marks = [
         Area(spread, outline=False, style="accent", label=_("typical miss of the estimate")),
         Path(xy(SHARES, mean), style="truth", label=_("true error of that model")),
@@ -144,12 +179,16 @@ def _trade_off(true: Floats, estimated: Floats, share: float, top: float) -> Cha
     return Chart(marks, *axes, _("One hold-out: how much to keep back?"), aspect=0.85)
 
 
+_EVERY = {"study": ("methods",)}
 # fmt: off
 EXPERIMENT = Experiment(
     "estimators",
     N_("Estimates and the truth"),
     N_("How close does each way of testing come to the true error?"),
     (
+        Choice("study", N_("Compare"), "methods",
+               {"methods": N_("Ways of testing"), "shares": N_("Test shares")},
+               help=N_("Four ways of testing, or one hold-out at every test share.")),
         Choice("data", N_("Data"), "overlapping",
                {"overlapping": N_("Two overlapping clouds"), "moons": N_("Two moons"),
                 "noise": N_("Labels that mean nothing")},
@@ -161,9 +200,9 @@ EXPERIMENT = Experiment(
         points(50, 20, 300),
         Number("share", N_("Test share"), 0.2, 0.05, 0.9, percent=True,
                help=N_("The share of points kept back for the test.")),
-        Integer("repeats", N_("Hold-out repeats"), 1, 1, 30, log=True,
+        Integer("repeats", N_("Hold-out repeats"), 1, 1, 30, log=True, when=_EVERY,
                 help=N_("How many times to split afresh.")),
-        Integer("folds", N_("Folds"), 10, 2, 20,
+        Integer("folds", N_("Folds"), 10, 2, 20, when=_EVERY,
                 help=N_("Each fold is tested once, by a model trained on the others.")),
         runs(100, 500),
         SEED,

@@ -142,6 +142,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
         Tile("critical-f", _("Critical F"), ranking.critical_f),
         Tile("p_value", _("p-value of F"), ranking.outcome.p_value),
         Tile("cd", _("Critical difference"), ranking.critical_difference),
+        Tile("pairs", _("Pairs that differ"), len(ranking.pairs())),
     )
     yield [
         Tiles(tiles),
