@@ -10,6 +10,7 @@ from mlstudio.core.cancel import Pace
 from mlstudio.core.canvas import shading
 from mlstudio.core.canvas.plane import Plane
 from mlstudio.core.data.generators import truth_of
+from mlstudio.core.data.paired import paired_draw
 from mlstudio.core.marks import Mark, Path
 from mlstudio.core.models.pipeline import train
 from mlstudio.core.notes import Refusal
@@ -29,7 +30,7 @@ def marks(scene: Scene, plane: Plane) -> Iterator[list[Mark]]:
     used = [names.index(name) for name in scene.data.features]
     cloud: list[Mark] = []
     for run in range(FITS):
-        X, y = truth.draw(len(own), np.random.default_rng([origin.settings["seed"], run + 1]))
+        X, y = paired_draw(truth, len(own), origin.settings["seed"], run)
         try:
             trained = train(replace(own, X=X[:, used], y=y, ids=np.arange(len(y))), scene.spec)
         except Refusal:

@@ -13,8 +13,9 @@ import numpy as np
 from mlstudio.core.arrays import Floats
 from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
 from mlstudio.core.data.distributions import Curve
-from mlstudio.core.data.fresh import draw, world
-from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream, xy
+from mlstudio.core.data.fresh import sample_from, world
+from mlstudio.core.data.paired import paired_draw
+from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, xy
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Handle, Mark, Path, Points
 from mlstudio.core.models.pipeline import train
@@ -42,7 +43,7 @@ def _values(model: str) -> range:
 @lru_cache(maxsize=1000)  # so that dragging the marker fits nothing again
 def fits(model: str, truth: Curve, m: int, seed: int, run: int) -> Floats:
     """One sample's fitted curve at `X`, for each complexity."""
-    sample = draw(truth, m, stream(seed, run))
+    sample = sample_from(*paired_draw(truth, m, seed, run))
     specs = (Spec.of(model, {KNOBS[model].key: value}) for value in _values(model))
     return np.array([train(sample, spec).predict(X[:, None]) for spec in specs])
 
@@ -52,20 +53,23 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     assert isinstance(truth, Curve)
     knob, values, true = KNOBS[model], np.array(_values(model)), truth.function(X)
     at, noise = _values(model).index(s[knob.key]), truth.lowest_error()
-    first = draw(truth, s["points"], stream(s["seed"], 0))
+    first = sample_from(*paired_draw(truth, s["points"], s["seed"], 0))
 
     def page(results: list[Floats]) -> list[Block]:
         curves = np.array(results)  # (runs, complexities, places)
         mean = curves.mean(axis=0)
         bias, variance = ((mean - true) ** 2).mean(axis=1), curves.var(axis=0).mean(axis=1)
         error = ((curves - true) ** 2).mean(axis=(0, 2)) + noise
+        best = int(values[error.argmin()])
         tiles = (
             Tile("bias", _("Bias²"), float(bias[at]), help=_("How far the mean fit is off.")),
             Tile("variance", _("Variance"), float(variance[at]), help=_("How much fits differ.")),
             Tile("noise", _("Noise"), noise, help=_("The part that no model can remove.")),
             Tile("error", _("True MSE"), float(error[at]), help=_("The sum of the other three.")),
         )
-        cloud: list[Mark] = [Path(xy(X, curve), style="faint") for curve in curves[:_DRAWN, at]]
+        winner = Tile("best_value", _("Best value"), best, help=_("Where the sum is smallest."))
+        drawn = curves[: 2 * _DRAWN : 2, at]  # one of each pair
+        cloud: list[Mark] = [Path(xy(X, curve), style="faint") for curve in drawn]
         cloud += [
             Points(xy(first.X[:, 0], first.y), size=0.6, style="guide", label=_("one sample")),
             Path(xy(X, true), style="truth", label=_("truth")),
@@ -96,11 +100,12 @@ def _run(s: Settings) -> Iterator[list[Block]]:
             "variance, and the sum is smallest when “{setting}” is {best}.",
             **{tile.key: number(tile.value) for tile in tiles},
             setting=_(knob.label),
-            best=int(values[error.argmin()]),
+            best=best,
         )
-        return [Tiles(tiles), Row(charts), Text(closing)]
+        return [Tiles((*tiles, winner)), Row(charts), Text(closing)]
 
-    return repeat(s["runs"], lambda run: fits(model, truth, s["points"], s["seed"], run), page)
+    total = s["runs"] + s["runs"] % 2  # whole pairs
+    return repeat(total, lambda run: fits(model, truth, s["points"], s["seed"], run), page)
 
 
 # fmt: off

@@ -25,7 +25,7 @@ CURVES = {
     "steps": N_("Nearest point"),
     "wavy": N_("Wavy curve"),
 }
-_COLORS = (0, 1, 4, 3)  # green is kept for the truth
+_COLORS = (0, 1, 6, 3)  # green is kept for the truth
 _X = np.linspace(-3, 3, 601)
 _ACROSS, _UP = Axis(range=(-3.15, 3.15), hidden=True), Axis(range=(-2.7, 2.7), hidden=True)
 

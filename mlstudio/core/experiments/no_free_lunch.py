@@ -19,7 +19,7 @@ from mlstudio.core.marks import Boxes, Handle, Mark, Path, Points, Rings, Rule
 from mlstudio.core.models.pipeline import train
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.numerals import percent
-from mlstudio.core.parameters import Choice, Integer, Settings
+from mlstudio.core.parameters import Choice, Integer, Settings, Switch
 
 SIDE = 4
 CELLS = xy(*np.divmod(np.arange(SIDE**2), SIDE))
@@ -74,6 +74,11 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     wrong = [mistakes(s[key], tuple(seen.tolist())) for key in ("first", "second")]
     counts = np.array([cells.sum(axis=1) for cells in wrong])
     lead = counts[1] - counts[0]
+    browser = _browser(s, seen, wrong, np.where(kept, lead, np.nan))
+    if not s["count"]:
+        about = _("The learners see only the cells with a symbol. A ring marks a wrong guess.")
+        yield [*browser, Text(about)]
+        return
     errors = counts[:, kept].sum(axis=1) / (kept.sum() * unseen)
     wins = int((lead[kept] > 0).sum()), int((lead[kept] < 0).sum())
     tiles = (
@@ -97,7 +102,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
         )
     yield [
         Tiles(tiles),
-        *_browser(s, seen, wrong, np.where(kept, lead, np.nan)),
+        *browser,
         Row((_leads(lead[kept], unseen), _smoothness(counts, unseen, s["roughness"]))),
         Text(closing),
     ]
@@ -105,7 +110,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
 
 def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Block]:
     sign = {"first": 1, "second": -1, "tie": 0}[s["winner"]]
-    found = np.flatnonzero(np.sign(lead) == sign)
+    found, unseen = np.flatnonzero(np.sign(lead) == sign), len(CELLS) - len(seen)
     if not len(found):
         return [Text(_("No problem of this kind is left. Browse another kind."), "note")]
     # The clearest wins first, and among them those with both labels in simple shapes.
@@ -114,18 +119,29 @@ def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Blo
     place = (s["problem"] - 1) % len(found)
     truth = labellings()[found[place]]
     title = _("Problem {place} of {count}", place=place + 1, count=len(found))
-    charts = [_board(truth, [Points(CELLS[seen], truth[seen].astype(int), size=1.4)], title)]
+    aspect = 0.66 if s["count"] else 1.0  # alone on the page, the boards can be larger
+    if not s["count"]:
+        title = _("Problem {place}: the true labels", place=place + 1)
+    known = Points(CELLS[seen], truth[seen].astype(int), size=1.4)
+    charts = [_board(truth, [known], title, aspect)]
     for number, cells in enumerate((each[found[place]] for each in wrong), 1):
-        marks = [Points(CELLS[seen], truth[seen].astype(int), size=1.4)]
         title = _("Learner {number}’s mistakes: {count}", number=number, count=int(cells.sum()))
-        charts.append(_board(truth ^ cells, [*marks, Rings(CELLS[cells], style="wrong")], title))
-    return [Row(tuple(charts))]
+        charts.append(
+            _board(truth ^ cells, [known, Rings(CELLS[cells], style="wrong")], title, aspect)
+        )
+    if s["count"]:
+        return [Row(tuple(charts))]
+    tiles = (
+        Tile(f"here-{k}", _("Error of learner {number}", number=k), float(missed / unseen), True)
+        for k, missed in enumerate((each[found[place]].sum() for each in wrong), 1)
+    )
+    return [Tiles(tuple(tiles)), Row(tuple(charts))]
 
 
-def _board(labels: Mask, marks: list[Mark], title: str) -> Chart:
+def _board(labels: Mask, marks: list[Mark], title: str, aspect: float) -> Chart:
     cells = Boxes(CELLS - 0.47, CELLS + 0.47, 0.3, labels.astype(int))
     side = Axis(range=(-0.5, SIDE - 0.5), hidden=True)
-    return Chart([cells, *marks], side, side, title, equal=True, aspect=0.66)
+    return Chart([cells, *marks], side, side, title, equal=True, aspect=aspect)
 
 
 def _leads(lead: Ints, unseen: int) -> Chart:
@@ -171,6 +187,8 @@ EXPERIMENT = Experiment(
                help=N_("Which problems to look at.")),
         Integer("problem", N_("Problem"), 1, 1, 2 ** len(CELLS), log=True,
                 help=N_("The clearest wins come first.")),
+        Switch("count", N_("Count every problem"), True,
+               help=N_("Adds up the mistakes over all the problems that are kept.")),
         SEED,
     ),
     _run,

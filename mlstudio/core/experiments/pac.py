@@ -49,10 +49,26 @@ def true_errors(X: Floats, positive: Mask) -> Floats:
     return (HIGH - LOW).prod() - np.maximum(high - low, 0).prod(axis=0)
 
 
+def _run(s: Settings) -> Iterator[list[Block]]:
+    if s["problem"] == "tube":
+        return _tubes(s)
+    return _rectangle(s) if s["show"] == "one" else _rectangles(s)
+
+
+def _rectangle(s: Settings) -> Iterator[list[Block]]:
+    m = s["points"]
+    error = float(true_errors(*training_set(s["seed"], 0))[m - 1])
+    yield [
+        Tiles((Tile("points", _("Points m"), m), Tile("error", _("True error"), error, True))),
+        _one_run(s["seed"], m, others=0, aspect=0.5),
+        Text(_("The true error is the share of the whole square that is shaded red.")),
+    ]
+
+
 def _rectangles(s: Settings) -> Iterator[list[Block]]:
     m, epsilon, delta = s["points"], s["epsilon"], s["delta"]
     sizes, bound = np.union1d(SIZES, [m]), enough(epsilon, delta)
-    picture = _one_run(s["seed"], m)
+    picture, promised = _one_run(s["seed"], m, others=9, aspect=1.2), s["show"] == "bound"
     numbers = rf"(4/{tex(epsilon, 2)})\,\ln(4/{tex(delta, 2)})"
     formula = (r"m \ge (4/\varepsilon)\,\ln(4/\delta)", f"= {numbers}")
     result = rf"\approx {tex(bound)}" if math.isfinite(bound) else r"= \infty"
@@ -73,13 +89,17 @@ def _rectangles(s: Settings) -> Iterator[list[Block]]:
             Points(xy(m, share), style="accent"),
             Handle("experiment.points", m),
         ]
-        if bound <= MOST:
+        if promised and bound <= MOST:
             marks.insert(1, Rule(x=bound, style="truth", label=_("guaranteed from here")))
         across, up = Axis(_("Points m"), (5, MOST), log=True), Axis("", (0, 1.02), share=True)
         curve = Chart(marks, across, up, _("Runs with error ≤ ε"), aspect=1.2)
+        charts = Row((picture, _histogram(errors, epsilon), curve))
+        if not promised:
+            about = _("Each run draws a training set of its own, and learns a rectangle from it.")
+            return [Tiles(tuple(t for t in tiles if t.key != "bound")), charts, Text(about)]
         return [
             Tiles(tiles),
-            Row((picture, _histogram(errors, epsilon), curve)),
+            charts,
             Formula((*formula, result)),
             Text(_closing(s, share, bound, float(errors.min()))),
         ]
@@ -101,18 +121,20 @@ def _tightest(seed: int, run: int, m: int) -> Floats:
     return _corners(inside.min(axis=0), inside.max(axis=0)) if len(inside) else inside
 
 
-def _one_run(seed: int, m: int) -> Chart:
+def _one_run(seed: int, m: int, others: int, aspect: float) -> Chart:
     X, positive = (part[:m] for part in training_set(seed, 0))
     truth, learned = _corners(LOW, HIGH), _tightest(seed, 0, m)
     marks = [
+        Path(_corners(np.zeros(2), np.ones(2)), style="guide"),
         Area(np.vstack([truth, learned[::-1]]), outline=False, style="wrong", label=_("error")),
-        *(Path(_tightest(seed, run, m), style="faint") for run in range(1, 10)),
+        *(Path(_tightest(seed, run + 1, m), style="faint") for run in range(others)),
         Path(truth, style="truth", label=_("truth")),
         Path(learned, style="boundary", label=_("learned")),
-        Points(X, positive.astype(int), size=0.9 if m <= 200 else 0.45),
+        Points(X, positive.astype(int), size=(0.9 if m <= 200 else 0.45) * (1 if others else 1.3)),
     ]
-    side = Axis(range=(0, 1), hidden=True)
-    return Chart(marks, side, side, _("One run, and others behind it"), aspect=1.2)
+    side = Axis(range=(-0.02, 1.02), hidden=True)
+    title = _("One run, and others behind it") if others else ""
+    return Chart(marks, side, side, title, equal=not others, aspect=aspect)
 
 
 def _histogram(errors: Floats, epsilon: float) -> Chart:
@@ -224,6 +246,9 @@ EXPERIMENT = Experiment(
         Choice("problem", N_("Problem"), "rectangle",
                {"rectangle": N_("Find a rectangle"), "tube": N_("Fit a curve")},
                help=N_("Classification with a known bound, or regression with noise.")),
+        Choice("show", N_("Show"), "bound",
+               {"one": N_("One run"), "many": N_("Many runs"), "bound": N_("Runs and the bound")},
+               when={"problem": ("rectangle",)}, help=N_("Builds up the picture in stages.")),
         Number("epsilon", N_("Allowed error ε"), 0.1, 0, 0.3, percent=True,
                when={"problem": ("rectangle",)},
                help=N_("A run succeeds if its true error is at most this.")),
@@ -235,6 +260,6 @@ EXPERIMENT = Experiment(
         runs(2000, 10_000),
         SEED,
     ),
-    lambda settings: (_tubes if settings["problem"] == "tube" else _rectangles)(settings),
+    _run,
 )
 # fmt: on

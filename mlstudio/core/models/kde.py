@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Block, Formula, Heading, SourceLink, Text
+from mlstudio.core.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text, Tile, Tiles
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Mark, Path
+from mlstudio.core.marks import Handle, Mark, Path
 from mlstudio.core.models.adapter import Adapted, Recipe, always
 from mlstudio.core.models.base import Lattice, Model, Problem
 from mlstudio.core.models.explain.listing import listed
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from mlstudio.core.models.pipeline import Trained
 
 _PAIRS_AT_ONCE = 200_000
+MOST_SCORED = 1_000  # points: scoring a bandwidth looks at every pair of them
+_BANDWIDTHS = np.geomspace(0.01, 3, 41)
 
 
 def recipe(problem: Problem, settings: Settings) -> Recipe:
@@ -76,6 +78,46 @@ class Density(Adapted):
 
     def summary(self) -> Iterator[Block]:
         yield listed(f"h_{j} = {tex(h)}" for j, h in enumerate(self.widths[:4], 1))
+
+    def left_out_scores(self, bandwidths: Floats) -> Floats:
+        """For each bandwidth, the mean of ln p(xᵢ), where p is built from all the other points."""
+        from scipy.spatial.distance import cdist
+
+        (m, d), Z = self.bumps.shape, self.h * self.bumps
+        squares = cdist(Z, Z, "sqeuclidean")
+        np.fill_diagonal(squares, np.inf)
+        # Taking out the nearest bump keeps a sum of tiny numbers from rounding to 0.
+        nearest = squares.min(axis=1)
+        squares -= nearest[:, None]
+        scores = []
+        for h in bandwidths:
+            checkpoint()
+            logs = np.log(_bell(squares / h**2).sum(axis=1) / (m - 1)) - nearest / (2 * h**2)
+            scores.append(logs.mean() - d * np.log(np.sqrt(2 * np.pi) * h))
+        return np.array(scores) - np.log(self.scale).sum()
+
+    def details(self, trained: "Trained", plane: "Plane") -> Iterator[Block]:
+        if not 2 <= len(self.bumps) <= MOST_SCORED:
+            return
+        bandwidths = np.union1d(_BANDWIDTHS, [self.h])
+        scores = self.left_out_scores(bandwidths)
+        score, best = float(scores[bandwidths.searchsorted(self.h)]), float(scores.max())
+        about = _(
+            "The mean of ln p(x) at each point, with its own bump left out. Higher is better."
+        )
+        yield Tiles(
+            (
+                Tile("score", _("Left-out score"), score, help=about),
+                Tile("best_score", _("Best score"), best),
+            )
+        )
+        # Narrow bumps score so badly that they would flatten the rest of the curve.
+        depth = max(1.0, 1.3 * (best - scores[-1]))
+        curve = Path(np.column_stack([bandwidths, scores.clip(best - 100 * depth)]), style="accent")
+        across = Axis(_("Bandwidth"), (_BANDWIDTHS[0], _BANDWIDTHS[-1]), log=True)
+        up = Axis(_("Left-out score"), (best - depth, best + depth / 10))
+        yield Chart([curve, Handle("model.bandwidth", self.h)], across, up)
+        yield Text(about, "muted")
 
     def maths(self, trained: "Trained") -> Iterator[Block]:
         yield Heading(_("The rule"))
