@@ -22,7 +22,7 @@ _UNUSED_STANDARD = (
 )
 _UNUSED_IN_WHEELS = (
     "bin *.whl **/tests **/*.pyi **/*.pxd **/*.pyx **/*.tp **/*.h **/*.cpp **/*.lib **/*.a "
-    "numpy/f2py pyqtgraph/examples pyqtgraph/opengl PIL/_avif.* PIL/_imagingft.* "
+    "pyqtgraph/examples pyqtgraph/opengl PIL/_avif.* PIL/_imagingft.* "
     "*/libavif* */libfreetype* */libharfbuzz* PIL/.dylibs/libavif* "  # Pillow only writes GIFs
     "shiboken6/*140*.dll"  # Microsoft's runtime, of which Python's folder has a newer copy
 )

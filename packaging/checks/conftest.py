@@ -1,4 +1,4 @@
-import subprocess
+from subprocess import DEVNULL, PIPE, Popen
 
 import pytest
 
@@ -7,6 +7,6 @@ import pytest
 def display():
     """A virtual screen."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with Popen(command, stdout=PIPE, stderr=DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()

@@ -63,9 +63,11 @@ def test_the_archive_is_whole(unpacked):
 
 
 def test_nothing_needs_a_newer_c_library(unpacked):
+    lief.logging.disable()
     newest = {}
     for path in binaries_in(unpacked, b"\x7fELF"):
-        for library in lief.ELF.parse(path).symbols_version_requirement:
+        binary = lief.ELF.parse(path)
+        for library in binary.symbols_version_requirement:
             for symbol in library.get_auxiliary_symbols():
                 if match := re.fullmatch(r"(GLIBC|GLIBCXX)_([\d.]+)", symbol.name):
                     version = tuple(map(int, match[2].split(".")))

@@ -25,8 +25,8 @@ def contents():
 def binaries(contents):
     paths = list(binaries_in(contents, bytes.fromhex("cffaedfe")))
     assert {*contents.rglob("*.so"), *contents.rglob("*.dylib")} < set(paths)
-    quick = lief.MachO.ParserConfig.quick
-    return {path: lief.MachO.parse(path, config=quick).take(0) for path in paths}
+    quick, arm = lief.MachO.ParserConfig.quick, lief.MachO.Header.CPU_TYPE.ARM64
+    return {path: lief.MachO.parse(path, config=quick).take(arm) for path in paths}
 
 
 def test_the_bundle_is_whole(contents):
@@ -41,7 +41,7 @@ def test_the_bundle_is_whole(contents):
 
 def test_all_code_is_for_apple_silicon_and_the_oldest_system(binaries):
     for path, binary in binaries.items():
-        assert binary.header.cpu_type == lief.MachO.Header.CPU_TYPE.ARM64, path
+        assert binary is not None, path
         assert binary.build_version.minos[:2] <= list(map(int, OLDEST_MACOS.split("."))), path
 
 

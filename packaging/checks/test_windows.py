@@ -15,7 +15,8 @@ LONG_PATH = ";".join(rf"%USERPROFILE%\tools\{number}" for number in range(100))
 OF_WINDOWS_10 = (
     "api-ms-win-* advapi32 authz bcrypt bcryptprimitives comdlg32 d3d9 d3d11 d3d12 dwmapi dwrite "
     "dxgi gdi32 imm32 iphlpapi kernel32 mpr netapi32 ntdll ole32 oleaut32 propsys rpcrt4 setupapi "
-    "shell32 shlwapi user32 userenv uxtheme version winmm ws2_32 wtsapi32 comctl32"
+    "shell32 shlwapi user32 userenv uxtheme version winmm ws2_32 wtsapi32 comctl32 psapi "
+    "uiautomationcore"
 )
 
 
@@ -85,14 +86,15 @@ def test_install_upgrade_and_uninstall(wine):
         write(path, "[General]\n")
 
     with adapted(folder):
-        wine.stop()  # a new session reads PATH afresh
-        check_self_test(wine.run("cmd", "/c", "mlstudio", "self-test", **FOREIGN))
+        path = {"WINEPATH": rf"{place}\bin"}  # Wine cuts a long PATH short
+        check_self_test(wine.run("cmd", "/c", "mlstudio", "self-test", **path, **FOREIGN))
         save = (
             "import sys; from mlstudio.core import changes; from mlstudio.core.files import scenes"
         )
         save += "; scenes.save_scene(changes.example(), sys.argv[1])"
-        assert not wine.run(folder / "runtime/python.exe", "-c", save, own[0].name).returncode
-        wine.start("start", rf"C:\{own[0].name}")  # as a double click does
+        scene = r"C:\作业 1.mlstudio"
+        assert not wine.run(folder / "runtime/python.exe", "-c", save, scene).returncode
+        wine.start("start", scene)  # as a double click does
         wine.wait_for_window("作业 1.*ML Studio")
         assert install(wine, INSTALLER) == 2, "It must not replace a program that is open."
         wine.stop()

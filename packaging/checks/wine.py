@@ -44,7 +44,7 @@ class Wine:
     def start(self, *command, **variables):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)  # files do not work
         words = {"encoding": "utf-8", "errors": "replace", "env": self.variables | variables}
-        return subprocess.Popen(["wine", *command], cwd=self.drive, **pipes, **words)
+        return subprocess.Popen(["wine", *command], cwd=self.drive.parent, **pipes, **words)
 
     def run(self, *command, **variables):
         process = self.start(*command, **variables)
