@@ -40,7 +40,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
         return SvmFit(problem, Kernel(), np.inf, solution)
     note = Note(
         "not-separable",
-        "The hulls of the classes overlap, so no hard margin exists. "
+        "The classes are not separable: their hulls overlap, so no hard margin exists. "
         "Move the points in the overlap, or try the soft-margin SVM.",
     )
     raise Refusal(note, partial(hulls, problem.ids, problem.y, problem.colors))

@@ -19,6 +19,7 @@ from mlstudio.core.files.tables import read_table
 from mlstudio.core.models import svm
 from mlstudio.core.models.explain.hulls import convex_hull
 from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.solvers.interior_point import Programme, iterates
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Refusal
 from mlstudio.core.scene import Scene
@@ -246,6 +247,18 @@ def test_hard_margin_tells_a_gap_from_an_overlap(scale, m, gap):
     else:
         with pytest.raises(Refusal, match="overlap"):
             fitted(X, y, "hard-svm")
+
+
+def test_two_far_points_with_more_powers_than_rows():
+    X = [[-354526928.7313832, -830960449.8343959], [454016505.46933055, 597061191.7045213]]
+    trained = trained_on(X, [0, 1], "hard-svm", degree=2)
+    apart = np.diff(trained.problem.X, axis=0)[0]
+    assert trained.fit.linear[0] * (apart @ apart) == pytest.approx(2 * apart)
+
+
+def test_a_singular_newton_step_ends_the_solver_quietly():
+    flat = Programme(np.array([[0.0, 0.0], [1.0, -1.0]]), np.ones(2), np.zeros(2))
+    assert list(iterates(flat, steady=True)) == []
 
 
 def test_a_point_facing_the_middle_of_an_edge():

@@ -50,11 +50,11 @@ def iterates(programme: Programme, steady: bool = False) -> Iterator[Iterate]:
         if not gap > 1e-22:
             return
         ratio = primal / dual
-        newton = (_by_qr if steady else _by_normal_equations)(
-            programme, 1 / (ratio[0] + ratio[1]), A @ dual[0] - ridge * beta
-        )
         shortfall = 1 - beta @ A
         try:
+            newton = (_by_qr if steady else _by_normal_equations)(
+                programme, 1 / (ratio[0] + ratio[1]), A @ dual[0] - ridge * beta
+            )
             # Predictor: aim straight at τ = 0. Changes are held as shares of the present values.
             d_dual = newton(shortfall)[1] * opposite / dual
             yield Iterate(beta, dual[0], gap, d_dual < -0.5)

@@ -13,7 +13,7 @@ from mlstudio.core.models.solvers.solution import Solution, bias
 
 def solve(X: Floats, y: Floats, C: Floats) -> Solution:
     """Minimise ½‖w‖² + Σ Cᵢξᵢ for labels y = ±1."""
-    if X.shape[1] > max(2 * len(X), 100):
+    if X.shape[1] > len(X):
         return _solve_in_span(X, y, C)
     A, centre, scale = _standardised(X, y)
     top = C.max()
