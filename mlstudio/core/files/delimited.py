@@ -28,6 +28,8 @@ from mlstudio.core.notes import StudioError
 # Whoever types full-width separators tends to mix them with ordinary ones.
 _NARROW = {"，": ",", "；": ";"}
 _HEAD_LINES = 150
+# One name above numbers such as 1,75. Without the name, a 0 that starts the decimals tells.
+_ONE_COLUMN = re.compile(r"(?s:[^\W\d][^,;\t\n]*\n|(?=.*,0\d))(?:-?\d+(?:,\d+)?\n)+")
 
 
 def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
@@ -136,6 +138,8 @@ def _separator_of(sample: str) -> str:
     `csv.Sniffer` is no help here: titles and decimal commas mislead it.
     """
     lines = [line + "\n" for line in sample.split("\n", 60)[:-1] if line.strip()]
+    if _ONE_COLUMN.fullmatch("".join(lines)):
+        return ";"
     best, best_score = ",", 0.3
     for separator in SEPARATORS:
         if separator not in sample and not (separator == " " and "\t" in sample):

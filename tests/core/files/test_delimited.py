@@ -127,6 +127,19 @@ def test_headers(read, text, names, rows):
     assert ([column.name for column in data.columns], len(data)) == (names, rows)
 
 
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("Größe\n1,75\n2\n-1,5\n", [[1.75, 2, -1.5]]),
+        ("1,75\n2,05\n", [[1.75, 2.05]]),
+        ("1,75\n2,0\n", [[1, 2], [75, 0]]),
+        ("a b\n1 2\n3 4\n", [[1, 3], [2, 4]]),
+    ],
+)
+def test_one_column_with_decimal_commas(read, cells, text, columns):
+    assert list(cells(read(text)).values()) == columns
+
+
 def test_quotes_may_hide_separators_and_line_ends(read, cells):
     data = read('x,"a, b"\n1,"say ""hi"",\nthen go"\n2,5" nail\n')
     assert cells(data) == {"x": [1, 2], "a, b": ['say "hi", then go', '5" nail']}
