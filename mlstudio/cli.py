@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from mlstudio import __version__
-from mlstudio.core.i18n import LANGUAGES, set_language
+from mlstudio.core.i18n import LANGUAGES, _, set_language
 from mlstudio.core.notes import StudioError
 
 COMMANDS = {
@@ -35,13 +35,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if stream and hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a console may lack 密度 or ξ
     try:
-        name = next((word for word in arguments[:3] if word in COMMANDS), None)
-        if name and name == arguments[2 if arguments[0] == "--lang" else 0]:
-            arguments.remove(name)
-        else:
-            name = None
-        options = _parser(name).parse_args(arguments)
+        first = arguments[0] if arguments else ""
+        at = 2 if first == "--lang" else int(first.startswith("--lang="))
+        name = arguments.pop(at) if COMMANDS.keys() & arguments[at : at + 1] else None
+        options, extra = _parser(name).parse_known_args(arguments)
         set_language(options.lang or "en")
+        if name is None and options.file and not os.path.exists(options.file):  # noqa: PTH110
+            raise StudioError(_("There is no file or command “{name}”.", name=options.file))
+        if extra:
+            raise StudioError("unrecognized arguments: " + " ".join(extra))
         from mlstudio import commands
 
         return commands.run(name, options)

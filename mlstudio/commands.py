@@ -19,6 +19,7 @@ from mlstudio.core.scene import Scene
 _READING = ("encoding", "separator", "decimal", "header", "sheet")
 _CHOOSING = ("target", "features", "positive")
 _TESTING = ("method", "folds", "repeats", "share", "seed")
+_SUPERVISED = {"classification", "regression"}
 
 
 def run(name: str | None, options: Namespace) -> int:
@@ -39,8 +40,6 @@ def _window(options: Namespace) -> int:
     from mlstudio.ui.launch import open_studio, run_event_loop
 
     file = Path(options.file) if options.file else None
-    if file and not file.exists():
-        raise StudioError(_("There is no file or command “{name}”.", name=options.file))
     if file and (options.model or _given(options, (*_READING, *_CHOOSING))):
         scene, file = _plotted(options), None
     else:
@@ -91,6 +90,8 @@ def _compare(options: Namespace) -> dict[str, Any]:
     scene = _tested(_scene(options), options)
     if not 2 <= len(scene.models) <= 4:
         raise StudioError(_("Give --model two, three or four times."))
+    if len({spec.model.task_for(scene.data.task) for spec in scene.models}) > 1:
+        raise StudioError(_("These models cannot learn from the same data."))
     with printing.progress_bar() as progress:
         report = compare_report(scene.data, scene.models, scene.testing, progress)
     return _with_table_notes(report, scene)
@@ -127,7 +128,8 @@ def _is_scene(options: Namespace) -> bool:
 
 
 def _scene(options: Namespace) -> Scene:
-    from mlstudio.core.files.tables import ReadOptions, choose, read_table
+    from mlstudio.core.files.roles import choose, for_clustering
+    from mlstudio.core.files.tables import ReadOptions, read_table
 
     specs = [Spec.of(text) for text in getattr(options, "model", ())]
     saved = None
@@ -142,7 +144,15 @@ def _scene(options: Namespace) -> Scene:
     if saved and not (specs or roles):
         return saved
     positive = roles.pop("positive", None)
-    scene = changes.scene_of(choose(data, **roles), *specs)
+    if "target" not in roles:
+        specs = specs or list(saved.models if saved else ())
+        if specs and not any(_SUPERVISED & set(spec.model.tasks) for spec in specs):
+            data = for_clustering(data, roles.pop("features", None))
+    data = choose(data, **roles)
+    if hasattr(options, "model") and not data.features and data.notes and "features" not in roles:
+        advice = _("Choose at least one attribute to learn from.")
+        raise StudioError(" ".join([*(note.text for note in data.notes[:3]), advice]))
+    scene = changes.scene_of(data, *specs)
     if positive is not None:
         scene = replace(scene, data=choose(scene.data, positive=positive))
     return replace(scene, testing=saved.testing) if saved else scene
@@ -163,13 +173,16 @@ def _single(scene: Scene, options: Namespace) -> Scene:
 
 def _tested(scene: Scene, options: Namespace) -> Scene:
     given = _given(options, _TESTING)
-    if given.keys() & {"folds", "repeats"} and scene.testing["method"] == "none":
+    if "share" in given:
+        given.setdefault("method", "holdout")
+    if "folds" in given or ("repeats" in given and scene.testing["method"] == "none"):
         given.setdefault("method", "cv")
     return changes.change(scene, {f"testing.{key}": value for key, value in given.items()})
 
 
 def _with_table_notes(report: dict[str, Any], scene: Scene) -> dict[str, Any]:
-    notes = [{"code": note.code, "text": note.text} for note in scene.data.notes]
+    undone = "target-as-classes" if scene.data.labels is None else None
+    notes = [{"code": n.code, "text": n.text} for n in scene.data.notes if n.code != undone]
     return {**report, "notes": [*report["notes"], *notes]}
 
 

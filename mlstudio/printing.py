@@ -37,11 +37,8 @@ def as_text(command: str, report: Any) -> str:
     if command == "lessons":
         return _table([[entry["id"], entry["title"]] for entry in report])
     parts = [_table([[key, report[key]] for key in _SHOWN if report.get(key) is not None])]
-    if isinstance(report.get("intercept"), float):
-        weights = zip(report["terms"], report["coefficients"], strict=True)
-        parts.append(
-            _table([["term", "coefficient"], ["(intercept)", report["intercept"]], *weights])
-        )
+    if report.get("coefficients") is not None:
+        parts.append(_weights(report))
     for key in ("columns", "tests"):
         if entries := report.get(key):
             keys = [
@@ -87,6 +84,17 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(entry) for entry in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _weights(report: dict[str, Any]) -> str:
+    """A column for the fit, or for each of its classes or learners."""
+    names, bs, ws = report["classes"], report["intercept"], report["coefficients"]
+    if not isinstance(bs, list):
+        names, bs, ws = ["coefficient"], [bs], [ws]
+    elif report.get("multiclass", "ovr") != "ovr":
+        names = [f"{entry['positive']} / {entry['negative']}" for entry in report["learners"]]
+    terms = zip(report["terms"], *ws, strict=True)
+    return _table([["term", *names], ["(intercept)", *bs], *terms])
 
 
 def _model(model: dict[str, Any]) -> str:

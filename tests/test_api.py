@@ -4,7 +4,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 
 import mlstudio
 
@@ -25,6 +27,43 @@ def test_classes_sort_by_value_and_gaps_are_counted():
     result = mlstudio.fit([0, 1, np.nan, 3, 4, 5], ["9", "9", "9", "10", "10", None], "lda")
     assert (result.classes, result.rows) == (["9", "10"], 5)
     assert {"no-label", "filled"} <= {note["code"] for note in result.notes}
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        ["a", np.nan, "b", "b"],
+        pd.Series(["a", pd.NA, "b", "b"], dtype="string"),
+        np.ma.masked_equal(["a", "?", "b", "b"], "?"),
+    ],
+)
+def test_a_missing_label_is_never_a_class(y):
+    result = mlstudio.fit([0, 1, 2, 3], y, "svm")
+    assert (result.classes, result.rows) == (["a", "b"], 3)
+
+
+def test_a_masked_attribute_is_missing():
+    result = mlstudio.fit(np.ma.masked_equal([1, -999, 3], -999), [2, 4, 6], "least-squares")
+    assert result.coefficients == pytest.approx([2])
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_lda_has_coefficients_for_each_of_many_classes(standardize):
+    y = np.arange(60) % 3
+    X = np.random.default_rng(0).normal(size=(60, 2)) * (5, 1) + np.c_[y + 10, y**2]
+    result = mlstudio.fit(X, y, "lda", standardize=standardize)
+    oracle = LinearDiscriminantAnalysis().fit(X, y)
+    ours, theirs = X @ result.coefficients.T + result.intercept, oracle.decision_function(X)
+    # The pooled variance may be over 57 degrees of freedom or over all 60 rows.
+    ratio = np.diff(ours) / np.diff(theirs)
+    assert ratio == pytest.approx(ratio[0, 0]) and 0.949 < ratio[0, 0] < 1.001
+
+
+def test_a_kernel_svm_has_an_intercept():
+    X, y = [[0, 0], [1, 1], [0, 1], [2, 0], [3, 3]], [0, 0, 1, 1, 0]
+    oracle = SVC(C=10, gamma=0.5, tol=1e-9).fit(X, y)
+    result = mlstudio.fit(X, y, "svm", C=10, kernel="rbf", gamma=0.5)
+    assert result.intercept == pytest.approx(oracle.intercept_[0], abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,17 @@ def table(tmp_path):
     rows = [f"{k + 1},{k % 7},{k % 5 + 3 * (k % 2)},{'是否'[k % 2]}" for k in range(40)]
     path.write_text("\n".join(["编号,a,b,好瓜", *rows]), encoding="utf-8")
     return str(path)
+
+
+@pytest.fixture
+def typed(tmp_path):
+    """A file of these rows, which spaces part."""
+
+    def typed(rows):
+        (path := tmp_path / "typed.csv").write_text("\n".join(rows.split()))
+        return str(path)
+
+    return typed
 
 
 @pytest.fixture
@@ -47,6 +59,44 @@ def test_columns_are_chosen_by_name_or_number(run, table):
     assert (report["features"], set(report["metrics"])) == (["a"], {"mse", "r2"})
 
 
+@pytest.mark.parametrize(
+    ("rows", "options", "features", "squares"),
+    [
+        ("x,y 0,0.5 1,0.5 0,9.5 1,9.5", [], ["x", "y"], 1),
+        ("x,y 0,0 0,0 0,9 1,9", [], ["x", "y"], 0.5),
+        ("x,y 0,0.5 1,0.5 0,9.5 1,9.5", ["--target", "y"], ["x"], 0),
+        ("x,label 0,0 1,0 0,9 1,9", [], ["x"], 0),
+        ("a,b,c 0,0,0 1,0,0 0,0,9 1,0,9", [], ["a", "b"], 0),
+        ("a,b,c 0,0,0 1,0,0 0,0,9 1,0,9", ["--features", "a,c"], ["a", "c"], 1),
+    ],
+)
+def test_clustering_leaves_out_only_labels(run, typed, rows, options, features, squares):
+    report = run("fit", typed(rows), "--model", "kmeans:k=2", *options)
+    assert (report["features"], report["objective"]) == (features, pytest.approx(squares))
+
+
+def test_a_scene_keeps_its_model_for_other_attributes(run):
+    scene = min((Path(__file__).parent / "core/files/samples").glob("*.mlstudio"))
+    assert run("fit", str(scene), "--features", "1")["model"] == "svm:C=100"
+
+
+def test_a_test_share_asks_for_hold_out(run, table):
+    report = run("evaluate", table, "--test-share", "0.5")
+    assert (report["method"], sum(map(sum, report["confusion"]))) == ("holdout", 20)
+
+
+def test_a_regression_does_not_claim_to_read_classes(run, typed):
+    assert run("fit", typed("x,y 0,0 1,0 2,1 4,1"), "--model", "least-squares")["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("x,y 1,0.5 2,1.5 3,0.7", "measurements"), ("id,y 1,A 2,B 3,B", "“id”")]
+)
+def test_a_table_that_allows_no_classifier_says_why(typed, capsys, rows, cause):
+    assert main(["fit", typed(rows), "--model", "svm"]) == 2
+    assert cause in capsys.readouterr().err
+
+
 def test_evaluate_and_compare_share_their_splits(run, table):
     options = ("--folds", "5", "--repeats", "2", "--seed", "3")
     alone = run("evaluate", table, "--model", "lda", *options)
@@ -64,7 +114,11 @@ def test_evaluate_and_compare_share_their_splits(run, table):
         (["evaluate", "FILE", "--method", "loo"], "recall"),
         (["compare", "FILE", "--model", "lda", "--model", "svm"], "p_value"),
         (["models"], "kernel=linear"),
-        (["--lang", "zh_CN", "models"], "支持向量机"),
+        (["--lang", "zh_CN", "models"], "线性判别分析"),
+        (["--lang=zh_CN", "models"], "线性判别分析"),
+        (["fit", "FILE", "--target", "a", "--model", "lda"], "(intercept)"),
+        (["fit", "FILE", "--target", "a", "--model", "svm:multiclass=ovo"], " / "),
+        (["fit", "FILE", "--model", "svm:kernel=poly"], "dual_objective"),
         (["lessons"], "Least squares"),
     ],
 )
@@ -78,7 +132,11 @@ def test_every_report_has_a_form_for_people(arguments, words, table, capsys):
     [
         (["fit", "absent.csv"], "absent.csv"),
         (["fitt"], "fitt"),
+        (["fitt", "FILE"], "fitt"),
+        (["--lang", "fit"], "--lang"),
+        (["fit", "FILE", "--colour"], "--colour"),
         (["fit"], "FILE"),
+        (["compare", "FILE", "--model", "lda", "--model", "kmeans"], "same data"),
         (["fit", "FILE", "--model", "svm:C=0"], "C must be"),
         (["fit", "FILE", "--model", "hard-svm"], "separa"),
         (["fit", "FILE", "--model", "least-squares"], "not a number"),

@@ -30,7 +30,10 @@ class Outcome:
 
     def report(self) -> Record:
         trained, fit = self.trained, self.trained.fit
+        own = fit.report()
         w, b = trained.coefficients() or (None, None)
+        if b is None and "bias" in own:  # a kernel leaves no w to show, but there is still a b
+            b = float(own["bias"] - own.get("threshold", 0))
         labels = list(trained.problem.labels)
         notes = (*self.notes, *(self.measures.notes if self.measures else ()))
         return Record(
@@ -47,7 +50,7 @@ class Outcome:
                 "converged": bool(fit.converged),
                 "metrics": Record(self.measures.values if self.measures else {}),
                 "notes": [Record(code=note.code, text=note.text) for note in notes],
-                **fit.report(),
+                **own,
             }
         )
 

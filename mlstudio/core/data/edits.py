@@ -64,7 +64,15 @@ def with_target_kind(data: Dataset, classes: bool) -> Dataset:
         raise StudioError(_("This model needs a target column, and none is chosen."))
     column = data.column(data.target)
     if classes != (column.levels is not None):
+        fractions = (column.values % 1 > 0).any()
         column = column.as_categories() if classes else column.as_numbers()
+        if fractions and len(column.levels or ()) > max(2, len(data) / 2):
+            text = _(
+                "“{name}” holds measurements, not classes. Choose another target, or a regression "
+                "model.",
+                name=column.name,
+            )
+            raise StudioError(text)
         data = replace(replace_column(data, column), origin=None, positive=None).redealt()
     if len(column.levels or ()) > MAX_CLASSES:
         words = {"name": column.name, "count": len(column.levels or ()), "limit": MAX_CLASSES}

@@ -46,7 +46,7 @@ def sample_and_spec(
 
 def _attributes(X: Any) -> tuple[Floats, list[str]]:
     try:
-        matrix = np.asarray(X, dtype=float)
+        matrix = np.asarray(_unmasked(X), dtype=float)
     except (TypeError, ValueError) as error:
         raise StudioError(_("X must be a table of numbers: {reason}", reason=error)) from None
     matrix = matrix[:, None] if matrix.ndim == 1 else matrix
@@ -58,6 +58,12 @@ def _attributes(X: Any) -> tuple[Floats, list[str]]:
         names = [f"x{j + 1}".translate(_SUBSCRIPTS) for j in range(matrix.shape[1])]
         names = ["x"] if len(names) == 1 else names
     return matrix, names
+
+
+def _unmasked(values: Any) -> Any:
+    """NumPy would read what lies under a masked array's mask."""
+    masked = isinstance(values, np.ndarray) and hasattr(values, "mask")
+    return np.array(values.tolist()) if masked else values
 
 
 def _check_size(name: str, values: Floats) -> None:
@@ -74,7 +80,7 @@ def _targets(
     if y is None:
         data = Dataset.of((Column("y", values=np.zeros(rows)),), None, ())
     else:
-        data = Dataset.of((_column(np.asarray(y), rows),), "y", ())
+        data = Dataset.of((_column(_unmasked(y), rows),), "y", ())
     spec = Spec.of(model, settings) if model else None
     tasks = spec.model.tasks if spec else ("classification", "regression")
     if y is None and (spec is None or {"clustering", "density"} & set(tasks)):
@@ -86,7 +92,10 @@ def _targets(
     return data, spec or Spec.of("logistic" if classes else "least-squares", settings)
 
 
-def _column(y: Floats, rows: int) -> Column:
+def _column(given: Any, rows: int) -> Column:
+    y = np.asarray(given)
+    if y.dtype.kind == "U" and "nan" in y:  # NumPy spells out a NaN that stands among words
+        y = np.array(given, dtype=object)
     y = y[:, 0] if y.shape == (rows, 1) else y
     if y.shape != (rows,):
         words = {"rows": rows, "shape": y.shape}
@@ -94,7 +103,7 @@ def _column(y: Floats, rows: int) -> Column:
     if y.dtype.kind in "iuf":
         _check_size("y", numbers := y.astype(float))
         return Column("y", values=numbers)
-    known = np.array([v is not None and v == v for v in y]) if y.dtype == object else slice(None)
+    known = np.array([_is_known(v) for v in y], dtype=bool) if y.dtype == object else slice(None)
     levels, places = np.unique(y[known].astype(str), return_inverse=True)
     codes = np.full(rows, np.nan)
     codes[known] = places
@@ -103,6 +112,12 @@ def _column(y: Floats, rows: int) -> Column:
         return column.as_numbers().as_categories()  # so that "10" sorts after "9"
     except StudioError:
         return column
+
+
+def _is_known(label: Any) -> bool:
+    """NaN differs from itself, and pandas' NA will not say whether it does."""
+    same = label == label
+    return label is not None and (same is True or same is np.True_)
 
 
 def _looks_like_classes(column: Column) -> bool:

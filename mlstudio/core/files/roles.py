@@ -193,6 +193,27 @@ def column_named(names: Sequence[str], wanted: str | int) -> str:
     return alike[0]
 
 
+def _columns_named(names: Sequence[str], wanted: str | Sequence[str | int]) -> list[str]:
+    if isinstance(wanted, str):
+        wanted = [wanted] if wanted in names else re.split("[,，]", wanted)
+    return [column_named(names, word) for word in wanted if str(word).strip()]
+
+
+def for_clustering(data: Dataset, features: str | None = None) -> Dataset:
+    """For a model with no target: the last column is an attribute too, unless it holds labels."""
+    names, target = [column.name for column in data.columns], data.target
+    guessed = any(note.code == "target-as-classes" for note in data.notes)
+    if features is not None:
+        used = target in _columns_named(names, features)
+    else:  # a pair of whole numbers is a point in the plane
+        pair = guessed and len(data.features) < 2 and not _CLASS_NAME.fullmatch(target or "")
+        used = data.task == "regression" or pair
+    if used:
+        data = edits.with_target_kind(data, False) if guessed else data
+        data = edits.with_roles(data, None, [n for n in names if n == target or n in data.features])
+    return choose(data, features=features)
+
+
 def choose(
     data: Dataset,
     target: str | int | None = None,
@@ -207,9 +228,7 @@ def choose(
         if name != data.target:
             chosen = [n for n in names if n in data.features or n == data.target]
     else:
-        if isinstance(features, str):
-            features = [features] if features in names else re.split("[,，]", features)
-        chosen = [column_named(names, wanted) for wanted in features if str(wanted).strip()]
+        chosen = _columns_named(names, features)
         if name in chosen:
             raise StudioError(
                 _(

@@ -64,6 +64,7 @@ class Fit:
     converged: bool = True
     objective: float | None = None
     linear: tuple[Floats, float] | None = None  # (w, b), if the score is wᵀx + b or a link of it
+    class_lines: tuple[Floats, Any] | None = None  # or a row of w and a b for each class's score
     straight: bool = False  # the score is exactly wᵀx + b, so its contours are straight lines
     symbol: str = "f(x)"  # what wᵀx + b stands for in the fitted equation
     log_odds: bool = False  # scores are ln(p / (1 − p)), or for K classes ln p up to a constant

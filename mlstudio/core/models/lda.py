@@ -98,6 +98,7 @@ class Discriminants:
 class LdaFit(Fit):
     challenge = N_("Turn the line so that the classes, projected onto it, lie far apart.")
     equal_priors = True
+    class_lines: tuple[Floats, Floats]
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.problem = problem
@@ -112,14 +113,16 @@ class LdaFit(Fit):
             # Times the degrees of freedom, the score is the log-odds of two Gaussian classes.
             self.score_scale = max(3 / found.freedom, float(w @ gap) / 8)
         else:
+            # This is −½‖z − centre‖² for z = project(x), less the ½‖z‖² that every class shares.
+            W = self.centres @ found.directions.T
+            self.class_lines = W, -W @ found.centre - (self.centres**2).sum(axis=1) / 2
             self.log_odds, self.score_scale = True, 3.0
 
     def scores(self, X: Floats) -> Floats:
         if self.linear:
             return X @ self.linear[0] + self.linear[1]
-        # This is −½‖z − centre‖² for z = project(x), less the ½‖z‖² that every class shares.
-        W = self.centres @ self.found.directions.T
-        return (W @ X.T - (W @ self.found.centre + (self.centres**2).sum(axis=1) / 2)[:, None]).T
+        W, b = self.class_lines
+        return (W @ X.T + b[:, None]).T
 
     def report(self) -> dict[str, Any]:
         found, units = self.found, self.problem.units

@@ -59,8 +59,9 @@ class Trained:
 
     def coefficients(self) -> tuple[Floats, float] | None:
         """w and b in the table's own units, for a model that has them."""
+        lines = self.fit.linear or self.fit.class_lines
         with np.errstate(all="ignore"):
-            return self.fit.linear and self.features.in_table_units(*self.fit.linear)
+            return lines and self.features.in_table_units(*lines)
 
 
 def train(sample: Sample, spec: Spec, seed: int = 0) -> Trained:

@@ -38,7 +38,7 @@ class Spec:
     @classmethod
     def of(cls, text: str, given: Mapping[str, Any] | None = None) -> "Spec":
         """Read `name` or `name:key=value,…`, with further settings from `given`."""
-        name, _colon, rest = text.partition(":")
+        name, _colon, rest = str(text).partition(":")
         model = model_named(name.strip().lower())
         values = {}
         for pair in filter(str.strip, rest.split(",")):
