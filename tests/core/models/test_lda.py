@@ -4,7 +4,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mlstudio.core import analysis
 from mlstudio.core.blocks import Tiles
-from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.canvas.frame import frame_of, plane_of
 from mlstudio.core.data.from_arrays import sample_and_spec
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
@@ -129,7 +129,7 @@ def test_the_drawn_line_is_the_best_that_a_student_can_do(text):
 
     def scored(start, end):
         blocks, marks = trained.fit.attempt(np.array([start, end], dtype=float), plane)
-        (tiles,) = (block.tiles for block in blocks if isinstance(block, Tiles))
+        tiles = [tile for block in blocks if isinstance(block, Tiles) for tile in block.tiles]
         return {tile.key: tile.value for tile in tiles}, marks
 
     (line,) = (mark for mark in trained.fit.marks(plane) if isinstance(mark, Line))
@@ -140,6 +140,17 @@ def test_the_drawn_line_is_the_best_that_a_student_can_do(text):
     first, second = X[y == 0, 0], X[y == 1, 0]
     within = len(first) * first.var() + len(second) * second.var()
     assert level["own_objective"] == pytest.approx((first.mean() - second.mean()) ** 2 / within)
+    assert level["own_between"] == pytest.approx((first.mean() - second.mean()) ** 2)
+    assert level["own_within"] == pytest.approx(within)
     assert level["own_objective"] < level["best_objective"]
     (feet,) = (mark.points for mark in marks if isinstance(mark, Points))
     assert feet == pytest.approx(np.column_stack([X[:, 0], np.ones(len(y))]))
+
+
+@pytest.mark.parametrize("shown", [True, False])
+def test_the_means_are_drawn_once_even_while_the_answer_is_hidden(shown):
+    scene = Scene(generate("stretched"), (Spec.of("lda"),)).with_view(model=shown, own=(0, 1, 3, 1))
+    sample, marks = analysis.sample(scene), frame_of(scene, (-4, 4, -3, 3)).marks
+    centres = [mark.points[0] for mark in marks if isinstance(mark, Points) and mark.size > 1]
+    means = [sample.X[sample.y == k].mean(axis=0) for k in (0, 1)]
+    assert np.array(centres) == pytest.approx(np.array(means))

@@ -26,9 +26,7 @@ def marks(fit: "LdaFit", plane: "Plane") -> Iterator[Mark]:
     if (line := _projection_line(fit, plane)) and not plane.view["own"]:
         yield Line(line[0], line[0] + line[1])
         yield from _projected(problem, plane, *line)
-    places = places_of(problem, plane)
-    for k, color in enumerate(problem.colors):
-        yield from cloud_marks(places, (problem.y == k).astype(float), color)
+    yield from _clouds(problem, places_of(problem, plane))
 
 
 def probe(fit: "LdaFit", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
@@ -77,7 +75,8 @@ def attempt(
         return [Text(_("This line cannot be scored here. Move one of its ends."), "note")], []
     direction = direction / np.hypot(*direction)
     weights = None if problem.weights is None else problem.weights[shown]
-    own = solve(places[shown], problem.y[shown], weights).criterion(direction)
+    seen = solve(places[shown], problem.y[shown], weights)
+    own = seen.criterion(direction)
     about = _("Scatter between the projected classes over scatter within them. Larger is better.")
     flat = _("The projected classes have no spread, so J would be a division by zero.")
     tiles = (
@@ -86,10 +85,35 @@ def attempt(
     )
     along = (places[shown] - ends[0]) @ direction
     bars = _histograms(along, problem.y[shown], problem)
-    blocks = [Tiles(tiles), Chart(bars, Axis(_("Along your line")), Axis(_("Points"), whole=True))]
+    blocks: list[Block] = [Tiles(tiles)]
+    if own is not None:
+        blocks.append(_scatters(own, float(direction @ seen.within @ direction)))
+    blocks.append(Chart(bars, Axis(_("Along your line")), Axis(_("Points"), whole=True)))
     if not plane.geometric:
         blocks.append(Text(_("The best J uses every input, and your line only two."), "muted"))
-    return blocks, _projected(problem, plane, ends[0], direction)
+    drawn = _projected(problem, plane, ends[0], direction)
+    feet = _feet(seen.means, ends[0], direction)
+    for mean, foot, color in zip(seen.means, feet, problem.colors, strict=True):
+        drawn.append(Segments(mean[None], foot[None], color=color))
+    if not plane.view["model"]:  # the means and ellipses do not give the answer away
+        drawn += _clouds(problem, places)
+    return blocks, drawn
+
+
+def _scatters(ratio: float, within: float) -> Tiles:
+    apart = _("How far apart the projected means are, squared. It is the top of J.")
+    spread = _("How widely the projected points lie round their own means. It is the bottom of J.")
+    return Tiles(
+        (
+            Tile("own_between", _("Scatter between"), ratio * within, help=apart),
+            Tile("own_within", _("Scatter within"), within, help=spread),
+        )
+    )
+
+
+def _clouds(problem: Problem, places: Floats) -> Iterator[Mark]:
+    for k, color in enumerate(problem.colors):
+        yield from cloud_marks(places, (problem.y == k).astype(float), color)
 
 
 def _projection_line(fit: "LdaFit", plane: "Plane") -> tuple[Floats, Floats] | None:
