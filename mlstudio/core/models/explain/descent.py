@@ -38,6 +38,7 @@ class DescentFit(LinearFit):
     landscape: Objective
     lowest: float  # the objective's minimum, or the bound that it never reaches
     steps_taken: int | None = None  # by gradient descent
+    bottomless = False  # the objective falls for ever, so `best` is only where the fit stopped
 
     def __init__(self, problem: Problem, settings: Settings, beta: Floats, value: float) -> None:
         super().__init__(problem, beta, value)
@@ -221,6 +222,8 @@ class _Moment(Step):
         cut, marks = self.answer.slice, list[Mark]()
         if not self.answer.problem.X.shape[1]:
             return
+        if not self.answer.bottomless:
+            marks.append(Rings(cut.places(cut.centre[None]), style="boundary"))
         for method, trail in trails.items():
             places = cut.places(np.array([runner.stride.beta for runner in trail]))
             color = _COLORS[method]
@@ -248,4 +251,6 @@ class _Moment(Step):
             marks += [Path(points, color=color), Points(points[-1:], color=color, size=0.8)]
         steps = Axis(_("Step"), (0, max(10, 1.1 * self.number)), whole=True)
         title = _("How far {name} is above its lowest value", name=self.answer.letter)
-        return Chart(marks, steps, Axis(log=True), title, aspect=0.5)
+        # One point alone would leave the axis with no scale.
+        span = None if self.number else (points[0, 1] / 100, points[0, 1] * 2)
+        return Chart(marks, steps, Axis(range=span, log=True), title, aspect=0.5)

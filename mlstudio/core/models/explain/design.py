@@ -19,7 +19,7 @@ _ACROSS, _DOWN = 4, 24  # what a narrow pane has room for
 def design_matrix(trained: "Trained") -> Iterator[Block]:
     features, sample = trained.features, trained.sample
     names, wide = (*trained.problem.names, "1"), len(trained.problem.names) >= _ACROSS
-    rows = _varied(trained, _ACROSS if wide else 8)
+    rows = _varied(trained, _ACROSS if wide else 10)
     coded = features.coded(sample.X[rows])
     columns = [coded[:, factors].prod(axis=1) for factors in (*features.powers, ())]
     table: list[list[Cell | str]] = [

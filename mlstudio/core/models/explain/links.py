@@ -121,10 +121,10 @@ class _LinkedFit(LinearFit):
                 np.column_stack([p[:, 0], np.where(np.isfinite(g(p[:, 1])), g(p[:, 1]), np.nan)])
                 for p in (places, *curves)
             )
-            marks = [Points(points, ids=ids, size=0.6), Path(other, style="dashed", color=1)]
+            marks = [Path(other, style="dashed", color=1), Path(own, style="boundary")]
             heights = np.append(points[:, 1], g(self.scores(self.problem.X[:2_000])))
             up = Axis(label, _span(heights))
-            return Chart([*marks, Path(own, style="boundary")], across, up)
+            return Chart([*marks, Points(points, ids=ids, color=0, size=0.7)], across, up)
 
         yield Heading(_("Before and after the link"))
         with np.errstate(all="ignore"):

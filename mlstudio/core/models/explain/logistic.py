@@ -49,7 +49,7 @@ class LogisticFit(DescentFit):
         self.landscape, self.verdict = landscape, found.verdict
         self.lowest = 0.0 if found.verdict == "separable" else found.value
         self.converged, self.straight = found.verdict == "optimum", beta.ndim == 1
-        self.notes = self._verdict_notes()
+        self.bottomless, self.notes = found.verdict in _SEPARATION, self._verdict_notes()
         if self.converged and not settings["l2"]:
             self.notes = rank_notes(problem, found.rank)
         if self.straight:

@@ -7,7 +7,7 @@ import numpy as np
 from mlstudio.core.arrays import Box, Floats
 from mlstudio.core.blocks import Axis, Chart
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.marks import Field, Mark, Path, Rings
+from mlstudio.core.marks import Field, Mark, Path
 from mlstudio.core.models.base import Problem
 from mlstudio.core.models.solvers import families
 from mlstudio.core.models.solvers.objective import Objective
@@ -50,9 +50,8 @@ class Slice:
         if box not in self._drawn:
             self._drawn.clear()
             self._drawn[box] = self._contours(box)
-        best = Rings(self.places(self.centre[None]), style="boundary")
         x, y = Axis(self.names[0], box[:2]), Axis(self.names[1], box[2:])
-        return Chart([*self._drawn[box], best, *marks], x, y, title, aspect=0.8)
+        return Chart([*self._drawn[box], *marks], x, y, title, aspect=0.8)
 
     def _box(self, holding: tuple[float, ...]) -> Box:
         centre, X = self.places(self.centre[None])[0], self.objective.X[:2_000]

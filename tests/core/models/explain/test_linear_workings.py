@@ -223,3 +223,11 @@ def test_weight_paths_pass_through_the_fits(key):
     for stop in paths.transpose(1, 0, 2)[::9]:
         there = analysis.trained(scene.with_spec(scene.spec.but(**{key: stop[0, 0]})))
         np.testing.assert_allclose(stop[:, 1], there.coefficients()[0], atol=1e-10)
+
+
+@pytest.mark.parametrize(("data", "rings"), [("overlapping", 1), ("separable", 0)])
+def test_the_contours_ring_an_optimum_only_if_there_is_one(data, rings):
+    contours, progress = of_kind(Chart, frame(scene_of(data, "logistic", step=0)).blocks)
+    assert len(of_kind(Rings, contours.marks)) == rings
+    low, high = progress.y.range
+    assert 0 < 10 * low < progress.marks[0].points[0, 1] < high
