@@ -162,12 +162,22 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
 def with_model(scene: Scene, spec: Spec) -> Scene:
     """Make `spec` the active model, and find it data that it can learn from."""
     if not _can_learn(spec, scene.data):
-        data = _suited(scene.data, spec) if scene.data.title else None
+        data = _converted(scene.data, spec)
         if data is not None and not _can_learn(spec, data):
             data = edits.with_roles(data, None, (*data.features, str(data.target)))
         name = "sine" if "regression" in spec.model.tasks else "overlapping"
         scene = with_data(scene, generate(name) if data is None else data)
     return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
+
+
+def _converted(data: Dataset, spec: Spec) -> Dataset | None:
+    """A table read for `spec`'s task. Built-in data that cannot be gives way to a generator."""
+    try:
+        return _suited(data, spec) if data.title else None
+    except StudioError:
+        if not data.source:
+            raise
+        return None
 
 
 def _named_data(name: str) -> Dataset:

@@ -14,7 +14,7 @@ def _parts(value: float, digits: int) -> tuple[str, int]:
     exponent = int(power)
     if not -4 < exponent < max(6, digits):
         return mantissa, exponent
-    if value == round(value):
+    if abs(value - round(value)) <= 1e-13 * abs(value):  # whole, but for rounding
         return f"{value:.0f}", 0
     return f"{value:.{max(0, digits - 1 - exponent)}f}", 0
 

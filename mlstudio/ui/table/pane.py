@@ -131,8 +131,9 @@ class TablePane(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause.stop()
-        if self._predicting and "side" in self.session.lanes:
-            self.session.lane("side").cancel()
+        self._soon.stop()
+        if self._predicting and "table" in self.session.lanes:
+            self.session.lane("table").cancel()
             self._asked, self._predicting = None, False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -225,6 +226,6 @@ class TablePane(QWidget):
         if scene.view["model"]:
             self._predicting = True
             job, where = partial(predictions, scene), place_for(scene, "thread")
-            self.session.lane("side").submit(Request(job, show, end, where))
+            self.session.lane("table").submit(Request(job, show, end, where))
         else:
             show(None)
