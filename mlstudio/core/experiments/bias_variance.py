@@ -119,7 +119,7 @@ EXPERIMENT = Experiment(
                help=N_("The model that is fitted to each fresh sample.")),
         *KNOBS.values(),
         points(30, 15, 500),
-        Number("noise", N_("Noise"), 0.4, 0, 1.5,
+        Number("noise", N_("Noise"), 0.4, 0, 2,
                help=N_("How far points stray from the true shape.")),
         runs(200, 1000),
         SEED,

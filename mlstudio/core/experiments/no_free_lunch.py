@@ -114,8 +114,10 @@ def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Blo
     if not len(found):
         return [Text(_("No problem of this kind is left. Browse another kind."), "note")]
     # The clearest wins first, and among them those with both labels in simple shapes.
-    lopsided = np.abs(labellings()[found].mean(axis=1) - 0.5) > 0.2
-    found = found[np.lexsort((roughness()[found], lopsided, -np.abs(lead[found])))]
+    # Flipping the unseen cells swaps the winner, so learner 2's wins follow their twins' order.
+    shapes = found ^ (2 ** len(CELLS) - 1 - (2**seen).sum()) if sign < 0 else found
+    lopsided = np.abs(labellings()[shapes].mean(axis=1) - 0.5) > 0.2
+    found = found[np.lexsort((shapes, roughness()[shapes], lopsided, -np.abs(lead[found])))]
     place = (s["problem"] - 1) % len(found)
     truth = labellings()[found[place]]
     title = _("Problem {place} of {count}", place=place + 1, count=len(found))

@@ -60,7 +60,7 @@ def _rectangle(s: Settings) -> Iterator[list[Block]]:
     error = float(true_errors(*training_set(s["seed"], 0))[m - 1])
     yield [
         Tiles((Tile("points", _("Points m"), m), Tile("error", _("True error"), error, True))),
-        _one_run(s["seed"], m, others=0, aspect=0.5),
+        _one_run(s["seed"], m, others=0, aspect=0.56),
         Text(_("The true error is the share of the whole square that is shaded red.")),
     ]
 

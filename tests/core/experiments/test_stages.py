@@ -11,10 +11,15 @@ from mlstudio.core.experiments import pac
 from mlstudio.core.lessons.facts import block_facts
 
 
-def tiles(name, **settings):
+def page_of(name, **settings):
     changes = {f"experiment.{key}": value for key, value in {"id": name, **settings}.items()}
     *_partial, page = experiments.blocks(change(example(), changes))
-    return {key.removeprefix("tile."): fact.value for key, fact in block_facts(page).items()}
+    return page
+
+
+def tiles(name, **settings):
+    facts = block_facts(page_of(name, **settings))
+    return {key.removeprefix("tile."): fact.value for key, fact in facts.items()}
 
 
 def test_one_run_reports_the_area_that_it_misses():
@@ -31,6 +36,17 @@ def test_the_bound_can_be_kept_back():
 def test_one_problem_gives_no_average_away():
     assert tiles("no-free-lunch", count=False) == {"here-1": 0, "here-2": 1}
     assert tiles("no-free-lunch", count=False, winner="second") == {"here-1": 1, "here-2": 0}
+
+
+@pytest.mark.parametrize("problem", [1, 300])
+def test_the_two_learners_wins_are_twins(problem):
+    def true_labels(winner):
+        boards = page_of("no-free-lunch", count=False, winner=winner, problem=problem)[2]
+        cells, seen = boards.blocks[0].marks
+        return cells.colors, seen.classes
+
+    (first, seen), (second, seen_too) = true_labels("first"), true_labels("second")
+    assert (seen == seen_too).all() and (first != second).sum() == 10
 
 
 def test_a_pair_has_opposite_noise_and_the_next_pair_is_fresh():
