@@ -47,7 +47,7 @@ def marks(fit: "Rebalanced", plane: "Plane") -> Iterator[Mark]:
     original, draw = fit.original, fit.draw
     if fit.remedy == "oversample" and len(rows := np.flatnonzero(fit.copies)) <= MOST_LABELLED:
         texts = [f"×{count + 1}" for count in fit.copies[rows]]
-        yield Labels(places_of(original, plane, rows), texts, (1, 1), style="accent")
+        yield Labels(places_of(original, plane, rows), texts, (0, 2), style="accent")
     if fit.remedy == "smote":
         shown = thinned(len(draw.along), MOST_DRAWN)
         # Between its parents' places: among powers of the attributes it has no place of its own.

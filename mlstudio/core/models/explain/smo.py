@@ -74,7 +74,7 @@ class SmoStep(Step):
             places = places_of(self.answer.problem, plane, np.array([move.i, move.j]))
             yield Path(places, style="accent")
             yield Rings(places, style="accent", halo=True)
-            yield Labels(places, ("i", "j"), (1, 1), boxed=True, style="accent")
+            yield Labels(places, ("i", "j"), (0, 2), boxed=True, style="accent")
 
     def blocks(self, run: Sequence[Step], plane: "Plane") -> Iterator[Block]:
         primal, dual = self.objectives
