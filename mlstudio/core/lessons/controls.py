@@ -79,4 +79,6 @@ def _narrowed(block: b.Block, only: list[str]) -> b.Block:
             return b.Control(block.path, replace(slider, low=low, high=high), block.value)
         case b.Control():
             return replace(block, explained=False)
+        case b.Button():
+            return replace(block, corner=False)
     return block

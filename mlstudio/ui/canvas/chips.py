@@ -124,8 +124,9 @@ class ClassChips(QWidget):
             self.update()
 
     def _follow(self) -> None:
-        data = self.session.scene.data
-        labels = data.labels or ()
+        scene, data = self.session.scene, self.session.scene.data
+        # Where the points' colours are not their classes', chips would only mislead.
+        labels = data.labels or () if scene.view["labels"] and scene.task != "clustering" else ()
         counts = np.bincount(data.classes() + 1, minlength=len(labels) + 1)[1:][: len(labels)]
         if (state := (labels, counts.tolist(), self.session.brush)) != self._state:
             self._state = state
