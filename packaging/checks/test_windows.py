@@ -94,11 +94,11 @@ def test_install_upgrade_and_uninstall(wine):
         save += "; scenes.save_scene(changes.example(), sys.argv[1])"
         scene = r"C:\作业 1.mlstudio"
         assert not wine.run(folder / "runtime/python.exe", "-c", save, scene).returncode
-        wine.start("start", scene)  # as a double click does
+        wine.double_click(scene)
         wine.wait_for_window("作业 1.*ML Studio")
         assert install(wine, INSTALLER) == 2, "It must not replace a program that is open."
         wine.stop()
-        wine.start("start", wine.name_of(shortcut))
+        wine.double_click(wine.name_of(shortcut))
         wine.wait_for_window("ML Studio")
         wine.stop()
     assert files_in(folder) == installed | set(own[:2])

@@ -51,6 +51,11 @@ class Wine:
         out, errors = process.communicate(timeout=900)
         return subprocess.CompletedProcess(command, process.returncode, out, errors)
 
+    def double_click(self, file):
+        # Windows adds the user's file types to the machine's, and Wine does not.
+        self.run("reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f")
+        self.start("start", file)
+
     def registry(self, key):
         """A key's values, as the text of a .reg file, or None if it is not there."""
         if self.run("reg", "export", key, r"C:\key.reg", "/y").returncode:
