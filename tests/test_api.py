@@ -98,3 +98,11 @@ def test_fitting_imports_neither_qt_nor_the_big_libraries():
         "print([name for name in ('PySide6', 'scipy', 'sklearn') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_a_many_class_svm_reports_each_learners_multipliers():
+    X, y = np.random.default_rng(1).normal(size=(30, 2)), np.arange(30) % 3
+    result = mlstudio.fit(X + y[:, None], y, "svm", multiclass="ovo")
+    signs = result.code[y].T
+    assert (result.alpha * signs) @ (X + y[:, None]) == pytest.approx(result.coefficients)
+    assert result.dual_objective == pytest.approx(result.objective)

@@ -109,8 +109,8 @@ class Rebalanced(Wrapped):
     def report(self) -> dict[str, Any]:
         report, kept = dict(self.inner.report()), self.draw.kept
         for key in report.keys() & _PER_ROW:
-            values = np.zeros(len(self.original.y))  # a dropped row has no α and pays no slack
-            values[kept] = report[key][: len(kept)]
+            values = np.zeros((*report[key].shape[:-1], len(self.original.y)))
+            values[..., kept] = report[key][..., : len(kept)]  # a dropped row has no α or slack
             report[key] = values
         return {**report, "dropped": len(self.dropped), "added": len(self.draw.along)}
 

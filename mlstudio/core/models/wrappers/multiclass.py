@@ -96,7 +96,15 @@ class Scheme(Committee):
         return [_naming(*first, others=bool(others)) for first, *others in kinds.values()]
 
     def report(self) -> dict[str, Any]:
+        own, merged = [part.report() for part in self.parts], dict[str, Any]()
+        if "dual_objective" in own[0]:
+            merged["dual_objective"] = sum(entry["dual_objective"] for entry in own)
+            for key in ("alpha", "slack"):  # a row for each learner; 0 for a point it never saw
+                merged[key] = np.zeros((len(own), len(self.problem.y)))
+                seen = self.code[self.problem.y].T != 0
+                merged[key][seen] = np.concatenate([entry[key] for entry in own])
         return {
+            **merged,
             "multiclass": self.kind,
             "code": self.code,
             "correctable": codes.correctable(self.code),
