@@ -27,6 +27,7 @@ InstallDirRegKey HKCU "${ENTRY}" InstallLocation
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${PANEL}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH AspectFitHeight
 !define MUI_WELCOMEPAGE_TEXT $(Welcome)
 !define MUI_UNCONFIRMPAGE_TEXT_TOP $(Farewell)
 !define MUI_FINISHPAGE_RUN
@@ -113,6 +114,7 @@ Section
   ${AndIfNot} ${FileExists} "$INSTDIR\${UNINSTALLER}"
     !insertmacro Refuse $(Taken)
   ${EndIf}
+  SetDetailsPrint none
   ClearErrors
   CreateDirectory $INSTDIR
   GetTempFileName $0 $INSTDIR
@@ -120,6 +122,7 @@ Section
     !insertmacro Refuse $(NotWritable)
   ${EndIf}
   Delete $0
+  SetDetailsPrint both
 
   ReadRegStr $1 HKCU "${ENTRY}" InstallLocation
   Call RemoveEarlier
