@@ -79,7 +79,8 @@ def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset
 def _draw(latex: str) -> Typeset:
     import ziamath
 
-    latex = _SIGN.sub(r"\1{-}", latex)
+    # The italic κ of this font is easily taken for an x.
+    latex = _SIGN.sub(r"\1{-}", latex).replace(r"\kappa", r"\text{κ}")
     root = ElementTree.fromstring(ziamath.Latex(latex, size=SIZE, inline=True).svg())
     left, top, width, height = map(float, root.attrib["viewBox"].split())
     symbols, shapes = {}, []

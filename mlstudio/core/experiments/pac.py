@@ -215,7 +215,12 @@ def _tubes(s: Settings) -> Iterator[list[Block]]:
         tiles = (
             Tile("share", "P(|f(x) − y| ≤ ε)", float(shares[at]), True),
             Tile("wanted", _("Wanted: 1 − δ"), 1 - s["delta"], True),
-            Tile("needed", _("Narrowest ε that gives it"), needed, help=_("Searched up to 2.")),
+            Tile(
+                "needed",
+                _("Narrowest ε that gives it"),
+                needed,
+                help=_("Only values up to 2 were tried."),
+            ),
             Tile("best", _("Round the true curve"), float(best[at]), True),
         )
         marks = [

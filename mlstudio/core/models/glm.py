@@ -77,11 +77,17 @@ def _check(problem: Problem, family: str, link: str) -> None:
         require(problem, (y >= 0) & (y <= 1), sentence)
     if (family, link) != ("gaussian", "identity") and y.max() <= 0:
         raise Refusal(
-            Note("impossible-target", "This model’s curve stays above 0, but no y does. Add one.")
+            Note(
+                "impossible-target",
+                "This model’s curve stays above 0, so it needs a point with y above 0.",
+            )
         )
     if family == "binomial" and y.min() >= 1:
         raise Refusal(
-            Note("impossible-target", "This model’s curve stays below 1, but no y does. Add one.")
+            Note(
+                "impossible-target",
+                "This model’s curve stays below 1, so it needs a point with y below 1.",
+            )
         )
 
 

@@ -236,9 +236,7 @@ class GlmFit(_LinkedFit):
         yield Formula(deviance)
         yield Text(_("Its gradient is a weighted sum of the residuals."))
         yield Formula(r"\nabla D = -2\sum \frac{y_i - \mu_i}{V(\mu_i)\,g'(\mu_i)}\,\hat{x}_i")
-        yield Text(
-            _("Newton’s method follows it to 0, using the curvature that is to be expected.")
-        )
+        yield Text(_("Newton’s method drives this gradient to 0."))
         outer = r"\hat{x}_i \hat{x}_i^{\mathsf{T}}"
         yield Formula(rf"H = 2\sum \frac{{{outer}}}{{V(\mu_i)\,g'(\mu_i)^2}}")
         yield Formula(r"\beta \leftarrow \beta - H^{-1}\nabla D")

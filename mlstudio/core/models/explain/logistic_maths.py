@@ -138,7 +138,7 @@ def _objective(fit: "LogisticFit") -> Iterator[Block]:
     if problem.weights is not None:
         yield Text(_("Here cᵢ is the weight of point i."), "muted")
     if fit.straight:
-        yield Text(_("Seen against the margin, with y = ±1, each point’s loss is a smooth hinge."))
+        yield Text(_("With y = ±1, a point’s loss falls smoothly as y·f(x) grows."))
         margins, colors = (2 * problem.y - 1) * fit.z(problem.X), np.array(problem.colors)
         yield margin_losses(margins, colors[problem.y], problem.ids, "logistic")
     yield Text(_("Differentiate once for the gradient, and again for the curvature."))

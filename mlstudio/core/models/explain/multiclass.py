@@ -103,7 +103,7 @@ def summary(fit: "Scheme") -> Iterator[Block]:
     else:
         apart = (fit.code[:, None] * fit.code < 0).sum(axis=2)[np.triu_indices(len(fit.code), 1)]
         about = _("The fewest learners that put any two classes on opposite sides.")
-        sure = _("So many learners can be wrong at a point, and the right class still wins.")
+        sure = _("This many learners can be wrong at a point, and the right class still wins.")
         yield Tiles(
             (
                 Tile("learners", _("Learners"), count),

@@ -97,7 +97,7 @@ class PerceptronFit(Fit):
         first, last = self.problem.labels
         yield Heading(_("Objective"))
         yield Text(_("Write y = −1 for {first}, and y = +1 for {last}.", first=first, last=last))
-        yield Text(_("A mistake costs as much as its score is wrong. Other points cost nothing."))
+        yield Text(_("A misclassified point costs |f(x)|. Other points cost nothing."))
         yield Formula(r"\min_{w,b} \; " + LOSS)
         yield Heading(_("Derivation"))
         yield Text(_("For one mistake, the loss and its gradient are:"))

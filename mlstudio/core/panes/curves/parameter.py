@@ -101,7 +101,9 @@ class Sweep:
 def gaps(refusal: Note | None) -> list[Block]:
     if refusal is None:
         return []
-    return [Text(_("The gaps have no result. {reason}", reason=refusal.text), "note")]
+    return [
+        Text(_("Where the curve is broken, no fit exists. {reason}", reason=refusal.text), "note")
+    ]
 
 
 def threshold_remark(scene: Scene) -> list[Block]:
