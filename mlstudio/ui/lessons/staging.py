@@ -33,7 +33,7 @@ class Scroller(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.workspace, self._target = workspace, ""
-        self.found = True
+        self.found, self._quiet = True, 0
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(self._try)
 
@@ -42,7 +42,7 @@ class Scroller(QObject):
         return self._timer.isActive()
 
     def seek(self, target: str | None) -> None:
-        self._target, self.found = target or "", not target
+        self._target, self.found, self._quiet = target or "", not target, 0
         self._timer.start() if target else self._timer.stop()
         if pane := self._pane():
             pane.verticalScrollBar().setValue(0)
@@ -62,5 +62,8 @@ class Scroller(QObject):
         if pane and len(places) >= int(number):
             pane.verticalScrollBar().setValue(places[int(number) - 1])
             self.found = True
-        if pane is None or (pane.settled and self.workspace.session.idle):
+        # A pane that has just been unfolded looks settled for a moment, before it is laid out.
+        still = self.workspace.settled and (pane is None or pane.settled)
+        self._quiet = (self._quiet + 1) * still
+        if self._quiet > (1 if self.found else 10):
             self._timer.stop()

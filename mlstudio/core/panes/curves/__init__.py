@@ -1,5 +1,6 @@
 """The Curves tab. Each kind of curve is a job that takes the scene and this tab's settings."""
 
+from mlstudio.core import analysis
 from mlstudio.core.blocks import Text
 from mlstudio.core.i18n import _
 from mlstudio.core.panes.curves import (
@@ -12,8 +13,9 @@ from mlstudio.core.panes.curves import (
     validation_map,
 )
 from mlstudio.core.panes.curves.parameter import sweep_blocks
-from mlstudio.core.panes.curves.settings import PARAMETERS, controls, settings_of
+from mlstudio.core.panes.curves.settings import PARAMETERS, controls, settings_of, swept
 from mlstudio.core.panes.loss_charts import Pane, or_refusal
+from mlstudio.core.parameters import Settings
 from mlstudio.core.scene import Scene
 
 __all__ = ["PARAMETERS", "blocks", "controls", "sweep_blocks"]
@@ -37,4 +39,14 @@ def blocks(scene: Scene) -> Pane:
     if not settings["kind"]:
         text = _("Curves show errors, and this model predicts no target. Choose one that does.")
         return iter([[Text(text, "muted")]])
-    return or_refusal(_JOBS[settings["kind"]](scene, settings))
+    return or_refusal(_job(scene, settings))
+
+
+def _job(scene: Scene, settings: Settings) -> Pane:
+    # A swept parameter that is on "auto" is marked at the value that the fit chose.
+    count = {"parameter": 1, "tuning": 1, "map": 2}.get(settings["kind"], 0)
+    for key in (settings["parameter"], settings["second"])[:count]:
+        if swept(scene, key).zero and not scene.spec.settings[key]:
+            chosen = analysis.trained(scene).fit.report().get(key, 0)
+            scene = scene.with_spec(scene.spec.but(**{key: swept(scene, key).nearest(chosen)}))
+    yield from _JOBS[settings["kind"]](scene, settings)

@@ -151,7 +151,9 @@ def sweep_blocks(scene: Scene) -> Pane:
     key = sweepable(spec, data)[0].key
     # Any solver but the usual one is there to be watched, and is slow.
     watched = any(p.key == "solver" and spec.settings[p.key] != p.default for p in spec.parameters)
-    if watched or (key == "degree" and scene.task == "classification"):
+    if watched or spec.settings.get("multiclass", "auto") != "auto":
+        return
+    if key == "degree" and scene.task == "classification":
         return
     sweep = Sweep.of(scene, key, VALUES)
     specs = sweep.specs(spec)

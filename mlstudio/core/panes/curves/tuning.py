@@ -73,7 +73,7 @@ def _roles(search: HeldOutLosses, tested: Ints) -> Legend:
     return Legend(
         (
             Group("tuning_train", _("Training"), ids[first.train], turn),
-            Group("tuning_validation", _("Validation"), ids[first.test], turn, ring="accent"),
+            Group("tuning_validation", _("Validation"), ids[first.test], turn),
             Group("tuning_test", _("Test"), tested, hollow=True),
         )
     )
