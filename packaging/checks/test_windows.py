@@ -106,6 +106,7 @@ def test_install_upgrade_and_uninstall(wine):
     # Another version, with a file that this one lacks. Neither is told the folder.
     write(fresh(WORK / "other-version") / "runtime/obsolete.py", "")
     make_installer(WORK / "other-version", "0.0.1", other := WORK / "other-version.exe", True)
+    assert install(wine, other, wine.drive / "installer.exe/no such folder") == 2
     assert install(wine, other) == 0
     assert '"0.0.1"' in wine.registry(ENTRY) and (folder / "runtime/obsolete.py").exists()
     assert install(wine, INSTALLER) == 0

@@ -9,6 +9,7 @@ AllowSkipFiles off
 !include LogicLib.nsh
 !include MUI2.nsh
 !include WinVer.nsh
+!include WordFunc.nsh
 !include x64.nsh
 
 !define ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\mlstudio"
@@ -83,6 +84,17 @@ Function .onInit
   ${OrIfNot} ${AtLeastBuild} 17763
   ${OrIfNot} ${RunningX64}
     !insertmacro Refuse $(TooOld)
+  ${EndIf}
+  ; NSIS passes over a /D that it cannot use, and would install in the usual place.
+  System::Call "kernel32::GetCommandLineW() w .r0"
+  ClearErrors
+  ${WordFind} $0 "/D=" "E+1}" $1
+  ${IfNot} ${Errors}
+    StrCpy $2 $INSTDIR
+    StrCpy $INSTDIR $1
+    ${If} $INSTDIR != $2
+      !insertmacro Refuse $(NotWritable)
+    ${EndIf}
   ${EndIf}
 FunctionEnd
 
