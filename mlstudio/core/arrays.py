@@ -1,5 +1,6 @@
 """Names for the kinds of array that are passed around, and a way to thin rows."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,9 +12,12 @@ Mask: TypeAlias = NDArray[Any]
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 
 
+@lru_cache(maxsize=32)
 def thinned(count: int, most: int) -> Ints:
     """At most `most` of `count` rows. The same count always gives the same ones."""
-    if count <= most:
-        return np.arange(count)
+    chosen = np.full(count, count <= most)
     # Stepping by the golden ratio cannot fall in step with classes that take turns.
-    return np.unique((np.arange(most) * 0.6180339887 % 1 * count).astype(int))
+    chosen[(np.arange(min(count, most)) * 0.6180339887 % 1 * count).astype(int)] = True
+    rows = np.flatnonzero(chosen)
+    rows.flags.writeable = False  # every caller shares it
+    return rows

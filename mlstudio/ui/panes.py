@@ -1,5 +1,6 @@
 """Panes that are filled by a job in the background. A hidden pane computes nothing."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import partial
@@ -43,7 +44,7 @@ class JobPane(BlockPane):
         self._asked: Any = None  # what the job read, for the latest request,
         self._answered: Any = None  # for `result`,
         self._ended: Any = None  # and for the last job that ran to its end
-        self._pause = countdown(self, 40, self._submit)  # a drag asks at most this often
+        self._pause, self._submitted = countdown(self, 0, self._submit), 0.0
         session.changed.connect(self.follow)
         session.cancelled.connect(self._cancel)
 
@@ -62,7 +63,8 @@ class JobPane(BlockPane):
 
     def request(self) -> None:
         if self._asked != self._reads(self.session.scene) and not self._pause.isActive():
-            self._pause.start()
+            # A drag asks only now and then, which leaves the processor to its frames.
+            self._pause.start(round(1000 * max(0.02, self._submitted + 0.15 - time.monotonic())))
 
     def redraw(self) -> None:
         blocks = self.result or []
@@ -90,7 +92,7 @@ class JobPane(BlockPane):
     def _submit(self) -> None:
         scene = self.session.scene
         asked = self._asked = self._reads(scene)
-        self._ended = None
+        self._ended, self._submitted = None, time.monotonic()
 
         def receive(result: Any) -> None:
             self.receive(result)

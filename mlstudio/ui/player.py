@@ -50,12 +50,16 @@ class Player(QFrame):
         heading.setStretch(1, 1)
         self.setLayout(column(heading, self.story, transport, gap=4, pad=(9, 8)))
         self.story.hide()
-        self._offered = True
+        self._offered, self._state = True, tuple[object, ...]()
         feed.framed.connect(self._follow)
         session.changed.connect(self._follow)
 
     def _follow(self) -> None:
         frame, view = self.feed.frame, self.session.scene.view
+        state = (frame.playback, frame.result and frame.result.converged, view)
+        if state == self._state:
+            return
+        self._state = state
         # An edit that leaves no fit must not make the canvas change size under the hand.
         if frame.result is not None:
             self._offered = frame.playback is not None

@@ -40,7 +40,9 @@ class Plane:
     def draw(self, inputs: Floats) -> Floats:
         """The places of inputs (n, d) on the canvas. It needs an `affine` plane."""
         attributes = np.asarray(inputs) * self.features.scale + self.features.shift
-        return (attributes - self.layout.base) @ np.linalg.pinv(self.layout.directions)
+        layout = self.layout
+        back = layout.directions.T if layout.columns else np.linalg.pinv(layout.directions)
+        return (attributes - layout.base) @ back
 
     def locate(self, ids: Ints) -> Floats:
         """The places of rows of the table. It works on every plane."""
@@ -86,6 +88,8 @@ def grid_over(box: Box, shape: tuple[int, int]) -> tuple[Floats, Floats]:
 
 def outline(box: Box, values: Floats, level: float = 0.0) -> Floats:
     """The points of a `Path` along which `values`, sampled over `box`, equal `level`."""
+    if values.shape == (2, 2):
+        return _crossings(box, (values - level).ravel().tolist())
     return contour_points(*grid_over(box, (values.shape[1], values.shape[0])), values, level)
 
 
@@ -96,3 +100,14 @@ def contour_points(xs: Floats, ys: Floats, values: Floats, level: float) -> Floa
     lines = contour_generator(xs, ys, values, line_type="ChunkCombinedNan").lines(level)
     points = lines[0][0]
     return np.empty((0, 2)) if points is None else np.asarray(points)
+
+
+def _crossings(box: Box, corners: list[float]) -> Floats:
+    """Where a straight contour meets the box's edges. Far quicker than the general way."""
+    places = [(x, y) for y in box[2:] for x in box[:2]]
+    found = []
+    for i, j in ((0, 1), (1, 3), (3, 2), (2, 0)):
+        if (corners[i] > 0) != (corners[j] > 0):
+            t = corners[i] / (corners[i] - corners[j])
+            found.append([a + t * (b - a) for a, b in zip(places[i], places[j], strict=True)])
+    return np.reshape(found, (-1, 2))

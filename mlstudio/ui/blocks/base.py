@@ -24,9 +24,14 @@ class BlockWidget(QWidget):
         self._height = (0, 0)
 
     def set_block(self, block: Any, stale: bool = False) -> None:
-        if block is not self.block and block != self.block:
-            self.block, self._height = block, (0, 0)
+        earlier, self.block = self.block, block
+        if block is not earlier and (earlier is None or self.looks(block) != self.looks(earlier)):
+            self._height = (0, 0)
             self.refresh()
+
+    def looks(self, block: Any) -> object:
+        """All that shows of a block. While that stays the same, nothing is drawn again."""
+        return block
 
     def known_height(self, width: int) -> int:
         """`height_for`, worked out again only when the block or the width has changed."""

@@ -1,9 +1,11 @@
 """Legends and grids: cells that light up their points when pointed at."""
 
+from itertools import chain
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
-from mlstudio.core.blocks import Cell
+from mlstudio.core.blocks import Cell, Grid, Legend
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.blocks.prose import TONE_COLORS
 from mlstudio.ui.paint.symbols import draw_ring, draw_symbol
@@ -90,6 +92,9 @@ class LegendBlock(_Cells):
         super().__init__(session)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
+    def looks(self, block: Legend) -> object:
+        return [(g.label, g.detail, len(g.ids), g.ring, g.hollow, g.color) for g in block.groups]
+
     def spoken(self) -> str:
         return ", ".join(f"{group.label} {len(group.ids)}" for group in self.block.groups)
 
@@ -137,9 +142,14 @@ class LegendBlock(_Cells):
 
 
 class GridBlock(_Cells):
+    def looks(self, block: Grid) -> object:
+        return [
+            [(c.text, c.tone, c.color) if isinstance(c, Cell) else c for c in r] for r in block.rows
+        ]
+
     def refresh(self) -> None:
         super().refresh()
-        self._laid: tuple[int, list[tuple[Cell, QRectF]]] = (-1, [])
+        self._laid: tuple[int, list[QRectF]] = (-1, [])
         live = any(cell.ids is not None or cell.changes for row in self._rows for cell in row)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if live else Qt.FocusPolicy.NoFocus)
 
@@ -149,7 +159,7 @@ class GridBlock(_Cells):
     def cells(self, width: int) -> list[tuple[Cell, QRectF]]:
         if self._laid[0] != width:
             self._laid = (width, self._lay_out(width))
-        return self._laid[1]
+        return list(zip(chain(*self._rows), self._laid[1], strict=True))
 
     def paint(self, painter: QPainter) -> None:
         look = self.look
@@ -191,7 +201,7 @@ class GridBlock(_Cells):
             return False
         return wrapped(cell.text, self.look.font("small", True), width).width() <= width
 
-    def _lay_out(self, width: int) -> list[tuple[Cell, QRectF]]:
+    def _lay_out(self, width: int) -> list[QRectF]:
         rows, font = self._rows, self.look.font("small", True)
         count = max(map(len, rows), default=0)
         sizes = [max(self._natural(r[j]) for r in rows if j < len(r)) * 1.0 for j in range(count)]
@@ -211,8 +221,6 @@ class GridBlock(_Cells):
                 if self._wraps(c, w)
             )
             height = max(tall, default=self.look.px(16)) + self.look.px(8)
-            laid += [
-                (cell, QRectF(sum(sizes[:j]), y, sizes[j], height)) for j, cell in enumerate(row)
-            ]
+            laid += [QRectF(sum(sizes[:j]), y, sizes[j], height) for j in range(len(row))]
             y += height
         return laid

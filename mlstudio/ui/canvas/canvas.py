@@ -35,7 +35,7 @@ from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import countdown
 
 _FINE = 2.5  # pixels between the samples of a field at rest
-_QUICK = 24  # milliseconds
+_QUICK, _WAIT = 0.06, 22  # seconds for a fit; milliseconds to wait for one
 _CURSORS = {"pan": Qt.CursorShape.OpenHandCursor, "select": Qt.CursorShape.ArrowCursor}
 
 
@@ -216,9 +216,7 @@ class Canvas(QWidget):
     def _update_soon(self) -> None:
         """If fits are quick, wait a moment, so that one repaint shows the point and its fit."""
         if not self._soon.isActive():
-            self._soon.start(
-                _QUICK if not self.feed.fresh and self.feed.latency < _QUICK / 1000 else 0
-            )
+            self._soon.start(_WAIT if not self.feed.fresh and self.feed.latency < _QUICK else 0)
 
     def _pointer_marks(self) -> Iterator[Mark]:
         layout = layout_of(self.scene)

@@ -48,8 +48,11 @@ def stamp(painter: QPainter, sheet: QPixmap, pixels: Floats, cells: Ints) -> Non
         fragments = _batch(QPainter.PixmapFragment, table)
         painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
         return
+    tiles = {cell: sheet.copy(cell * side, 0, side, side) for cell in set(cells.tolist())}
+    for tile in tiles.values():
+        tile.setDevicePixelRatio(ratio)
     for (x, y), cell in zip((centres - size / 2).tolist(), cells.tolist(), strict=True):
-        painter.drawPixmap(QRectF(x, y, size, size), sheet, QRectF(cell * side, 0, side, side))
+        painter.drawPixmap(QPointF(x, y), tiles[cell])
 
 
 def draw_image(painter: QPainter, target: QRectF, argb: Ints) -> None:

@@ -68,7 +68,7 @@ def _paint_paper(
     if (widest := max((width_of(text, font) for _at, text in across), default=0)) > look.px(45):
         across = ticks(x_axis, *view.box[:2], rect.width() / (widest + look.px(20)))
     for value, text in across:
-        x = round(float(view.along(0, value))) + 0.5
+        x = round(view.along(0, value)) + 0.5
         painter.setPen(grid)
         painter.drawLine(QLineF(x, rect.top(), x, rect.bottom()))
         size = min(width_of(text, font), rect.width() / len(across))
@@ -76,7 +76,7 @@ def _paint_paper(
         if box.right() < rect.right() - x_name - 2 * inset:
             draw_line(painter, box, text, font, muted)
     for value, text in ticks(y_axis, *view.box[2:], rect.height() / look.px(60)):
-        y = round(float(view.along(1, value))) + 0.5
+        y = round(view.along(1, value)) + 0.5
         painter.setPen(grid)
         painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
         box = QRectF(rect.left() + inset, y - line, rect.width() / 3, line)

@@ -40,7 +40,7 @@ def paint_chart(painter: QPainter, rect: QRectF, chart: Chart, look: Theme) -> V
     caption = QRectF(rect.left(), plot.top() - line - look.px(5), rect.width(), line)
     draw_line(painter, caption, chart.y.label, font, muted)
     for value, text in ticks(chart.y, *view.box[2:], room):
-        y = round(float(view.along(1, value))) + 0.5
+        y = round(view.along(1, value)) + 0.5
         painter.setPen(QPen(look.color("border"), 1))
         painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
         box = QRectF(rect.left(), y - line / 2, plot.left() - rect.left() - look.px(5), line)
@@ -106,7 +106,7 @@ def _x_axis(painter: QPainter, rect: QRectF, view: Viewport, axis: Axis, look: T
     if axis.names is None and (widest := max((width_of(t, font) for _v, t in marks), default=0)):
         marks = ticks(axis, *view.box[:2], plot.width() / max(look.px(42), widest + look.px(14)))
     for value, text in marks:
-        x = float(view.along(0, value))
+        x = view.along(0, value)
         size = min(width_of(text, font), plot.width() / len(marks) if axis.names else np.inf)
         box = QRectF(min(x - size / 2, rect.right() - size), plot.bottom() + look.px(2), size, line)
         draw_line(painter, box, text, font, muted, CENTRE)

@@ -13,7 +13,7 @@ from mlstudio.ui.paint import batches, symbols
 from mlstudio.ui.paint.viewport import Viewport
 from mlstudio.ui.theme import Theme
 
-MANY, TOO_MANY = 150, 1_200
+MANY, TOO_MANY = 150, 1_000
 _LEVELS = 64
 _ABOVE = (m.Points, m.Rings, m.Labels, m.Handle)
 
@@ -105,15 +105,15 @@ class MarkPainter:
         self._path(self.view.pixels(np.array(ends, dtype=float)))
 
     def _segments(self, starts: Floats, ends: Floats) -> None:
-        pairs = np.hstack([starts, ends])
-        if len(pairs) > MANY:
-            pairs = pairs[self.view.visible(starts) | self.view.visible(ends)]
+        seen = self.view.visible(starts) | self.view.visible(ends) | (len(starts) <= MANY)
+        if np.count_nonzero(seen) > TOO_MANY:
+            return
+        pairs = np.hstack([starts, ends])[seen]
         if len(pairs) > MANY:
             color = self.painter.pen().color()
             color.setAlphaF(0.4 * color.alphaF())
             self.painter.setPen(QPen(color, 0 if symbols.is_raster(self.painter) else 0.6))
-        if len(pairs) <= 2 * TOO_MANY:
-            batches.draw_lines(self.painter, pairs)
+        batches.draw_lines(self.painter, pairs)
 
     def _squares(self, mark: m.Squares) -> None:
         starts, ends = self.view.pixels(mark.starts), self.view.pixels(mark.ends)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -30,21 +31,24 @@ class Viewport:
         dx, dy = unit * max(rect.width(), 1) / 2, unit * max(rect.height(), 1) / 2
         return cls(rect, (x - dx, x + dx, y - dy, y + dy))
 
-    def along(self, axis: int, values: Floats | float) -> Floats:
-        low, high = self.box[2 * axis : 2 * axis + 2]
-        start, length = self._span(axis)
-        with np.errstate(all="ignore"):
-            if self.logs[axis]:
-                values, low, high = np.log(values), math.log(low), math.log(high)
-            pixels = (np.asarray(values) - low) * (length / (high - low)) + start
-        return np.minimum(np.maximum(pixels, -_FAR), _FAR)
+    def along(self, axis: int, value: float) -> float:
+        return float(self.pixels(np.array([value, value]))[0, axis])
 
     def pixels(self, points: Floats) -> Floats:
-        x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
-        return np.array([self.along(0, x), self.along(1, y)]).T
+        # Laid out axis by axis, which NumPy runs through far faster than pair by pair.
+        xy = np.array(np.reshape(points, (-1, 2)).T, dtype=float, order="C")
+        low, scale, start = self._mapping
+        with np.errstate(all="ignore"):
+            for axis in (0, 1):
+                if self.logs[axis]:
+                    np.log(xy[axis], out=xy[axis])
+            xy -= low
+            xy *= scale
+            xy += start
+        return np.minimum(np.maximum(xy, -_FAR, out=xy), _FAR, out=xy).T
 
     def pixel(self, x: float, y: float) -> QPointF:
-        return QPointF(float(self.along(0, x)), float(self.along(1, y)))
+        return QPointF(*self.pixels(np.array([x, y]))[0])
 
     def data(self, pixel: QPointF) -> Floats:
         place = np.empty(2)
@@ -57,6 +61,16 @@ class Viewport:
     def visible(self, pixels: Floats, margin: float = 12) -> Floats:
         (x, y), r = pixels.T, self.rect.adjusted(-margin, -margin, margin, margin)
         return (x >= r.left()) & (x <= r.right()) & (y >= r.top()) & (y <= r.bottom())
+
+    @cached_property
+    def _mapping(self) -> Floats:
+        """For each axis as a column vector: its low end, pixels per unit, and its first pixel."""
+        rows = []
+        for axis in (0, 1):
+            ends, (start, length) = self.box[2 * axis : 2 * axis + 2], self._span(axis)
+            low, high = map(math.log, ends) if self.logs[axis] else ends
+            rows.append((low, length / (high - low), start))
+        return np.array(rows).T[:, :, None]
 
     def _span(self, axis: int) -> tuple[float, float]:
         r = self.rect
