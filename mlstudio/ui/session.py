@@ -12,6 +12,7 @@ from mlstudio.core.blocks import Changes
 from mlstudio.core.changes import change, parameter_at
 from mlstudio.core.history import History
 from mlstudio.core.jobs.lane import Lane, Request
+from mlstudio.core.jobs.worker import Worker
 from mlstudio.core.notes import StudioError
 from mlstudio.core.parameters import Number
 from mlstudio.core.scene import Scene
@@ -37,6 +38,7 @@ class Session(QObject):
         self.selection: Ints = NO_ROWS  # ids
         self.lit: Ints = NO_ROWS  # ids of the rows that something is pointing at
         self.lanes: dict[str, Lane] = {}
+        self._live_worker = Worker(low_priority=False)
         self._unset: set[str] = set()
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -86,9 +88,13 @@ class Session(QObject):
         self.pointed.emit()
 
     def lane(self, name: str) -> Lane:
-        """Lanes whose name starts with "live" come first; the others give way to them."""
+        """Lanes whose name starts with "live" come first; the others give way to them.
+
+        The live ones share a process, and so its fits and its copy of scikit-learn.
+        """
         if name not in self.lanes:
-            self.lanes[name] = Lane(self._posted.emit, not name.startswith("live"))
+            worker = self._live_worker if name.startswith("live") else Worker(low_priority=True)
+            self.lanes[name] = Lane(self._posted.emit, worker)
         return self.lanes[name]
 
     def ask_typesetting(self, formulas: Iterable[str]) -> None:

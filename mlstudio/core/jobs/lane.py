@@ -27,8 +27,8 @@ class Request:
 class Lane:
     """`post` hands a call to the thread that submits requests, where all callbacks then run."""
 
-    def __init__(self, post: Callable[[Callable[[], None]], None], low_priority: bool) -> None:
-        self._post, self._worker = post, Worker(low_priority)
+    def __init__(self, post: Callable[[Callable[[], None]], None], worker: Worker) -> None:
+        self._post, self._worker = post, worker
         self._wake = threading.Condition()
         self._waiting: Request | None = None
         self._unfinished: set[Request] = set()

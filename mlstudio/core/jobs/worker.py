@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from mlstudio.core.cancel import Cancelled, unwanted
+from mlstudio.core.cancel import Cancelled, checkpoint, unwanted
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.i18n import _, language
 from mlstudio.core.notes import StudioError
@@ -68,14 +68,22 @@ class _Process:
 
 
 class Worker:
-    """Starts its process when first needed, and keeps it warm for the next job."""
+    """Starts its process when first needed, and keeps it warm. Lanes that share it take turns."""
 
     def __init__(self, low_priority: bool) -> None:
         self._low_priority, self._closed = low_priority, False
         self._processes: list[_Process] = []  # the one in use, and perhaps a spare
-        self._lock = threading.Lock()
+        self._lock, self._turn = threading.Lock(), threading.Lock()
 
     def run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
+        while not self._turn.acquire(timeout=0.02):
+            checkpoint()
+        try:
+            yield from self._run(job, where)
+        finally:
+            self._turn.release()
+
+    def _run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
         process = self._ready(0, where)
         self._send(process, job)
         began = asked = None

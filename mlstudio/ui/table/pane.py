@@ -132,8 +132,8 @@ class TablePane(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause.stop()
         self._soon.stop()
-        if self._predicting and "table" in self.session.lanes:
-            self.session.lane("table").cancel()
+        if self._predicting and "live table" in self.session.lanes:
+            self.session.lane("live table").cancel()
             self._asked, self._predicting = None, False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -226,6 +226,6 @@ class TablePane(QWidget):
         if scene.view["model"]:
             self._predicting = True
             job, where = partial(predictions, scene), place_for(scene, "thread")
-            self.session.lane("table").submit(Request(job, show, end, where))
+            self.session.lane("live table").submit(Request(job, show, end, where))
         else:
             show(None)

@@ -7,7 +7,7 @@ import pytest
 
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.jobs.lane import Lane, Request
-from mlstudio.core.jobs.worker import JobFailed
+from mlstudio.core.jobs.worker import JobFailed, Worker
 from mlstudio.core.notes import StudioError
 
 
@@ -46,9 +46,9 @@ def dying():
 class Caller:
     """Stands in for the window's event loop."""
 
-    def __init__(self):
+    def __init__(self, worker=None):
         self.calls, self.results, self.ends = queue.SimpleQueue(), [], []
-        self.lane = Lane(self.calls.put, low_priority=False)
+        self.lane = Lane(self.calls.put, worker or Worker(low_priority=False))
 
     def ask(self, job, where, patience=0):
         self.lane.submit(Request(job, self.results.append, self.ends.append, where, patience))
@@ -109,3 +109,16 @@ def test_nothing_is_heard_from_a_cancelled_request(caller):
     caller.lane.cancel()
     held()
     assert caller.lane.idle and not caller.results
+
+
+def test_lanes_that_share_a_worker_take_turns_in_one_process():
+    worker = Worker(low_priority=False)
+    first, second = Caller(worker), Caller(worker)
+    first.ask(polite, "process")
+    first.until(lambda: first.results)
+    second.ask(identity, "process")
+    first.lane.cancel()
+    second.until(lambda: second.lane.idle)
+    for caller in (first, second):
+        caller.lane.close()
+    assert second.results == first.results
