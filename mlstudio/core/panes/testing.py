@@ -130,7 +130,7 @@ def caption(scene: Scene) -> str:
     words |= {"fold": split.fold + 1, "repeat": split.repeat + 1, "repeats": repeats}
     words |= {"folds": scene.testing["folds"]}
     if method == "bootstrap":
-        return _("Trained on draws of {train:,} points; {test:,} are out of bag", **words)
+        return _("Points drawn for training: {train:,}. Out of bag: {test:,}", **words)
     if method == "cv" and repeats > 1:
         text = N_("Repeat {repeat}, fold {fold}: trained on {train:,} points, tested on {test:,}")
     elif method == "cv":

@@ -44,7 +44,7 @@ class Scroller(QObject):
     def seek(self, target: str | None) -> None:
         self._target, self.found, self._quiet = target or "", not target, 0
         self._timer.start() if target else self._timer.stop()
-        if pane := self._pane():
+        if not target and (pane := self._pane()):
             pane.verticalScrollBar().setValue(0)
 
     def _pane(self) -> JobPane | None:

@@ -139,7 +139,7 @@ def everything_shown(scene, task):
         assert all(np.isin(group.ids, problem.ids).all() for group in groups)
         report = fit.report()
         for key in report.keys() & {"alpha", "slack"}:
-            assert len(report[key]) == len(problem.y)
+            assert np.shape(report[key])[-1] == len(problem.y)
         shown = [groups, report, trained.coefficients(), [note.text for note in trained.notes]]
         shown += [list(fit.facts(row_id)) for row_id in problem.ids[[0, 1 % len(scores), -1]]]
         shown += [list(part) for part in fit.probe(plane.inputs(places[[9]])[0], plane)]
