@@ -41,7 +41,8 @@ class Toolbar(QWidget):
         self.layers = menu_button(self, _("Layers"), "layers", self.menu, "L")
         self._rival_button = tool_button(self.rival)
         fit = action(self, _("Fit to view"), self._fit_view, "F", "frame")
-        buttons = [tool_button(source) for source in (*self.tools.values(), self.own)]
+        self._buttons = {name: tool_button(tool) for name, tool in self.tools.items()}
+        buttons = [*self._buttons.values(), tool_button(self.own)]
         right = (self._rival_button, self.layers, tool_button(fit))
         self.setLayout(
             row(row(*buttons, gap=0), rule(True), self.chips, row(*right, gap=0), pad=(6, 6))
@@ -53,6 +54,7 @@ class Toolbar(QWidget):
         self._follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._follow()
         styles = Qt.ToolButtonStyle
         for button, room in ((self.layers, 620), (self._rival_button, 720)):
             wide = self.width() > px(room)
@@ -64,6 +66,12 @@ class Toolbar(QWidget):
         scene = self.session.scene
         for name, tool in self.tools.items():
             tool.setChecked(name == self.session.tool)
+        for name in (
+            "spray",
+            "relabel",
+            "pan",
+        ):  # they give way to the classes, and keep their keys
+            self._buttons[name].setVisible(self.width() > px(420) or name == self.session.tool)
         self.tools["relabel"].setEnabled(scene.data.labels is not None)
         self.own.setChecked(bool(scene.view["own"]))
         self.own.setEnabled(bool(scene.view["own"] or self.feed.frame.challenge))
