@@ -64,7 +64,10 @@ class Session(QObject):
         """Like `change`, for a hand that may stray past a parameter's range."""
         legal = dict(changes)
         for path, value in changes.items():
-            parameter = parameter_at(self.scene, path)
+            try:
+                parameter = parameter_at(self.scene, path)
+            except StudioError:
+                return  # the handle is on an earlier model's chart, which is about to go
             if isinstance(parameter, Number) and math.isfinite(parameter.high):
                 legal[path] = parameter.nearest(value)
         self.change(legal, gesture)

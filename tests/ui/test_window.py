@@ -219,3 +219,10 @@ print(studio.result.model, image.pixelColor(QPoint(30, 60) * image.devicePixelRa
         [sys.executable, script], env=environment, text=True, timeout=120
     )
     assert printed.split() == ["svm:C=10", "#0072b2"]
+
+
+def test_a_chart_left_from_an_earlier_model_moves_nothing(studio):
+    studio.set("lda")
+    scene = studio.scene
+    studio.window.session.drag({"model.C": 5.0}, object())
+    assert studio.scene is scene

@@ -132,6 +132,10 @@ def _parameters(scene: Scene) -> list[Block]:
         if parameter.applies(spec.settings) and not (parameter.hidden or idle):
             first = key in own and not plain
             control = Control(f"model.{key}", parameter, spec.settings[key], explained=first)
-            (plain if key in own and key != "solver" and len(plain) < 3 else folded).append(control)
+            (
+                plain
+                if key in own and key != "solver" and len(plain) < 2 + bool(classes)
+                else folded
+            ).append(control)
     changed = any(control.value != control.parameter.default for control in folded)
     return [Heading(_("Parameters")), *plain, Fold(_("More options"), tuple(folded), changed)]
