@@ -35,7 +35,7 @@ def check_at_rest(studio, monkey):
         for key in ("objective", "metrics", "intercept") if fresh.result else ():
             np.testing.assert_equal(shown.result[key], fresh.result[key], str(scene.spec))
         pane = window.workspace.inspector.pane
-        done = isinstance(pane, ResultsPane) and pane.isVisible() and pane.settled
+        done = isinstance(pane, ResultsPane) and pane.isVisible() and pane.fresh
         if done and pane.result.held_out and pane.result.held_out.value is not None:
             again = estimate(uncached.data, scene.spec, scene.testing, scene.view["threshold"])
             assert pane.result.held_out.value == again.loss
