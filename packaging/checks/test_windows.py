@@ -76,7 +76,7 @@ def test_install_upgrade_and_uninstall(wine):
     assert install(wine, INSTALLER, folder) == 0
     installed, place = files_in(folder), wine.name_of(folder)
     check_tree(folder)
-    (shortcut,) = wine.drive.glob("users/*/**/Start Menu/Programs/ML Studio.lnk")
+    (shortcut,) = wine.drive.glob("users/*/AppData/Roaming/**/Programs/ML Studio.lnk")
     assert rf"{LONG_PATH};{place}\bin" in wine.registry(r"HKCU\Environment")
 
     (profile,) = wine.drive.glob("users/*/AppData/Roaming/..")

@@ -26,11 +26,13 @@ class Wine:
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": _OVERRIDES,
             "DISPLAY": display,
-            "LC_ALL": "C.UTF-8",
+            "LC_ALL": "zh_CN.UTF-8",  # Wine's shortcuts hold only the locale's own characters
+            "LOCPATH": str(prefix),
         }
 
     def create(self):
-        fresh(self.drive.parent)
+        # Wine goes by a locale's name, so the one that every Debian has will do.
+        (fresh(self.drive.parent) / "zh_CN.UTF-8").symlink_to("/usr/lib/locale/C.utf8")
         self.run("wineboot", "-i")
         self.run("winecfg", "-v", "win10")
         # NumPy needs functions that Wine's C runtime lacks, so Python gets Microsoft's.
@@ -64,8 +66,9 @@ class Wine:
 
     def wait_for_window(self, title):
         search = ["xdotool", "search", "--onlyvisible", "--name", title]
+        variables = self.variables | {"LC_ALL": "C.UTF-8", "LOCPATH": ""}
         deadline = time.monotonic() + 180
-        while subprocess.run(search, env=self.variables, capture_output=True).returncode:
+        while subprocess.run(search, env=variables, capture_output=True).returncode:
             assert time.monotonic() < deadline, f"No window was named {title}."
             time.sleep(0.5)
 
