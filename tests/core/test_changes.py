@@ -3,7 +3,8 @@ import pytest
 
 from mlstudio.core import analysis
 from mlstudio.core.canvas.snapping import moved, snapped
-from mlstudio.core.changes import change, example
+from mlstudio.core.changes import change, example, scene_of
+from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.history import History
 from mlstudio.core.notes import StudioError
 
@@ -83,3 +84,11 @@ def test_a_point_snaps_onto_the_boundary_that_it_moves():
     assert [group.ring for group in groups if 0 in group.ids] == ["edge"]
     far = snapped(scene, 0, np.array([-3.0, 0]), 0.3)
     assert far.data.columns[0].values[0] == -3
+
+
+def test_a_point_on_an_axis_with_no_words_has_no_value_there():
+    data = Dataset.of(
+        (Column("x", values=np.ones(1)), Column("y", (), values=np.full(1, np.nan))), "y", ("x",)
+    )
+    scene = moved(scene_of(data), np.array([0]), np.array([[2.0, -3.0]]))
+    assert scene.data.column("x").values[0] == 2 and scene.data.classes()[0] == -1

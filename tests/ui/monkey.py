@@ -62,6 +62,9 @@ class Monkey:
             for dialog in self.visible(QDialog):
                 dialog.reject()
         data = self.window.session.scene.data
+        for column in data.columns:
+            if column.levels is not None:
+                assert not ((column.values < 0) | (column.values >= len(column.levels))).any()
         if data.origin and data.origin.settings["points"] > MOST_POINTS:
             self.window.session.change({"data.points": self.random.randint(2, MOST_POINTS)})
 

@@ -23,7 +23,7 @@ def check_at_rest(studio, monkey):
     window = studio.window
     window.workspace.player.timer.stop()
     with suppress(TimeoutError):  # the monkey may well have asked for a thousand repeats
-        studio.wait(everything=True, timeout=1)
+        studio.wait(everything=True, timeout=0.5)
     studio.wait(timeout=300)
     canvas = window.workspace.canvas
     shown, scene = canvas.feed.frame, canvas.scene
@@ -61,7 +61,7 @@ def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch):
         monkey.act()
         if count % 25 == 0:  # or it would cancel nearly every slow job before its end
             with suppress(TimeoutError):
-                studio.wait(everything=True, timeout=0.25)
+                studio.wait(everything=True, timeout=0.15)
         if count % 100 == 0:
             check_at_rest(studio, monkey)
             memory.append(megabytes())

@@ -136,7 +136,10 @@ def _usual_axes(data: Dataset) -> list[str]:
 
 
 def _snapped(column: Column, values: Floats) -> Floats:
-    return np.clip(np.round(values), 0, len(column.levels) - 1) if column.levels else values
+    if column.levels is None:
+        return values
+    last = len(column.levels) - 1 if column.levels else np.nan  # no words, so nothing to stand for
+    return np.minimum(np.maximum(np.round(values), 0), last)
 
 
 def _spread(column: Column, ids: Ints, axis: int) -> Floats:
