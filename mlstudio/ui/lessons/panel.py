@@ -134,6 +134,8 @@ class LessonPanel(QWidget):
         self._scroll_to(next(block for block in self._shown if isinstance(block, Aside)))
 
     def show_me(self) -> None:
+        if self.everything:  # a clicker can ask while the controls hide the step
+            self.toggle_controls()
         self.run.give_up()
         if options := self.run.words.options:
             self.choose([option.right for option in options].index(True))
@@ -190,7 +192,8 @@ class LessonPanel(QWidget):
             if self.run.step.restages:
                 self.set_stage(tools=False)
             self.course.keep()
-            self._scroll_to(next(b for b in self._shown if isinstance(b, Aside)), px(130))
+            if not self.everything:
+                self._scroll_to(next(b for b in self._shown if isinstance(b, Aside)), px(130))
         self._light()
 
     def _redraw(self) -> None:
