@@ -160,3 +160,10 @@ def test_an_experiments_numbers_come_from_its_finished_page(studio, course, qtbo
 def test_starting_the_window_imports_no_lessons():
     code = "import sys, mlstudio.ui.window; sys.exit('mlstudio.core.lessons' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_task_can_be_solved_with_all_the_controls(studio, course, begin, qtbot):
+    begin(SLACK, 3).toggle_controls()
+    studio.set(C=0.01)
+    qtbot.waitUntil(lambda: course.run.visit.answered, timeout=20_000)
+    assert course.panel.everything
