@@ -102,6 +102,7 @@ def test_install_upgrade_and_uninstall(wine):
         wine.wait_for_window("ML Studio")
         wine.stop()
     assert files_in(folder) == installed | set(own[:2])
+    kept = [path.read_bytes() for path in own]
 
     # Another version, with a file that this one lacks. Neither is told the folder.
     write(fresh(WORK / "other-version") / "runtime/obsolete.py", "")
@@ -119,7 +120,7 @@ def test_install_upgrade_and_uninstall(wine):
     wine.run(folder / "Uninstall ML Studio.exe", "/S")
     wine.wait()  # it goes on from a copy of itself
     assert set(folder.rglob("*")) == {*own[:2], folder / "runtime", folder / "runtime/Lib"}
-    assert all(path.read_text() == "[General]\n" for path in own)
+    assert [path.read_bytes() for path in own] == kept
     assert not shortcut.exists()
     assert wine.registry(r"HKCU\Environment") == environment
     for key in (ENTRY, r"HKCU\Software\Classes\.mlstudio", r"HKCU\Software\Classes\mlstudio.scene"):
