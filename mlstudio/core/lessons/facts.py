@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -277,6 +278,8 @@ def _listed(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 def _plain(value: Any) -> float | str | None:
     if value is None or isinstance(value, str):
         return value
+    if not isinstance(value, Real | np.bool_):
+        return str(value)  # such as the file of a student's own model
     return None if math.isnan(value) else float(value)
 
 
