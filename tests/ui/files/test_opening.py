@@ -32,12 +32,13 @@ def test_a_table_opens_at_once_as_one_undo_step(studio, qtbot, choose, table_fil
     assert studio.scene == before
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # Qt 6.9 takes only a QPoint
 def test_a_file_can_be_dropped_on_a_text_box(studio, qtbot, table_file):
     contents, handle = QMimeData(), studio.window.windowHandle()
     contents.setUrls([QUrl.fromLocalFile(table_file)])
     how = (Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, contents, Qt.MouseButton.LeftButton)
     shift = Qt.KeyboardModifier.ShiftModifier
-    QApplication.sendEvent(handle, QDragEnterEvent(QPointF(200, 130), *how, shift))
+    QApplication.sendEvent(handle, QDragEnterEvent(QPointF(200, 130).toPoint(), *how, shift))
     QApplication.sendEvent(handle, drop := QDropEvent(QPointF(200, 130), *how, shift))
     assert drop.dropAction() == Qt.DropAction.CopyAction
     qtbot.waitUntil(lambda: studio.scene.data.title == table_file.name)
