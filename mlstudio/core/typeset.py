@@ -1,7 +1,7 @@
 """LaTeX to SVG, quickly enough for numbers that change on every frame.
 
 ziamath takes milliseconds for a formula. But all digits are equally wide, so a formula is set
-once with 8s for its decimals, and each later use only puts the true digits in their places.
+once with 8s for its numbers, and each later use only puts the true digits in their places.
 """
 
 import re
@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 
 SIZE = 12.0  # of the type, in the units of the drawing
-_DECIMAL = re.compile(r"\d+\.\d+(?!\d|em|ex|pt|mu)")
+_DECIMAL = re.compile(r"(?:\d+\.\d+|(?<![\d_^{])(?<!{-)\d\d+)(?![\d.]|em|ex|pt|mu)")
 # ziamath spaces every minus as a subtraction, even the sign of a negative number.
 _SIGN = re.compile(
     r"((?:[=(\[<>&]|(?<!\\),|\\(?:approx|to|leftarrow|[lg]eq?|cdot|times))(?:\\[,; ]|\s)*)-"
 )
+_SCRIPT = re.compile(r"[_^](?:\d|{-?\d+})")
 _STAND_IN = str.maketrans("0123456789", "8" * 10)
 _KEPT = 2_000
 _drawings: dict[str, "Typeset"] = {}
@@ -68,7 +69,8 @@ def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset
     if not (drawing := exact(pattern)) or not (specimen := exact("0123456789")):
         return None
     glyphs = [d for _move, d in specimen.shapes]
-    wanted = [int(true) for true, shown in zip(latex, pattern, strict=True) if shown == "8"]
+    full_size = _SCRIPT.sub(lambda match: " " * len(match[0]), pattern)
+    wanted = [int(true) for true, shown in zip(latex, full_size, strict=True) if shown == "8"]
     if len(wanted) != sum(d == glyphs[8] for _move, d in drawing.shapes):
         return exact(latex)  # some are in a superscript, which has other glyphs
     digits = iter(wanted)

@@ -21,6 +21,8 @@ from mlstudio.ui.jobs import place_for
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown
 
+_LARGE = 1_000  # rows
+
 
 def _work(scene: Scene) -> Any:
     return scene.with_view(box=(), tab="")
@@ -62,8 +64,13 @@ class JobPane(BlockPane):
             self.redraw()
 
     def request(self) -> None:
-        if self._asked != self._reads(self.session.scene) and not self._pause.isActive():
-            # A drag asks only now and then, which leaves the processor to its frames.
+        """A drag asks only now and then, and on a large table not until it pauses."""
+        scene = self.session.scene
+        if self._asked == self._reads(scene):
+            return
+        if len(scene.data) > _LARGE and self._lane == "side":
+            self._pause.start(90)
+        elif not self._pause.isActive():
             self._pause.start(round(1000 * max(0.02, self._submitted + 0.15 - time.monotonic())))
 
     def redraw(self) -> None:
@@ -108,7 +115,8 @@ class JobPane(BlockPane):
                 self.session.report(None if isinstance(error, StudioError) else error)
 
         where = place_for(scene, "process") if self._lane == "side" else "process"
-        request = Request(partial(self._job, scene), receive, end, where, patience=0.12)
+        patience = 0.04 if self._lane == "side" else 0.15
+        request = Request(partial(self._job, scene), receive, end, where, patience=patience)
         self.session.lane(self._lane).submit(request)
 
     def _cancel(self, source: QWidget) -> None:

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from mlstudio.core.numerals import number, percent, tex
-from mlstudio.core.typeset import set_exactly, typeset
+from mlstudio.core.typeset import set_exactly, typeset, typeset_if_quick
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,7 @@ from mlstudio.core.typeset import set_exactly, typeset
     [
         r"f(x) = 1.46\,x_1 - 0.807\,x_2 + 18",
         r"\frac{3.25}{0.71} = 4.58{\times}10^{-8}",
+        r"1062 + 97{\times}x_{12} = 3.1{\times}10^{-15}",
         r"e^{-1.23} + x_{2.5}^{0.4}",
         r"\begin{pmatrix}1.5&2.6\\3.7&4.9\\1&2\\3&4\end{pmatrix}",
     ],
@@ -39,6 +40,11 @@ def test_putting_digits_into_a_pattern_equals_typesetting_them(latex):
 )
 def test_numbers_read_as_people_write_them(value, text):
     assert number(value) == text
+
+
+def test_new_digits_need_no_new_typesetting():
+    typeset(r"1.25{\times}10^{8} + 342")
+    assert typeset_if_quick(r"7.80{\times}10^{8} + 519")
 
 
 def test_other_spellings():

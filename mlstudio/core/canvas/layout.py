@@ -98,7 +98,6 @@ def box_of(scene: Scene) -> Box:
 
 @lru_cache(maxsize=4)
 def _layout(data: Dataset, x: str, y: str, projection: str) -> Layout:
-    X, attributes = (sample := sample_of(data, "clustering")).X, sample.attributes
     if projection != "attributes" and can_project(data):
         from mlstudio.core.canvas.projections import project
 
@@ -110,12 +109,10 @@ def _layout(data: Dataset, x: str, y: str, projection: str) -> Layout:
     columns = (data.column(x), data.column(y))
     directions = np.array([[name == axis for name in data.features] for axis in (x, y)], float)
     directions[1] *= x != y
-    shown = directions.any(axis=0)
-    base = (
-        np.zeros(len(attributes))
-        if shown.all()
-        else np.where(shown, 0, typical_values(X, attributes))
-    )
+    base, shown = np.zeros(len(data.features)), directions.any(axis=0)
+    if not shown.all():
+        sample = sample_of(data, "clustering")
+        base = np.where(shown, 0, typical_values(sample.X, sample.attributes))
     points = np.array([_spread(c, data.ids, k) for k, c in enumerate(columns)]).T
     x_axis, y_axis = (Axis(column.name, names=column.levels) for column in columns)
     return Layout(data, points, x_axis, y_axis, columns, base, directions)

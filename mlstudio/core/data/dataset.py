@@ -141,8 +141,9 @@ class Dataset:
         if self.target is None:
             return np.zeros(len(self), dtype=int)
         values = self.column(self.target).values
-        known = values if self.labels is not None else 0
-        return np.where(np.isnan(values), -1, known).astype(int)
+        if self.labels is None:
+            return -np.isnan(values).astype(int)
+        return np.fmax(values, -1).astype(int)  # fmax passes over NaN
 
     def rows(self, ids: Ints) -> Ints:
         """Where the rows with these ids are now. Ids that are gone are passed over."""

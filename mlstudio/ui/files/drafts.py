@@ -7,14 +7,17 @@ be taken belongs to no open window: it was left by a crash.
 import json
 import os
 import shutil
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QLockFile
 
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.i18n import _
+from mlstudio.core.jobs.worker import Worker
 from mlstudio.core.notes import StudioError
+from mlstudio.core.scene import Scene
 from mlstudio.ui.application import data_folder
 from mlstudio.ui.files.ledger import Work
 
@@ -29,8 +32,6 @@ class Draft:
         self.path: Path | None = None
 
     def write(self, work: Work) -> None:
-        from mlstudio.core.files.scenes import save_scene
-
         try:
             self.folder.parent.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
@@ -40,7 +41,7 @@ class Draft:
             raise StudioError(_("The system says: {reason}.", reason=error.strerror)) from None
         about = [work.name, str(work.path or ""), work.stamp]
         write_atomically(self._about, json.dumps(about).encode())
-        save_scene(work.scene, self.file)
+        write_atomically(self.file, _encoded(work.scene))
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -68,3 +69,14 @@ def claim_orphans() -> list[Draft]:
     folders = (path for path in (data_folder() / "unsaved").glob("*") if path.is_dir())
     orphans = [draft for draft in map(Draft, folders) if draft._claim()]
     return sorted(orphans, key=lambda draft: -draft.file.stat().st_mtime)
+
+
+def _encoded(scene: Scene) -> bytes:
+    """A large table is encoded in another process: even in a thread, that would stall a drag."""
+    from mlstudio.core.files.scenes import encode
+
+    if len(scene.data) * len(scene.data.columns) < 100_000:
+        return encode(scene)
+    with closing(Worker(low_priority=True)) as worker:
+        [content] = worker.run(partial(map, encode, [scene]), "process")
+    return content

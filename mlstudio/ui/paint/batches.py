@@ -4,6 +4,7 @@ pyqtgraph hands Qt a whole array with no Python loop, which is what makes thousa
 quick. Importing it takes a quarter of the start, though, so a small picture does without.
 """
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ FEW = 420
 def draw_lines(painter: QPainter, pairs: Floats) -> None:
     """Each row is x and y of one end, then of the other. Rows with a NaN are passed over."""
     pairs = pairs[~np.isnan(pairs).any(axis=1)]
-    if len(pairs) > FEW:
+    if _in_bulk(pairs):
         lines = _batch(QLineF, pairs)  # named, since Qt is given only a pointer into it
         painter.drawLines(*lines.drawargs())
     elif len(pairs):
@@ -27,7 +28,7 @@ def draw_lines(painter: QPainter, pairs: Floats) -> None:
 
 def path_through(pixels: Floats) -> QPainterPath:
     """Lifted wherever a point is NaN."""
-    if len(pixels) > FEW:
+    if _in_bulk(pixels):
         from pyqtgraph import arrayToQPath
 
         return arrayToQPath(*pixels.T, connect="finite")
@@ -41,7 +42,7 @@ def stamp(painter: QPainter, sheet: QPixmap, pixels: Floats, cells: Ints) -> Non
     """At each place, draw that square cell of `sheet`, pixel for pixel of the screen."""
     side, ratio = sheet.height(), painter.device().devicePixelRatioF()
     centres, size = np.round(pixels * ratio) / ratio, side / ratio
-    if len(pixels) > FEW:
+    if _in_bulk(pixels):
         table = np.empty((len(pixels), 10))  # x, y, the source's rectangle, scales, turn, opacity
         table[:, 3:] = (0, side, side, 1 / ratio, 1 / ratio, 0, 1)
         table[:, :2], table[:, 2] = centres, cells * side
@@ -59,6 +60,10 @@ def draw_image(painter: QPainter, target: QRectF, argb: Ints) -> None:
     """`argb` holds premultiplied pixels, row by row."""
     argb, form = np.ascontiguousarray(argb), QImage.Format.Format_ARGB32_Premultiplied
     painter.drawImage(target, QImage(argb.data, argb.shape[1], argb.shape[0], form))
+
+
+def _in_bulk(rows: Floats) -> bool:
+    return len(rows) > (FEW // 10 if "pyqtgraph" in sys.modules else FEW)
 
 
 def _batch(kind: type, table: Floats) -> Any:

@@ -53,6 +53,10 @@ class MarkPainter:
                 self._line(np.asarray(mark.start, float), np.asarray(mark.end, float))
             case m.Rule():
                 self._rule(mark.x, mark.y)
+            case m.Segments() if self._hopeless(mark.starts):
+                pass
+            case m.Rings() if not mark.halo and self._hopeless(mark.points):
+                pass
             case m.Squares():
                 self._squares(mark)
             case m.Segments():
@@ -74,11 +78,18 @@ class MarkPainter:
             case m.Handle():
                 self._handle(mark)
 
+    def _hopeless(self, points: Floats) -> bool:
+        """Whether a glance at a few shows that far too many are in view."""
+        stride = len(points) // TOO_MANY
+        if stride < 2:
+            return False
+        return self.view.visible(self.view.pixels(points[::stride])).sum() * stride > 2 * TOO_MANY
+
     def _path(self, pixels: Floats) -> None:
         pen = self.painter.pen()
         thick = pen.widthF() > 1 and pen.isSolid() and pen.style() == Qt.PenStyle.SolidLine
         if (
-            len(pixels) > MANY
+            len(pixels) > 24
             and thick
             and pen.color().alpha() == 255
             and symbols.is_raster(self.painter)
