@@ -7,12 +7,13 @@ mlstudio.run()                              # until the window is closed
 
 from typing import TYPE_CHECKING, Any
 
+from mlstudio.core.version import __version__
+
 if TYPE_CHECKING:
     from mlstudio.core.outcome import Record
     from mlstudio.ui.studio import Studio
 
-__version__ = "0.1.0"
-__all__ = ["fit", "run", "show"]
+__all__ = ["__version__", "fit", "run", "show"]
 
 
 def fit(X: Any, y: Any = None, model: str | None = None, **settings: Any) -> "Record":

@@ -15,7 +15,9 @@ ROOT = HERE.parent
 DIST = ROOT / "dist"
 WORK = Path(os.environ.get("MLSTUDIO_BUILD") or ROOT / "build").resolve()
 PINS = tomllib.loads((HERE / "pins.toml").read_text(encoding="utf-8"))
-VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "mlstudio/__init__.py").read_text("utf-8"))[0]
+VERSION = re.findall(
+    r'__version__ = "(.+)"', (ROOT / "mlstudio/core/version.py").read_text("utf-8")
+)[0]
 SUMMARY = "Learn machine learning by touching it"
 PYTHON = "3.12"
 OLDEST_GLIBC = "2.28"

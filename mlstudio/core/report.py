@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from mlstudio import __version__
 from mlstudio.core import experiments
 from mlstudio.core.arrays import Box
 from mlstudio.core.blocks import Block, Chart, Control, Heading, Progress, Text
@@ -16,6 +15,7 @@ from mlstudio.core.notes import Refusal
 from mlstudio.core.panes import compare, curves, maths, sidebar
 from mlstudio.core.panes.followers import Followers, follow, results_blocks
 from mlstudio.core.scene import Scene
+from mlstudio.core.version import __version__
 
 
 @dataclass(frozen=True)

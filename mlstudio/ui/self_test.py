@@ -9,9 +9,9 @@ from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mlstudio import __version__
 from mlstudio.core.i18n import N_, _, language, set_language
 from mlstudio.core.notes import StudioError
+from mlstudio.core.version import __version__
 from mlstudio.ui.launch import check_system
 
 _LIBRARIES = ("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "scikit-learn", "ziamath")
