@@ -1,4 +1,4 @@
-"""Names for the kinds of array that are passed around, and a way to thin rows."""
+"""Names for the kinds of array that are passed around, and small tools for them."""
 
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -21,3 +21,9 @@ def thinned(count: int, most: int) -> Ints:
     rows = np.flatnonzero(chosen)
     rows.flags.writeable = False  # every caller shares it
     return rows
+
+
+def sum_of_squares(residuals: Floats, variation: Floats) -> float:
+    """It is exactly 0 if the residuals are only the rounding of the `variation` that was fitted."""
+    total = float(residuals @ residuals)
+    return 0.0 if total <= 1e-26 * (variation @ variation) else total

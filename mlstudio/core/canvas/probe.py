@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.arrays import Box, Floats
+from mlstudio.core.arrays import Box, Floats, sum_of_squares
 from mlstudio.core.canvas import shading
 from mlstudio.core.canvas.frame import Frame, frame_of, plane_of, shown_model
 from mlstudio.core.data.sample import sample_of
@@ -51,9 +51,9 @@ def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterato
         trains = trained.sample.ids == row_id
         if scene.task == "regression":
             assert scene.data.target
-            residual = scene.data.column(scene.data.target).values[rows] - trained.scores(
-                attributes
-            )
+            y, fitted_to = scene.data.column(scene.data.target).values[rows], trained.sample.y
+            residual = y - trained.scores(attributes)
+            residual *= sum_of_squares(residual, fitted_to - fitted_to[0]) != 0
             facts = (_("residual = {value}", value=number(residual[0])),)
         if not trains.any():
             yield Reading(_("Not a training point"), (predicted, *facts))

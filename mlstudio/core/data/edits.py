@@ -64,9 +64,9 @@ def with_target_kind(data: Dataset, classes: bool) -> Dataset:
         raise StudioError(_("This model needs a target column, and none is chosen."))
     column = data.column(data.target)
     if classes != (column.levels is not None):
-        fractions = (column.values % 1 > 0).any()
+        values = column.values
         column = column.as_categories() if classes else column.as_numbers()
-        if fractions and len(column.levels or ()) > max(2, len(data) / 2):
+        if len(column.levels or ()) > max(2, len(data) / 2) and (values % 1 > 0).any():
             text = _(
                 "“{name}” holds measurements, not classes. Choose another target, or a regression "
                 "model.",

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, sum_of_squares
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.notes import Note
 
@@ -50,8 +50,7 @@ def mean_loss(task: str, y: Floats, predicted: Floats) -> float:
     if task == "classification":
         return int(np.count_nonzero(y != predicted)) / len(y)
     with np.errstate(all="ignore"):
-        residuals = y - predicted
-        mse = float(residuals @ residuals) / len(y)
+        mse = sum_of_squares(y - predicted, y - y[0]) / len(y)
     return np.inf if np.isnan(mse) else mse
 
 

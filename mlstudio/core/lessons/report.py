@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from mlstudio.core.arrays import Box
-from mlstudio.core.blocks import Block, Tile, Tiles
+from mlstudio.core.blocks import Block
 from mlstudio.core.canvas.figure import Panel, panels
 from mlstudio.core.html import blocks_html, formula_html, image_html, page, tag
 from mlstudio.core.i18n import _
-from mlstudio.core.lessons.expressions import Values, expression
+from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, StepWords
 from mlstudio.core.lessons.progress import Attempt, Progress
@@ -24,8 +24,7 @@ class Answer:
 
     words: StepWords
     attempt: Attempt
-    values: Values  # of the numbers in the question
-    reached: Values  # what the goal asks about, in the student's final scene
+    values: Values  # of the numbers in the text, in the student's final scene if there is one
     scene: Scene | None
     panels: tuple[Panel, ...]
 
@@ -60,12 +59,6 @@ def report_html(chapters: list[Chapter], picture: Callable[[Answer], bytes]) -> 
             parts.append(tag("p", *_outcome(answer)))
             if answer.panels:
                 parts.append(image_html(picture(answer), words.title.text))
-            tiles = [
-                Tile(name, name, fact.value, fact.share)
-                for name, fact in sorted(answer.reached.items())
-                if not isinstance(fact.value, str)
-            ]
-            parts += [_html(Tiles(tuple(tiles)))] if tiles else []
     return page(_("My answers"), "\n".join(parts))
 
 
@@ -79,13 +72,12 @@ def _answer(
     words, goal = lesson.wording.steps[index], lesson.steps[index].script.goal
     start = Facts(renamed(scenes_of(lesson)[index][0], lesson.wording.words))
     texts = [words.body.text, *(option.text.text for option in words.options)]
-    values = start.values(names_in("\n".join(texts)))
+    names = names_in("\n".join(texts))
     scene = progress.scene(lesson, index) if goal and attempt.done else None
     if scene is None:
-        return Answer(words, attempt, values, {}, None, ())
-    reached = Facts(scene, start).values({n for text in goal for n in expression(text).names})
+        return Answer(words, attempt, start.values(names), None, ())
     drawn = () if scene.view["page"] == "experiments" else next(panels(scene, box_for(scene)))
-    return Answer(words, attempt, values, reached, scene, tuple(drawn))
+    return Answer(words, attempt, Facts(scene, start).values(names), scene, tuple(drawn))
 
 
 def _outcome(answer: Answer) -> tuple[str, str]:

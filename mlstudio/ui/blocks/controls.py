@@ -31,6 +31,7 @@ class _Control(BlockWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.name, self.hint = label(wrap=True), label(name="muted", wrap=True)
+        self.hint.setContentsMargins(0, 0, 0, px(6))  # or it would seem to be about the next one
         self._parameter: Parameter | None = None
 
     def arrange(self, inputs: tuple[QWidget, ...], *rows: QWidget | QBoxLayout) -> None:

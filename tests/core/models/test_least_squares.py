@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import ElasticNet, Ridge
 
+import mlstudio
 from mlstudio.core.data.generators import GENERATORS, generate
 from mlstudio.core.notes import Refusal
 from tests.linear_cases import assert_expected, case_data, codes, fitted, trained_on
@@ -219,3 +220,11 @@ def test_numbers_past_floating_point_are_refused():
         fitted([1, 2, 3], [1e200, 0, -3e200], "least-squares")
     with pytest.raises(Refusal, match="too large"):
         fitted([1e-30, 2e-30, 3e-30], [1, 0, 3], "least-squares:degree=20")
+
+
+def test_an_exact_fit_has_no_error_but_the_faintest_noise_has():
+    x, y = np.arange(1.0, 7), np.array([1, 2, 4, 8, 16, 1.15])
+    exact = mlstudio.fit(x, y, "least-squares", degree=5)
+    assert exact.metrics["mse"] == exact.objective == 0
+    noisy = mlstudio.fit(x, x + 1e-10 * np.array([1, -1, 0, 0, -1, 1]), "least-squares")
+    assert noisy.metrics["mse"] == pytest.approx(4e-20 / 6, rel=1e-3, abs=0)

@@ -73,6 +73,17 @@ def test_a_task_is_solved_by_a_real_drag_and_reported(studio, course, begin, han
     assert "19 against 1" in report and "The first answer was wrong." in report
 
 
+def test_the_report_quotes_the_numbers_that_the_student_reached(
+    studio, course, begin, qtbot, tmp_path
+):
+    panel = begin("04-inductive-bias", 2)
+    studio.move_point(5, (6, 3.5))
+    qtbot.waitUntil(lambda: "You did it." in said(panel))
+    files.export(course, path := tmp_path / "answers.html")
+    qtbot.waitUntil(path.exists, timeout=20_000)
+    assert "Next number: <strong>3.5</strong>" in path.read_text(encoding="utf-8")
+
+
 def test_a_step_shows_few_controls_and_its_numbers_follow_them(studio, begin, qtbot):
     panel = begin(SLACK, 3)
     (slider,) = [w for w in panel.pane.view.widgets if isinstance(w.block, Control)]

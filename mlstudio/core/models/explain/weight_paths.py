@@ -40,15 +40,14 @@ def weight_paths(fit: "LeastSquaresFit", key: str) -> Iterator[Block]:
     # Leave off the ends at which nothing happens.
     moving = np.flatnonzero((np.abs(np.diff(weights, axis=0)) > 2e-3 * sizes).any(axis=1))
     shown = slice(max(moving[0] - 3, 0), moving[-1] + 5) if len(moving) else slice(None)
-    penalties_shown, largest = (
-        _PENALTIES[shown],
-        np.argsort(-sizes, kind="stable")[:_NAMED].tolist(),
-    )
+    penalties_shown = _PENALTIES[shown]
+    # Names go to the weights that the lasso keeps longest, or else to the largest.
+    leading = np.lexsort((-sizes, -np.count_nonzero(weights, axis=0)))[:_NAMED].tolist()
     marks: list[Mark] = [Rule(y=0, style="guide")]
     for j, name in enumerate(names):
         points = np.column_stack([penalties_shown, weights[shown, j]])
-        named = j in largest
-        color = sorted(largest).index(j) if named else None
+        named = j in leading
+        color = sorted(leading).index(j) if named else None
         marks.append(
             Path(points, style="series" if named else "guide", color=color, label=name * named)
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
+from mlstudio.core.arrays import Floats, sum_of_squares
 from mlstudio.core.cancel import checkpoint
 
 EPSILON = float(np.finfo(float).eps)
@@ -49,8 +49,7 @@ class Reduced:
         return cls(T[1:, 1:-1], T[1:, -1], X[0] + means[:-1], float(y[0] + means[-1]), m)
 
     def squares(self, w: Floats) -> float:
-        total = float(np.sum((self.z - self.R @ w) ** 2))
-        return total if total > 1e-28 * (self.z @ self.z) else 0.0  # or else it is only rounding
+        return sum_of_squares(self.z - self.R @ w, self.z)
 
     def intercept(self, w: Floats) -> float:
         return float(self.y_mean - self.x_mean @ w)
