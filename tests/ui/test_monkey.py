@@ -7,7 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtGui import QStandardItem
+from PySide6.QtWidgets import QApplication, QFileDialog, QLayoutItem
+from shiboken6 import Shiboken
 
 from mlstudio.core.canvas.frame import frame_of
 from mlstudio.core.evaluation.estimates import estimate
@@ -47,6 +49,13 @@ def check_at_rest(studio, monkey):
     assert "nan" in names or not [text for text in texts if re.search(r"\bnan\b", text)], scene.spec
 
 
+def borrowed_items():
+    """Qt deletes these without telling PySide 6.9, which then mistakes other objects for them."""
+    wrappers = Shiboken.getAllValidWrappers()
+    items = [w for w in wrappers if isinstance(w, QStandardItem | QLayoutItem)]
+    return [w for w in items if not (Shiboken.createdByPython(w) or hasattr(w, "destroyed"))]
+
+
 def megabytes():
     """Of this process, where the system tells."""
     status = Path("/proc/self/statm")
@@ -64,6 +73,7 @@ def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch):
                 studio.wait(everything=True, timeout=0.15)
         if count % 100 == 0:
             check_at_rest(studio, monkey)
+            assert not borrowed_items()
             memory.append(megabytes())
         if count % 2000 == 0:
             print(count, f"{memory[-1]:.0f} MB,", len(QApplication.allWidgets()), "widgets")

@@ -3,7 +3,7 @@
 import unicodedata
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItemModel, QWheelEvent
+from PySide6.QtGui import QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -138,11 +138,15 @@ class ChoiceControl(_Control):
         self.menu.clear()
         items = self.menu.model()
         assert isinstance(items, QStandardItemModel)
-        for index, (value, text) in enumerate(parameter.options.items()):
-            self.menu.addItem(text if parameter.verbatim else _(text), value)
+        for value, text in parameter.options.items():
+            # Not addItem: PySide never learns that an item made by Qt is gone, and would then
+            # take whatever comes to its address for it.
+            item = QStandardItem(text if parameter.verbatim else _(text))
+            item.setData(value, Qt.ItemDataRole.UserRole)
             if value in parameter.headings:
-                items.item(index).setEnabled(False)
-                items.item(index).setFont(self.look.font("heading", bold=True))
+                item.setEnabled(False)
+                item.setFont(self.look.font("heading", bold=True))
+            items.appendRow(item)
 
     def show_value(self) -> None:
         self.menu.setCurrentIndex(self.menu.findData(self.block.value))
