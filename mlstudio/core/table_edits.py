@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -73,18 +74,37 @@ def renamed(scene: Scene, old: str, new: str) -> Scene:
     data = scene.data
     if (new := _fresh(new, old, [column.name for column in data.columns])) == old:
         return scene
+    return _reworded(with_edit(scene, replace(data, edited=True)), {old: new}, {})
 
-    def now(name: str) -> str:
-        return new if name == old else name
 
-    data = replace(
-        data,
-        columns=tuple(replace(column, name=now(column.name)) for column in data.columns),
-        target=data.target and now(data.target),
-        features=tuple(map(now, data.features)),
-        edited=True,
+def translated(scene: Scene, words: Mapping[str, str]) -> Scene:
+    """The same scene, with its columns and their values called by other `words`."""
+    columns = scene.data.columns
+    lists = [tuple(column.name for column in columns), *(c.levels or () for c in columns)]
+    after = [_said(words, *names) for names in lists]
+    if after == lists or any(len(set(names)) < len(names) for names in after):
+        return scene
+    return _reworded(scene, words, words)
+
+
+def _reworded(scene: Scene, names: Mapping[str, str], levels: Mapping[str, str]) -> Scene:
+    data = scene.data
+    columns = tuple(
+        replace(c, name=names.get(c.name, c.name), levels=c.levels and _said(levels, *c.levels))
+        for c in data.columns
     )
-    return with_edit(scene, data).with_view(x=now(scene.view["x"]), y=now(scene.view["y"]))
+    target, x, y, *features = _said(
+        names, data.target, scene.view["x"], scene.view["y"], *data.features
+    )
+    (positive,) = _said(levels, data.positive)
+    data = replace(
+        data, columns=columns, target=target, features=tuple(features), positive=positive
+    )
+    return replace(scene, data=data).with_view(x=x, y=y)
+
+
+def _said(words: Mapping[str, str], *names: Any) -> tuple[Any, ...]:
+    return tuple(words.get(name, name) for name in names)
 
 
 def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> Scene:

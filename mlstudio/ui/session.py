@@ -10,12 +10,14 @@ from PySide6.QtCore import QObject, Qt, Signal
 from mlstudio.core.arrays import Ints
 from mlstudio.core.blocks import Changes
 from mlstudio.core.changes import change, parameter_at
+from mlstudio.core.data.bundled_words import local_words
 from mlstudio.core.history import History
 from mlstudio.core.jobs.lane import Lane, Request
 from mlstudio.core.jobs.worker import Worker
 from mlstudio.core.notes import StudioError
 from mlstudio.core.parameters import Number
 from mlstudio.core.scene import Scene
+from mlstudio.core.table_edits import translated
 from mlstudio.core.typeset import typeset
 
 NO_ROWS = np.zeros(0, dtype=int)
@@ -53,7 +55,10 @@ class Session(QObject):
 
     def change(self, changes: Changes, gesture: object = None) -> bool:
         try:
-            self.go(change(self.scene, changes), gesture)
+            scene = change(self.scene, changes)
+            if "data" in changes:
+                scene = translated(scene, local_words(scene.data))
+            self.go(scene, gesture)
         except StudioError as error:
             self.said.emit(str(error))
             self.changed.emit()  # the control that asked goes back to the scene's value

@@ -139,6 +139,20 @@ def test_a_change_of_language_and_theme_keeps_the_work(studio):
 
 
 @pytest.mark.parametrize(
+    ("language", "table", "features", "classes"),
+    [
+        ("en", "watermelon-3a", ("density", "sugar"), ("bad", "good")),
+        ("zh_CN", "watermelon-2", ("纹理", "脐部"), ("否", "是")),
+        ("zh_TW", "breast-cancer", ("最差半徑", "最差紋理"), ("良性", "惡性")),
+    ],
+)
+def test_a_bundled_table_speaks_the_users_language(open_studio, language, table, features, classes):
+    studio = open_studio(example(), language)
+    studio.window.session.change({"data": table})
+    assert (studio.scene.data.features, studio.scene.data.labels) == (features, classes)
+
+
+@pytest.mark.parametrize(
     ("locale", "language"),
     [
         ("zh_CN", "zh_CN"),

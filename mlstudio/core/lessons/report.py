@@ -13,9 +13,10 @@ from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, StepWords
 from mlstudio.core.lessons.progress import Attempt, Progress
-from mlstudio.core.lessons.scenes import renamed, scenes_of
+from mlstudio.core.lessons.scenes import scenes_of, words_of
 from mlstudio.core.lessons.text import Prose, names_in, text_blocks
 from mlstudio.core.scene import Scene
+from mlstudio.core.table_edits import translated
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _answer(
     box_for: Callable[[Scene], Box],
 ) -> Answer:
     words, goal = lesson.wording.steps[index], lesson.steps[index].script.goal
-    start = Facts(renamed(scenes_of(lesson)[index][0], lesson.wording.words))
+    start = Facts(translated(scenes_of(lesson)[index][0], words_of(lesson)))
     texts = [words.body.text, *(option.text.text for option in words.options)]
     names = names_in("\n".join(texts))
     scene = progress.scene(lesson, index) if goal and attempt.done else None

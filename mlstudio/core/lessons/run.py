@@ -1,15 +1,15 @@
 """One student's way through one lesson."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlstudio.core.history import History
 from mlstudio.core.lessons.expressions import Values, expression
 from mlstudio.core.lessons.lesson import Lesson, Step, StepWords
 from mlstudio.core.lessons.progress import Attempt, Record
-from mlstudio.core.lessons.scenes import renamed, scenes_of
+from mlstudio.core.lessons.scenes import scenes_of, words_of
 from mlstudio.core.lessons.text import names_in
 from mlstudio.core.scene import Scene
+from mlstudio.core.table_edits import translated
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Run:
         self.lesson, self.record = lesson, record
         self.unsaved: dict[int, Scene] = {}  # by step, the latest scene that met its goal
         self._visits: dict[int, Visit] = {}
-        self._words: Mapping[str, str] = lesson.wording.words
+        self._words = words_of(lesson)
 
     @property
     def index(self) -> int:
@@ -101,7 +101,7 @@ class Run:
 
     def follow_language(self) -> None:
         """Call the tables' columns and values by the present language's words."""
-        old, new = self._words, self.lesson.wording.words
+        old, new = self._words, words_of(self.lesson)
         if old != new:
             self._words = new
             words = {old.get(name, name): new.get(name, name) for name in (*old, *new)}
@@ -109,10 +109,10 @@ class Run:
                 scenes = self._scenes(index)
                 same = dict(zip((visit.start, visit.answer), scenes, strict=True))
                 scene = visit.history.scene
-                visit.history = History(same.get(scene) or renamed(scene, words))
+                visit.history = History(same.get(scene) or translated(scene, words))
                 visit.start, visit.answer = scenes
 
     def _scenes(self, index: int) -> tuple[Scene, Scene]:
         start, answer = scenes_of(self.lesson)[index]
-        first = renamed(start, self._words)
-        return first, first if answer is start else renamed(answer, self._words)
+        first = translated(start, self._words)
+        return first, first if answer is start else translated(answer, self._words)

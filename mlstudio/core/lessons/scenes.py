@@ -13,6 +13,7 @@ from mlstudio.core.canvas.layout import box_of, layout_of
 from mlstudio.core.canvas.snapping import moved, snapped
 from mlstudio.core.changes import change, example, scene_of, with_edit
 from mlstudio.core.data import edits
+from mlstudio.core.data.bundled_words import local_words
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.files.scenes import decode
 from mlstudio.core.i18n import _
@@ -63,24 +64,12 @@ def applied(scene: Scene, setup: Setup, source: Passage) -> Scene:
     return _changed(scene, late, source)
 
 
-def renamed(scene: Scene, words: Mapping[str, str]) -> Scene:
-    """The same scene, with its columns and their values called by other `words`."""
-    data = scene.data
-
-    def said(*names: Any) -> tuple[Any, ...]:
-        return tuple(words.get(name, name) for name in names)
-
-    lists = [[column.name for column in data.columns], *(c.levels or () for c in data.columns)]
-    untouched = not any(name in words for names in lists for name in names)
-    if untouched or any(len(set(said(*names))) < len(names) for names in lists):
-        return scene
-    columns = tuple(
-        replace(c, name=said(c.name)[0], levels=c.levels and said(*c.levels)) for c in data.columns
-    )
-    target, positive, x, y = said(data.target, data.positive, scene.view["x"], scene.view["y"])
-    features = said(*data.features)
-    data = replace(data, columns=columns, target=target, features=features, positive=positive)
-    return replace(scene, data=data).with_view(x=x, y=y)
+def words_of(lesson: Lesson) -> dict[str, str]:
+    """What its tables' columns and values are called in the present language."""
+    words: dict[str, str] = {}
+    for _start, answer in scenes_of(lesson):
+        words |= local_words(answer.data)
+    return words | dict(lesson.wording.words)
 
 
 def class_named(data: Dataset, name: object) -> int:

@@ -16,8 +16,9 @@ from mlstudio.core.lessons.drafts import append_step
 from mlstudio.core.lessons.lesson import LessonError
 from mlstudio.core.lessons.progress import Progress
 from mlstudio.core.lessons.reading import read_lesson
-from mlstudio.core.lessons.scenes import renamed, scenes_of
+from mlstudio.core.lessons.scenes import scenes_of
 from mlstudio.core.notes import StudioError
+from mlstudio.core.table_edits import translated
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
 EXAMPLE = GUIDE.split("````")[1].removeprefix("markdown\n")
@@ -168,7 +169,7 @@ def test_an_inline_table_takes_words_in_an_order_and_other_names(write):
     size, hue, _price = scene.data.columns
     assert (size.kind, hue.kind, scene.task) == ("ordinal", "categorical", "regression")
     np.testing.assert_array_equal(size.values, [1, 0, np.nan])
-    data = renamed(scene, {"size": "大小", "big": "大"}).data
+    data = translated(scene, {"size": "大小", "big": "大"}).data
     assert data.features == ("大小", "hue") and data.columns[0].levels == ("small", "大")
 
 
