@@ -1,5 +1,6 @@
 """Trouble as values: notes that accompany an answer, and errors that replace one."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from mlstudio.core.i18n import _
@@ -14,6 +15,12 @@ class Note:
     @property
     def text(self) -> str:
         return _(self.template, **self.values)
+
+    def renamed(self, names: Mapping[str, str]) -> "Note":
+        """The same note, after the column that it names has been given another name."""
+        if (old := str(self.values.get("name"))) not in names:
+            return self
+        return Note(self.code, self.template, **{**self.values, "name": names[old]})
 
     def __repr__(self) -> str:
         return f"Note({self.code!r}, {self.text!r})"

@@ -4,6 +4,16 @@ import math
 
 UNDEFINED = "—"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_{}")
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def subscripted(symbol: str) -> str:
+    """x₁₂, from x12 or from x_{12}."""
+    return symbol.translate(_SUBSCRIPTS)
 
 
 def _parts(value: float, digits: int) -> tuple[str, int]:
@@ -26,7 +36,7 @@ def number(value: float | None, digits: int = 3) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     mantissa, exponent = _parts(value, digits)
-    power = f"×10{str(exponent).translate(_SUPERSCRIPTS)}" if exponent else ""
+    power = f"×10{superscript(exponent)}" if exponent else ""
     return mantissa.replace("-", "−") + power
 
 

@@ -97,9 +97,9 @@ def _reworded(scene: Scene, names: Mapping[str, str], levels: Mapping[str, str])
         names, data.target, scene.view["x"], scene.view["y"], *data.features
     )
     (positive,) = _said(levels, data.positive)
-    data = replace(
-        data, columns=columns, target=target, features=tuple(features), positive=positive
-    )
+    notes = tuple(note.renamed(names) for note in data.notes)
+    roles = {"target": target, "features": tuple(features), "positive": positive}
+    data = replace(data, columns=columns, notes=notes, **roles)
     return replace(scene, data=data).with_view(x=x, y=y)
 
 

@@ -150,6 +150,7 @@ def test_a_bundled_table_speaks_the_users_language(open_studio, language, table,
     studio = open_studio(example(), language)
     studio.window.session.change({"data": table})
     assert (studio.scene.data.features, studio.scene.data.labels) == (features, classes)
+    assert all(studio.scene.data.columns[0].name in note.text for note in studio.scene.data.notes)
 
 
 @pytest.mark.parametrize(

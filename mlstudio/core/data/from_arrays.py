@@ -13,8 +13,8 @@ from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.i18n import _
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import StudioError
+from mlstudio.core.numerals import subscripted
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LARGEST = 1e100
 
 
@@ -55,7 +55,7 @@ def _attributes(X: Any) -> tuple[Floats, list[str]]:
     _check_size("X", matrix)
     names = [str(name) for name in getattr(X, "columns", ())]
     if len(set(names)) != matrix.shape[1]:
-        names = [f"x{j + 1}".translate(_SUBSCRIPTS) for j in range(matrix.shape[1])]
+        names = [subscripted(f"x{j + 1}") for j in range(matrix.shape[1])]
         names = ["x"] if len(names) == 1 else names
     return matrix, names
 

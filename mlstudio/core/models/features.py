@@ -14,6 +14,7 @@ from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.numerals import superscript
 
 MAX_INPUTS = 2_000
 MAX_CELLS = 40_000_000
@@ -42,7 +43,7 @@ def typical_values(X: Floats, attributes: tuple[Attribute, ...]) -> Floats:
 
 
 def _raised(power: int) -> str:
-    return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if power > 1 else ""
+    return superscript(power) if power > 1 else ""
 
 
 @cache

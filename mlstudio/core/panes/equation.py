@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mlstudio.core.blocks import Block, Formula, Text
 from mlstudio.core.i18n import _
 from mlstudio.core.models.pipeline import Trained
-from mlstudio.core.numerals import tex
+from mlstudio.core.numerals import subscripted, tex
 
 MAX_TERMS = 10
 
@@ -23,9 +23,8 @@ def equation(trained: Trained) -> Iterator[Block]:
     first = terms[0].removeprefix("+")
     yield Formula((f"{trained.fit.symbol} = {first}", *terms[1:]))
     if names not in (["x"], ["x₁", "x₂"]):
-        subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_{}")
-        pairs = zip(symbols[:MAX_TERMS], names, strict=False)
-        yield Text("    ".join(f"{s.translate(subscripts)}: {name}" for s, name in pairs), "muted")
+        pairs = zip(map(subscripted, symbols[:MAX_TERMS]), names, strict=False)
+        yield Text("    ".join(f"{s}:\N{NO-BREAK SPACE}{name}" for s, name in pairs), "muted")
     if len(labels := trained.problem.labels) == 2:
         yield Text(_("The positive class is {name}.", name=labels[1]), "muted")
 

@@ -9,7 +9,7 @@ from mlstudio.core.arrays import Floats
 from mlstudio.core.blocks import Block, Formula, Grid, Heading, SourceLink, Text
 from mlstudio.core.i18n import _
 from mlstudio.core.models.explain.listing import listed
-from mlstudio.core.numerals import number, tex
+from mlstudio.core.numerals import number, subscripted, tex
 
 if TYPE_CHECKING:
     from mlstudio.core.models.lda import LdaFit
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 RATIO = r"J = \frac{w^\top S_b w}{w^\top S_w w}"
 WITHIN = r"S_w = \sum_k \sum_{x \in X_k} (x - \mu_k)(x - \mu_k)^\top"
 MOST_TYPESET, MOST_COLUMNS, MOST_ROWS = 3, 4, 12
-_SUBSCRIPTS = str.maketrans("01234", "₀₁₂₃₄", "_")
 
 
 def summary(fit: "LdaFit") -> Iterator[Block]:
@@ -97,7 +96,7 @@ def _vectors(names: tuple[str, ...], vectors: dict[str, Floats]) -> Iterator[Blo
     if len(names) <= MOST_TYPESET:
         yield listed(f"{symbol} = {_matrix(vector[:, None])}" for symbol, vector in vectors.items())
         return
-    headings = [symbol.replace(r"\mu", "μ").translate(_SUBSCRIPTS) for symbol in vectors]
+    headings = [subscripted(symbol.replace(r"\mu", "μ")) for symbol in vectors]
     yield _table(headings, names, np.column_stack(list(vectors.values())))
 
 

@@ -23,7 +23,7 @@ from mlstudio.core.i18n import _
 from mlstudio.core.marks import Field, Labels, Mark, Path
 from mlstudio.core.models.wrappers import codes
 from mlstudio.core.models.wrappers.committee import Committee, narrowed
-from mlstudio.core.numerals import number, tex
+from mlstudio.core.numerals import number, subscripted, tex
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 CLASSES_ACROSS = 6
 MOST_LISTED = 6
 MOST_ROWS = 28
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class _Outputs(Committee):
@@ -220,7 +219,7 @@ def _word(signs: Ints) -> str:
 
 
 def _name(learner: int | np.integer) -> str:
-    return f"f{learner}".translate(_SUBSCRIPTS)
+    return subscripted(f"f{learner}")
 
 
 def _signed(value: float) -> str:
