@@ -6,7 +6,7 @@ from mlstudio.core.blocks import Block, Heading, Picker
 from mlstudio.core.i18n import _
 from mlstudio.core.panes import sidebar
 from mlstudio.core.scene import Scene
-from mlstudio.ui.blocks.view import BlockPane
+from mlstudio.ui.blocks.view import ControlPane
 from mlstudio.ui.canvas.stage import Stage
 from mlstudio.ui.inspector import Inspector
 from mlstudio.ui.panes import JobPane
@@ -31,7 +31,7 @@ class Workspace(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.sidebar, self.stage = BlockPane(session), Stage(session)
+        self.sidebar, self.stage = ControlPane(session), Stage(session)
         self.sidebar.setFixedWidth(px(250))
         self.canvas = self.stage.canvas
         self.player = Player(session, self.canvas.feed)

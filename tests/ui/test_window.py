@@ -127,6 +127,17 @@ def test_a_slow_fit_neither_freezes_the_window_nor_holds_up_the_next(studio, qtb
     assert (studio.result.model, studio.result.rows) == ("lda", 50)
 
 
+def test_the_controls_that_a_choice_brings_come_into_sight(open_studio, qtbot):
+    studio = open_studio(example(), "en", (1366, 700))
+    menu = next(box for box in shown(studio, QComboBox) if box.findData("cv") >= 0)
+    studio.window.activateWindow()
+    menu.setFocus()
+    qtbot.waitUntil(menu.hasFocus)
+    qtbot.keyClicks(menu, "c")
+    (again,) = [b for b in shown(studio, QAbstractButton) if b.text() == "Split again"]
+    assert not again.visibleRegion().isEmpty() and not menu.visibleRegion().isEmpty()
+
+
 def test_a_change_of_language_and_theme_keeps_the_work(studio):
     studio.move_point(3, (0.5, 1))
     scene = studio.scene

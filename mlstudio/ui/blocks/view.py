@@ -181,6 +181,19 @@ class BlockPane(QScrollArea):
         bar.setEnabled(bar.maximum() > 0)
 
 
+class ControlPane(BlockPane):
+    """When a choice brings further controls with it, this scrolls to show them."""
+
+    def _fit(self) -> None:
+        before = self.view.size()
+        super()._fit()
+        growth, used = self.view.height() - before.height(), self.view.focusWidget()
+        if growth > 0 and self.view.width() == before.width() and used and used.hasFocus():
+            bottom = used.mapTo(self.view, used.rect().bottomLeft()).y()
+            self.ensureVisible(0, bottom + growth, 0, px(6))
+            self.ensureWidgetVisible(used, 0, px(30))
+
+
 def _in_corner(block: b.Block) -> bool:
     return isinstance(block, b.Button) and block.corner
 

@@ -42,6 +42,8 @@ def recent_files() -> list[Path]:
 
 def remember(path: Path, usable: bool = True) -> None:
     paths = [path] * usable + [other for other in recent_files() if other != path]
+    if usable:
+        _noted(path)
     store().setValue("recent", "\n".join(map(str, paths[:MAX_RECENT])))
 
 
