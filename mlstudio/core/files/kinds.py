@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import compress, count
 
@@ -19,6 +20,9 @@ from mlstudio.core.notes import Note, StudioError
 FEW = 10  # so many different whole numbers may well be codes for categories
 _NO_LETTER_FIRST = re.compile(r"\n(?:[^\w\n]|\d|[iI][nN][fF])")  # or else it is no number
 _SORTED_LEVELS = 20_000  # beyond so many they are free text, whose order is of no use
+_CHECKED_LEVELS = 200  # for spellings of one word
+# Genotypes such as Aa, and single letters other than those for yes, no, true, false and the sexes.
+_CASE_TELLS = re.compile(r"(?:([a-z])\1)+|(?![yntfm])[a-z]")
 _MEASURE = re.compile(r"[-+−]?[\d.,]+ ?([^\d\s]{1,8})")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
 
@@ -67,7 +71,7 @@ class Draft:
                     **self._first(strays),
                 )
             )
-        return self._categories(kind == "ordinal")
+        return self._categories(kind)
 
     def _read_words(self) -> None:
         if self.decimal is None:
@@ -154,7 +158,7 @@ class Draft:
             )
         return Column(self.name, values=self.values)
 
-    def _categories(self, ordered: bool) -> Column:
+    def _categories(self, kind: str | None) -> Column:
         """Numbers by value, so that +1 and 1 are one level, and then words in order."""
         # Only a bare number loses its spelling: 10% and $5 stay as they were written.
         numeric, numbers = np.isfinite(self.values), Column("", (), values=self.values)
@@ -166,6 +170,8 @@ class Draft:
             _each((spelling.MISSING - self.cells.declared).__contains__, self.words[:-1]),
             dtype=bool,
         )
+        if not self.cells.verbatim and present.sum() <= _CHECKED_LEVELS:
+            self._join_spellings(np.flatnonzero(present), as_written=kind is not None)
         words = list(compress(self.words, present.tolist()))
         if len(words) > _SORTED_LEVELS and self.already_tidy and not numbers.levels:
             levels, places = (
@@ -175,27 +181,38 @@ class Draft:
         else:
             levels = (*(numbers.levels or ()), *_in_order(words))
             places = np.array(_each(dict(zip(levels, count())).get, self.words), dtype=float)
-        if len(levels) <= 200:
-            self._note_near_twins(levels)
-        return Column(
-            self.name, levels, ordered, values=np.where(numeric, numbers.values, places[self.codes])
-        )
+        values = np.where(numeric, numbers.values, places[self.codes])
+        return Column(self.name, levels, kind == "ordinal", values=values)
 
-    def _note_near_twins(self, levels: tuple[str, ...]) -> None:
-        seen: dict[str, str] = {}
-        for level in levels:
-            twin = seen.setdefault(spelling.folded(level), level)
-            if twin != level and len(level) > 1:
-                self.notes.append(
-                    Note(
-                        "similar-levels",
-                        "“{name}” has both “{first}” and “{second}”. They count as different.",
-                        name=self.name,
-                        first=spelling.short(twin),
-                        second=spelling.short(level),
-                    )
-                )
-                return
+    def _join_spellings(self, used: Ints, as_written: bool) -> None:
+        """Yes, yes and YES all become the commonest of them."""
+        counts = np.bincount(self.codes + 1)[1:]
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for k in used:
+            spellings[spelling.folded(self.words[k])][self.words[k]] += int(counts[k])
+        twins = {
+            key: [w for w, _n in c.most_common()] for key, c in spellings.items() if len(c) > 1
+        }
+        if not twins:
+            return
+        usual, other = map(spelling.short, next(iter(twins.values()))[:2])
+        words = {"name": self.name, "first": usual, "second": other}
+        if as_written or any(map(_CASE_TELLS.fullmatch, twins)):
+            note = Note(
+                "similar-levels",
+                "“{name}” has both “{first}” and “{second}”. They count as different.",
+                **words,
+            )
+        else:
+            joined = {word: group[0] for group in twins.values() for word in group}
+            self.words = [joined.get(word, word) for word in self.words]
+            note = Note(
+                "joined-levels",
+                "In “{name}”, “{second}” is read as “{first}”, and so with any like it. To keep "
+                "them apart, choose the column’s kind when opening.",
+                **words,
+            )
+        self.notes.append(note)
 
     def _rows(self, test: Callable[[str], bool]) -> Mask:
         """The rows whose word passes `test`. A plain number's word is empty."""

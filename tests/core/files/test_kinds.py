@@ -71,8 +71,28 @@ def test_numbers_are_one_class_however_they_are_spelled(read):
     )
 
 
-def test_words_that_differ_only_in_case_are_pointed_out(column, notes):
-    assert "“Yes” and “yes”" in notes(column("yes", "no", "Yes", "no"))["similar-levels"]
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("YES no yes Yes. ｙｅｓ No yes no", "yes no yes yes yes no yes no"),
+        ("Y N y N Y NA", "Y N Y N Y NA"),
+        ("是 否 是。 否", "是 否 是 否"),
+    ],
+)
+def test_spellings_of_one_word_are_one_level(column, cells, notes, typed, clean):
+    data = column(*typed.split())
+    assert cells(data) == cells(column(*clean.split())) and "joined-levels" in notes(data)
+
+
+@pytest.mark.parametrize("typed", ["AA Aa aa Aa", "AaBb AABB aabb AaBb", "a A y Y a"])
+def test_case_that_tells_values_apart_is_kept_and_pointed_out(column, notes, typed):
+    data = column(*typed.split())
+    assert data.column("x").levels == tuple(sorted(set(typed.split())))
+    assert "similar-levels" in notes(data)
+
+
+def test_a_chosen_kind_keeps_every_spelling(column):
+    assert column("mW", "MW", "mW", kinds={"x": "categorical"}).column("x").levels == ("MW", "mW")
 
 
 def test_an_id_keeps_its_digits(read, cells):
