@@ -27,3 +27,14 @@ def sum_of_squares(residuals: Floats, variation: Floats) -> float:
     """It is exactly 0 if the residuals are only the rounding of the `variation` that was fitted."""
     total = float(residuals @ residuals)
     return 0.0 if total <= 1e-26 * (variation @ variation) else total
+
+
+def distinct(values: Floats) -> Floats:
+    """The different numbers in order, without NaN.
+
+    Not np.unique, whose first use imports numpy.ma and takes longer than most fits.
+    """
+    ordered = np.sort(values)
+    first = ~np.isnan(ordered)
+    first[1:] &= ordered[1:] != ordered[:-1]
+    return ordered[first]

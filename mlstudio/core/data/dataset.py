@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, distinct
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
 from mlstudio.core.parameters import Settings
@@ -42,11 +42,9 @@ class Column(Attribute):
         """Each distinct number becomes a level, in order of size."""
         if self.levels is not None:
             return self
-        # Not np.unique, whose first use imports numpy.ma and takes longer than most fits.
-        known = np.sort(self.values[~np.isnan(self.values)])
-        distinct = known[np.diff(known, prepend=-np.inf) > 0]
-        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
-        return Column(self.name, tuple(map(self.text, distinct)), values=codes)
+        numbers = distinct(self.values)
+        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(numbers, self.values))
+        return Column(self.name, tuple(map(self.text, numbers)), values=codes)
 
     def as_numbers(self) -> "Column":
         """The numbers that its levels spell."""
@@ -102,7 +100,7 @@ class Dataset:
         cls, columns: tuple[Column, ...], target: str | None, features: tuple[str, ...]
     ) -> "Dataset":
         ids = np.arange(len(columns[0].values))
-        return cls(columns, target, features, ids, np.zeros_like(ids), len(ids)).redealt()
+        return cls(columns, target, features, ids, ids, len(ids)).redealt()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -154,6 +152,8 @@ class Dataset:
 
     def redealt(self) -> "Dataset":
         """The same rows, with splits to be dealt afresh from their present classes."""
-        strata = np.full(len(self.strata), -1)
-        strata[self.ids] = self.classes()
+        strata = classes = self.classes()
+        if len(self) < len(self.strata):
+            strata = np.full(len(self.strata), -1)
+            strata[self.ids] = classes
         return replace(self, strata=strata, dealt=len(strata))

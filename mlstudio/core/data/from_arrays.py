@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
+from mlstudio.core.arrays import Floats, distinct
 from mlstudio.core.data.dataset import Attribute, Column, Dataset
 from mlstudio.core.data.edits import with_target_kind
 from mlstudio.core.data.sample import Sample, sample_of
@@ -122,5 +122,5 @@ def _is_known(label: Any) -> bool:
 
 def _looks_like_classes(column: Column) -> bool:
     known = column.values[~np.isnan(column.values)]
-    few = len(np.unique(known)) <= min(max(2, len(known) // 2), 12)
+    few = len(distinct(known)) <= min(max(2, len(known) // 2), 12)
     return column.levels is not None or bool(few and (known == known.round()).all())

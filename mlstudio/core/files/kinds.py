@@ -8,7 +8,7 @@ from itertools import compress, count
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.arrays import Floats, Ints, Mask, distinct
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.files import spelling
@@ -29,12 +29,6 @@ _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
 
 def fractional(values: Floats) -> bool:
     return bool((np.floor(values) < values).any())
-
-
-def distinct(values: Floats) -> int:
-    """How many different numbers there are."""
-    known = np.sort(values[~np.isnan(values)])
-    return int(np.count_nonzero(known[1:] != known[:-1])) + bool(len(known))
 
 
 class Draft:
@@ -109,7 +103,7 @@ class Draft:
         if strays >= numbers or not strays:
             return not strays
         rare = strays <= 1 + numbers // 50
-        return rare or fractional(self.values) or distinct(self.values) > FEW
+        return rare or fractional(self.values) or len(distinct(self.values)) > FEW
 
     def _numbers(self, strays: Mask, commas_group: bool) -> Column:
         if (huge := np.abs(self.values) > MAX_MAGNITUDE).any():

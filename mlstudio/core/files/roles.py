@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from mlstudio.core.arrays import distinct
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.files.kinds import FEW, distinct, fractional
+from mlstudio.core.files.kinds import FEW, fractional
 from mlstudio.core.files.spelling import tidy, to_number
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
@@ -46,7 +47,7 @@ def _holds_classes(column: Column) -> bool:
     """Whether a target of numbers is better read as classes: 0, 0, 1, 1 is, and 2, 4, 6 is not."""
     if not _whole(column) or not len(known := _known(column)):
         return False
-    count = distinct(known)
+    count = len(distinct(known))
     if count <= 2:
         return len(known) > 2 or np.abs(known).max() <= 1
     return count <= min(MAX_CLASSES if _CLASS_NAME.fullmatch(column.name) else FEW, len(known) / 2)
@@ -67,7 +68,7 @@ def _useless(column: Column, named: bool, names: set[str]) -> Note | None:
         named
         and ID_NAME.fullmatch(name)
         and (column.levels or _whole(column))
-        and distinct(known) > max(1, 0.9 * len(known))
+        and len(distinct(known)) > max(1, 0.9 * len(known))
     ):
         return _row_number(column)
     if len(column.levels or ()) > max(20, len(known) / 2):
@@ -100,7 +101,7 @@ def _numbers_rows(first: Column, name: str, header: bool, classes: bool, others:
     if not _whole(first) or np.isnan(values).any() or len(values) < 2:
         return False
     if header and not name:  # a pandas index, perhaps shuffled
-        return distinct(values) == len(values)
+        return len(distinct(values)) == len(values)
     counts = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * len(values)
     if not header:
         return bool(counts) and len(values) >= (8 if others < 2 else 4)  # fewer may be a toy x
