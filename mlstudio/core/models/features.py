@@ -100,6 +100,15 @@ class Features:
         return self.degree == 1 and len(self.coded_names) == len(self.attributes)
 
     @property
+    def swamped(self) -> bool:
+        """Whether an attribute lies so far from 0 that its top power adds only rounding."""
+        if self.rescaled or self.degree < 2:
+            return False
+        Z = self.coded(self._training)
+        spread, size = np.ptp(Z, axis=0), np.abs(Z).max(axis=0)
+        return bool(((spread > 0) & (spread < size * 1e-15 ** (1 / self.degree))).any())
+
+    @property
     def names(self) -> tuple[str, ...]:
         if self.degree == 1:
             return tuple(self.coded_names)

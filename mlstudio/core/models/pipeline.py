@@ -98,7 +98,7 @@ def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
         sample, settings["degree"], settings["standardize"], spec.model.stable_basis
     )
     X = features(sample.X)
-    if not features.linear and not np.abs(X).max(initial=0) < 1e150:
+    if not features.linear and (features.swamped or not np.abs(X).max(initial=0) < 1e150):
         raise Refusal(
             Note(
                 "overflow",

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+import mlstudio
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.models.features import Features
@@ -67,3 +68,12 @@ def test_plain_attributes_are_not_copied():
 def test_too_many_inputs_are_refused():
     with pytest.raises(Refusal, match="Lower the degree"):
         features(np.zeros((3, 50)), 20)
+
+
+def test_powers_that_rounding_would_swamp_are_refused_and_not_called_inseparable():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    y = (X**2).sum(axis=1) > 1.4
+    with pytest.raises(ValueError, match="standardise"):
+        mlstudio.fit(X + 1e6, y, "hard-svm", degree=5)
+    assert mlstudio.fit(X + 1e6, y, "hard-svm", degree=5, standardize=True).metrics.error == 0
+    assert mlstudio.fit(X + 2000, y, "hard-svm", degree=5).metrics.error == 0
