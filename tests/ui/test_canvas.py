@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -5,6 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import mlstudio
+from mlstudio.core.canvas import probe
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.changes import change, example
 from mlstudio.ui import theme
@@ -168,3 +171,23 @@ def test_dragging_a_line_of_ones_own_cannot_beat_the_optimum(studio, canvas, han
     handle = canvas.handles()[0]
     hand.drag(canvas, canvas.view.pixel(handle.x, handle.y), canvas.view.pixel(0.5, 2.8))
     assert best < objectives()[0] != first > best and len(points(studio)) == 60
+
+
+def test_undoing_a_slow_fit_and_then_pointing_leaves_the_right_picture(studio, qtbot, monkeypatch):
+    feed, objective = studio.window.workspace.canvas.feed, studio.result.objective
+    began, finish, usual = threading.Event(), threading.Event(), probe.frame_and_row
+
+    def slow(*arguments):
+        frames = list(usual(*arguments))
+        began.set()
+        finish.wait(10)
+        yield from frames
+
+    monkeypatch.setattr(probe, "frame_and_row", slow)
+    studio.set(C=100)
+    qtbot.waitUntil(began.is_set)
+    studio.window.session.undo()
+    feed.aim(3)
+    finish.set()
+    qtbot.waitUntil(lambda: studio.window.session.lane("live 0").idle)
+    assert feed.fresh and feed.frame.result.objective == objective

@@ -49,7 +49,8 @@ class Feed(QObject):
 
     @property
     def fresh(self) -> bool:
-        return self._shown == self._wanted
+        # Not ==: after a quick undo, the undone scene's frame may still be on its way.
+        return self._shown is self._wanted
 
     @property
     def busy(self) -> bool:
@@ -103,7 +104,7 @@ class Feed(QObject):
         def end(error: Exception | None) -> None:
             if error is not None and not isinstance(error, StudioError):
                 self.session.report(error)
-            if error is not None and (self._shown != wanted or self._refining):
+            if error is not None and (self._shown is not wanted or self._refining):
                 cause = str(error).splitlines()[-1]
                 note = Note("failed", "This fit could not be finished. {cause}", cause=cause)
                 self._receive(wanted, COARSE, None, Frame(refusal=note))
