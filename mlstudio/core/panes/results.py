@@ -66,9 +66,7 @@ def _confusion(title: str, sample: Sample, predicted: Floats) -> Iterator[Block]
     # With many classes there is room only for their symbols.
     names = sample.labels if len(classes) <= 4 else [""] * count
     pairs = sample.y * count + predicted
-    corner = Cell(
-        _("true ↓  predicted\N{NO-BREAK SPACE}→") if len(classes) <= 3 else "↓ →", "muted"
-    )
+    corner = Cell(_("true ↓  predicted →") if len(classes) <= 2 else _("true ↓"), "muted")
     rows = [[corner, *(Cell(names[k], color=int(k)) for k in classes)]]
     for k in classes:
         rows.append([Cell(names[k], color=int(k))])

@@ -76,7 +76,7 @@ def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) 
     negative, positive = (Cell(scores.sample.labels[k], color=int(k)) for k in found.classes)
     yield Grid(
         [
-            [Cell(_("true ↓  predicted\N{NO-BREAK SPACE}→"), "muted"), negative, positive],
+            [Cell(_("true ↓  predicted →"), "muted"), negative, positive],
             [negative, Cell(f"TN = {tn}", "good"), Cell(f"FP = {fp}", "bad")],
             [positive, Cell(f"FN = {fn}", "bad"), Cell(f"TP = {tp}", "good")],
         ]
