@@ -110,6 +110,12 @@ def summary(fit: "Scheme") -> Iterator[Block]:
                 Tile("correctable", _("Corrects"), codes.correctable(fit.code), help=sure),
             )
         )
+    if fit.parts[0].margins:
+        text = _(
+            "A point’s role is its worst for any learner. It can be on one learner’s wrong side "
+            "and still get the right class."
+        )
+        yield Text(text, "muted")
 
 
 def details(fit: "Scheme", trained: "Trained", plane: "Plane") -> Iterator[Block]:
