@@ -83,9 +83,9 @@ class Monkey:
 
     def place(self, widget):
         if isinstance(widget, Canvas) and len(widget.pixels()) and self.random.random() < 0.5:
-            x, y = self.random.choice(widget.pixels())
-            if widget.view.rect.contains(x, y):
-                return QPointF(x, y)
+            pixel = self.random.choice(widget.pixels())
+            if widget.view.visible(pixel[None], 0)[0]:  # a row with a missing value has no place
+                return QPointF(*pixel)
         x, y = self.random.random(), self.random.random()
         return QPointF(x * widget.width(), y * widget.height())
 

@@ -1,4 +1,7 @@
-"""A short run by default. For a long one, set MONKEY_ACTIONS, and MONKEY_SEED to vary it."""
+"""A short run by default. For a long one, set MONKEY_ACTIONS, and MONKEY_SEED to vary it.
+
+Do not run it with -s, under which pytest-qt overlooks Qt's warnings.
+"""
 
 import os
 import re
@@ -62,7 +65,7 @@ def megabytes():
     return int(status.read_text().split()[1]) * 4096 / 2**20 if status.exists() else 0
 
 
-def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch):
+def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch, capsys):
     monkey, memory = Monkey(studio.window, hand, tmp_path, SEED), []
     monkeypatch.setattr(QFileDialog, "getOpenFileName", monkey.file_to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", monkey.file_to_save)
@@ -76,7 +79,8 @@ def test_the_monkey_breaks_nothing(studio, hand, tmp_path, monkeypatch):
             assert not borrowed_items()
             memory.append(megabytes())
         if count % 2000 == 0:
-            print(count, f"{memory[-1]:.0f} MB,", len(QApplication.allWidgets()), "widgets")
+            with capsys.disabled():
+                print(count, f"{memory[-1]:.0f} MB,", len(QApplication.allWidgets()), "widgets")
     third = len(memory) // 3
     if ACTIONS >= 10_000:  # by a third of the way, every library is loaded and every cache is full
         assert np.median(memory[-third:]) < 1.15 * np.median(memory[third : 2 * third])
