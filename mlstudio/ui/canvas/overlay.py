@@ -9,7 +9,7 @@ from mlstudio.core.canvas.probe import Reading
 from mlstudio.ui.paint.text import CENTRE, draw_plate, draw_wrapped, wrapped
 from mlstudio.ui.theme import Theme
 
-_SPACER, _LONG = "     ", 32
+_SPACER = "     "
 
 
 def draw_card(painter: QPainter, rect: QRectF, at: QPointF, reading: Reading, look: Theme) -> None:
@@ -70,11 +70,11 @@ def _card(
     lines = [
         (reading.title, look.font(bold=True), 1.0),
         (
-            _SPACER.join(_unbroken(f) for f in reading.facts if len(f) < _LONG),
+            _SPACER.join(_unbroken(f) for f in reading.facts if _short(f)),
             look.font("small"),
             1.0,
         ),
-        ("\n".join(fact for fact in reading.facts if len(fact) >= _LONG), look.font("small"), 1.0),
+        ("\n".join(fact for fact in reading.facts if not _short(fact)), look.font("small"), 1.0),
         (reading.remark, look.font("small"), 0.75),
     ]
     sizes = [wrapped(text, font, width) for text, font, _opacity in lines if text]
@@ -90,5 +90,9 @@ def _card(
     return box
 
 
+def _short(fact: str) -> bool:
+    return len(fact.encode()) < 32  # in bytes, so that Chinese counts as wide
+
+
 def _unbroken(fact: str) -> str:
-    return fact.replace(" ", "\N{NO-BREAK SPACE}") if len(fact) < _LONG else fact
+    return fact.replace(" ", "\N{NO-BREAK SPACE}") if _short(fact) else fact
