@@ -168,11 +168,3 @@ def fitted_losses(sample: Sample, origin: Origin | None) -> FittedLosses:
 
 def variants(spec: Spec, key: str, values: Sequence[float]) -> list[Spec]:
     return [spec.but(**{key: value}) for value in values]
-
-
-def validation_curve(sample: Sample, specs: Sequence[Spec], splits: Sequence[Split]) -> Floats:
-    """The held-out error of each spec."""
-    losses = HeldOutLosses(sample, list(splits))
-    for _done in losses.run(specs):
-        pass
-    return losses.of(specs)

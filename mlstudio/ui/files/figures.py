@@ -36,15 +36,6 @@ def render(scene: Scene, path: Path) -> None:
     write_atomically(path, encoded(canvas_drawing(scene, shown), path.suffix.lower()))
 
 
-def scene_png(scene: Scene) -> bytes:
-    """The scene's figure. This fits its models, on the calling thread."""
-    return encoded(canvas_drawing(scene, next(panels(scene, box_for(scene)))), ".png", 1.5)
-
-
-def chart_png(chart: Chart) -> bytes:
-    return encoded(chart_drawing(chart), ".png", 1.5)
-
-
 def box_for(scene: Scene) -> Box:
     """The part of the plane that each canvas of the figure shows."""
     return viewport_of(scene, QRectF(0, 0, *_PLOTS[len(scenes_shown(scene))])).box

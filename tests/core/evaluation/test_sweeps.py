@@ -10,9 +10,9 @@ from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.evaluation.learning import LearningCurve, mixed_order
 from mlstudio.core.evaluation.splits import splits_of
 from mlstudio.core.evaluation.sweeps import (
+    HeldOutLosses,
     affordable,
     sweepable,
-    validation_curve,
     values_of,
     variants,
 )
@@ -40,7 +40,9 @@ def test_a_validation_curve_agrees_with_scikit_learn():
         cv=[(split.train, split.test) for split in splits],
         scoring="neg_mean_squared_error",
     )
-    ours = validation_curve(sample, variants(SQUARES, "l2", PENALTIES), splits)
+    losses, specs = HeldOutLosses(sample, list(splits)), variants(SQUARES, "l2", PENALTIES)
+    list(losses.run(specs))
+    ours = losses.of(specs)
     assert ours == pytest.approx(-theirs.mean(axis=1))
 
 

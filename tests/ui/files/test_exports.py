@@ -20,6 +20,7 @@ from mlstudio.core.files.tables import read_table
 from mlstudio.core.marks import Path
 from mlstudio.core.notes import StudioError
 from mlstudio.ui.files import figures
+from mlstudio.ui.files.formats import encoded
 
 NAMES = ["=1+1", "<b>x</b>", r"a_$\b", '"); print("', "密度"]
 
@@ -151,6 +152,8 @@ def test_names_stay_text_in_the_csv_and_the_report(studio, finish, odd_file, tmp
 def test_a_report_of_any_page(qapp, change):
     scene = changes.change(changes.example(), change)
     *_progress, contents = report.gather(scene, figures.box_for(scene))
-    text = report.report_html(contents, None, figures.chart_png)
+    text = report.report_html(
+        contents, None, lambda chart: encoded(figures.chart_drawing(chart), ".png", 1.5)
+    )
     assert "<h2>Results</h2>" in text
     assert "<h2>Settings</h2>" in text
