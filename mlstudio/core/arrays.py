@@ -38,3 +38,7 @@ def distinct(values: Floats) -> Floats:
     first = ~np.isnan(ordered)
     first[1:] &= ordered[1:] != ordered[:-1]
     return ordered[first]
+
+
+def fractional(values: Floats) -> bool:
+    return bool((np.floor(values) < values).any())

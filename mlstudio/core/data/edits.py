@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlstudio.core.arrays import Ints
+from mlstudio.core.arrays import Ints, fractional
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
@@ -66,7 +66,7 @@ def with_target_kind(data: Dataset, classes: bool) -> Dataset:
     if classes != (column.levels is not None):
         values = column.values
         column = column.as_categories() if classes else column.as_numbers()
-        if len(column.levels or ()) > max(2, len(data) / 2) and (values % 1 > 0).any():
+        if len(column.levels or ()) > max(2, len(data) / 2) and fractional(values):
             text = _(
                 "“{name}” holds measurements, not classes. Choose another target, or a regression "
                 "model.",

@@ -8,7 +8,7 @@ from itertools import compress, count
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask, distinct
+from mlstudio.core.arrays import Floats, Ints, Mask, distinct, fractional
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.files import spelling
@@ -25,10 +25,6 @@ _CHECKED_LEVELS = 200  # for spellings of one word
 _CASE_TELLS = re.compile(r"(?:([a-z])\1)+|(?![yntfm])[a-z]")
 _MEASURE = re.compile(r"[-+−]?[\d.,]+ ?([^\d\s]{1,8})")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
-
-
-def fractional(values: Floats) -> bool:
-    return bool((np.floor(values) < values).any())
 
 
 class Draft:

@@ -15,6 +15,7 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.files.roles import DERIVED
 from mlstudio.core.files.spelling import FORMULA
 from mlstudio.core.i18n import _
+from mlstudio.core.models.solvers.families import sigmoid
 from mlstudio.core.scene import Scene
 
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -49,7 +50,7 @@ def _results(scene: Scene) -> Iterator[Column]:
     if scene.task == "classification" and scores.ndim == 1:
         if trained.fit.log_odds:
             name = _("probability of {name}", name=trained.problem.labels[-1])
-            yield Column(prefix + name, values=np.exp(-np.logaddexp(0, -scores)))
+            yield Column(prefix + name, values=sigmoid(scores))
         else:
             yield Column(prefix + _("score"), values=scores)
     roles = np.full(len(data), 2.0)

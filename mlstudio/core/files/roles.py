@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.arrays import distinct
+from mlstudio.core.arrays import distinct, fractional
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.files.kinds import FEW, fractional
+from mlstudio.core.files.kinds import FEW
 from mlstudio.core.files.spelling import tidy, to_number
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError

@@ -26,6 +26,7 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.i18n import _
 from mlstudio.core.lessons.controls import flattened
 from mlstudio.core.lessons.expressions import UNKNOWN, Fact
+from mlstudio.core.models.solvers.families import sigmoid
 from mlstudio.core.notes import StudioError
 from mlstudio.core.panes.followers import follow
 from mlstudio.core.parameters import resolve
@@ -259,7 +260,7 @@ def _prediction(scene: Scene, X: Floats) -> Iterator[tuple[str, Any]]:
         yield "predicted", answer + (scene.task == "clustering")
     yield from _listed("score", scores[0])
     if trained.fit.log_odds and scores.ndim == 1:
-        yield "probability", Fact(float(np.exp(-np.logaddexp(0, -scores[0]))), share=True)
+        yield "probability", Fact(float(sigmoid(scores[0])), share=True)
 
 
 def _listed(name: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -207,3 +207,12 @@ class Features:
                     limit=limit,
                 )
             )
+
+
+def powers_too_large() -> Refusal:
+    return Refusal(
+        Note(
+            "overflow",
+            "These powers are too large to compute with. Lower the degree, or standardise.",
+        )
+    )

@@ -14,7 +14,7 @@ from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.least_squares import LeastSquaresFit
-from mlstudio.core.models.features import plain_weights
+from mlstudio.core.models.features import plain_weights, powers_too_large
 from mlstudio.core.models.solvers import gradient_descent
 from mlstudio.core.models.solvers.lasso import lasso
 from mlstudio.core.models.solvers.lasso_on_powers import lasso_on_powers
@@ -67,23 +67,14 @@ class SumOfSquares:
         start = None if near is None else self.plain(near)
         w = lasso_on_powers(A, z, l2, l1, self._usable_units(), start)
         if w is None or not self.spectrum.can_hold(w):
-            raise _too_large()
+            raise powers_too_large()
         return w
 
     def _usable_units(self) -> Floats:
         assert self.units is not None
         if not (np.abs(self.units).max() < 1e270 and self.units.diagonal().min() > 1e-270):
-            raise _too_large()
+            raise powers_too_large()
         return self.units
-
-
-def _too_large() -> Refusal:
-    return Refusal(
-        Note(
-            "overflow",
-            "These powers are too large to compute with. Lower the degree, or standardise.",
-        )
-    )
 
 
 def fit(problem: Problem, settings: Settings) -> Fit:

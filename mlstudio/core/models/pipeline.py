@@ -12,7 +12,7 @@ from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.models import wrappers
 from mlstudio.core.models.base import Fit, Problem
-from mlstudio.core.models.features import Features
+from mlstudio.core.models.features import Features, powers_too_large
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Note, Refusal
 
@@ -99,12 +99,7 @@ def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
     )
     X = features(sample.X)
     if not features.linear and (features.swamped or not np.abs(X).max(initial=0) < 1e150):
-        raise Refusal(
-            Note(
-                "overflow",
-                "These powers are too large to compute with. Lower the degree, or standardise.",
-            )
-        )
+        raise powers_too_large()
     labels, colors = tuple(sample.labels[k] for k in classes), tuple(classes.tolist())
     problem = Problem(
         sample.task, X, y, sample.ids, features.names, labels, colors, None, features.units, seed
