@@ -80,9 +80,10 @@ def _parser(name: str | None) -> _Parser:
         )
         add("--features", metavar="A,B", help="by default all other usable columns")
         add("--positive", metavar="CLASS", help="by default the last class in sorted order")
-        add("--encoding", help="such as gbk; by default it is worked out, like the next four")
+        add("--encoding", help="such as gbk; by default it is worked out, like the next five")
         add("--separator", help="such as ; or tab")
         add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
+        add("--day-first", action=argparse.BooleanOptionalAction, help="in dates such as 01/02/24")
         add("--header", action=argparse.BooleanOptionalAction, help="whether the columns are named")
         add("--sheet", help="of a workbook")
     if name in (None, "fit", "evaluate", "compare", "render"):

@@ -111,6 +111,7 @@ class Axis:
     log: bool = False
     share: bool = False  # ticks are percentages
     whole: bool = False  # ticks only at whole numbers
+    time: bool = False  # its numbers are days since 1970-01-01, and its ticks are dates
     names: tuple[str, ...] | None = None  # ticks at 0, 1, 2, … bear these names
     hidden: bool = False
 

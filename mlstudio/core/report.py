@@ -12,7 +12,7 @@ from mlstudio.core.canvas.figure import Panel, panels, scenes_shown
 from mlstudio.core.html import blocks_html, image_html, page, tag
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Refusal
-from mlstudio.core.panes import compare, curves, maths, sidebar
+from mlstudio.core.panes import compare, curves, data_controls, maths, sidebar
 from mlstudio.core.panes.followers import Followers, follow, results_blocks
 from mlstudio.core.scene import Scene
 from mlstudio.core.version import __version__
@@ -54,7 +54,7 @@ def gather(scene: Scene, box: Box) -> Iterator[Progress | Contents]:
         if scene.view["tab"] == "curves":
             yield from finish(_("Curves"), curves.blocks(scene), *curves.controls(scene))
         yield from finish(_("Maths"), maths.blocks(scene))
-    yield Contents(sidebar.data_title(scene.data), shown, sections)
+    yield Contents(data_controls.data_title(scene.data), shown, sections)
 
 
 def report_html(contents: Contents, figure: bytes | None, picture: Callable[[Chart], bytes]) -> str:

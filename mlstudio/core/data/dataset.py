@@ -20,9 +20,12 @@ class Attribute:
     name: str
     levels: tuple[str, ...] | None = None  # the possible values, unless they are numbers
     ordered: bool = False
+    time: bool = False  # its numbers are days since 1970-01-01
 
     @property
     def kind(self) -> str:
+        if self.time:
+            return "time"
         return "numeric" if self.levels is None else "ordinal" if self.ordered else "categorical"
 
 
@@ -88,6 +91,7 @@ class Dataset:
     dealt: int
     positive: str | None = None  # by default, the last class present
     title: str = ""  # a file's name
+    encoding: str = ""  # that the file's text was read in; empty if it has only ASCII
     source: str = ""  # the id of the generator or the bundled table, if it is one
     origin: Origin | None = None
     edited: bool = False

@@ -42,6 +42,7 @@ class ReadOptions:
     sheet: str | None = None
     kinds: Mapping[str, str] = field(default_factory=dict)  # one of KINDS, by column name
     roles: Mapping[str, str] = field(default_factory=dict)  # one of ROLES, by column name
+    day_first: bool | None = None  # whether 01/02/2024 is the first of February
 
 
 class Row(NamedTuple):

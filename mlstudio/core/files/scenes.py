@@ -31,10 +31,11 @@ from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import StudioError
 from mlstudio.core.parameters import resolve
 from mlstudio.core.scene import Scene
+from mlstudio.core.view import MAX_MODELS
 
 SUFFIX = ".mlstudio"
 FORMAT: Literal["mlstudio-scene"] = "mlstudio-scene"
-VERSION = 1
+VERSION = 2
 _STUDENT = "student"  # stands for code, which no file may carry or call for
 _PANES = ("curves", "compare", "experiment")
 _compact = msgspec.json.Encoder(enc_hook=lambda numpy_number: numpy_number.item()).encode
@@ -48,7 +49,7 @@ class SavedModel(Record):
 class SavedScene(Record, kw_only=True):
     format: Literal["mlstudio-scene"]
     version: Annotated[int, Meta(ge=1, le=VERSION)]
-    models: Annotated[tuple[SavedModel, ...], Meta(min_length=1, max_length=view.MAX_MODELS)]
+    models: Annotated[tuple[SavedModel, ...], Meta(min_length=1, max_length=MAX_MODELS)]
     testing: Values = msgspec.field(default_factory=dict)
     view: Values = msgspec.field(default_factory=dict)
     curves: Values = msgspec.field(default_factory=dict)

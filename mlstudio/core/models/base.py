@@ -62,6 +62,7 @@ class Fit:
 
     notes: tuple[Note, ...] = ()
     converged: bool = True
+    failed: bool = False  # the solver blew up, so this is not the model that was asked for
     objective: float | None = None
     linear: tuple[Floats, float] | None = None  # (w, b), if the score is wᵀx + b or a link of it
     class_lines: tuple[Floats, Any] | None = None  # or a row of w and a b for each class's score

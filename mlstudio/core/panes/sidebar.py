@@ -1,19 +1,10 @@
 """The controls at the left: data, model, parameters and testing. Nothing here fits anything."""
 
-from collections.abc import Iterator
-
-from mlstudio.core import view
-from mlstudio.core.blocks import Block, Button, Checklist, Control, Fold, Heading, Picker, Text
-from mlstudio.core.canvas.layout import can_project, layout_of
-from mlstudio.core.changes import BLANKS
-from mlstudio.core.data.bundled import BUNDLED
-from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.data.generators import GENERATORS
-from mlstudio.core.i18n import N_, _
+from mlstudio.core.blocks import Block, Control, Fold, Heading, Picker
+from mlstudio.core.i18n import _
 from mlstudio.core.models import all_models, model_named
 from mlstudio.core.models.base import Model
-from mlstudio.core.panes import testing
-from mlstudio.core.parameters import Choice
+from mlstudio.core.panes import data_controls, testing
 from mlstudio.core.scene import Scene
 
 _FIRST_CHOICES = {
@@ -24,77 +15,16 @@ _FIRST_CHOICES = {
 
 
 def blocks(scene: Scene) -> list[Block]:
-    shown = [Heading(_("Data")), *_data(scene), Heading(_("Model")), _picker(scene)]
+    shown = [
+        Heading(_("Data")),
+        *data_controls.controls(scene),
+        Heading(_("Model")),
+        _picker(scene),
+    ]
     shown += _parameters(scene)
     if scene.task in ("classification", "regression"):
         shown += [Heading(_("Testing")), *testing.controls(scene)]
     return shown
-
-
-def data_title(data: Dataset) -> str:
-    if data.source in BLANKS:
-        return _(BLANKS[data.source])
-    entry = GENERATORS.get(data.source) or BUNDLED.get(data.source)
-    return _(entry.title) if entry else data.title or _("Your data")
-
-
-def _data(scene: Scene) -> Iterator[Block]:
-    data = scene.data
-    sections = {
-        _("Classification"): [g.id for g in GENERATORS.values() if g.task == "classification"],
-        _("Regression"): [g.id for g in GENERATORS.values() if g.task == "regression"],
-    }
-    options = {name: _(title) for name, title in BLANKS.items()}
-    for heading, names in sections.items():
-        options |= {f"#{heading}": heading} | {name: _(GENERATORS[name].title) for name in names}
-    options |= {"#tables": _("Tables")} | {name: _(entry.title) for name, entry in BUNDLED.items()}
-    source = data.source if data.source in options else ""
-    if not source:
-        options = {"": data_title(data), **options}
-    headings = tuple(key for key in options if key.startswith("#"))
-    menu = Choice("data", "", "", options, verbatim=True, headings=headings, help=N_("Data"))
-    if data.origin:
-        about = _("Draw fresh points from the same distribution.")
-        afresh = {"data.seed": (data.origin.settings["seed"] + 1) % 2**31}
-        yield Button(_("New sample"), afresh, about, corner=True)
-    yield Control("data", menu, source)
-    if data.origin:
-        settings = data.origin.settings
-        for parameter in GENERATORS[data.origin.generator].parameters:
-            if not parameter.hidden:
-                yield Control(f"data.{parameter.key}", parameter, settings[parameter.key])
-    elif data.title:
-        yield from _table(scene)
-
-
-def _table(scene: Scene) -> Iterator[Block]:
-    data, layout = scene.data, layout_of(scene)
-
-    def menu(path: str, label: str, names: list[str], value: str) -> Control:
-        options = {name: name for name in names}
-        return Control(path, Choice(path, label, "", options, verbatim=True), value)
-
-    yield Text(
-        _("Rows: {rows:,}. Columns: {count}.", rows=len(data), count=len(data.columns)), "muted"
-    )
-    yield from (Text(note.text, "muted") for note in data.notes)
-    names = [column.name for column in data.columns]
-    others = [name for name in names if name != data.target]
-    shown: list[Block] = [menu("data.target", N_("Predict"), names, data.target or "")]
-    if data.labels:
-        positive = data.positive or data.labels[-1]
-        shown.append(menu("data.positive", N_("Positive class"), list(data.labels), positive))
-    if (len(data.features) > 2 and can_project(data)) or not layout.columns:
-        shown.append(Control("view.projection", view.PROJECTION, scene.view["projection"]))
-    if layout.columns:
-        shown.append(menu("view.x", N_("Across"), names, layout.x.label))
-        if data.task != "regression":
-            shown.append(menu("view.y", N_("Up"), names, layout.y.label))
-    shown.append(Checklist("data.features", _("Train on"), tuple(others), data.features))
-    if data.source in BUNDLED:
-        shown.append(Text(_(BUNDLED[data.source].credit), "muted"))
-    title = _("Attributes: {used} of {count}", used=len(data.features), count=len(others))
-    yield Fold(title, tuple(shown))
 
 
 def _picker(scene: Scene) -> Picker:

@@ -152,7 +152,7 @@ class Exports(QObject):
         self.window.documents.keeper.run(partial(write_atomically, path, content), written)
 
     def _ask(self, suffix: str, export: Callable[[Path], None], name: str = "") -> None:
-        from mlstudio.core.panes.sidebar import data_title
+        from mlstudio.core.panes.data_controls import data_title
 
         scene = self.session.scene
         title = data_title(scene.data)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.history import MAX_STEPS, same_work
-from mlstudio.core.panes.sidebar import data_title
+from mlstudio.core.panes.data_controls import data_title
 from mlstudio.core.scene import Scene
 
 if TYPE_CHECKING:

@@ -120,7 +120,7 @@ def edited(document, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (["version"], 2, "newer version"),
+        (["version"], 3, "newer version"),
         (["format"], "other", "not an ML Studio scene"),
         (["surprise"], 1, "surprise"),
         (["models"], [], "models"),
