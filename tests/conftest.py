@@ -22,13 +22,23 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def outside_folder(name):
+    folder = Path(__file__).resolve().parents[2] / "shared" / name
+    if not folder.is_dir():
+        pytest.skip(f"shared/{name} is not beside this checkout")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of outside data, which is read in place."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "reference"
-    if not folder.is_dir():
-        pytest.skip("the reference data is not beside this checkout")
-    return folder
+    return outside_folder("reference")
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The folder of made-up tables that are shaped like real course files."""
+    return outside_folder("cases")
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from mlstudio.core.arrays import Ints
+from mlstudio.core.i18n import _
 from mlstudio.core.marks import Mark, Style
+from mlstudio.core.notes import Note
 from mlstudio.core.numerals import number, percent
 from mlstudio.core.parameters import Parameter
 
@@ -205,3 +207,9 @@ class Stale(Block):
     """A block from an earlier scene, which is shown dimmed until its successor arrives."""
 
     block: Block
+
+
+def note_blocks(note: Note, tone: Tone = "note") -> list[Block]:
+    """Its sentence, and a button for each of its remedies."""
+    buttons = (Button(_(remedy.label), remedy.changes) for remedy in note.remedies)
+    return [Text(note.text, tone), *buttons]

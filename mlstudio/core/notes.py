@@ -1,9 +1,16 @@
 """Trouble as values: notes that accompany an answer, and errors that replace one."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlstudio.core.i18n import _
+
+
+class Remedy(NamedTuple):
+    """A button beside a note."""
+
+    label: str  # marked with N_
+    changes: Mapping[str, Any]  # new values by path: see `changes.py`
 
 
 class Note:
@@ -11,6 +18,12 @@ class Note:
 
     def __init__(self, code: str, template: str, /, **values: object) -> None:
         self.code, self.template, self.values = code, template, values
+        self.remedies: tuple[Remedy, ...] = ()
+
+    def with_remedy(self, *remedies: Remedy) -> "Note":
+        note = Note(self.code, self.template, **self.values)
+        note.remedies = (*self.remedies, *remedies)
+        return note
 
     @property
     def text(self) -> str:
@@ -20,7 +33,8 @@ class Note:
         """The same note, after the column that it names has been given another name."""
         if (old := str(self.values.get("name"))) not in names:
             return self
-        return Note(self.code, self.template, **{**self.values, "name": names[old]})
+        note = Note(self.code, self.template, **{**self.values, "name": names[old]})
+        return note.with_remedy(*self.remedies)
 
     def __repr__(self) -> str:
         return f"Note({self.code!r}, {self.text!r})"
