@@ -46,9 +46,8 @@ def gather(scene: Scene, box: Box) -> Iterator[Progress | Contents]:
         yield from finish(_("Results"), compare.blocks(scene), *compare.controls(scene))
     else:
         frame, followers = shown[0].frame, [Followers(), *follow(scene)][-1]
-        notes = [frame.refusal.text] if frame.refusal else frame.notes
         results = results_blocks(scene, frame, followers, Followers())
-        sections[_("Results")] = [*(Text(note, "note") for note in notes), *results]
+        sections[_("Results")] = [*(Text(note.text, "note") for note in frame.messages), *results]
     sections[_("Settings")] = _settings(scene)
     if scene.view["page"] == "explore" and shown[0].frame.result:
         if scene.view["tab"] == "curves":

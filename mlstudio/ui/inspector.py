@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from mlstudio.core.blocks import Text
+from mlstudio.core.blocks import Block, note_blocks
 from mlstudio.core.i18n import _
 from mlstudio.core.view import TABS
 from mlstudio.ui.blocks.view import BlockPane
@@ -30,7 +30,7 @@ class Inspector(QFrame):
         self.tab_bar.setLayout(column(row(*buttons, None, gap=0, pad=(7, 0)), rule(), gap=0))
         self.panes: dict[str, QWidget] = {}
         self.notes = BlockPane(session)
-        self._noted: list[str] = []
+        self._noted: list[Block] = []
         self.notes.hide()
         layout = column(self.tab_bar, self.stack, self.notes, gap=0)
         layout.setStretch(1, 1)
@@ -89,9 +89,10 @@ class Inspector(QFrame):
     def _show_notes(self) -> None:
         frame = self.feed.frame
         notes = frame.notes if self.session.scene.view["page"] == "explore" else []
-        if notes != self._noted:
-            self._noted = notes
-            self.notes.set_blocks([Text(note, "note") for note in notes])
+        blocks = [block for note in notes for block in note_blocks(note)]
+        if blocks != self._noted:
+            self._noted = blocks
+            self.notes.set_blocks(blocks)
             self.notes.setVisible(bool(notes))
             self._fit_notes()
 

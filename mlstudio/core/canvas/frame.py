@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from mlstudio.core import analysis, player
+from mlstudio.core import analysis, player, remedies
 from mlstudio.core.arrays import Box, Floats, Ints
 from mlstudio.core.blocks import Block, Group, Tile
 from mlstudio.core.canvas import shading
@@ -49,7 +49,7 @@ class Playback:
 @dataclass(eq=False)
 class Frame:
     marks: list[Mark] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     captions: list[str] = field(default_factory=list)  # on what the picture shows
     refusal: Note | None = None
     result: Record | None = None
@@ -60,6 +60,11 @@ class Frame:
     held_out: Ints | None = None  # ids of the rows to draw hollow
     clusters: tuple[Ints, Ints] | None = None  # ids, and the cluster whose colour each takes
     exact: bool = True  # a finer grid would draw the same
+
+    @property
+    def messages(self) -> list[Note]:
+        """Why there is no fit, or else the notes on it."""
+        return [self.refusal] if self.refusal else self.notes
 
 
 def plane_of(scene: Scene, trained: Trained, box: Box, shape: tuple[int, int] = COARSE) -> Plane:
@@ -83,7 +88,8 @@ def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:
                 _add_attempt(frame, scene, box)
         except Refusal as refusal:
             evidence = refusal.evidence(layout_of(scene)) if refusal.evidence else ()
-            frame = Frame(list(evidence), refusal=refusal.note, held_out=frame.held_out)
+            note = remedies.offered(scene, refusal.note)
+            frame = Frame(list(evidence), refusal=note, held_out=frame.held_out)
         if scene.view["truth"]:
             frame.marks += _truth(scene, box, shape)
             frame.exact = False
@@ -124,7 +130,7 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
     groups = tuple(fit.groups())
     frame.result, frame.training = outcome.report(), results.training_tile(outcome)
-    frame.notes += [note.text for note in outcome.notes]
+    frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
     frame.exact = scene.task == "regression" or (fit.straight and plane.affine and shape == COARSE)
     frame.marks += shading.picture(trained, plane)
     if view["workings"]:

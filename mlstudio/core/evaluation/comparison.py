@@ -15,7 +15,7 @@ from mlstudio.core.evaluation.significance import ALPHA, holm
 from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.i18n import _
 from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal, StudioError
+from mlstudio.core.notes import Note, Refusal, Remedy, StudioError
 from mlstudio.core.numerals import number
 from mlstudio.core.parameters import Settings
 from mlstudio.core.view import MAX_MODELS
@@ -109,7 +109,10 @@ class Contest:
 
 
 def _about(model: int, note: Note) -> Note:
-    return Note(note.code, "Model {number}: {reason}", number=model, reason=Refusal(note))
+    """The note with its model's number. Its buttons change that model, whichever is active."""
+    named = Note(note.code, "Model {number}: {reason}", number=model, reason=Refusal(note))
+    aimed = (Remedy(r.label, {"view.active": model - 1, **r.changes}) for r in note.remedies)
+    return named.with_remedy(*aimed)
 
 
 def _design_notes(splits: Splits, pairs: int, by_row: bool) -> Iterator[Note]:

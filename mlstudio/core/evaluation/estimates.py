@@ -174,7 +174,7 @@ class Trial:
                 number=number + 1,
                 reason=Refusal(refusal.note),
             )
-            raise Refusal(note) from None
+            raise Refusal(note.with_remedy(*refusal.note.remedies)) from None
         return score_rows(trained, self.sample, split, number)
 
     def _notes(self, parts: Sequence[Scored], loss: float) -> Iterator[Note]:

@@ -31,6 +31,7 @@ from mlstudio.core.marks import Boxes, Mark, Rule
 from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import number, percent
 from mlstudio.core.parameters import Choice, Switch, resolve
+from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
 from mlstudio.core.view import MAX_MODELS
 
@@ -97,7 +98,7 @@ def blocks(scene: Scene) -> Iterator[list[Block]]:
                 yield [*(early or waiting), Progress(done, contest.total)]
         yield _page(scene, contest.result(threshold))
     except Refusal as refusal:
-        yield [Text(str(refusal), "note")]
+        yield remarks(scene, [refusal.note])
 
 
 def _page(scene: Scene, found: Comparison) -> list[Block]:
@@ -111,7 +112,7 @@ def _page(scene: Scene, found: Comparison) -> list[Block]:
         *_differences(pair, found.by_row, classes),
         *_tests(pair, alpha),
         *_table(pair),
-        *(Text(note.text, "muted") for note in (*notes_on([pair]), *found.notes)),
+        *remarks(scene, (*notes_on([pair]), *found.notes), "muted"),
     ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mlstudio.core import remedies
 from mlstudio.core.blocks import Block, Heading, Progress, Stale, Text, Tile, Tiles
 from mlstudio.core.canvas.frame import Frame, plane_of, shown_model
 from mlstudio.core.canvas.layout import box_of
@@ -56,7 +57,7 @@ def follow(scene: Scene) -> Iterator[Followers]:
         found = estimate(scene.data, scene.spec, scene.testing, threshold)
         value = found.loss
     except Refusal as refusal:
-        value, remarks = None, (*remarks, Text(str(refusal), "muted"))
+        value, remarks = None, (*remarks, *remedies.remarks(scene, [refusal.note], "muted"))
     held_out = replace(_held_out_tile(scene), value=value)
     yield (known := replace(known, held_out=held_out, remarks=remarks, testing=tuple(blocks)))
     blocks = []

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Block, Progress, Text, Tile
+from mlstudio.core.blocks import Axis, Block, Progress, Tile
 from mlstudio.core.cancel import Pace
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Path
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import number, percent
+from mlstudio.core.remedies import remarks
+from mlstudio.core.scene import Scene
 
 Pane = Iterator[list[Block]]
 
@@ -55,10 +57,6 @@ def loss_paths(
     return [path for path in paths if not np.isnan(path.points[:, 1]).all()]
 
 
-def remarks(notes: Iterable[Note]) -> list[Block]:
-    return [Text(note.text, "note") for note in notes]
-
-
 def in_progress(work: Iterable[int], total: int, show: Callable[[], list[Block]] = list) -> Pane:
     """Do `work`, which yields how much is done. If it takes long, `show` what there is so far."""
     pace = Pace()
@@ -67,8 +65,8 @@ def in_progress(work: Iterable[int], total: int, show: Callable[[], list[Block]]
             yield [*show(), Progress(done, total)]
 
 
-def or_refusal(pane: Pane) -> Pane:
+def or_refusal(scene: Scene, pane: Pane) -> Pane:
     try:
         yield from pane
     except Refusal as refusal:
-        yield remarks([refusal.note])
+        yield remarks(scene, [refusal.note])

@@ -36,9 +36,9 @@ from mlstudio.core.panes.loss_charts import (
     loss_text,
     loss_tile,
     or_refusal,
-    remarks,
 )
 from mlstudio.core.parameters import Settings
+from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
 
 MAX_DOTS = 2_000
@@ -145,7 +145,7 @@ def caption(scene: Scene) -> str:
 def details(scene: Scene) -> Pane:
     if scene.testing["method"] == "none" or scene.task not in ("classification", "regression"):
         return iter([[]])
-    return or_refusal(_details(scene))
+    return or_refusal(scene, _details(scene))
 
 
 def _details(scene: Scene) -> Pane:
@@ -176,7 +176,7 @@ def _estimate_blocks(scene: Scene, trial: Trial, true: float | None) -> Iterator
     yield _measure_tiles(found)
     if len(found.measures.classes) > 2:
         yield Text(_("These are macro averages over the classes."), "muted")
-    yield from remarks(found.notes)
+    yield from remarks(scene, found.notes)
     if len(trial.splits) > 1:
         yield _chart(scene, found, len(trial.splits), true)
         with np.errstate(all="ignore"):

@@ -18,15 +18,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from mlstudio.core.arrays import Floats
+from mlstudio.core.blocks import Changes
 from mlstudio.core.canvas.frame import own_line
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Handle, Mark, Rings
+from mlstudio.core.notes import Note
 from mlstudio.core.scene import Scene
 from mlstudio.ui import theme
 from mlstudio.ui.canvas import keyboard, overlay, tools
 from mlstudio.ui.canvas.feed import Feed
 from mlstudio.ui.canvas.layers import Layers
+from mlstudio.ui.canvas.remedies import RemedyButtons
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.canvas import paint_canvas, viewport_of
 from mlstudio.ui.paint.painter import MarkPainter, handle_pixel
@@ -36,6 +39,7 @@ from mlstudio.ui.widgets import countdown
 
 _FINE = 2.5  # pixels between the samples of a field at rest
 _QUICK, _WAIT = 0.06, 22  # seconds for a fit; milliseconds to wait for one
+_MOST_NOTES = 2
 _CURSORS = {"pan": Qt.CursorShape.OpenHandCursor, "select": Qt.CursorShape.ArrowCursor}
 
 
@@ -49,7 +53,8 @@ class Canvas(QWidget):
         self.view = viewport_of(self.scene, QRectF(self.rect()))
         self.gesture: tools.Gesture | None = None
         self.pointer: QPointF | None = None
-        self.show_notes = False  # here too, for when the pane beside it is folded away
+        self._show_notes = False
+        self.remedies = RemedyButtons(self, self._remedy)
         self.painted: object = None  # the frame that is on the screen
         self._keyed, self._radius = False, symbols.RADIUS
         self._picture, self._pictured = QPixmap(), tuple[Any, ...]()
@@ -62,10 +67,20 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(_("Canvas"))
         self.setMinimumSize(px(120), px(100))
-        self.feed.framed.connect(self.update)
-        self.feed.updated.connect(self.update)
+        self.feed.framed.connect(self._refresh)
+        self.feed.updated.connect(self._refresh)
         layers.updated.connect(self.update)
         session.pointed.connect(self.update)
+
+    @property
+    def show_notes(self) -> bool:
+        """Whether the notes are written here, as they are when the pane beside it is folded."""
+        return self._show_notes
+
+    @show_notes.setter
+    def show_notes(self, shown: bool) -> None:
+        self._show_notes = shown
+        self._refresh()
 
     def show_scene(self, scene: Scene) -> None:
         self.scene, self._pixels = scene, None
@@ -183,6 +198,7 @@ class Canvas(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_scene(self.scene)
+        self._refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._soon.stop()
@@ -225,11 +241,26 @@ class Canvas(QWidget):
             if len(ids):
                 yield Rings(layout.locate(ids), style="accent", halo=True)
 
+    def _notes(self) -> list[Note]:
+        frame = self.feed.frame
+        return frame.messages[:_MOST_NOTES] if frame.refusal or self.show_notes else []
+
+    def _words(self) -> tuple[list[str], list[str]]:
+        captions = [_("Fitting…")] if self.feed.overdue else self.feed.frame.captions
+        return captions, [note.text for note in self._notes()]
+
+    def _refresh(self) -> None:
+        boxes = overlay.caption_boxes(self.view.rect, *self._words(), theme.current())
+        top = max((box.bottom() for box in boxes), default=0) + px(6)
+        self.remedies.show([remedy for note in self._notes() for remedy in note.remedies], top)
+        self.update()
+
+    def _remedy(self, changes: Changes) -> None:
+        self.session.change({"view.active": self.scene.active, **changes})
+
     def _paint_words(self, painter: QPainter) -> None:
-        frame, reading, look = self.feed.frame, self.feed.reading, theme.current()
-        notes = [frame.refusal.text] if frame.refusal else frame.notes[: 2 * self.show_notes]
-        captions = [_("Fitting…")] if self.feed.overdue else frame.captions
-        overlay.draw_captions(painter, self.view.rect, captions, notes, look)
+        reading, look = self.feed.reading, theme.current()
+        overlay.draw_captions(painter, self.view.rect, *self._words(), look)
         if reading and self.pointer is not None:
             row_id = self.gesture.row_id if self.gesture else self.feed.aimed_row
             if row_id is None:

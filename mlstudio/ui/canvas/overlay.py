@@ -1,6 +1,6 @@
 """Words on top of the canvas: the card for a point, the probe's tag, captions and refusals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
@@ -46,19 +46,29 @@ def draw_tag(painter: QPainter, rect: QRectF, at: QPointF, reading: Reading, loo
 def draw_captions(
     painter: QPainter, rect: QRectF, captions: Sequence[str], notes: Sequence[str], look: Theme
 ) -> None:
-    top, pad = rect.top() + look.px(8), look.px(8)
-    for text in (*captions, *notes):
+    pad = look.px(8)
+    for text, box in zip(
+        (*captions, *notes), caption_boxes(rect, captions, notes, look), strict=True
+    ):
         plate, ink, role = (
             ("note", "note ink", "body") if text in notes else ("card", "muted", "small")
         )
-        font = look.font(role)
-        size = wrapped(text, font, min(rect.width() - look.px(120), look.px(520)))
-        box = QRectF(
-            0, top, size.width() + 2 * pad + 1, size.height() + pad * (1 + (text in notes))
-        )
-        box.moveLeft(rect.center().x() - box.width() / 2)
         draw_plate(painter, box, look.color(plate, 0.92), look.px(6))
-        draw_wrapped(painter, box.adjusted(pad, 0, -pad, 0), text, font, look.color(ink), CENTRE)
+        inner = box.adjusted(pad, 0, -pad, 0)
+        draw_wrapped(painter, inner, text, look.font(role), look.color(ink), CENTRE)
+
+
+def caption_boxes(
+    rect: QRectF, captions: Sequence[str], notes: Sequence[str], look: Theme
+) -> Iterator[QRectF]:
+    """One under another, from the top of `rect`."""
+    top, pad = rect.top() + look.px(8), look.px(8)
+    for text in (*captions, *notes):
+        role, spare = ("body", 2 * pad) if text in notes else ("small", pad)
+        size = wrapped(text, look.font(role), min(rect.width() - look.px(120), look.px(520)))
+        box = QRectF(0, top, size.width() + 2 * pad + 1, size.height() + spare)
+        box.moveLeft(rect.center().x() - box.width() / 2)
+        yield box
         top = box.bottom() + look.px(4)
 
 

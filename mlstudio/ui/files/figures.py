@@ -95,7 +95,7 @@ def _paint_panel(painter: QPainter, plot: QRectF, scene: Scene, panel: Panel) ->
 
 def _captions(panel: Panel) -> list[str]:
     frame, step = panel.frame, panel.frame.playback
-    lines = [*frame.captions, *([frame.refusal.text] if frame.refusal else frame.notes)]
+    lines = [*frame.captions, *(note.text for note in frame.messages)]
     if step and step.index >= 0:
         place = _("Step {number:,} of {last:,}", number=step.number, last=step.last)
         lines.insert(0, f"{place}  ·  {step.sentence}")

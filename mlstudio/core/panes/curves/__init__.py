@@ -39,7 +39,7 @@ def blocks(scene: Scene) -> Pane:
     if not settings["kind"]:
         text = _("Curves show errors, and this model predicts no target. Choose one that does.")
         return iter([[Text(text, "muted")]])
-    return or_refusal(_job(scene, settings))
+    return or_refusal(scene, _job(scene, settings))
 
 
 def _job(scene: Scene, settings: Settings) -> Pane:

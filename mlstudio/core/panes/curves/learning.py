@@ -16,9 +16,9 @@ from mlstudio.core.panes.loss_charts import (
     loss_axis,
     loss_paths,
     loss_tile,
-    remarks,
 )
 from mlstudio.core.parameters import Settings
+from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
 
 
@@ -49,4 +49,4 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         "If the curves meet at a high error, only a more flexible model can help."
     )
     shown = [*show(), Tiles(tiles), Text(advice, "muted"), *threshold_remark(scene)]
-    yield [*shown, *gaps(curve.refusal), *remarks(curve.notes)]
+    yield [*shown, *gaps(scene, curve.refusal), *remarks(scene, curve.notes)]

@@ -15,8 +15,9 @@ from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import percent, tex
 from mlstudio.core.panes.curves.scores import Scores, scores_of
 from mlstudio.core.panes.curves.thresholds import threshold_blocks
-from mlstudio.core.panes.loss_charts import Pane, remarks
+from mlstudio.core.panes.loss_charts import Pane
 from mlstudio.core.parameters import Settings
+from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
 
 
@@ -34,7 +35,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         predicted = np.concatenate([part.predicted(threshold) for part in scores.parts])
         found = measure(tested, predicted, sample.classes())
         shown = _two(found, scores, threshold, settings)
-    yield [*shown, *remarks(found.notes), scores.statement()]
+    yield [*shown, *remarks(scene, found.notes), scores.statement()]
 
 
 def _numbers(found: Measures, scores: Scores) -> Iterator[Block]:

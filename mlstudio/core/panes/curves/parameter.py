@@ -31,9 +31,9 @@ from mlstudio.core.panes.loss_charts import (
     loss_axis,
     loss_paths,
     loss_tile,
-    remarks,
 )
 from mlstudio.core.parameters import Integer, Number, Settings
+from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
 
 VALUES = 31
@@ -98,12 +98,13 @@ class Sweep:
             yield Text(_("The left edge of the chart stands for 0."), "muted")
 
 
-def gaps(refusal: Note | None) -> list[Block]:
+def gaps(scene: Scene, refusal: Note | None) -> list[Block]:
     if refusal is None:
         return []
-    return [
-        Text(_("Where the curve is broken, no fit exists. {reason}", reason=refusal.text), "note")
-    ]
+    note = Note(
+        refusal.code, "Where the curve is broken, no fit exists. {reason}", reason=Refusal(refusal)
+    )
+    return remarks(scene, [note.with_remedy(*refusal.remedies)])
 
 
 def threshold_remark(scene: Scene) -> list[Block]:
@@ -139,8 +140,8 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         if (at := best(sweep.parameter, sweep.values, true, sample)) is not None:
             tiles.append(Tile("best_true_value", _("Truly best"), sweep.values[at]))
         shown.append(Tiles(tuple(tiles)))
-    shown += [*threshold_remark(scene), *gaps(refusal or held_out.refusal(specs))]
-    yield [*shown, *remarks(held_out.notes)]
+    shown += [*threshold_remark(scene), *gaps(scene, refusal or held_out.refusal(specs))]
+    yield [*shown, *remarks(scene, held_out.notes)]
 
 
 def sweep_blocks(scene: Scene) -> Pane:

@@ -63,7 +63,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         Tiles(tuple(tiles)),
         Button(_("Use {value}", value=value), changes, _("Set the parameter to the chosen value.")),
         *threshold_remark(scene),
-        *gaps(search.refusal(specs)),
+        *gaps(scene, search.refusal(specs)),
     ]
 
 

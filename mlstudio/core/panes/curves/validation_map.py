@@ -14,8 +14,9 @@ from mlstudio.core.marks import Field, Labels, Mark, PairHandle, Path
 from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import number
 from mlstudio.core.panes.curves.parameter import Sweep, gaps, threshold_remark
-from mlstudio.core.panes.loss_charts import Pane, in_progress, loss_tile, remarks
+from mlstudio.core.panes.loss_charts import Pane, in_progress, loss_tile
 from mlstudio.core.parameters import Settings
+from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
 
 SIDE = 7
@@ -69,7 +70,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     )
     adopt = Button(_("Use the best pair"), {f"model.{key}": chosen[key] for key in keys})
     shown = [*show(Path(cells[at] + _OUTLINE, style="boundary")), Tiles(tiles), adopt]
-    yield [*shown, *threshold_remark(scene), *gaps(refusal), *remarks(held_out.notes)]
+    yield [*shown, *threshold_remark(scene), *gaps(scene, refusal), *remarks(scene, held_out.notes)]
 
 
 def _cell_of(scene: Scene, sweep: Sweep) -> float:

@@ -1,0 +1,31 @@
+from PySide6.QtWidgets import QPushButton
+
+from mlstudio.core import analysis, changes
+from mlstudio.core.notes import Note, Refusal, Remedy
+
+
+def test_remedies_are_clicked_on_the_canvas_and_under_the_results(open_studio, hand, monkeypatch):
+    train = analysis.train
+
+    def fussy(sample, spec):
+        if spec.settings["C"] == 7:
+            raise Refusal(Note("none", "No fit.").with_remedy(Remedy("Mend", {"model.C": 6})))
+        trained = train(sample, spec)
+        if spec.settings["C"] == 6:
+            trained.fit.notes = (Note("poor", "Poor.").with_remedy(Remedy("More", {"model.C": 5})),)
+        return trained
+
+    monkeypatch.setattr(analysis, "train", fussy)
+    studio = open_studio(changes.change(changes.example(), {"model.C": 7}))
+    workspace, session = studio.window.workspace, studio.window.session
+    (button,) = workspace.canvas.remedies.buttons
+    assert button.isVisible() and workspace.canvas.rect().contains(button.geometry())
+    hand.click(button)
+    studio.wait()
+    assert session.scene.spec.settings["C"] == 6 and not workspace.canvas.remedies.buttons
+    workspace.show_inspector(False)
+    assert [button.text() for button in workspace.canvas.remedies.buttons] == ["More"]
+    workspace.show_inspector(True)
+    hand.click(workspace.inspector.notes.findChild(QPushButton))
+    studio.wait()
+    assert session.scene.spec.settings["C"] == 5 and not workspace.inspector.notes.isVisible()
