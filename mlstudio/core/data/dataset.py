@@ -2,7 +2,8 @@
 
 import os
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,25 @@ from mlstudio.core.parameters import Settings
 
 Task: TypeAlias = Literal["classification", "regression", "clustering", "density"]
 MAX_CLASSES = 50
+EPOCH = datetime(1970, 1, 1)
+_MILLISECONDS_A_DAY = 86_400_000
+
+
+def date_text(days: float) -> str:
+    """2020-01-05, with the time of day unless that is midnight."""
+    try:
+        moment = EPOCH + timedelta(milliseconds=round(days * _MILLISECONDS_A_DAY))
+    except OverflowError:  # a point was dragged, or a line drawn, beyond the calendar
+        return f"{days:g}"
+    return moment.isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(" 00:00:00")
+
+
+class Written(NamedTuple):
+    """Cells as their file had them, where `Column.text` may differ: 007, $5, “unknown”."""
+
+    ids: Ints
+    values: Floats  # that they were read as; a cell with another value has been edited since
+    texts: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +52,7 @@ class Attribute:
 @dataclass(frozen=True, eq=False)
 class Column(Attribute):
     values: Floats = field(kw_only=True)  # numbers, or positions in `levels`; NaN where missing
+    written: Written | None = field(default=None, kw_only=True, repr=False)
 
     def text(self, value: float) -> str:
         """One of its values as it would be typed."""
@@ -39,6 +60,8 @@ class Column(Attribute):
             return ""
         if self.levels is not None:
             return self.levels[int(value)]
+        if self.time:
+            return date_text(value)
         return repr(float(value) + 0.0).removesuffix(".0")
 
     def as_categories(self) -> "Column":
@@ -52,7 +75,7 @@ class Column(Attribute):
     def as_numbers(self) -> "Column":
         """The numbers that its levels spell."""
         if self.levels is None:
-            return self
+            return replace(self, time=False) if self.time else self
         numbers = np.full(len(self.levels) + 1, np.nan)
         codes = np.nan_to_num(self.values, nan=-1).astype(int)
         for code in np.unique(codes[codes >= 0]):
@@ -126,6 +149,19 @@ class Dataset:
         return (
             "target" if name == self.target else "feature" if name in self.features else "ignored"
         )
+
+    def as_written(self, column: Column) -> dict[int, str]:
+        """By row, the file's own text of cells that were set aside or could not be read."""
+        if column.written is None:
+            return {}
+        ids, values, texts = column.written
+        kept = np.flatnonzero(np.isin(ids, self.ids))
+        rows = self.rows(ids[kept])
+        now, then = column.values[rows], values[kept]
+        same = np.isnan(now) & np.isnan(then)
+        if self.role(column.name) == "ignored":
+            same |= now == then
+        return {int(row): texts[k] for row, k in zip(rows[same], kept[same], strict=True)}
 
     @property
     def task(self) -> Task:

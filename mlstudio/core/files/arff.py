@@ -1,14 +1,11 @@
 """Weka's ARFF, dense and sparse."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 
-import numpy as np
-
-from mlstudio.core.arrays import Mask
-from mlstudio.core.files import bulk
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Parsed, Reading, Row
+from mlstudio.core.files.reading import CHUNK_CELLS, SHOWN_ROWS, Chunk, Reading, Row
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import short, tidy
 from mlstudio.core.i18n import _
@@ -29,65 +26,41 @@ def recognises(start: str) -> bool:
 
 def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     reading.format, reading.decimal = "arff", "."
-    _read_declarations(reading, text)
-    reading.shown = []
-    width, rows = len(reading.names), list[Row]()
+    statements = _statements(text)
+    _read_declarations(reading, statements)
     # A sparse row leaves out zeros, and a category's zero is its first level.
-    zeros = [(reading.levels.get(j) or ["0"])[0] for j in range(width)]
-    plain = np.array([reading.kinds[j] == "numeric" for j in range(width)])
-    while text.peek() and not (reading.glance and reading.shown):
-        first, block = text.line, text.take(bulk.CHARACTERS_PER_COLUMN * width)
-        if reading.shown and width > 1 and (columns := _in_bulk(block, plain)):
-            yield Chunk(range(first, text.line), columns)
-            continue
-        for line, content in _statements(block, first):
-            rows.append(Row(line, _row(content, zeros, line)))
-            if len(reading.shown) < SHOWN_ROWS:
-                reading.shown.append(rows[-1])
-            if len(rows) * width > 200_000:
-                yield Chunk.of(rows)
-                rows = []
-        yield Chunk.of(rows)
-        rows = []
+    zeros = [(reading.levels.get(j) or ["0"])[0] for j in range(len(reading.names))]
+    rows = (Row(line, _row(content, zeros, line)) for line, content in statements)
+    while block := list(islice(rows, 50 + CHUNK_CELLS // len(zeros))):
+        reading.shown = block[:SHOWN_ROWS]
+        yield Chunk.of(block)
+        if reading.glance:
+            return
 
 
-def _in_bulk(block: str, plain: Mask) -> Sequence[Sequence[str] | Parsed] | None:
-    if any(sign in block for sign in '"\\%{') or not (simple := bulk.unquoted(block, ",", "'")):
-        return None
-    return bulk.parse(simple, ",", plain, ".") or bulk.split(simple, ",", len(plain))
-
-
-def _statements(block: str, first: int) -> Iterator[tuple[int, str]]:
-    for line, content in enumerate(block.split("\n"), first):
+def _statements(text: Text) -> Iterator[tuple[int, str]]:
+    for line, content in enumerate(text.lines(), 1):
         if "%" in content and (found := _BEFORE_COMMENT.match(content)):
             content = found[0]
         if content := content.strip():
             yield line, content
 
 
-def _read_declarations(reading: Reading, text: Text) -> None:
-    pending = ""
-    while text.peek():
-        first, block = text.line, text.take()
-        for line, content in _statements(block, first):
-            if content.lower() == "@data" and reading.names and not pending:
-                text.put_back(block.split("\n", line - first + 1)[-1])
-                return
-            if content.lower().startswith("@relation"):
-                continue
-            pending = f"{pending} {content}".strip()
-            found = _ATTRIBUTE.fullmatch(pending)
-            if found and found[2].startswith("{") and "}" not in content and line - first < 5000:
-                continue  # a list of levels may run over several lines
-            if not found or not _declare(reading, _unquoted(found[1]), found[2]):
-                raise StudioError(
-                    _(
-                        "Line {line} (“{text}”) is not an ARFF attribute that can be read.",
-                        line=line,
-                        text=short(pending),
-                    )
-                )
-            pending = ""
+def _read_declarations(reading: Reading, statements: Iterator[tuple[int, str]]) -> None:
+    for line, content in statements:
+        if content.lower() == "@data" and reading.names:
+            return
+        if content.lower().startswith("@relation"):
+            continue
+        parts = [content]
+        while "{" in content and "}" not in parts[-1] and (more := next(statements, None)):
+            parts.append(more[1])  # a list of levels may run over several lines
+        found = _ATTRIBUTE.fullmatch(" ".join(parts))
+        if not found or not _declare(reading, _unquoted(found[1]), found[2]):
+            words = {"line": line, "text": short(content)}
+            raise StudioError(
+                _("Line {line} (“{text}”) is not an ARFF attribute that can be read.", **words)
+            )
     raise StudioError(_("It begins like an ARFF file, but has no @data line."))
 
 
@@ -100,9 +73,13 @@ def _declare(reading: Reading, name: str, kind: str) -> bool:
         reading.levels[j] = [tidy(_unquoted(cell)) for cell in _split(kind[1:-1])]
     elif word.startswith(("numeric", "real", "integer")):
         reading.kinds[j] = "numeric"
-    elif word in ("string", "date"):
+    elif word == "string":
         reading.kinds[j] = "categorical"
-    return j in reading.kinds
+    elif word == "date" and "yy" in kind:  # a pattern follows, such as dd/MM/yyyy
+        reading.kinds[j] = "time"
+        if order := re.search(r"([dM])\W[dM]+\Wy", kind):
+            reading.day_first = order[1] == "d"
+    return j in reading.kinds or word == "date"
 
 
 def _split(content: str) -> list[str]:
@@ -127,12 +104,9 @@ def _row(content: str, zeros: list[str], line: int) -> list[str]:
         for pair in filter(str.strip, _split(content[1:-1])):
             index, *value = pair.split(None, 1)
             if not (value and index.isdecimal() and len(index) < 9 and int(index) < len(cells)):
+                words = {"line": line, "text": short(pair)}
                 raise StudioError(
-                    _(
-                        "On line {line}, “{text}” is not a column's number and a value.",
-                        line=line,
-                        text=short(pair),
-                    )
+                    _("On line {line}, “{text}” is not a column's number and a value.", **words)
                 )
             cells[int(index)] = _unquoted(value[0])
         return cells
@@ -144,4 +118,5 @@ def _row(content: str, zeros: list[str], line: int) -> list[str]:
         raise StudioError(
             _("The table has {width} columns, but line {line} has {count}.", **counts)
         )
-    return [_unquoted(cell) for cell in cells[: len(zeros)]]
+    quoted = "'" in content or '"' in content
+    return list(map(_unquoted if quoted else str.strip, cells[: len(zeros)]))

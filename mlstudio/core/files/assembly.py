@@ -1,9 +1,9 @@
 """From the chunks that any format's reader yields to a table with names, kinds and roles."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,14 +12,7 @@ from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.kinds import Draft
 from mlstudio.core.files.limits import MAX_WORDS, check_shape
-from mlstudio.core.files.reading import (
-    DECIMALS,
-    KINDS,
-    ROLES,
-    Chunk,
-    Parsed,
-    Reading,
-)
+from mlstudio.core.files.reading import DECIMALS, KINDS, ROLES, Chunk, Reading
 from mlstudio.core.files.roles import ID_NAME, assign, column_named
 from mlstudio.core.files.spelling import any_number, decimal_mark
 from mlstudio.core.i18n import _
@@ -29,6 +22,7 @@ from mlstudio.core.parameters import Choice
 
 def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
     options, gathered, lines, rows = reading.options, list[Cells](), [], 0
+    reading.day_first = options.day_first
     if options.decimal:
         Choice("decimal", "", None, DECIMALS).parse(options.decimal)
     for chunk in chunks:
@@ -37,12 +31,9 @@ def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
         rows += len(chunk.lines)
         check_shape(rows, len(chunk.columns))
         gathered = gathered or _start_columns(reading, chunk)
-        span = chunk.lines
-        lines.append(
-            np.arange(span.start, span.stop) if isinstance(span, range) else np.array(span)
-        )
+        lines.append(np.array(chunk.lines))
         for cells, column in zip(gathered, chunk.columns, strict=True):
-            cells.add(column, large=rows * len(gathered) > 10_000)
+            cells.add(column)
         if sum(len(cells.words) for cells in gathered) > MAX_WORDS:
             raise StudioError(
                 _("The table has more than {limit:,} different words.", limit=MAX_WORDS)
@@ -56,39 +47,28 @@ def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
 def _start_columns(reading: Reading, first: Chunk) -> list[Cells]:
     """Each column's own numbers tell its decimal mark; failing that, the other columns' do."""
     heads = [
-        [] if isinstance(column, Parsed) else [cell.strip() for cell in column[:60]]
+        [] if isinstance(column, np.ndarray) else [cell.strip() for cell in column[:60]]
         for column in first.columns
     ]
     given = reading.decimal or reading.options.decimal
     marks = [given or decimal_mark(head) for head in heads]
     reading.decimal = max(".,", key=marks.count) if any(marks) else None
     if reading.decimal is None and reading.separator == ";":  # where 1.234 is often over a thousand
-        _note_points(reading, first, heads)
-    gathered = []
-    for j, (name, head) in enumerate(zip(reading.names, heads, strict=True)):
-        # As a number, an id would lose its leading zeros or its last digits.
-        verbatim = ID_NAME.fullmatch(name) and any(re.fullmatch(r"0\d+|\d{16,}", c) for c in head)
-        verbatim = verbatim and not reading.kinds.get(j) and name not in reading.options.kinds
-        gathered.append(
-            Cells(marks[j] or reading.decimal, bool(verbatim), reading.levels.get(j, ()))
-        )
-    return gathered
+        reading.notes += islice(_points(first, heads), 1)
+    return [Cells(m or reading.decimal, reading.levels.get(j, ())) for j, m in enumerate(marks)]
 
 
-def _note_points(reading: Reading, first: Chunk, heads: list[list[str]]) -> None:
+def _points(first: Chunk, heads: list[list[str]]) -> Iterator[Note]:
     for head in heads:
         for line, cell in zip(first.lines, head, strict=False):
             if "." in cell and any_number(cell) is not None:
-                reading.notes.append(
-                    Note(
-                        "decimal-point",
-                        "In “{word}” on line {line}, the point is taken to mark decimals. "
-                        "If it marks thousands, choose the comma as the decimal mark.",
-                        word=cell,
-                        line=line,
-                    )
+                yield Note(
+                    "decimal-point",
+                    "In “{word}” on line {line}, the point is taken to mark decimals. "
+                    "If it marks thousands, choose the comma as the decimal mark.",
+                    word=cell,
+                    line=line,
                 )
-                return
 
 
 def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:
@@ -105,11 +85,12 @@ def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Datase
         raise StudioError(_("Only one column can be the target."))
     if "target" in given.values():
         roles = {name: role for name, role in roles.items() if role != "target"}
-    columns = []
-    for j, name in name_of.items():
-        draft = Draft(name, gathered[j], lines)
-        columns.append(draft.column(kinds.get(name), commas_group=reading.separator == ","))
-        reading.notes += draft.notes
+    columns = [
+        Draft(name, gathered[j], lines, reading).column(
+            kinds.get(name), bool(ID_NAME.fullmatch(name))
+        )
+        for j, name in name_of.items()
+    ]
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
     data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
@@ -146,7 +127,7 @@ def _distinct(written: list[str], reading: Reading) -> list[str]:
             fresh = f"{name} ({j})" if name else f"column {j}"
             while fresh in taken:
                 fresh += "′"
-            renamed += [(name, fresh)] * bool(name)
+            renamed += [(name, fresh)] if name else []
         names[fresh] = None
         taken.add(fresh)
     if renamed:

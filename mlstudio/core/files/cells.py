@@ -1,88 +1,57 @@
 """One column's cells, gathered chunk by chunk while a file is read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from contextlib import suppress
+from itertools import compress, count
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.files import bulk
-from mlstudio.core.files.reading import Parsed
-from mlstudio.core.files.spelling import MISSING, is_bare, tidy, to_number
+from mlstudio.core.files.spelling import CODE_DIGITS, MISSING, is_bare, tidy
 
-_AS_NULL = dict.fromkeys([*MISSING, *(" " + gap for gap in MISSING)], "null")
-
-
-def plain_numbers(cells: Sequence[str], decimal: str | None, large: bool) -> Floats | None:
-    """All of `cells` at once, if each is a gap or a number as a program would write it.
-
-    Only a `large` file repays importing the faster parser.
-    """
-    joined = "\n".join(cells)
-    # `float` would take 1_000 and inf, which are for closer inspection.
-    if (
-        "_" in joined
-        or "f" in joined
-        or "F" in joined
-        or ("." if decimal == "," else ",") in joined
-    ):
-        return None
-    if decimal == ",":
-        if joined.count("\n") >= len(cells):
-            return None
-        cells = joined.replace(",", ".").split("\n")
-    if (
-        large
-        and (
-            numbers := bulk.json_numbers(
-                f"[{','.join(map(_AS_NULL.get, cells, cells))}]", len(cells)
-            )
-        )
-        is not None
-    ):
-        return numbers
-    try:
-        return np.array(["nan" if cell in _AS_NULL else cell for cell in cells], dtype=float)
-    except ValueError:
-        return None
-
-
-def _may_be_number(cell: str) -> bool:
-    return cell in _AS_NULL or is_bare(cell)
+_AS_NAN = dict.fromkeys(MISSING, "nan")
+_CODE_LINE = re.compile(rf"\n{CODE_DIGITS.pattern}")
+# `float` would take 1_000 and inf, which are for closer inspection, as is the other decimal mark.
+_NOT_PLAIN = {".": "_fF,", ",": "_fF."}
+_PLAIN = {
+    mark: re.compile(rf"(?!{CODE_DIGITS.pattern})[-+]?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)? *")
+    for mark in ".,"
+}
 
 
 class Cells:
-    """A cell that is clearly a number is kept as one. Any other is a word, judged at the end.
+    """A cell that is plainly a number is kept as one. Any other is a word, judged at the end.
 
-    With `verbatim`, every cell is a word. `declared` are the levels that the file lists.
+    `declared` are the levels that the file lists.
     """
 
-    def __init__(self, decimal: str | None, verbatim: bool, declared: Sequence[str]) -> None:
-        self.decimal, self.verbatim, self.declared = decimal, verbatim, frozenset(declared)
+    def __init__(self, decimal: str | None, declared: Sequence[str]) -> None:
+        self.decimal, self.declared = decimal, frozenset(declared)
         self.words: dict[str, int] = defaultdict(count().__next__)
         self._numbers = bytearray()
         self._codes: list[tuple[int, Ints]] = []  # a chunk's first row, and its places in `words`
 
-    def add(self, cells: Sequence[str] | Parsed, large: bool) -> None:
-        numbers, words = cells if isinstance(cells, Parsed) else self._parsed(cells, large)
-        if words:
-            codes = np.fromiter(map(self.words.__getitem__, words), np.int32, len(words))
-            if len(words) < len(numbers):
-                codes, places = np.full(len(numbers), -1, np.int32), codes
-                codes[np.isnan(numbers)] = places
+    def add(self, cells: Sequence[str] | Floats) -> None:
+        numbers = cells if isinstance(cells, np.ndarray) else self._plain_numbers(cells)
+        if not isinstance(cells, np.ndarray) and (wordy := np.isnan(numbers)).any():
+            codes = np.full(len(cells), -1, np.int32)
+            codes[wordy] = list(map(self.words.__getitem__, compress(cells, wordy.tolist())))
             self._codes.append((len(self._numbers) // 8, codes))
         self._numbers += numbers.tobytes()
 
-    def _parsed(self, cells: Sequence[str], large: bool) -> Parsed:
-        if not (self.verbatim or self.declared) and any(map(_may_be_number, cells[:3])):
-            if (numbers := plain_numbers(cells, self.decimal, large)) is not None:
-                return Parsed(numbers, ())
-            if mark := self.decimal:
-                spelled = [to_number(c.strip(), mark) if is_bare(c) else None for c in cells]
-                words = [c for c, number in zip(cells, spelled, strict=True) if number is None]
-                return Parsed(np.array(spelled, dtype=float), words)
-        return Parsed(np.full(len(cells), np.nan), cells)
+    def _plain_numbers(self, cells: Sequence[str]) -> Floats:
+        """NaN for every other cell."""
+        if self.declared or not any(map(is_bare, cells[:10])):
+            return np.full(len(cells), np.nan)
+        joined, mark = "\n" + "\n".join(cells), self.decimal or "."
+        if not any(sign in joined for sign in _NOT_PLAIN[mark]) and not _CODE_LINE.search(joined):
+            texts = cells if mark == "." else [cell.replace(",", ".") for cell in cells]
+            with suppress(ValueError):  # most chunks hold only numbers and gaps
+                return np.fromiter(map(float, map(_AS_NAN.get, texts, texts)), float, len(texts))
+        plain = _PLAIN[mark].fullmatch
+        return np.array([float(c.replace(",", ".")) if plain(c) else np.nan for c in cells])
 
     def empty(self) -> bool:
         no_numbers = np.isnan(np.frombuffer(self._numbers)).all()

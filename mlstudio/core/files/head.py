@@ -19,7 +19,7 @@ class Head:
     """The first rows, and what each column mostly holds in them."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self.lines = [row.line for row in rows]
+        self.lines, self.widths = [row.line for row in rows], [len(row.cells) for row in rows]
         self.rows = [[tidy(cell) for cell in row.cells[:40]] for row in rows]
         full = [cells for cells in self.rows if filled(cells) > 1] or self.rows
         self.size = Counter(map(len, reversed(full))).most_common(1)[0][0]
@@ -37,6 +37,8 @@ class Head:
     def is_title(self, at: int) -> bool:
         """Whether a row is too short to be the header or one of the body's."""
         cells = self.rows[at]
+        if cells[0] in ("#", "%") and "".join(cells[1:2]).endswith(":"):
+            return True
         if cells[0] in ("#", "%") and len(cells) != self.size + 1:
             return cells[0] == "%" or len(cells) != self.size  # a column may be called #
         if self.used < 2 or not any(map(is_word, cells)):
@@ -54,6 +56,13 @@ class Head:
         """Whether the row under the header holds units or explanations."""
         words = self.words_over_numbers(at)
         return self.is_units(at) or (words > 1 and self.vote(at) >= 2 * words)
+
+    def completes(self, upper: int, lower: int) -> bool:
+        """Whether two rows are one header: a group's name above, and its members' names below."""
+        above, below = self.rows[upper], self.rows[lower]
+        groups = self.widths[upper] == self.widths[lower] and 1 < filled(above) < len(above)
+        members = any(name and not group for group, name in zip(above, below, strict=False))
+        return groups and members and self.vote(upper) > 0 and not self.is_units(lower)
 
     def words_over_numbers(self, at: int) -> int:
         """How many numeric columns have a word in this row; 0 if any has a number."""
@@ -98,9 +107,15 @@ class Head:
         indexed = cells[0] == ""
         if len(cells) < 3 or cells[indexed:] != [str(j) for j in range(len(cells) - indexed)]:
             return False
-        return indexed or any(
-            all(not cell.lstrip("-").isdigit() for cell in column[1:]) for column in self.columns
-        )
+        below = [column[1:] for column in self.columns]
+        whole = [[cell.lstrip("-").isdigit() for cell in column] for column in below]
+        # A workbook writes 2.0 as 2. There it tells that the last name is not among the classes.
+        no_class = cells[-1] not in below[-1] and len(set(below[-1])) <= len(below[-1]) / 2
+        return indexed or not all(map(any, whole)) or (no_class and not all(map(all, whole)))
+
+    def _claim(self, at: int) -> tuple[float, int]:
+        """Of two rows of words, the shorter has the names and the other explains them."""
+        return self.vote(at), -len("".join(self.rows[at]))
 
     def likeliest_header(self) -> tuple[int, float]:
         """The row with the best claim to be the header, or else the body's first, and its vote."""
@@ -117,6 +132,6 @@ class Head:
         for at in rows[1:5]:
             if not self.words_over_numbers(at) or self.vote(best) <= 0:
                 break
-            if not self.is_units(at) and self.vote(at) >= self.vote(best):
+            if not self.is_units(at) and self._claim(at) > self._claim(best):
                 best = at
         return best, self.vote(best)

@@ -7,17 +7,15 @@ process when it runs out of memory.
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 
 from mlstudio.core.cancel import checkpoint
+from mlstudio.core.files.foreign import refusal
 from mlstudio.core.files.limits import check_bytes, check_shape
 from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
 
 MAX_UNPACKED = 800_000_000
 MAX_TEXT = 100_000_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, OverflowError)
 
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,9})(\d{1,12})"[^>/]*+>(?!</)')
 _SHARED_TEXT = re.compile(rb't="s"[^>]*+><(?:\w+:)?v>(\d{1,9})<')
@@ -33,7 +31,7 @@ def check(raw: bytes) -> None:
             _check_ods(_pieces(archive, parts["content.xml"], b"<"))
             return
         if "xl/workbook.xml" not in parts:
-            raise StudioError(_("It is not a table. Save it as CSV or as an Excel workbook."))
+            raise refusal(_("a compressed archive"))
         lengths: list[int] = []
         if shared := parts.pop("xl/sharedstrings.xml", None):
             check_bytes(shared.file_size, MAX_TEXT)

@@ -1,20 +1,23 @@
 """Whether a column holds numbers or categories, and what is odd about it."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import compress, count
+from typing import Any
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, Mask, distinct, fractional
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.data.dataset import Column
-from mlstudio.core.files import spelling
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Written
+from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.limits import MAX_MAGNITUDE
-from mlstudio.core.i18n import _
+from mlstudio.core.files.reading import Reading
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError
 
 FEW = 10  # so many different whole numbers may well be codes for categories
@@ -25,43 +28,100 @@ _CHECKED_LEVELS = 200  # for spellings of one word
 _CASE_TELLS = re.compile(r"(?:([a-z])\1)+|(?![yntfm])[a-z]")
 _MEASURE = re.compile(r"[-+−]?[\d.,]+ ?([^\d\s]{1,8})")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
+_CODE = re.compile(r"[A-Z][A-Z\d ./-]*\d[A-Z]?")  # such as PC 17599
 
 
 class Draft:
     """A column whose cells have all been gathered. `lines` says where each row was."""
 
-    def __init__(self, name: str, cells: Cells, lines: Ints) -> None:
-        self.name, self.cells, self.lines = name, cells, lines
+    def __init__(self, name: str, cells: Cells, lines: Ints, reading: Reading) -> None:
+        self.name, self.cells, self.lines, self.reading = name, cells, lines, reading
         self.values, self.codes = cells.release()
-        words = list(cells.words)
-        self.already_tidy = _all_tidy(words)
-        self.words = [
-            *(words if self.already_tidy else _each(spelling.tidy, words)),
-            "",
-        ]  # −1 is the last
+        self.words = [*_each(spelling.tidy, list(cells.words)), ""]  # code −1 is the last
         self.decimal = cells.decimal
-        self.notes: list[Note] = []
-        if not cells.verbatim and _NO_LETTER_FIRST.search("\n" + "\n".join(self.words)):
+        self.filled = ~np.isnan(self.values) | ~self._rows(spelling.is_gap)
+
+    def column(self, kind: str | None, named_id: bool) -> Column:
+        """Of the given `kind`, or else of the one that the cells suggest."""
+        words = np.array(self.words, dtype=object)
+        column = self._times(kind) or self._numbers_or_categories(kind, named_id)
+        same = {*spelling.MISSING, *(column.levels or ())}
+        rows = np.flatnonzero(np.array([word not in same for word in words])[self.codes])
+        if not len(rows):
+            return column
+        texts = tuple(words[self.codes[rows]])
+        return replace(column, written=Written(rows, column.values[rows], texts))
+
+    def _numbers_or_categories(self, kind: str | None, named_id: bool) -> Column:
+        if _NO_LETTER_FIRST.search("\n" + "\n".join(self.words)):
             self._read_words()
-
-    def column(self, kind: str | None, commas_group: bool) -> Column:
-        """Of the given `kind`, or else of the one that the cells suggest.
-
-        `commas_group` says that 1,234 is over a thousand where nothing else tells.
-        """
-        strays = np.isnan(self.values) & ~self._rows(spelling.GAPS.__contains__)
+        strays = np.isnan(self.values) & self.filled
+        if kind is None and self._holds_codes(strays, named_id):
+            return self._categories(kind, verbatim=True)
         if kind == "numeric" or (kind is None and self._only_slips(int(strays.sum()))):
-            return self._numbers(strays, commas_group)
+            return self._numbers()
         if kind is None and strays.sum() <= np.isfinite(self.values).sum():
-            self.notes.append(
-                Note(
-                    "mixed-column",
-                    "“{name}” mixes numbers with words, such as “{word}” in row {row} "
-                    "(line {line}), so it is read as categories.",
-                    **self._first(strays),
-                )
+            text = N_(
+                "“{name}” mixes numbers with words, such as “{word}” in row {row} (line {line}), "
+                "so it is read as categories."
             )
-        return self._categories(kind)
+            self._note("mixed-column", text, strays)
+        return self._categories(kind, verbatim=False)
+
+    def _times(self, kind: str | None) -> Column | None:
+        """Dates, or the seconds of durations and times of day, if that is what it holds."""
+        if kind == "time":  # only then, since 2020 and 20200105 are numbers too
+            numbers = Column("", values=self.values).as_categories()
+            places = len(self.words) - 1 + numbers.values
+            self.codes = np.where(np.isnan(places), self.codes, places).astype(int)
+            self.words[-1:] = [*(numbers.levels or ()), ""]
+            return self._dates(chosen=True)
+        head = list(filter(spelling.is_word, self.words[:50]))  # enough to rule most columns out
+        if kind is None and any(dates.to_days(w, True) or dates.to_days(w, False) for w in head):
+            return self._dates(chosen=False)
+        if kind in (None, "numeric") and any(dates.to_seconds(head)):
+            seconds = np.array(dates.to_seconds(self.words), dtype=float)[self.codes]
+            if self._nearly_all(seconds):
+                text = N_(
+                    "“{name}” holds times: “{word}” on line {line} is read as {value} seconds."
+                )
+                self._note("seconds", text, seconds > 0, value=f"{seconds[seconds > 0][0]:.10g}")
+                return self._with_strays(seconds, time=False)
+        return None
+
+    def _dates(self, chosen: bool) -> Column | None:
+        days = self._spelled(partial(dates.to_days, day_first=True))
+        swapped = self._spelled(partial(dates.to_days, day_first=False))
+        if not chosen and not self._nearly_all(np.fmax(days, swapped)):
+            return None
+        if chosen and np.isnan(np.fmax(days, swapped)).all() and self.filled.any():
+            words = self._first(self.filled)
+            raise StudioError(_("“{name}” holds “{word}”, which is not a date.", **words))
+        # A date that can be read in only one way, such as 13/01/2024, settles its column.
+        day_first = (np.isnan(swapped) & ~np.isnan(days)).any()
+        month_first = (np.isnan(days) & ~np.isnan(swapped)).any()
+        unsure = np.abs(days - swapped) > 0
+        if day_first == month_first and not unsure.any():
+            return self._with_strays(np.fmax(days, swapped), time=True)
+        if day_first == month_first:
+            if self.reading.day_first is None:
+                first = self._first(unsure)
+                raise dates.DayOrMonth(first["word"], first["line"])
+            day_first = self.reading.day_first
+        return self._with_strays(days if day_first else swapped, time=True)
+
+    def _nearly_all(self, times: Floats) -> bool:
+        """Words such as “unknown” may stand among times, but other digits suggest codes."""
+        known, digits = (
+            ~np.isnan(times),
+            self._rows(lambda word: not word or re.search(r"\d", word)),
+        )
+        strays = self.filled & ~known
+        return bool(strays.sum() < known.sum() and (strays & digits).sum() <= known.sum() / 4)
+
+    def _spelled(self, number: Callable[[str], float | None]) -> Floats:
+        """For each row, the number that its word spells."""
+        return np.array(_each(number, self.words), dtype=float)[self.codes] + 0.0
 
     def _read_words(self) -> None:
         if self.decimal is None:
@@ -73,25 +133,31 @@ class Draft:
             return spelling.to_number("-" + (found[1] or found[2]), mark) if found else None
 
         def spelled(number: Callable[[str], float | None]) -> Floats:
-            numbers = np.array(_each(number, self.words), dtype=float)[self.codes] + 0.0
-            return np.where(np.isnan(self.values), numbers, self.values)
+            return np.where(np.isnan(self.values), self._spelled(number), self.values)
 
         self.values = spelled(lambda word: spelling.to_number(word, mark))
         with_debits = spelled(debit)
         # With no other number beside them, (1) and (2) are categories.
         if not np.isnan(self.values).all() or fractional(with_debits):
             self.values = with_debits
-        if np.isnan(self.values).all() and (unit := self._common_unit()):
-            self.values = spelled(lambda w: spelling.to_number(w.removesuffix(unit).strip(), mark))
+        if np.isnan(self.values).all() and (unit := self._common_ending()):
+            sizes = spelled(lambda w: spelling.to_number(w.removesuffix(unit).strip(), mark))
+            # Measurements have a unit of any name, but 1班, 2班 and 3班 are categories.
+            if spelling.UNIT.fullmatch(unit) or fractional(sizes) or (sizes > MAX_CLASSES).any():
+                self.values = sizes
 
-    def _common_unit(self) -> str | None:
-        """The unit that every cell ends with, as in 170cm and 182 cm."""
-        words = [word for word in self.words if not spelling.is_gap(word)]
-        found = _MEASURE.fullmatch(words[0]) if words else None
-        if found and spelling.UNIT.fullmatch(unit := found[1]):
-            units = _each(lambda word: (same := _MEASURE.fullmatch(word)) and same[1], words)
-            return unit if set(units) == {unit} else None
-        return None
+    def _common_ending(self) -> str | None:
+        """What every cell has after its number, as in 170cm and 182 cm."""
+        matches = (_MEASURE.fullmatch(word) for word in self.words if not spelling.is_gap(word))
+        first = next(matches, None)
+        return first[1] if first and all(m and m[1] == first[1] for m in matches) else None
+
+    def _holds_codes(self, strays: Mask, named_id: bool) -> bool:
+        """Whether its numbers are names, as 007 is under “ID”, and 310457 beside AB 1203."""
+        if named_id and any(map(spelling.CODE_DIGITS.match, self.words)):
+            return True
+        codes = (strays & self._rows(_CODE.fullmatch)).sum() if strays.any() else 0
+        return bool(codes > max(1, strays.sum() / 2)) and not fractional(self.values)
 
     def _only_slips(self, strays: int) -> bool:
         """Whether any words are slips among numbers, and not categories as in 1, 2, 3, more."""
@@ -101,78 +167,79 @@ class Draft:
         rare = strays <= 1 + numbers // 50
         return rare or fractional(self.values) or len(distinct(self.values)) > FEW
 
-    def _numbers(self, strays: Mask, commas_group: bool) -> Column:
+    def _numbers(self) -> Column:
         if (huge := np.abs(self.values) > MAX_MAGNITUDE).any():
-            raise StudioError(
-                _(
-                    "“{name}” holds “{word}” in row {row} (line {line}). Numbers must be finite "
-                    "and no larger than 1e100. Correct or empty that cell.",
-                    **self._first(huge),
-                )
+            text = N_(
+                "“{name}” holds “{word}” in row {row} (line {line}). Numbers must be finite and no "
+                "larger than 1e100. Correct or empty that cell."
             )
+            raise StudioError(_(text, **self._first(huge)))
         known = ~np.isnan(self.values)
         if self.decimal is None and (unsure := known & self._rows(lambda w: "," in w)).any():
-            if not commas_group:
-                raise StudioError(
-                    _(
-                        "In “{word}” on line {line}, the comma may mark decimals or thousands. "
-                        "Choose the decimal mark.",
-                        **self._first(unsure),
-                    )
+            if self.reading.separator != ",":
+                text = N_(
+                    "In “{word}” on line {line}, the comma may mark decimals or thousands. "
+                    "Choose the decimal mark."
                 )
-            self.notes.append(
-                Note(
-                    "thousands",
-                    "In “{word}” on line {line}, the comma is taken to mark thousands. "
-                    "If it marks decimals, choose that decimal mark.",
-                    **self._first(unsure),
-                )
+                raise StudioError(_(text, **self._first(unsure)))
+            text = N_(
+                "In “{word}” on line {line}, the comma is taken to mark thousands. "
+                "If it marks decimals, choose that decimal mark."
             )
+            self._note("thousands", text, unsure)
         if (percents := known & self._rows(lambda word: word.endswith(("%", "％")))).any():
-            self.notes.append(
-                Note(
-                    "percent",
-                    "“{name}” holds percentages: “{word}” on line {line} is read as {value}.",
-                    value=f"{self.values[percents][0]:g}",
-                    **self._first(percents),
-                )
-            )
-        if strays.any():
-            self.notes.append(
-                Note(
-                    "stray-word",
-                    "“{name}” holds numbers, but row {row} (line {line}) has “{word}”. "
-                    "Such cells, counted as missing: {count}.",
-                    **self._first(strays),
-                )
-            )
-        return Column(self.name, values=self.values)
+            text = N_("“{name}” holds percentages: “{word}” on line {line} is read as {value}.")
+            self._note("percent", text, percents, value=f"{self.values[percents][0]:g}")
+        return self._with_strays(self.values, time=False)
 
-    def _categories(self, kind: str | None) -> Column:
+    def _with_strays(self, values: Floats, time: bool) -> Column:
+        if (strays := np.isnan(values) & self.filled).any():
+            among_numbers = N_(
+                "“{name}” holds numbers, but row {row} (line {line}) has “{word}”. "
+                "Such cells, counted as missing: {count}."
+            )
+            among_dates = N_(
+                "“{name}” holds dates, but row {row} (line {line}) has “{word}”. "
+                "Such cells, counted as missing: {count}."
+            )
+            self._note("stray-word", among_dates if time else among_numbers, strays)
+        return Column(self.name, time=time, values=values)
+
+    def _categories(self, kind: str | None, verbatim: bool) -> Column:
         """Numbers by value, so that +1 and 1 are one level, and then words in order."""
         # Only a bare number loses its spelling: 10% and $5 stay as they were written.
         numeric, numbers = np.isfinite(self.values), Column("", (), values=self.values)
         if numeric.any():
             numeric &= self._rows(lambda word: not word or spelling.is_bare(word))
+            if verbatim:
+                numeric &= ~self._rows(spelling.CODE_DIGITS.match)
             numbers = Column("", values=np.where(numeric, self.values, np.nan)).as_categories()
         present = np.bincount(self.codes[~numeric] + 1, minlength=len(self.words))[1:] > 0
-        present &= ~np.array(
-            _each((spelling.MISSING - self.cells.declared).__contains__, self.words[:-1]),
-            dtype=bool,
-        )
-        if not self.cells.verbatim and present.sum() <= _CHECKED_LEVELS:
+        missing = spelling.MISSING - self.cells.declared - self._na_as_level()
+        present &= ~np.array(_each(missing.__contains__, self.words[:-1]), dtype=bool)
+        if not verbatim and present.sum() <= _CHECKED_LEVELS:
             self._join_spellings(np.flatnonzero(present), as_written=kind is not None)
-        words = list(compress(self.words, present.tolist()))
-        if len(words) > _SORTED_LEVELS and self.already_tidy and not numbers.levels:
-            levels, places = (
-                tuple(words),
-                np.append(np.where(present, present.cumsum() - 1, np.nan), np.nan),
-            )
-        else:
-            levels = (*(numbers.levels or ()), *_in_order(words))
-            places = np.array(_each(dict(zip(levels, count())).get, self.words), dtype=float)
-        values = np.where(numeric, numbers.values, places[self.codes])
+        words = list(dict.fromkeys(compress(self.words, present.tolist())))
+        levels = (
+            *(numbers.levels or ()),
+            *(words if len(words) > _SORTED_LEVELS else sorted(words)),
+        )
+        places = self._spelled(dict(zip(levels, count())).get)
+        values = np.where(numeric, numbers.values, places)
         return Column(self.name, levels, kind == "ordinal", values=values)
+
+    def _na_as_level(self) -> set[str]:
+        """Beside EU and APAC, NA is North America. Beside YES and NO it is a gap."""
+        peers = set(self.words) - spelling.MISSING if "NA" in self.words else set()
+        initials = len(peers) > 1 and all(re.fullmatch("[A-Z]{2,5}", peer) for peer in peers)
+        if self.cells.declared or not initials or not any(len(p) == 2 for p in peers - {"NO"}):
+            return set()
+        text = N_(
+            "In “{name}”, NA is read as a value like “{other}”. If it means missing, empty "
+            "those cells."
+        )
+        self._note("na-level", text, self._rows("NA".__eq__), other=min(peers))
+        return {"NA"}
 
     def _join_spellings(self, used: Ints, as_written: bool) -> None:
         """Yes, yes and YES all become the commonest of them."""
@@ -202,14 +269,17 @@ class Draft:
                 "them apart, choose the column’s kind when opening.",
                 **words,
             )
-        self.notes.append(note)
+        self.reading.notes.append(note)
 
-    def _rows(self, test: Callable[[str], bool]) -> Mask:
+    def _note(self, code: str, text: str, rows: Mask, **values: str) -> None:
+        self.reading.notes.append(Note(code, text, **self._first(rows), **values))
+
+    def _rows(self, test: Callable[[str], object]) -> Mask:
         """The rows whose word passes `test`. A plain number's word is empty."""
-        passes = np.array(_each(test, self.words))
+        passes = np.array(_each(test, self.words), dtype=bool)
         return passes[self.codes] if len(passes) > 1 else passes.repeat(len(self.codes))
 
-    def _first(self, rows: Mask) -> dict[str, object]:
+    def _first(self, rows: Mask) -> dict[str, Any]:
         row = int(rows.argmax())
         word = spelling.short(self.words[self.codes[row]] or repr(float(self.values[row])))
         place = {"row": row + 1, "line": int(self.lines[row]), "count": int(rows.sum())}
@@ -222,15 +292,3 @@ def _each(function: Callable[[str], object], words: list[str]) -> list:
         checkpoint()
         results += map(function, words[start : start + 5000])
     return results
-
-
-def _all_tidy(words: list[str]) -> bool:
-    """One look at all of them together spares a long column of ids a look at each."""
-    joined = "|".join(["", *words, ""])
-    untidy = any(sign in joined for sign in ("  ", "| ", " |", "|'"))
-    return not untidy and joined.isprintable() and unicodedata.is_normalized("NFC", joined)
-
-
-def _in_order(words: list[str]) -> list[str]:
-    different = list(dict.fromkeys(words))
-    return different if len(different) > _SORTED_LEVELS else sorted(different)

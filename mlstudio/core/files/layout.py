@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, islice
 
+from mlstudio.core.files import orange
 from mlstudio.core.files.head import Head, filled
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import Reading, Row
+from mlstudio.core.files.reading import CHUNK_CELLS, SHOWN_ROWS, Chunk, Reading, Row
 from mlstudio.core.files.spelling import is_word, short, tidy
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import Note, StudioError
@@ -18,12 +20,35 @@ _STATISTIC = re.compile(
     r"|平均[值分数數]?|均值|[标標][准準]差|最[大小高低][值分])[:：]?",
     re.IGNORECASE,
 )
+_HEAD_ROWS = 150
+_CLOSING_ROWS = 20  # that may be totals
+
+
+def chunks(reading: Reading, rows: Iterator[Row]) -> Iterator[Chunk]:
+    """The table among the rows of a text file or a sheet."""
+    rows = dropwhile(lambda row: not any(row.cells), rows)
+    block = list(islice(rows, _HEAD_ROWS + (reading.options.first_line or 0)))
+    reading.shown = [row for row in block if any(row.cells)][:SHOWN_ROWS]
+    following = list(islice(rows, _CLOSING_ROWS))
+    block = orange.without_declarations(reading, block)
+    layout = Layout(reading, block)
+    orange.take_prefixes(reading)
+    while not reading.glance and (more := list(islice(rows, 50 + CHUNK_CELLS // layout.width))):
+        yield Chunk.of(layout.body(block, last=False))
+        block = following + more
+        block, following = block[:-_CLOSING_ROWS], block[-_CLOSING_ROWS:]
+    yield Chunk.of(layout.body(block + following, last=True))
+    reading.notes += layout.notes()
 
 
 def is_blank(cells: Sequence[str]) -> bool:
     """Whether a row holds nothing, or only a ruled line."""
     joined = "".join(cells).strip()
     return not joined or (joined[0] in "-=:+|`" and bool(_RULE.fullmatch(joined)))
+
+
+def _merged(upper: list[str], lower: list[str]) -> list[str]:
+    return [below.strip() or above.strip() for above, below in zip(upper, lower, strict=True)]
 
 
 class Layout:
@@ -46,9 +71,13 @@ class Layout:
         self._count = 0
         self._header = [cell.strip() for cell in rows[at].cells] if reading.header else None
         self._numeric = head.numeric
-        if reading.header:
+        if self._header:
+            if at and head.completes(at - 1, at):
+                self._header = _merged(rows[at - 1].cells, self._header)
             at += 1
-            if at < len(head.rows) - 1 and head.is_second_header(at):
+            while at < len(head.rows) - 1 and head.is_second_header(at):
+                if head.completes(at - 1, at):
+                    self._header = _merged(self._header, rows[at].cells)
                 self._skipped.append(rows[at])
                 at += 1
         self.start = rows[at].line if at < len(rows) else rows[-1].line + 1
@@ -93,13 +122,6 @@ class Layout:
         self._count += len(kept)
         return kept
 
-    def may_hold_other_rows(self, columns: list[list[str]]) -> bool:
-        """Whether `body` might drop any of these rows, all of the table's width."""
-        if "#" in columns[0] or (self._header and self._header[0] in columns[0]):
-            return True
-        rest = columns[1:] or columns
-        return all("" in column for column in rest) and not all(map(any, zip(*rest, strict=True)))
-
     def _repeats_header(self, cells: list[str]) -> bool:
         header = self._header
         if not header or cells[0].strip() != header[0]:
@@ -127,6 +149,8 @@ class Layout:
 
     def _fitted(self, row: Row) -> Row:
         line, cells = row
+        if self.reading.separator == "\t" and filled(cells) == self.width:  # tabs that line up
+            return Row(line, [cell for cell in cells if cell.strip()])
         # With spaces between cells there is no telling which cell a short row lacks.
         if filled(cells[self.width :]) or self.reading.separator == " ":
             counts = {"line": line, "count": len(cells), "width": self.width}
@@ -141,31 +165,31 @@ class Layout:
             self._padded.append(line)
         return Row(line, (cells + [""] * self.width)[: self.width])
 
-    def notes(self) -> list[Note]:
-        notes = []
+    def notes(self) -> Iterator[Note]:
         if self._skipped:
             line, cells = min(self._skipped)
-            notes.append(
-                Note(
-                    "skipped-lines",
-                    "Line {line} (“{text}”) is not a row of the table. Lines skipped: {count}.",
-                    line=line,
-                    text=short(" ".join(cells)),
-                    count=len(self._skipped),
-                )
+            yield Note(
+                "skipped-lines",
+                "Line {line} (“{text}”) is not a row of the table. Lines skipped: {count}.",
+                line=line,
+                text=short(" ".join(cells)),
+                count=len(self._skipped),
             )
         if self._padded:
-            notes.append(
-                Note(
-                    "short-rows",
-                    "Line {line} has too few cells, so its last ones count as missing. Such "
-                    "lines: {count}.",
-                    line=self._padded[0],
-                    count=len(self._padded),
-                )
+            yield Note(
+                "short-rows",
+                "Line {line} has too few cells, so its last ones count as missing. Such lines: "
+                "{count}.",
+                line=self._padded[0],
+                count=len(self._padded),
             )
-        if not self._header and self.reading.options.header is None:
-            notes.append(
-                Note("no-header", "The first row looks like data, so the columns were given names.")
+        if self.reading.options.header is not None:
+            return
+        if not self._header:
+            yield Note(
+                "no-header", "The first row looks like data, so the columns were given names."
             )
-        return notes
+        elif self._header[:3] == ["0", "1", "2"]:
+            yield Note(
+                "counting-header", "The first row, 0, 1, 2 …, is taken as the columns’ names."
+            )

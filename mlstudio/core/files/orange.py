@@ -6,9 +6,10 @@ from mlstudio.core.files.reading import Reading, Row
 
 _TYPES = {
     **dict.fromkeys(["c", "continuous"], "numeric"),
-    **dict.fromkeys(["d", "discrete", "s", "string", "text", "t", "time"], "categorical"),
+    **dict.fromkeys(["d", "discrete", "s", "string", "text"], "categorical"),
+    **dict.fromkeys(["t", "time"], ""),  # its cells tell: they are dates, times of day or numbers
 }
-_NOT_FOR_LEARNING = ("s", "string", "text", "t", "time")
+_NOT_FOR_LEARNING = ("s", "string", "text")
 _FLAGS = {
     **dict.fromkeys(["c", "class"], "target"),
     **dict.fromkeys(["m", "meta", "i", "ignore", "w", "weight"], "ignored"),
@@ -63,8 +64,8 @@ def take_prefixes(reading: Reading) -> None:
 
 
 def _declare_type(reading: Reading, j: int, cell: str) -> None:
-    if cell:
-        reading.kinds[j] = _TYPES.get(cell, "categorical")
+    if cell and (kind := _TYPES.get(cell, "categorical")):
+        reading.kinds[j] = kind
     if cell in _NOT_FOR_LEARNING:
         reading.roles[j] = "ignored"
     elif cell not in _TYPES:

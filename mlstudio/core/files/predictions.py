@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from mlstudio.core import analysis
-from mlstudio.core.arrays import Floats
+from mlstudio.core.arrays import Ints
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.data.sample import sample_of
@@ -25,13 +25,18 @@ def predictions_csv(scene: Scene) -> bytes:
     """Every row and column, then what the drawn model says. A `Refusal` if there is no model."""
     columns = [*scene.data.columns, *_results(scene)]
     words = [c.levels and [*map(as_text, c.levels), ""] for c in columns]
+    written = [scene.data.as_written(column) for column in columns]
     # Without the byte-order mark, Excel takes the text to be in the system's own encoding.
     pieces = [codecs.BOM_UTF8, _lines([[as_text(column.name)] for column in columns])]
     step = 1 + 20_000 // len(columns)
     for start in range(0, len(scene.data), step):
         checkpoint()
-        parts = (column.values[start : start + step] for column in columns)
-        pieces.append(_lines(list(map(cell_texts, parts, words))))
+        rows = slice(start, start + step)
+        texts = [cell_texts(c, rows, w) for c, w in zip(columns, words, strict=True)]
+        for cells, originals in zip(texts, written, strict=True):
+            for row in originals.keys() & range(start, start + step):
+                cells[row - start] = as_text(originals[row])
+        pieces.append(_lines(texts))
     return b"".join(pieces)
 
 
@@ -46,7 +51,8 @@ def _results(scene: Scene) -> Iterator[Column]:
     elif scene.task == "density":
         yield Column(prefix + _("density"), values=predicted)
     else:
-        yield Column(prefix + _("predicted"), data.labels, values=predicted)
+        time = data.column(str(data.target)).time
+        yield Column(prefix + _("predicted"), data.labels, time=time, values=predicted)
     if scene.task == "classification" and scores.ndim == 1:
         if trained.fit.log_odds:
             name = _("probability of {name}", name=trained.problem.labels[-1])
@@ -69,7 +75,10 @@ def as_text(word: str) -> str:
     return '"' + word.replace('"', '""') + '"' if quoted else word
 
 
-def cell_texts(values: Floats, words: Sequence[str] | None) -> list[str]:
+def cell_texts(column: Column, rows: slice | Ints, words: Sequence[str] | None) -> list[str]:
+    values = column.values[rows]
+    if column.time:
+        return list(map(column.text, values))
     if words:
         return [words[code] for code in np.nan_to_num(values, nan=-1).astype(int).tolist()]
     finite = np.where(np.isfinite(values), values + 0.0, np.nan)

@@ -12,7 +12,7 @@ ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
     "gb18030": "GBK",
-    "big5": "Big5",
+    "cp950": "Big5",
     "cp1252": "Windows-1252",
 }
 SEPARATORS = {
@@ -25,9 +25,15 @@ SEPARATORS = {
     " ": N_("Spaces"),
 }
 DECIMALS = {".": N_("Point"), ",": N_("Comma")}
-KINDS = {"numeric": N_("Numbers"), "categorical": N_("Categories"), "ordinal": N_("Ordered")}
+KINDS = {
+    "numeric": N_("Numbers"),
+    "categorical": N_("Categories"),
+    "ordinal": N_("Ordered"),
+    "time": N_("Dates"),
+}
 ROLES = {"feature": N_("Attribute"), "target": N_("Target"), "ignored": N_("Ignored")}
 SHOWN_ROWS = 30
+CHUNK_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -50,24 +56,17 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def first_lines(text: str, first: int = 1) -> list[Row]:
+def first_lines(text: str) -> list[Row]:
     """Whole lines as rows of one cell, to be shown until they can be split."""
     lines = text.split("\n", SHOWN_ROWS)[:-1]
-    return [Row(line, [cell.rstrip()[:500]]) for line, cell in enumerate(lines, first)]
-
-
-class Parsed(NamedTuple):
-    """Part of a column whose numbers are already read."""
-
-    numbers: Floats
-    words: Sequence[str]  # none, or the cell for each NaN among `numbers`
+    return [Row(line, [cell.rstrip()[:500]]) for line, cell in enumerate(lines, 1)]
 
 
 class Chunk(NamedTuple):
     """Some rows, column by column. Files are read in chunks to save memory and allow a cancel."""
 
     lines: Sequence[int]
-    columns: Sequence[Sequence[str] | Parsed]
+    columns: Sequence[Sequence[str] | Floats]
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Chunk":
@@ -86,6 +85,7 @@ class Reading:
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
+    day_first: bool | None = None
     header: bool | None = None
     first_line: int | None = None
     sheet: str | None = None

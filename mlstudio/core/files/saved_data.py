@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 
 from mlstudio.core.arrays import Floats
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.data.dataset import Column, Dataset, Origin
+from mlstudio.core.data.dataset import Column, Dataset, Origin, Written
 from mlstudio.core.data.generators import GENERATORS, generate
 from mlstudio.core.files.limits import MAX_CELLS, MAX_COLUMNS
 from mlstudio.core.i18n import _
@@ -26,11 +26,19 @@ class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A misspelt key is an error, and not a setting silently lost."""
 
 
+class SavedWritten(Record):
+    ids: Raw
+    values: Raw
+    texts: tuple[str, ...]
+
+
 class SavedColumn(Record, kw_only=True):
     name: str
     levels: tuple[str, ...] | None = None
     ordered: bool = False
+    time: bool = False
     values: Raw  # a list, left as text so that a long one can be handled in pieces
+    written: SavedWritten | None = None
 
 
 class SavedOrigin(Record):
@@ -46,6 +54,7 @@ class SavedNote(Record):
 
 class SavedData(Record, kw_only=True):
     title: str = ""
+    encoding: str = ""
     source: str = ""
     origin: SavedOrigin | None = None
     edited: bool = False
@@ -61,13 +70,10 @@ class SavedData(Record, kw_only=True):
 
 
 def saved_data(data: Dataset) -> SavedData:
-    columns = tuple(
-        SavedColumn(name=c.name, levels=c.levels, ordered=c.ordered, values=_listed(c.values))
-        for c in data.columns
-    )
     origin = data.origin
     return SavedData(
         title=data.title,
+        encoding=data.encoding,
         source=data.source,
         origin=SavedOrigin(origin.generator, dict(origin.settings)) if origin else None,
         edited=data.edited,
@@ -75,7 +81,7 @@ def saved_data(data: Dataset) -> SavedData:
         features=data.features,
         positive=data.positive if data.positive in (data.labels or ()) else None,
         notes=tuple(map(_saved_note, data.notes)),
-        columns=columns,
+        columns=tuple(map(_saved_column, data.columns)),
         ids=_NULL if np.array_equal(data.ids, np.arange(len(data))) else _listed(data.ids),
         strata=_NULL if np.array_equal(data.strata, data.classes()) else _listed(data.strata),
         dealt=None if data.dealt == len(data.strata) else int(data.dealt),
@@ -106,6 +112,7 @@ def restored_data(saved: SavedData) -> Dataset:
         dealt=dealt,
         positive=saved.positive,
         title=saved.title,
+        encoding=saved.encoding,
         source=saved.source,
         origin=_origin(saved.origin, data) if saved.origin else None,
         edited=saved.edited,
@@ -143,12 +150,34 @@ def _within(values: Floats, low: int, beyond: int) -> bool:
     return not ((values < low) | (values >= beyond) | (np.floor(values) < values)).any()
 
 
+def _saved_column(column: Column) -> SavedColumn:
+    cells = column.written
+    return SavedColumn(
+        name=column.name,
+        levels=column.levels,
+        ordered=column.ordered,
+        time=column.time,
+        values=_listed(column.values),
+        written=SavedWritten(_listed(cells.ids), _listed(cells.values), cells.texts)
+        if cells
+        else None,
+    )
+
+
 def _column(saved: SavedColumn) -> Column:
     values = _array(saved.values, float, "values")
     if saved.levels is not None:
         require(len(set(saved.levels)) == len(saved.levels), "levels")
         require(_within(values, 0, len(saved.levels)), "values")
-    return Column(saved.name, saved.levels, saved.ordered, values=values)
+        require(not saved.time, "time")
+    written = None
+    if cells := saved.written:
+        ids, then = _array(cells.ids, int, "written"), _array(cells.values, float, "written")
+        require(len(ids) == len(then) == len(cells.texts), "written")
+        written = Written(ids, then, cells.texts)
+    return Column(
+        saved.name, saved.levels, saved.ordered, saved.time, values=values, written=written
+    )
 
 
 def _origin(saved: SavedOrigin, data: Dataset) -> Origin:

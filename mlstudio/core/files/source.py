@@ -1,20 +1,22 @@
 """From a path to bytes, and from bytes to blocks of lines."""
 
-import codecs
 import io
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.cancel import Cancelled, checkpoint
+from mlstudio.core.files.foreign import refusal
 from mlstudio.core.files.limits import MAX_BYTES, MAX_LINE, check_bytes, check_shape
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 
 BLOCK = 1 << 18  # characters: little enough that no call on them keeps the window waiting
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
-_NARROW = ["gb18030", "big5", "cp1252"]
+_CANDIDATES = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
+_FOREIGN_WORD = re.compile(rb"[\x80-\xff][0-\xff]{0,99}")
 
 
 @contextmanager
@@ -24,7 +26,19 @@ def naming(name: str) -> Iterator[None]:
         yield
     except StudioError as error:
         message = _("Cannot open “{name}”. {reason}", name=name, reason=str(error))
-        raise StudioError(" ".join(message.split())) from None
+        error.args = (" ".join(message.split()),)
+        raise
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Round a library's reader, which meets a damaged file with errors of every kind."""
+    try:
+        yield
+    except (StudioError, Cancelled, MemoryError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException:  # the panic of a library written in Rust is no `Exception`
+        raise StudioError(_("It is damaged, or it holds no table.")) from None
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -43,73 +57,40 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def encoding_of(raw: bytes) -> str:
-    """UTF-8 proves itself by being valid. Anything else takes a guess."""
-    wide = raw.count(0, 0, 1000) > len(raw[:1000]) / 8 or raw.startswith((b"\xff\xfe", b"\xfe\xff"))
-    start = 0 if wide else _first_fault(raw)
-    if start is None or raw.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    from charset_normalizer import from_bytes
+    import chardet
 
-    sample = raw[start : start + BLOCK]
-    if not wide and len(sample) == BLOCK:
-        sample = sample.rstrip(bytes(range(0x30, 0x100)))  # never half a character
-    # The threshold is for prose, beside which any small table looks like noise.
-    best = from_bytes(sample, cp_isolation=_WIDE if wide else _NARROW, threshold=1.0).best()
-    if best is None:
-        raise StudioError(_("It is not text in a known encoding. If it is a table, choose one."))
-    return codecs.lookup(best.encoding).name
-
-
-def _first_fault(raw: bytes) -> int | None:
-    """The start of the line with the first byte that is not UTF-8."""
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    for start in range(0, len(raw), BLOCK):
-        try:
-            decoder.decode(raw[start : start + BLOCK], final=start + BLOCK >= len(raw))
-        except UnicodeDecodeError as error:
-            fault = start + error.start
-            return max(raw.rfind(end, max(0, fault - BLOCK), fault) for end in b"\r\n") + 1
-    return None
+    # Among a table's digits a few Chinese words would go unnoticed, so chardet sees them alone.
+    # Only UTF-16 and binary files have zero bytes, and those it must see as they are.
+    words = dict.fromkeys(found[0] for found in islice(_FOREIGN_WORD.finditer(raw), 5000))
+    sample = raw if b"\0" in raw[:1000].rstrip(b"\0") else b" ".join(words)
+    name = chardet.detect(sample, compat_names=False, include_encodings=_CANDIDATES)["encoding"]
+    if name is None:
+        raise refusal(_("a binary file, not text"))
+    return "cp950" if name.startswith("big5") else name  # the Big5 that Windows writes
 
 
 class Text:
-    """A file's text, decoded as it is asked for. Every line ends with one line feed."""
+    """A file's text, decoded as it is asked for, once. Every line ends with one line feed."""
 
     def __init__(self, raw: bytes, encoding: str) -> None:
-        self._bytes, self._encoding, self.size = io.BytesIO(raw), encoding, len(raw)
+        self.bytes, self._encoding = io.BytesIO(raw), encoding
         try:
-            self._stream = io.TextIOWrapper(self._bytes, encoding)
+            self._stream = io.TextIOWrapper(self.bytes, encoding)
         except (LookupError, ValueError):
             raise StudioError(_("There is no encoding “{name}”.", name=encoding)) from None
-        self.line = 1  # the number of the next line to be handed out
-        self._ahead = ""
+        self.only_ascii, self._lines = True, 0  # so far
+        self.start = self._read()  # the first block, which tells the format
 
-    @property
-    def done(self) -> int:
-        return self._bytes.tell()
+    def blocks(self) -> Iterator[str]:
+        return chain([self.start], iter(self._read, ""))
 
-    def peek(self) -> str:
-        """The lines that `take` will hand out next; none at the end of the file."""
-        self._ahead = self._ahead or self._read(BLOCK)
-        return self._ahead
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(map(io.StringIO, self.blocks()))
 
-    def take(self, size: int = 0) -> str:
-        """The next block of whole lines, of at least `size` characters if there are that many."""
-        block, self._ahead = self.peek(), ""
-        if len(block) < size:
-            block += self._read(size - len(block))
-        self.line += block.count("\n")
-        check_shape(self.line // 3, 0)  # blank lines and comments take time too
-        return block
-
-    def put_back(self, lines: str) -> None:
-        self._ahead = lines + self._ahead
-        self.line -= lines.count("\n")
-
-    def _read(self, size: int) -> str:
+    def _read(self) -> str:
         checkpoint()
         try:
-            block, rest = self._stream.read(size), self._stream.readline(MAX_LINE)
+            block, rest = self._stream.read(BLOCK), self._stream.readline(MAX_LINE)
         except UnicodeError:
             raise StudioError(
                 _("It is not all {name} text. Choose another encoding.", name=self._encoding)
@@ -121,6 +102,8 @@ class Text:
             block += "\n"
         # Byte-order marks, padding and the old end-of-file mark are never content.
         for sign in "\ufeff\0\x1a":
-            if sign in block:
-                block = block.replace(sign, "")
+            block = block.replace(sign, "")
+        self.only_ascii &= block.isascii()
+        self._lines += block.count("\n")
+        check_shape(self._lines // 3, 0)  # blank lines and comments take time too
         return block

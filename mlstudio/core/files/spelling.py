@@ -14,8 +14,9 @@ GAPS = MISSING | {case(word) for word in _NO_NUMBER for case in (str.lower, str.
 FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 UNIT = re.compile(
     r"[(\[（].*[)\]）]|.{0,6}[/%°℃²³$€£¥].{0,5}|[kmcµμn]?[gmsl]|[kM]?(?:Hz|Pa|W|V)|mL|min|h|"
-    r"units?|years?|days?|pcs|USD|EUR|[千毫厘]?[克米]|公斤|万?元|[秒岁个]"
+    r"units?|years?|days?|pcs|USD|EUR|[千毫厘]?[克米]|公斤|[万萬亿億]元?|[元秒岁个\u3380-\u33df]"
 )
+CODE_DIGITS = re.compile(r"(?:0\d|\d{16})")  # at the start: digits that a number would lose
 
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
 _SIGNS = str.maketrans("−–‒‐’。", "----'.", "$€£¥")
@@ -36,7 +37,11 @@ def tidy(cell: str) -> str:
     if not cell.isprintable():
         cell = _UNSEEN.sub("", cell)
     cell = unicodedata.normalize("NFC", " ".join(cell.split()))
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
+    if not cell.startswith("'"):
+        return cell
+    if cell.endswith("'") and cell.count("'") == 2:  # the quotes of Python, MATLAB and Weka
+        return cell[1:-1].strip()
+    return cell[1:] if FORMULA.match(cell, 1) else cell
 
 
 def short(cell: str) -> str:

@@ -1,7 +1,7 @@
 """Reading a table from a file or from pasted text, whatever its format."""
 
-import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,19 +9,13 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.files import arff, delimited, libsvm
+from mlstudio.core.files import arff, delimited, foreign, libsvm, matlab
 from mlstudio.core.files.assembly import assemble
+from mlstudio.core.files.dates import DayOrMonth
 from mlstudio.core.files.limits import check_bytes
-from mlstudio.core.files.reading import (
-    Chunk,
-    Reading,
-    ReadOptions,
-    Row,
-    first_lines,
-)
+from mlstudio.core.files.reading import Chunk, Reading, ReadOptions, Row, first_lines
 from mlstudio.core.files.roles import choose
 from mlstudio.core.files.source import Text, encoding_of, naming, read_bytes
-from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 
 __all__ = [
@@ -37,11 +31,9 @@ __all__ = [
 
 # For a file dialog's filter. A file's content, not its name, tells its format.
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data",
-            ".xlsx", ".xls", ".ods", ".arff", ".tab", ".libsvm")  # fmt: skip
+            ".xlsx", ".xls", ".ods", ".arff", ".tab", ".libsvm", ".mat")  # fmt: skip
 _AUTOMATIC = ReadOptions()
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FOREIGN = re.compile(r'%PDF|\s*+(<[?!]|<html|<table|\[?\s*+\{\s*+")', re.IGNORECASE)
-_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
 
 def read_table(
@@ -64,28 +56,31 @@ def read_text(text: str, title: str = "", options: ReadOptions = _AUTOMATIC) -> 
 class Preview:
     """How the start of a file is read."""
 
-    format: str  # delimited, tab, arff, libsvm or workbook
+    format: str  # delimited, tab, arff, libsvm, matlab or workbook
     options: ReadOptions  # each choice as given or worked out; None where it does not apply
     sheets: tuple[str, ...]
     rows: tuple[Row, ...]  # the first ones as they are written, titles and header included
     data: Dataset | None  # the first rows as they are read; None if there is an error
     error: str | None
+    unsure_date: str | None  # one whose day and month the error asks about
 
 
 def preview(source: Path | str, options: ReadOptions = _AUTOMATIC) -> Preview:
     """A quick look at a file, given as a `Path`, or at pasted text, given as a `str`."""
-    reading, data, error = Reading(options, glance=True), None, None
+    reading, data, error, unsure = Reading(options, glance=True), None, None, None
     try:
         data = _read(reading, source)
     except StudioError as caught:
-        error = str(caught)
+        error, unsure = str(caught), caught.word if isinstance(caught, DayOrMonth) else None
     choices = ("encoding", "separator", "decimal", "header", "first_line", "sheet")
     found = {key: value for key in choices if (value := getattr(reading, key)) is not None}
     if data is not None:
         found["kinds"] = {column.name: column.kind for column in data.columns}
         found["roles"] = {column.name: data.role(column.name) for column in data.columns}
     chosen = replace(options, **found)
-    return Preview(reading.format, chosen, reading.sheets, tuple(reading.shown), data, error)
+    return Preview(
+        reading.format, chosen, reading.sheets, tuple(reading.shown), data, error, unsure
+    )
 
 
 def inspect_report(data: Dataset) -> dict[str, Any]:
@@ -97,6 +92,7 @@ def inspect_report(data: Dataset) -> dict[str, Any]:
         classes = dict(zip(data.labels, counts.tolist(), strict=True))
     return {
         "rows": len(data),
+        "encoding": data.encoding or None,
         "columns": [
             {
                 "name": column.name,
@@ -113,30 +109,32 @@ def inspect_report(data: Dataset) -> dict[str, Any]:
     }
 
 
-def _chunks(reading: Reading, source: Path | str) -> Iterator[Chunk]:
+def _read(reading: Reading, source: Path | str) -> Dataset:
     if isinstance(source, str):
         check_bytes(len(source))
-        text = Text(source.encode(errors="replace"), "utf-8")
-    else:
-        raw = read_bytes(source)
-        if raw.startswith(_WORKBOOKS):
-            from mlstudio.core.files import workbooks
+    raw = source.encode(errors="replace") if isinstance(source, str) else read_bytes(source)
+    foreign.check(raw)
+    if raw.startswith(_WORKBOOKS):
+        from mlstudio.core.files import workbooks
 
-            yield from workbooks.chunks(reading, raw)
-            return
-        reading.encoding = reading.options.encoding or encoding_of(raw)
-        text = Text(raw, reading.encoding)
-        if reading.glance:  # with a wrong encoding, the garbled lines are the best hint
-            reading.shown = first_lines(raw[:20_000].decode(reading.encoding, "replace") + "\n")
-    start = text.peek()
-    if _FOREIGN.match(start) or len(_CONTROL.findall(start, 0, 2000)) > 2 + len(start[:2000]) / 100:
-        raise StudioError(_("It is not a table. Save it as CSV or as an Excel workbook."))
-    formats = () if reading.options.separator else (arff, libsvm)
-    reader = next((module for module in formats if module.recognises(start)), delimited)
+        return assemble(reading, workbooks.chunks(reading, raw))
+    if raw.startswith(b"MATLAB 5.0 MAT-file"):
+        return assemble(reading, matlab.binary_chunks(reading, raw))
+    if isinstance(source, str):
+        return assemble(reading, _chunks(reading, Text(raw, "utf-8"), len(raw)))
+    reading.encoding = encoding = reading.options.encoding or encoding_of(raw)
+    if reading.glance:  # with a wrong encoding, the garbled lines are the best hint
+        with suppress(LookupError):
+            reading.shown = first_lines(raw[:20_000].decode(encoding, "replace") + "\n")
+    text = Text(raw, encoding)
+    data = assemble(reading, _chunks(reading, text, len(raw)))
+    return data if text.only_ascii else replace(data, encoding=encoding)
+
+
+def _chunks(reading: Reading, text: Text, size: int) -> Iterator[Chunk]:
+    reading.shown = first_lines(text.start)
+    formats = () if reading.options.separator else (arff, libsvm, matlab)
+    reader = next((module for module in formats if module.recognises(text.start)), delimited)
     for chunk in reader.chunks(reading, text):
         yield chunk
-        reading.progress(text.done, text.size)
-
-
-def _read(reading: Reading, source: Path | str) -> Dataset:
-    return assemble(reading, _chunks(reading, source))
+        reading.progress(text.bytes.tell(), size)

@@ -20,13 +20,12 @@ def predictions(scene: Scene) -> Iterator[Column]:
         case "density":
             yield Column(_("Density"), values=values)
         case _:
-            yield Column(_("Predicted"), scene.data.labels, values=values)
+            time = scene.data.column(str(scene.data.target)).time
+            yield Column(_("Predicted"), scene.data.labels, time=time, values=values)
 
 
 def copied(columns: Sequence[Column], rows: Ints) -> str:
     """Cells as a spreadsheet takes them, under their columns' names unless there is just one."""
-    texts = [
-        cell_texts(c.values[rows], c.levels and [*map(as_text, c.levels), ""]) for c in columns
-    ]
+    texts = [cell_texts(c, rows, c.levels and [*map(as_text, c.levels), ""]) for c in columns]
     names = [[as_text(column.name) for column in columns]] * (len(rows) * len(columns) > 1)
     return "\n".join(map("\t".join, (*names, *zip(*texts, strict=True))))

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlstudio.core import cancel
-from mlstudio.core.files import bulk, source
+from mlstudio.core.files import layout, source
 from mlstudio.core.files.tables import ReadOptions, inspect_report, preview, read_table, read_text
 from mlstudio.core.notes import StudioError
 
