@@ -4,21 +4,25 @@ import math
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Ints
+from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.changes import change, with_data, with_edit
 from mlstudio.core.data import edits
-from mlstudio.core.data.dataset import MAX_CLASSES, Column
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.files import dates
 from mlstudio.core.files.limits import MAX_MAGNITUDE
+from mlstudio.core.files.spelling import is_bare, to_number
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 
 MAX_LEVELS = 2_000  # that a column of numbers may be turned into
+_LETTERS = frozenset(ascii_uppercase)
 
 
 def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
@@ -26,8 +30,11 @@ def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
     data, column = scene.data, scene.data.column(name)
     if text not in (column.levels or ()):
         text = " ".join(text.split())
+        text = _class_name(text) if name == data.target and column.levels else text
     if not text:
         value = math.nan
+    elif column.time:
+        value = _date(text)
     elif column.levels is None:
         value = _number(text, name)
     elif text in column.levels:
@@ -40,7 +47,45 @@ def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
     cells = column.values[data.rows(ids)]
     if (np.isnan(cells) if math.isnan(value) else cells == value).all():
         return scene
-    return with_edit(scene, edits.set_cells(data, ids, {name: value}))
+    data = edits.set_cells(data, ids, {name: value})
+    if data.source == "blank" and data.labels != scene.data.labels:
+        data = _with_typed_classes(data)
+    return with_edit(scene, data)
+
+
+def _class_name(text: str) -> str:
+    """+1 and 1.0 are the class 1, as they are in a file."""
+    number = to_number(text, ".") if is_bare(text) else None
+    return text if number is None else repr(number + 0.0).removesuffix(".0")
+
+
+def _with_typed_classes(data: Dataset) -> Dataset:
+    """A blank canvas's lettered classes only stand in until some are typed.
+
+    Typed ones are put in a file's order, which makes 1 the positive class beside −1.
+    """
+    column = data.column(str(data.target))
+    before, used = column.levels or (), set(data.classes().tolist())
+    drawn = [name for k, name in enumerate(before) if name in _LETTERS and k in used]
+    others = [name for name in before if name not in _LETTERS]
+    if not others:
+        return data
+    numbers = [name for name in others if is_bare(name) and to_number(name, ".") is not None]
+    numbers.sort(key=lambda name: to_number(name, ".") or 0.0)
+    levels = (*drawn, *numbers, *sorted(set(others) - set(numbers)))
+    column = replace(column, levels=levels, values=_recoded(column, levels))
+    positive = data.positive if data.positive in levels else None
+    return replace(edits.replace_column(data, column), positive=positive).redealt()
+
+
+def _recoded(column: Column, levels: Sequence[str]) -> Floats:
+    """Each cell's place among these `levels`."""
+    places = [levels.index(old) if old in levels else np.nan for old in column.levels or ()]
+    return _by_level(column, places)
+
+
+def _by_level(column: Column, numbers: Sequence[float | None]) -> Floats:
+    return np.array([*numbers, None], dtype=float)[np.nan_to_num(column.values, nan=-1).astype(int)]
 
 
 def with_role(scene: Scene, name: str, role: str) -> Scene:
@@ -59,6 +104,10 @@ def with_kind(scene: Scene, name: str, kind: str) -> Scene:
     data, column = scene.data, scene.data.column(name)
     if kind == column.kind:
         return scene
+    if kind == "time":
+        if name == data.target and column.levels is not None:
+            return with_data(scene, edits.replace_column(data, _as_dates(column)).redealt())
+        return _with_column(scene, _as_dates(column))
     if name == data.target and (kind == "numeric") != (column.levels is None):
         scene = with_data(scene, edits.with_target_kind(data, kind != "numeric"))
         return with_kind(scene, name, kind)
@@ -68,6 +117,15 @@ def with_kind(scene: Scene, name: str, kind: str) -> Scene:
     if kind == "numeric":
         return _with_column(scene, column.as_numbers())
     return _with_column(scene, replace(column.as_categories(), ordered=kind == "ordinal"))
+
+
+def _as_dates(column: Column) -> Column:
+    """The dates that its cells spell, such as 2020 or 20200105."""
+    words = column.as_categories()
+    used = set(np.unique(words.values).tolist())
+    levels = enumerate(words.levels or ())
+    days = [_date(level) if k in used else None for k, level in levels]
+    return Column(column.name, time=True, values=_by_level(words, days))
 
 
 def renamed(scene: Scene, old: str, new: str) -> Scene:
@@ -126,8 +184,7 @@ def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> S
         data = edits.replace_column(data, replace(column, levels=tuple(news)))
         return with_edit(scene, replace(data, edited=True))
     assert name != data.target
-    places = np.array([*map(olds.index, column.levels), np.nan])
-    values = places[np.nan_to_num(column.values, nan=-1).astype(int)]
+    values = _recoded(column, olds)
     return _with_column(scene, Column(name, tuple(news), True, values=values))
 
 
@@ -147,6 +204,21 @@ def _fresh(text: str, old: str, taken: Sequence[str]) -> str:
     if name != old and name in taken:
         raise StudioError(_("The name “{name}” is already taken.", name=name))
     return name
+
+
+def _date(text: str) -> float:
+    readings = dates.readings(text)
+    words = {"text": text[:60]}
+    if len(readings) > 1:
+        raise StudioError(
+            _(
+                "In “{text}”, the day or the month may come first. Write it like 2024-01-31.",
+                **words,
+            )
+        )
+    if not readings:
+        raise StudioError(_("“{text}” is not a date. Write it like 2024-01-31.", **words))
+    return readings.pop()
 
 
 def _number(text: str, name: str) -> float:

@@ -94,7 +94,7 @@ def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Datase
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
     data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
-    return replace(data, notes=_abridged([*reading.notes, *data.notes]))
+    return replace(data, notes=(*_abridged(reading.notes), *data.notes))
 
 
 def _abridged(notes: list[Note]) -> tuple[Note, ...]:

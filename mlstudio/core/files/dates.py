@@ -15,8 +15,9 @@ from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 
 _YEAR = r"(?:1[5-9]|2\d)\d\d"
-_ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:.*)?")
+_ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
 _CHINESE = re.compile(r"(\d+) ?年 ?(\d+) ?月(?: ?(\d+) ?[日号號])?")
+_CHINESE_HALF = re.compile(r"([上下])午 ?([\d:]+)")
 # With a short year, 1.2.10 is a version and 1-2-10 a code.
 _YEAR_LAST = re.compile(rf"(?=.*(?:/|{_YEAR}$|.{{8}}))(\d\d?)([-/.])(\d\d?)\2(?:{_YEAR}|\d\d)")
 _PLAIN_DAY = re.compile(
@@ -60,10 +61,16 @@ def to_days(word: str, day_first: bool) -> float | None:
     return None
 
 
+def readings(word: str) -> set[float]:
+    """Every date that a cell may mean: two for 01/02/2024."""
+    return {days for days in (to_days(word, True), to_days(word, False)) if days is not None}
+
+
 def _parsed(word: str, day_first: bool) -> datetime:
     """dateutil is slow, but days and minutes recur, so they are parsed apart and remembered."""
     word = unicodedata.normalize("NFKC", word)
     word = _CHINESE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", word)
+    word = _CHINESE_HALF.sub(lambda found: found[2] + ("am" if found[1] == "上" else "pm"), word)
     if not (clock := _CLOCK.search(word)):
         return _day(word.strip(), day_first)
     minute, seconds, half, offset = clock.groups("")

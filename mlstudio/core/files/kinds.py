@@ -43,14 +43,12 @@ class Draft:
 
     def column(self, kind: str | None, named_id: bool) -> Column:
         """Of the given `kind`, or else of the one that the cells suggest."""
-        words = np.array(self.words, dtype=object)
+        words, codes = np.array(self.words, dtype=object), self.codes  # both may change below
         column = self._times(kind) or self._numbers_or_categories(kind, named_id)
         same = {*spelling.MISSING, *(column.levels or ())}
-        rows = np.flatnonzero(np.array([word not in same for word in words])[self.codes])
-        if not len(rows):
-            return column
-        texts = tuple(words[self.codes[rows]])
-        return replace(column, written=Written(rows, column.values[rows], texts))
+        rows = np.flatnonzero(np.array([word not in same for word in words])[codes])
+        written = Written(rows, column.values[rows], tuple(words[codes[rows]]))
+        return replace(column, written=written) if len(rows) else column
 
     def _numbers_or_categories(self, kind: str | None, named_id: bool) -> Column:
         if _NO_LETTER_FIRST.search("\n" + "\n".join(self.words)):
@@ -77,15 +75,16 @@ class Draft:
             self.words[-1:] = [*(numbers.levels or ()), ""]
             return self._dates(chosen=True)
         head = list(filter(spelling.is_word, self.words[:50]))  # enough to rule most columns out
-        if kind is None and any(dates.to_days(w, True) or dates.to_days(w, False) for w in head):
+        if kind is None and any(map(dates.readings, head)):
             return self._dates(chosen=False)
-        if kind in (None, "numeric") and any(dates.to_seconds(head)):
+        if kind in (None, "numeric") and set(dates.to_seconds(head)) - {None}:
             seconds = np.array(dates.to_seconds(self.words), dtype=float)[self.codes]
             if self._nearly_all(seconds):
                 text = N_(
                     "“{name}” holds times: “{word}” on line {line} is read as {value} seconds."
                 )
-                self._note("seconds", text, seconds > 0, value=f"{seconds[seconds > 0][0]:.10g}")
+                longest = np.nanmax(seconds)
+                self._note("seconds", text, seconds == longest, value=f"{longest:.10g}")
                 return self._with_strays(seconds, time=False)
         return None
 

@@ -30,7 +30,7 @@ def chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
             inflation.check(raw)
         try:
             with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
-                sheet = _sheet(reading, book)
+                sheet = _sheet(reading, book, merges=b"content.xml" not in raw)  # not in ods
         except PasswordError:
             raise StudioError(_("It has a password. Save a copy without one.")) from None
         check_shape(sheet.height - 1, sheet.width)
@@ -43,7 +43,7 @@ def chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
         reading.progress(max(chunk.lines, default=0), (sheet.end or (0, 0))[0] + 1)
 
 
-def _sheet(reading: Reading, book: CalamineWorkbook) -> CalamineSheet:
+def _sheet(reading: Reading, book: CalamineWorkbook, merges: bool) -> CalamineSheet:
     """The chosen sheet, or else the first that can hold a table."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     reading.sheets, wanted = tuple(sheet.name for sheet in sheets), reading.options.sheet
@@ -53,7 +53,7 @@ def _sheet(reading: Reading, book: CalamineWorkbook) -> CalamineSheet:
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     best = None
     for name in [wanted] if wanted else visible:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         if sheet.height > 1 and sheet.width > 1:
             best = sheet
             break

@@ -51,6 +51,7 @@ class OptionsDialog(QDialog):
             "decimal": _("Decimal mark"),
             "first_line": _("Table begins"),
             "header": _("First row holds"),
+            "day_first": _("Dates begin with"),
         }
         self.menus = {key: Menu() for key in titles}
         self._labels = {key: label(title, "muted") for key, title in titles.items()}
@@ -95,6 +96,12 @@ class OptionsDialog(QDialog):
             self._show_columns(seen, seen.data)
         notes = [note.text for note in seen.data.notes[:3]] if seen.data is not None else []
         error, self._refusal = seen.error or self._refusal, None
+        if seen.unsure_date:
+            error = _(
+                "Does “{date}” begin with the day or with the month? Choose under “Dates begin "
+                "with”.",
+                date=seen.unsure_date,
+            )
         self.remarks.setText(error or "\n".join(notes))
         self.remarks.setVisible(bool(self.remarks.text()))
         self.remarks.setObjectName("banner" if error else "muted")
@@ -103,15 +110,17 @@ class OptionsDialog(QDialog):
         self.ok.setEnabled(not seen.error)
 
     def _show_choices(self, seen: Preview) -> None:
-        text, free = seen.format != "workbook", seen.format in ("delimited", "workbook")
+        text, free = seen.options.encoding is not None, seen.format in ("delimited", "workbook")
+        unsure = seen.unsure_date or seen.options.day_first is not None
         lines = {n: _("On line {number}", number=n) for n in range(1, 21)}
         offered: dict[str, Any] = {
             "sheet": {name: name for name in seen.sheets},
-            "encoding": text and isinstance(self.source, Path) and reading.ENCODINGS,
-            "separator": text and free and _translated(reading.SEPARATORS),
+            "encoding": text and reading.ENCODINGS,
+            "separator": seen.format == "delimited" and _translated(reading.SEPARATORS),
             "decimal": free and _translated(reading.DECIMALS),
             "first_line": free and lines,
             "header": free and {True: _("Column names"), False: _("Data")},
+            "day_first": unsure and {True: _("The day"), False: _("The month")},
         }
         for place, (key, menu) in enumerate(self.menus.items()):
             self._grid.addWidget(self._labels[key], 0, place)
@@ -165,8 +174,9 @@ class OptionsDialog(QDialog):
         self.table.horizontalScrollBar().setValue(across)
 
     def _choose(self, key: str, index: int) -> None:
-        """The columns may be quite different now, so choices made for them are forgotten."""
-        choice: dict[str, Any] = {key: self.menus[key].itemData(index), "kinds": {}, "roles": {}}
+        choice: dict[str, Any] = {key: self.menus[key].itemData(index)}
+        if key != "day_first":  # the columns may be quite different now
+            choice |= {"kinds": {}, "roles": {}}
         self.options, self._focus = replace(self.options, **choice), None
         self.refresh()
 
@@ -176,7 +186,8 @@ class OptionsDialog(QDialog):
         chosen = {n: v for n, v in earlier.items() if not v == value == "target"} | {name: value}
         options = replace(self.options, **{key: chosen})  # type: ignore[arg-type]
         # A refused choice is not kept: without columns, there would be no menu to take it back.
-        error = preview(self.source, options).error
+        seen = preview(self.source, options)
+        error = None if seen.unsure_date else seen.error
         self.options, self._focus, self._refusal = self.options if error else options, (i, j), error
         self._soon.start()
 

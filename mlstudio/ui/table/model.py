@@ -100,7 +100,7 @@ class TableModel(QAbstractTableModel):
         row = self._rows[index.row()]
         value, derived = column.values[row], column is self.predicted
         if role == Role.DisplayRole:
-            if column.levels is not None or np.isnan(value):
+            if column.kind != "numeric" or np.isnan(value):
                 return column.text(value)[:200]
             text = column.text(value).replace("-", "−")
             return text if len(text) <= (4 if derived else 10) else number(value, 4)

@@ -166,8 +166,8 @@ def test_average_can_be_a_category(read):
         (PLAIN.replace("dog", '"dog', 1), "Line 3 opens a quote"),
         ("x;y\n1,234;1\n2,500;2\n", "“1,234” on line 2.*decimal mark"),
         ("just\nsome\nwords\n", "No columns"),
-        ('[{"x": 1, "y": 2},\n{"x": 2, "y": 3}]', "not a table"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not a table|not text|not all"),
+        ('[{"x": 1, "y": 2},\n{"x": 2, "y": 3}]', "a JSON file"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "an image"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(read, content, cause):

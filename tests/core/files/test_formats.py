@@ -81,7 +81,7 @@ def test_libsvm(read, cells):
 
 
 def test_times_are_not_libsvm(read):
-    assert read("day start\n1 9:30\n2 10:15\n").labels == ("10:15", "9:30")
+    assert read("day start\n1 9:30\n2 10:15\n").column("start").values.tolist() == [34200, 36900]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_xlsx_with_a_title_a_margin_and_other_sheets(read, cells, notes):
 def test_a_sheet_with_numbers_as_text_dates_and_truth_values(read, cells):
     day = datetime.date(2024, 1, 31)
     data = read(xlsx(S=[["x", "day", "y"], ["2,5", day, True], [1.234, day, False]]))
-    assert cells(data) == {"x": [2.5, 1.234], "day": ["2024-01-31"] * 2, "y": ["TRUE", "FALSE"]}
+    assert cells(data) == {"x": [2.5, 1.234], "day": [19753] * 2, "y": ["TRUE", "FALSE"]}
 
 
 def test_a_long_sheet(read, cells):

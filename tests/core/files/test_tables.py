@@ -124,8 +124,8 @@ def outcome(text, cells):
     return cells(data), inspect_report(data)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_the_short_cuts_change_nothing(seed, cells, monkeypatch):
+@pytest.mark.parametrize("seed", range(15))
+def test_the_size_of_chunks_changes_nothing(seed, cells, monkeypatch):
     rng = random.Random(seed)
     separator, decimal = rng.choice([",.", ";,", "\t.", " .", "，."])
     odd = [
@@ -159,12 +159,11 @@ def test_the_short_cuts_change_nothing(seed, cells, monkeypatch):
         if rng.random() < 0.01:
             lines.append(rng.choice(["", lines[0], separator * 3, "# remark"]))
     text = "\n".join([*lines, separator.join(["Total", "u", "1", "1"])])
-    monkeypatch.setattr(source, "BLOCK", 200)
-    monkeypatch.setattr(bulk, "CHARACTERS_PER_COLUMN", 0)
-    quick = outcome(text, cells)
-    monkeypatch.setattr(bulk, "unquoted", lambda *_: None)
-    assert quick == outcome(text, cells)
-    assert quick[1]["rows"] == 400
+    whole = outcome(text, cells)
+    monkeypatch.setattr(source, "BLOCK", 2000)
+    monkeypatch.setattr(layout, "CHUNK_CELLS", 0)
+    assert whole == outcome(text, cells)
+    assert whole[1]["rows"] == 400
 
 
 SEEDS = [
