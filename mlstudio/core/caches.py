@@ -9,7 +9,8 @@ if TYPE_CHECKING:
 
 LARGE = 500_000  # cells; all the caches together hold a few dozen copies of a smaller table
 
-_Arguments, _Result = ParamSpec("_Arguments"), TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 _clearers: list[Callable[[], None]] = []
 _token, _cells = b"", 0  # of the table in use
 

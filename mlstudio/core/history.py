@@ -1,10 +1,15 @@
 """Undo and redo: a list of scenes, with one step for each gesture."""
 
+import sys
 from collections import deque
 
+import numpy as np
+
+from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.scene import Scene
 
 MAX_STEPS = 200
+MAX_BYTES = 300_000_000  # held by the steps, besides what they share with the present scene
 # Looking around is not an edit.
 _LOOKING = {"box": (), "page": "", "tab": "", "step": 0, "active": 0, "fold": 0}
 
@@ -26,6 +31,7 @@ class History:
         if not same_work(scene, self.scene):
             if gesture is None or gesture is not self._gesture:
                 self.past.append(self.scene)
+                self._forget_oldest(scene)
             self.future.clear()
             self._gesture = gesture
         self.scene = scene
@@ -39,3 +45,29 @@ class History:
         if self.future:
             self.past.append(self.scene)
             self.scene, self._gesture = self.future.pop(), None
+
+    def _forget_oldest(self, present: Scene) -> None:
+        """The last step stays, however large. Undo and redo only move scenes, so add no bytes."""
+        counted: set[int] = set()
+        _new_bytes(present.data, counted)
+        held = 0
+        for steps, scene in enumerate(reversed(self.past)):
+            held += _new_bytes(scene.data, counted)
+            if held > MAX_BYTES and steps > 0:
+                while len(self.past) > steps:
+                    self.past.popleft()
+                return
+
+
+def _new_bytes(data: Dataset, counted: set[int]) -> int:
+    """The size of the parts of `data` whose ids are not yet in `counted`, which gains them."""
+    total = 0
+    for holder in [part for part in (data, *data.columns) if id(part) not in counted]:
+        counted.add(id(holder))
+        for value in vars(holder).values():
+            if isinstance(value, np.ndarray) and isinstance(value.base, np.ndarray):
+                value = value.base  # a view keeps the whole array alive
+            if id(value) not in counted:
+                counted.add(id(value))
+                total += value.nbytes if isinstance(value, np.ndarray) else sys.getsizeof(value)
+    return total
