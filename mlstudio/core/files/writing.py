@@ -3,12 +3,16 @@
 import errno
 import os
 import stat
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
+PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds between tries at a file that is in use
+ABANDONED_AFTER = 60  # seconds since a temporary file was last written to
+_TEMPORARY = ".mlstudio-{}.tmp"
 _FULL = N_("The disk is full. Free some space, or save somewhere else.")
 _LOCKED = N_("The file or its folder is read-only, or in use. Save it somewhere else.")
 _REASONS = {
@@ -40,16 +44,36 @@ def _write(path: Path, content: bytes) -> None:
         # Renaming asks only the folder's permission, so the file's own is checked here.
         if not (mode & 0o222 and os.access(path, os.W_OK)):
             raise OSError(errno.EACCES, "")
-    draft = path.with_name(f".mlstudio-{os.urandom(6).hex()}.tmp")
+    temporary = path.with_name(_TEMPORARY.format(os.urandom(6).hex()))
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
+            _remove_abandoned(temporary)
             if mode is not None:
                 with suppress(OSError):  # a memory stick may have no permissions to set
-                    draft.chmod(stat.S_IMODE(mode))
+                    temporary.chmod(stat.S_IMODE(mode))
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(temporary, path)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
+
+
+def _replace(temporary: Path, path: Path) -> None:
+    """Windows refuses while a virus scanner or a sync client has either file open."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(pause)
+    temporary.replace(path)
+
+
+def _remove_abandoned(new: Path) -> None:
+    """Remove what killed saves left beside `new`, whose time is that of the folder's own clock."""
+    with suppress(OSError):
+        for other in new.parent.glob(_TEMPORARY.format("[0-9a-f]" * 12)):
+            with suppress(OSError):  # it may be another user's
+                if other.stat().st_mtime < new.stat().st_mtime - ABANDONED_AFTER:
+                    other.unlink()

@@ -1,6 +1,9 @@
 import errno
+import math
 import os
 import stat
+import time
+from pathlib import Path
 
 import pytest
 
@@ -52,3 +55,31 @@ def test_links_and_permissions_are_kept(old):
     write_atomically(link, b"new")
     assert (link.is_symlink(), old.read_bytes()) == (True, b"new")
     assert stat.S_IMODE(old.stat().st_mode) == 0o640
+
+
+def test_a_file_that_a_scanner_holds_is_tried_again(old, monkeypatch):
+    waited, replace = [], Path.replace
+
+    def scanned(source, target):
+        if sum(waited) < held_for:
+            raise PermissionError(errno.EACCES, "in use by another process")
+        return replace(source, target)
+
+    monkeypatch.setattr(time, "sleep", waited.append)
+    monkeypatch.setattr(Path, "replace", scanned)
+    held_for = 1.0
+    write_atomically(old, b"new")
+    held_for = math.inf
+    with pytest.raises(StudioError, match="in use"):
+        write_atomically(old, b"newer")
+    assert (old.read_bytes(), list(old.parent.iterdir())) == (b"new", [old])
+
+
+def test_a_save_removes_what_killed_ones_left_and_nothing_else(old):
+    names = (".mlstudio-0123456789ab.tmp", ".mlstudio-notes.tmp", ".mlstudio-ba9876543210.tmp")
+    abandoned, users_own, being_written = map(old.with_name, names)
+    for path, age in ((abandoned, 600), (users_own, 600), (being_written, 0)):
+        path.write_bytes(b"half")
+        os.utime(path, (time.time() - age,) * 2)
+    write_atomically(old, b"new")
+    assert set(old.parent.iterdir()) == {old, users_own, being_written}
