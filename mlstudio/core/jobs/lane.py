@@ -2,14 +2,12 @@
 
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from mlstudio.core.cancel import Cancelled, unwanted
-from mlstudio.core.jobs.worker import JobFailed, Worker
-from mlstudio.core.notes import StudioError
+from mlstudio.core.jobs.worker import Worker, failure_of
 
 Job = Callable[[], Iterator[Any]]  # it yields results, each better than the one before
 
@@ -73,6 +71,7 @@ class Lane:
                 request, self._waiting = self._waiting, None
             assert request
             self._run(request)
+            del request  # or an idle lane would keep its last table alive
 
     def _run(self, request: Request) -> None:
         deadline = time.monotonic() + request.patience
@@ -80,8 +79,12 @@ class Lane:
         def overtaken() -> bool:
             return request.cancelled or (bool(self._waiting) and time.monotonic() >= deadline)
 
+        def post(call: Callable[[], None]) -> None:
+            if not self._closed:  # a job may outlast its window
+                self._post(call)
+
         def tell(callback: Callable[[Any], None], value: Any) -> None:
-            self._post(lambda: None if request.cancelled else callback(value))
+            post(lambda: None if request.cancelled else callback(value))
 
         unwanted.set(overtaken)
         try:
@@ -93,8 +96,6 @@ class Lane:
             tell(request.on_end, None)
         except Cancelled:
             pass
-        except (StudioError, JobFailed) as error:
-            tell(request.on_end, error)
-        except Exception:
-            tell(request.on_end, JobFailed(traceback.format_exc()))
-        self._post(lambda: self._unfinished.discard(request))
+        except Exception as error:
+            tell(request.on_end, failure_of(error))
+        post(lambda: self._unfinished.discard(request))

@@ -7,13 +7,13 @@ import queue
 import signal
 import sys
 import threading
-import traceback
 from importlib import import_module
 from typing import IO, Any
 
+from mlstudio.core.caches import turn_to_table
 from mlstudio.core.cancel import Cancelled, checkpoint, unwanted
 from mlstudio.core.i18n import set_language
-from mlstudio.core.jobs.worker import JobFailed
+from mlstudio.core.jobs.worker import failure_of
 from mlstudio.core.notes import StudioError
 
 _LIBRARY = ("svm", "neighbors", "ensemble", "naive_bayes", "neural_network", "mixture")
@@ -49,6 +49,8 @@ def serve() -> None:
             continue
         language, sent, packed = rest
         tables = {token: tables[token] if data is None else data for token, data in sent.items()}
+        if tables:
+            turn_to_table(max(tables.values(), key=len))
         set_language(language)
         try:
             job = Unpacker(io.BytesIO(packed)).load()
@@ -61,8 +63,8 @@ def serve() -> None:
             send("raised", cancelled)
         except StudioError as error:
             send("raised", StudioError(str(error)))
-        except Exception:
-            send("raised", JobFailed(traceback.format_exc()))
+        except Exception as error:
+            send("raised", failure_of(error))
 
 
 def _listen(

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -27,25 +28,42 @@ _START = (
     "import sys; sys.path[:] = sys.argv[2:]; from mlstudio.core.jobs.serve import serve; serve()"
 )
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# What a student's model prints must arrive at once, whatever characters the system's encoding has.
+_PRINTING = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+_LONGEST_LINE = 10_000  # characters
 
 
 class JobFailed(Exception):
     """A fault of our own. The message is its traceback."""
 
 
+def failure_of(error: Exception) -> StudioError | JobFailed:
+    """How to report the exception that ended a job."""
+    if isinstance(error, StudioError | JobFailed):
+        return error
+    if isinstance(error, MemoryError):
+        return StudioError(_("Memory ran out. Close other programs, or use fewer rows."))
+    return JobFailed("".join(traceback.format_exception(error)))
+
+
 class _Process:
     def __init__(self, low_priority: bool) -> None:
         self.inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self.tables: set[bytes] = set()  # the tokens of those that it holds
-        self._child = subprocess.Popen(
-            # -P: a stray numpy.py in the working folder must not run.
-            [sys.executable, "-P", "-c", _START, str(low_priority), *filter(None, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if sys.stderr else subprocess.DEVNULL,
-            env=os.environ | _ONE_THREAD,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        source, sink = os.pipe()
+        threading.Thread(target=_pass_on, args=(source,), name="printing", daemon=True).start()
+        try:
+            self._child = subprocess.Popen(
+                # -P: a stray numpy.py in the working folder must not run.
+                [sys.executable, "-P", "-c", _START, str(low_priority), *filter(None, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=sink,
+                env=os.environ | _ONE_THREAD | _PRINTING,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        finally:
+            os.close(sink)
         self._listener = threading.Thread(target=self._listen, name="worker", daemon=True)
         self._listener.start()
 
@@ -67,6 +85,14 @@ class _Process:
         self.inbox.put(("died", None))
 
 
+def _pass_on(pipe: int) -> None:
+    """What a worker prints goes where our own messages go: to a terminal, a notebook or nowhere."""
+    with open(pipe, encoding="utf-8", errors="replace") as printed:
+        while line := printed.readline(_LONGEST_LINE):
+            with contextlib.suppress(OSError, ValueError):  # the worker must never wait for us
+                print(line, end="", file=sys.stderr, flush=True)
+
+
 class Worker:
     """Starts its process when first needed, and keeps it warm. Lanes that share it take turns."""
 
@@ -84,6 +110,7 @@ class Worker:
             self._turn.release()
 
     def _run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
+        started_earlier = bool(self._processes)
         process = self._ready(0, where)
         self._send(process, job)
         began = asked = None
@@ -102,6 +129,10 @@ class Worker:
                     return
                 case "raised":
                     raise value
+                case "died" if began is None and started_earlier:  # while idle: no fault of the job
+                    self._discard(process)
+                    yield from self._run(job, where)
+                    return
                 case "died":
                     self._discard(process)
                     raise StudioError(

@@ -5,9 +5,10 @@ lesson or command line can either: only `spec`, which the menu command calls, ma
 """
 
 import runpy
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,7 @@ from mlstudio.core.models import STUDENT
 from mlstudio.core.models.adapter import always
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.spec import Spec, parameters_of
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.parameters import Integer, Parameter, Settings, resolve
 from mlstudio.core.paths import RESOURCES
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 EXAMPLE = RESOURCES / "examples" / "nearest_mean.py"
 MAX_BYTES = 1_000_000
+SHOWN_LINES, SHOWN_CHARACTERS = 12, 1_000  # of the end of what it prints
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,31 @@ def spec(path: str | Path, revision: int = 0) -> Spec:
     return Spec(STUDENT, resolve(parameters_of(MODEL), given))
 
 
+class _Output:
+    """Stands in for `sys.stdout`, and keeps the end of what passes: there may be no terminal."""
+
+    def __init__(self) -> None:
+        self._stream, self.text = sys.stdout, ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-SHOWN_CHARACTERS:]
+        return self._stream.write(text)
+
+    def flush(self) -> None:
+        self._stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
 class StudentFit(Fit):
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.path, self.classes = settings["path"].path, len(problem.labels)
+        self.printed = ""
         if problem.weights is not None:
-            raise self._refusal(N_("{file} cannot take class weights. Try over-sampling."))
+            text = N_("{file} cannot take class weights. Over-sampling has much the same effect.")
+            remedy = Remedy(N_("Over-sample"), {"model.imbalance": "oversample"})
+            raise Refusal(self._refusal(text).note.with_remedy(remedy))
         if not self.path.is_file() or self.path.stat().st_size > MAX_BYTES:
             raise self._refusal(N_("{file} is gone, or is too large to be a model. Choose again."))
         with self._running():
@@ -76,6 +98,7 @@ class StudentFit(Fit):
         with self._running("fit"):
             self.model = self.names["fit"](np.array(problem.X, order="C"), problem.y.copy())
         self.scores(problem.X)  # a faulty `predict` is better found now than while drawing
+        self.printed_lines = self.printed.strip("\n").splitlines()[-SHOWN_LINES:]
 
     def scores(self, X: Floats) -> Floats:
         with self._running("predict"):
@@ -108,6 +131,9 @@ class StudentFit(Fit):
 
     def summary(self) -> Iterator[Block]:
         yield Text(_("{file} is fitted again whenever you save it.", file=self.path.name), "muted")
+        if self.printed_lines:
+            yield Heading(_("What your model printed"))
+            yield Text("\n".join(self.printed_lines))
 
     def maths(self, trained: "Trained") -> Iterator[Block]:
         yield from (Heading(self.path.name), Code(self.source))
@@ -115,8 +141,10 @@ class StudentFit(Fit):
     @contextmanager
     def _running(self, function: str = "") -> Iterator[None]:
         """Whatever the file raises becomes a refusal that names its deepest line in the file."""
+        output = _Output()
         try:
-            yield
+            with redirect_stdout(output):
+                yield
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             frames = traceback.walk_tb(error.__traceback__)
             lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
@@ -125,7 +153,11 @@ class StudentFit(Fit):
                 line, message = error.lineno or 1, error.msg
             message = ": ".join(filter(None, [type(error).__name__, " ".join(message.split())]))
             text = N_("{file}, line {line}: {error}")
-            raise self._refusal(text, line=line, error=message[:300]) from None
+            printed = " ".join((self.printed + output.text).split())[-200:]
+            if printed:
+                text = N_("{file}, line {line}: {error}. Before that it printed: {printed}")
+            raise self._refusal(text, line=line, error=message[:300], printed=printed) from None
+        self.printed = (self.printed + output.text)[-SHOWN_CHARACTERS:]
 
     def _line_of(self, function: str) -> int:
         code = getattr(self.names[function], "__code__", None) if function else None

@@ -1,7 +1,9 @@
 import os
 import queue
+import signal
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -31,6 +33,11 @@ def deaf():
 
 def identity():
     yield os.getpid()
+
+
+def printing():
+    print("R² = 1, 好")
+    yield 1
 
 
 def raising(error):
@@ -91,6 +98,7 @@ def test_a_process_is_killed_only_if_it_will_not_stop(caller, job, survives):
         (partial(raising, StudioError("No.")), "process", StudioError, "No."),
         (partial(raising, KeyError("slip")), "process", JobFailed, "KeyError: 'slip'"),
         (partial(raising, KeyError("slip")), "thread", JobFailed, "KeyError: 'slip'"),
+        (partial(raising, MemoryError()), "thread", StudioError, "Memory ran out"),
         (dying, "process", StudioError, "ended its own process"),
     ],
 )
@@ -122,3 +130,23 @@ def test_lanes_that_share_a_worker_take_turns_in_one_process():
     for caller in (first, second):
         caller.lane.close()
     assert second.results == first.results
+
+
+def test_a_process_that_was_killed_while_idle_is_replaced(caller):
+    caller.ask(identity, "process")
+    caller.until(lambda: caller.ends)
+    os.kill(caller.results[0], signal.SIGTERM)
+    caller.ask(identity, "process")
+    caller.until(lambda: len(caller.ends) == 2)
+    assert caller.ends == [None, None] and len(set(caller.results)) == 2
+
+
+def test_printing_arrives_at_once_whatever_the_systems_encoding(caller, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    monkeypatch.setenv("PYTHONIOENCODING", "gbk")  # as on Chinese Windows: it has no ²
+    heard = queue.SimpleQueue()
+    monkeypatch.setattr("sys.stderr", SimpleNamespace(write=heard.put, flush=lambda: None))
+    caller.ask(printing, "process")
+    caller.until(lambda: caller.ends)
+    assert caller.ends == [None]
+    assert heard.get(timeout=30) == "R² = 1, 好\n"
