@@ -8,9 +8,17 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
 from xml.etree import ElementTree
 
+from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+
 SIZE = 12.0  # of the type, in the units of the drawing
+MAX_DEPTH = 40  # of the MathML, where a fraction, a root or a script takes two levels
+_MACRO = re.compile(r"\\(?:def|newcommand|newenvironment)(?![a-zA-Z])")
 _DECIMAL = re.compile(r"(?:\d+\.\d+|(?<![\d_^{])(?<!{-)\d\d+)(?![\d.]|em|ex|pt|mu)")
 # ziamath spaces every minus as a subtraction, even the sign of a negative number.
 _SIGN = re.compile(
@@ -78,9 +86,38 @@ def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset
     return Typeset(shapes, drawing.width, drawing.ascent, drawing.descent)
 
 
-def _draw(latex: str) -> Typeset:
-    import ziamath
+@cache
+def _ziamath() -> ModuleType:
+    """ziamath lays each group out twice: to find how tall its brackets must be, and then for good.
 
+    So its time doubles with each level of nesting. Brackets do not count in that first pass, which
+    therefore needs no first pass of its own.
+    """
+    import ziamath
+    from ziamath.nodes.mrow import Mrow
+
+    class Row(Mrow, tag="mrow"):  # declaring it puts it in the place of Mrow
+        def _get_height_nostretch(self, line: Any, **options: Any) -> tuple[float, float]:
+            if _depth(self) > MAX_DEPTH:
+                raise StudioError(_("This formula is nested too deeply."))
+            if options.get("nostretch"):
+                return 0.0, 0.0
+            return super()._get_height_nostretch(line, **options)
+
+    return ziamath
+
+
+def _depth(node: Any) -> int:
+    depth = 0
+    while node := getattr(node, "parent", None):
+        depth += 1
+    return depth
+
+
+def _draw(latex: str) -> Typeset:
+    if _MACRO.search(latex):  # a few that use one another expand to millions of symbols
+        raise StudioError(_("A formula cannot define commands of its own."))
+    ziamath = _ziamath()
     # The italic κ of this font is easily taken for an x.
     latex = _SIGN.sub(r"\1{-}", latex).replace(r"\kappa", r"\text{κ}")
     root = ElementTree.fromstring(ziamath.Latex(latex, size=SIZE, inline=True).svg())

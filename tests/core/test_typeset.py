@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from mlstudio.core.notes import StudioError
 from mlstudio.core.numerals import number, percent, tex
 from mlstudio.core.typeset import set_exactly, typeset, typeset_if_quick
 
@@ -50,3 +51,44 @@ def test_new_digits_need_no_new_typesetting():
 def test_other_spellings():
     assert (percent(0.0625), percent(None)) == ("6.2%", "—")
     assert tex(-3.2e9) == r"-3.20{\times}10^{9}"
+
+
+def nested(pattern, levels):
+    latex = "x"
+    for _level in range(levels):
+        latex = pattern.replace("#", latex)
+    return latex
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"\frac{1}{1+#}", r"\sqrt{#}", "x^{#}", r"\left(#\right)_i", r"\begin{matrix}#\end{matrix}"],
+)
+def test_nesting_never_doubles_the_work_and_too_much_is_refused(pattern, monkeypatch):
+    from ziamath.nodes.mnode import Mnode
+
+    made, make = [], Mnode.__init__
+
+    def counted(node, *arguments, **options):
+        made.append(node)
+        assert len(made) < 3000  # doubling at each of 12 levels would make over 10,000
+        make(node, *arguments, **options)
+
+    monkeypatch.setattr(Mnode, "__init__", counted)
+    assert set_exactly(nested(pattern, 12)).shapes
+    made.clear()
+    with pytest.raises(StudioError, match="nested too deeply"):
+        set_exactly(nested(pattern, 25))
+
+
+def test_brackets_within_brackets_still_grow_round_a_fraction():
+    def outermost(latex):
+        return set_exactly(latex).shapes[0][1]
+
+    tall = r"\left(\dfrac{a}{\dfrac{b}{c}}\right)"
+    assert outermost(f"{{{{{tall}}}}}") == outermost(tall) != outermost(r"\left(a\right)")
+
+
+def test_commands_cannot_be_nested_by_defining_them():
+    with pytest.raises(StudioError, match="cannot define"):
+        typeset(r"\def\a{xx}\def\b{\a\a}\b")

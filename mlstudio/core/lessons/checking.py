@@ -9,6 +9,7 @@ from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, LessonError, Passage, Setup
 from mlstudio.core.lessons.scenes import applied, scenes_of
 from mlstudio.core.lessons.text import PLACEHOLDER, filled, formulas_in
+from mlstudio.core.notes import StudioError
 from mlstudio.core.typeset import typeset
 
 MAX_FORMULA = 500  # characters
@@ -27,8 +28,8 @@ def check_form(lesson: Lesson) -> None:
     for wording in lesson.wordings.values():
         for passage in (passage for words in wording.steps for passage in words.passages):
             for latex in formulas_in(passage.text):
-                if not _typesets(latex):
-                    raise passage.error(_("This formula cannot be typeset."), latex)
+                if fault := _fault_in(latex):
+                    raise passage.error(fault, latex)
 
 
 def untruths(lesson: Lesson, index: int, start: Facts, answer: Facts) -> Iterator[LessonError]:
@@ -73,13 +74,17 @@ def _unmet(test: Expression, facts: Facts, source: Passage, reason: str) -> Iter
         yield source.error(f"{reason} {test.text}; {found}", test.text)
 
 
-def _typesets(latex: str) -> bool:
+def _fault_in(latex: str) -> str:
+    """Why a formula cannot be shown, or nothing if it can."""
+    unusable = _("This formula cannot be typeset.")
     if len(latex) > MAX_FORMULA or any(ord(character) >= 0x2E80 for character in latex):
-        return False  # the formulas' font has no Chinese
+        return unusable  # the formulas' font has no Chinese
     latex = filled(latex, None, latex=True)
     if latex.count("{") - latex.count(r"\{") != latex.count("}") - latex.count(r"\}"):
-        return False
+        return unusable
     try:
-        return bool(typeset(latex).shapes)
+        return "" if typeset(latex).shapes else unusable
+    except StudioError as error:
+        return str(error)
     except Exception:  # the typesetter has no error of its own
-        return False
+        return unusable
