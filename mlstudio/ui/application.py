@@ -1,11 +1,11 @@
 """Setting up the process for Qt, once, and dressing it in a language and a theme."""
 
-import gc
 import logging
 import sys
 import threading
 import traceback
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from types import TracebackType
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from mlstudio.core.i18n import set_language
 from mlstudio.ui import theme
+from mlstudio.ui.failures import log_error
 from mlstudio.ui.style import apply_style
 
 
@@ -30,9 +31,6 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     app.setStyle("Fusion")
     app.setDesktopFileName("mlstudio")
-    # A fit in a thread must hand Python's lock back to the window well within a frame.
-    sys.setswitchinterval(0.0005)
-    _collect_garbage_on_this_thread(app)
     return app
 
 
@@ -57,8 +55,9 @@ def _dress(language: str, look: theme.Theme) -> None:
     apply_style(app, look)
 
 
-def catch_faults() -> None:
-    """From now on an unexpected exception is logged and shown calmly, and the program goes on."""
+@contextmanager
+def catching_faults() -> Iterator[None]:
+    """Meanwhile an unexpected exception is logged and shown calmly, and the program goes on."""
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -75,37 +74,20 @@ def catch_faults() -> None:
         else:
             logging.getLogger("mlstudio").error("%s", details)
 
+    hooks, log = (sys.excepthook, threading.excepthook), _Log()
     sys.excepthook = report
     threading.excepthook = lambda a: report(
         a.exc_type, a.exc_value or a.exc_type(), a.exc_traceback
     )
-    logging.basicConfig(format="%(asctime)s %(message)s", handlers=[_Log()], level=logging.ERROR)
+    logging.getLogger("mlstudio").addHandler(log)
+    try:
+        yield
+    finally:
+        sys.excepthook, threading.excepthook = hooks
+        logging.getLogger("mlstudio").removeHandler(log)
 
 
 class _Log(logging.Handler):
-    """The file is made only when there is something to say, and begun afresh when it is large."""
-
     def emit(self, record: logging.LogRecord) -> None:
-        path = data_folder() / "errors.log"
-        print(self.format(record), file=sys.stderr)
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open(
-                "w" if path.exists() and path.stat().st_size > 1e6 else "a", encoding="utf-8"
-            ) as log:
-                print(self.format(record), file=log)
-
-
-def _collect_garbage_on_this_thread(app: QApplication) -> None:
-    """Left alone, the collector may run in a lane and destroy Qt objects there, which crashes."""
-    gc.disable()
-    gc.freeze()  # what is loaded by now lives for ever, and need never be searched
-
-    def collect() -> None:
-        due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 10), strict=True)]
-        if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
-
-    timer = QTimer(app, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()
+        print(record.getMessage(), file=sys.stderr)
+        log_error(data_folder(), record.getMessage())

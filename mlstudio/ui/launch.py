@@ -1,8 +1,11 @@
 """Starting the window. This file imports no Qt itself, so that it can say why Qt will not start."""
 
+import atexit
 import ctypes
 import os
 import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,13 +32,36 @@ _FOR_X11 = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+_SEARCH_SYSTEM32 = 0x800  # a flag of Windows' LoadLibraryEx
 _open: list["Studio"] = []  # a window must outlive the variable that a script keeps it in
 
 
 def check_system() -> None:
-    """Qt aborts the process when Linux lacks a library or a display, so look first."""
-    if sys.platform != "linux":
-        return
+    """Load Qt, or raise a `StudioError` that says why it cannot run here."""
+    if sys.platform == "win32":
+        # Qt needs Windows' own ICU, and would otherwise find Anaconda's, which has the same name.
+        with suppress(OSError):
+            ctypes.CDLL("icuuc.dll", winmode=_SEARCH_SYSTEM32)
+    try:
+        if sys.platform == "linux":
+            _check_linux()
+        import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        text = _(
+            "Qt, which draws the window, cannot be loaded. If you use PyQt, open ML Studio before "
+            "it; otherwise install ML Studio again. The system says: {reason}",
+            reason=" ".join(str(error).split()),
+        )
+        raise StudioError(text) from error
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # it would rather take PyQt6
+    if getattr(sys.modules.get("pyqtgraph.Qt"), "QT_LIB", "PySide6") != "PySide6":
+        raise StudioError(
+            _("pyqtgraph is already using PyQt. Restart Python, and open ML Studio first.")
+        )
+
+
+def _check_linux() -> None:
+    """Qt aborts the process when a library or a display is lacking, so look first."""
     platform = os.environ.get("QT_QPA_PLATFORM") or (
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )
@@ -59,16 +85,29 @@ def open_studio(scene: "Scene", language: str | None = None, file: Path | None =
     _open.append(Studio(scene, language))
     if file:
         _open[-1].window.documents.open(file)
+    if "IPython" in sys.modules:
+        from mlstudio.ui.notebooks import share_event_loop
+
+        share_event_loop()
+    # Exit functions run last first, so this one must be registered after Qt's own.
+    atexit.unregister(_stop_windows)
+    atexit.register(_stop_windows)
     return _open[-1]
 
 
 def run_event_loop() -> int:
     if not any(studio.window.isVisible() for studio in _open):
         return 0
-    from mlstudio.ui.application import application, catch_faults
+    from mlstudio.ui.application import application, catching_faults
 
-    catch_faults()
-    return application().exec()
+    with catching_faults():
+        return application().exec()
+
+
+def _stop_windows() -> None:
+    """A script may end with windows open, whose jobs must stop before Qt does."""
+    for studio in _open:
+        studio.window.stop()
 
 
 def _loads(library: str) -> bool:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
-from threadpoolctl import threadpool_limits
 
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.canvas.snapping import moved
@@ -22,7 +21,6 @@ from mlstudio.ui.window import Window
 class Studio:
     def __init__(self, scene: Scene, language: str | None = None) -> None:
         application()
-        threadpool_limits(1)  # on small matrices, more threads only fight the window for cores
         self.window = Window(scene, language)
         self.window.show()
 

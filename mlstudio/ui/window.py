@@ -6,16 +6,18 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
+from mlstudio.core.caches import turn_to_table
 from mlstudio.core.i18n import _
 from mlstudio.core.paths import RESOURCES
 from mlstudio.core.scene import Scene
-from mlstudio.ui import application, preferences, theme
+from mlstudio.ui import application, preferences, process, theme
 from mlstudio.ui.banner import Banner
 from mlstudio.ui.files.documents import Documents
 from mlstudio.ui.files.exports import Exports
+from mlstudio.ui.half_typed import Typing
 from mlstudio.ui.lessons.course import Course
 from mlstudio.ui.session import Session
 from mlstudio.ui.spotlight import Spotlight
@@ -29,14 +31,18 @@ _SMALLEST = (920, 520)  # what the contents need at scale 1
 class Window(QMainWindow):
     def __init__(self, scene: Scene, language: str | None = None) -> None:
         super().__init__()
+        process.window_opened(self)
         self.preferences = preferences.Preferences.load()
         self.preferences = replace(self.preferences, language=language or self.preferences.language)
         self.presenting, self.folded = False, set[str]()
         self.session = Session(scene, self)
+        self.typing = Typing(self)
+        self.session.changed.connect(self._follow_table)
         self.session.said.connect(self.say)
         self.session.failed.connect(self.show_fault)
         self.documents, self.exports, self.course = Documents(self), Exports(self), Course(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
+        self._follow_table()
         self._rebuild()
         room = self.screen().availableSize()
         self.resize(min(theme.px(1366), room.width()), min(theme.px(768), room.height() - 32))
@@ -76,13 +82,22 @@ class Window(QMainWindow):
     def say(self, text: str, choices: dict[str, Any] | None = None) -> None:
         self.banner.say(text, choices)
 
-    def show_fault(self, details: str) -> None:
+    def show_fault(self, details: str, text: str = "") -> None:
+        """`text` says what the fault has cost the user, where that is known."""
         logging.getLogger("mlstudio").error("%s", details)
         copy = partial(QApplication.clipboard().setText, details)
         self.say(
-            _("Something went wrong inside ML Studio. Your work is safe."),
+            text or _("Something went wrong inside ML Studio. Save your work before you go on."),
             {_("Copy the details"): copy},
         )
+
+    def stop(self) -> None:
+        """End its jobs, and undo what it has changed in the process."""
+        self.session.close()
+        process.window_closed(self)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self.typing)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.presenting:
@@ -95,8 +110,13 @@ class Window(QMainWindow):
         if not self.documents.may_close():
             event.ignore()
             return
+        if self.course.active:
+            self.course.keep()
         self._retire()
-        self.session.close()
+        self.stop()
+
+    def _follow_table(self) -> None:
+        turn_to_table(self.session.scene.data)
 
     def _scale(self) -> float:
         """The chosen scale, or a larger one to present, as far as the screen has room."""
@@ -108,6 +128,7 @@ class Window(QMainWindow):
         return round(min(wanted, max(most, 1.0)), 2)
 
     def _rebuild(self) -> None:
+        self.typing.finish()
         self._retire()
         look = theme.Theme(self.preferences.dark, self._scale(), self.presenting)
         application.dress(self.preferences.language, look)

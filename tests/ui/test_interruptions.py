@@ -70,7 +70,7 @@ mlstudio.run()
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
     )
-    assert done.returncode == 0 and done.stdout.strip().endswith("Your work is safe. 0.25")
+    assert done.returncode == 0 and done.stdout.strip().endswith("before you go on. 0.25")
     assert "ZeroDivisionError" in done.stderr
     if sys.platform == "linux":  # elsewhere a child process does not follow `profile`
         assert "ZeroDivisionError" in (profile / "mlstudio" / "errors.log").read_text()

@@ -50,11 +50,24 @@ class Progress:
         step = kept.step if 0 <= kept.step < len(attempts) else 0
         return Record(attempts, step, b"" if is_bundled(lesson) else os.fsencode(lesson.path))
 
-    def keep(self, lesson: Lesson, record: Record) -> None:
-        write_atomically(self._new_file(lesson, ".json"), msgspec.json.encode(record))
+    def catch_up(self, lesson: Lesson, record: Record) -> None:
+        """Add to `record` what other windows have kept. The first to finish a step stands."""
+        for k, kept in enumerate(self.record(lesson).attempts):
+            if kept.done:
+                record.attempts[k] = kept
+            else:
+                record.attempts[k].hinted |= kept.hinted
+                record.attempts[k].shown |= kept.shown
 
-    def keep_scene(self, lesson: Lesson, step: int, scene: Scene) -> None:
-        save_scene(scene, self._new_file(lesson, f".{step + 1}{SUFFIX}"))
+    def keep(self, lesson: Lesson, record: Record, scenes: dict[int, Scene] | None = None) -> None:
+        """`scenes` are, by step, the latest ones that met a goal."""
+        shown = [attempt.shown for attempt in record.attempts]
+        self.catch_up(lesson, record)
+        write_atomically(self._new_file(lesson, ".json"), msgspec.json.encode(record))
+        for step, scene in (scenes or {}).items():
+            # "Show me" here never replaces the student's own solution from another window.
+            if record.attempts[step].shown or not shown[step]:
+                save_scene(scene, self._new_file(lesson, f".{step + 1}{SUFFIX}"))
 
     def scene(self, lesson: Lesson, step: int) -> Scene | None:
         with suppress(StudioError):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from mlstudio.core.i18n import _
 from mlstudio.core.models import STUDENT
+from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.ui.files import pickers
 from mlstudio.ui.files.drafts import Draft, claim_orphans
@@ -33,7 +34,9 @@ class Documents(QObject):
         self.keeper = Keeper(self.session, self.ledger, self)
         self.opener, self.own_model = Opener(window, self.errands, self.show), OwnModel(window)
         self.orphans, self._offer = claim_orphans(), ""
+        self._alarm = ""  # what the banner said when autosave failed
         self.session.changed.connect(self._follow)
+        self.keeper.autosave_changed.connect(self._report_autosave)
         if self.orphans:
             QTimer.singleShot(0, self, self._offer_orphans)
 
@@ -67,6 +70,7 @@ class Documents(QObject):
 
     def show(self, work: Work) -> None:
         """Put `work` in the window, as one step that can be undone."""
+        self.window.typing.finish()
         scene = work.scene
         self.window.course.leave()
         self.ledger.add(work)
@@ -76,6 +80,7 @@ class Documents(QObject):
             self.window.banner.hide()  # it spoke of what was there before
 
     def save(self, then: Callable[[], object] | None = None) -> None:
+        self.window.typing.finish()
         work = self.ledger.current
         self.keeper.flush()
         if work.path is None:
@@ -92,6 +97,7 @@ class Documents(QObject):
             )
 
     def save_as(self, then: Callable[[], object] | None = None, work: Work | None = None) -> None:
+        self.window.typing.finish()
         work = work or self.ledger.current
         like = work.path or (work.source if isinstance(work.source, Path) else work.name)
         if path := pickers.ask_to_save(self.window, _("Save as"), like, _("Scenes"), SCENE):
@@ -103,8 +109,12 @@ class Documents(QObject):
         scene, again = work.scene, path == work.path
 
         def saved(error: Exception | None) -> None:
+            if isinstance(error, StudioError):
+                self.window.say(str(error), {_("Save as…"): partial(self.save_as, then, work)})
+                return
             if error is not None:
-                self.session.report(error)
+                text = _("“{name}” was not saved: something went wrong inside ML Studio.")
+                self.window.show_fault(str(error), text.format(name=path.name))
                 return
             work.kept, work.path, work.stamp, work.rescued = scene, path, stamp_of(path), False
             pickers.remember(path)
@@ -118,6 +128,7 @@ class Documents(QObject):
 
     def may_close(self) -> bool:
         """If there is unsaved work, ask about it, and close the window once it is dealt with."""
+        self.window.typing.finish()
         self.keeper.flush()
         if unsaved := self.ledger.unsaved:
             self._ask_about(unsaved)
@@ -134,7 +145,7 @@ class Documents(QObject):
         name = work.name.replace("[*]", "[*][*]")  # a lone one stands for the modified mark
         if (title := f"{name}[*] — ML Studio") != self.window.windowTitle():
             self.window.setWindowTitle(title)
-        self.window.setWindowModified(work.unsaved)
+        self.window.setWindowModified(work.unsaved or self.keeper.half_typed is not None)
 
     def _follow(self) -> None:
         history, scene = self.session.history, self.window.course.own_scene
@@ -142,6 +153,10 @@ class Documents(QObject):
             self.ledger.follow(scene, chain(history.past, history.future))
             self.retitle()
             self.keeper.notice()
+
+    def _follow_typing(self, scene: Scene | None) -> None:
+        self.keeper.notice_typing(None if self.window.course.active else scene)
+        self.retitle()
 
     def _report_save(self, scene: Scene, path: Path, again: bool) -> None:
         if any(spec.id == STUDENT for spec in scene.models):
@@ -153,6 +168,19 @@ class Documents(QObject):
         else:
             text = _("Saved “{name}”.")
         self.window.say(text.format(name=path.name))
+
+    def _report_autosave(self, error: Exception | None) -> None:
+        if error is None:
+            if self.window.isVisible() and self.window.banner.text.text() == self._alarm:
+                self.window.banner.hide()
+            return
+        text = _("Autosave is not working, so save often. {reason}")
+        if isinstance(error, StudioError):
+            self._alarm = text.format(reason=error)
+            self.window.say(self._alarm, {_("Save"): self.save})
+        else:
+            self._alarm = text.format(reason=_("Something went wrong inside ML Studio."))
+            self.window.show_fault(str(error), self._alarm)
 
     def _list(self, recent: QMenu, unsaved: QMenu) -> None:
         files = [

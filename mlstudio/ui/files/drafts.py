@@ -1,7 +1,7 @@
 """Autosaved copies of unsaved work.
 
 Each has a folder and a lock of its own. A lock dies with its process, so a draft whose lock can
-be taken belongs to no open window: it was left by a crash.
+be taken belongs to no open window: it was left by a crash, on this computer or on another.
 """
 
 import json
@@ -50,8 +50,18 @@ class Draft:
     def release(self) -> None:
         self._lock.unlock()
 
+    def _in_use(self) -> bool:
+        """Whether an open window holds the lock. If none does, take it.
+
+        Qt goes by what the lock file says, which may be nothing, or name another computer. But
+        it can remove the file only if the system has no living holder, on a network drive too.
+        """
+        self._lock.removeStaleLockFile()
+        taken = self._lock.tryLock(0)  # on a full disk it cannot be, though nobody holds it
+        return not taken and self._lock.error() == QLockFile.LockError.LockFailedError
+
     def _claim(self) -> bool:
-        if not self._lock.tryLock(0):
+        if self._in_use():
             return False
         if not self.file.exists():  # the crash came during its first write
             self.discard()

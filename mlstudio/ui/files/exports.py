@@ -68,6 +68,7 @@ class Exports(QObject):
             QApplication.clipboard().setImage(image_of(drawing))
             self.window.say(_("The picture is on the clipboard."))
 
+        self.window.typing.finish()
         if not self.window.workspace.canvas.isVisible():
             chart = chart or next(iter(self._charts()), None)
         self._draw(chart, copy)
@@ -154,6 +155,7 @@ class Exports(QObject):
     def _ask(self, suffix: str, export: Callable[[Path], None], name: str = "") -> None:
         from mlstudio.core.panes.data_controls import data_title
 
+        self.window.typing.finish()
         scene = self.session.scene
         title = data_title(scene.data)
         # Never the table's own name, or one careless Enter would replace it.

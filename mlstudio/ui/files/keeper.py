@@ -1,7 +1,6 @@
 """Writes scenes and drafts, in order, on a thread of their own."""
 
 import time
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,9 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
-from mlstudio.core.i18n import _
-from mlstudio.core.jobs.worker import JobFailed
-from mlstudio.core.notes import StudioError
+from mlstudio.core.jobs.worker import failure_of
 from mlstudio.core.scene import Scene
 from mlstudio.ui.files.drafts import Draft
 from mlstudio.ui.files.ledger import Ledger, Work
@@ -19,11 +16,13 @@ from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown
 
 AUTOSAVE_AFTER = 1000  # milliseconds from the first edit, so that a long drag is saved as it goes
+RETRY_AFTER = 5.0  # seconds from an autosave that failed
 
 
 class Keeper(QObject):
     """A lane would not do: it drops a request when a newer one comes, and no write may be lost."""
 
+    autosave_changed = Signal(object)  # the error that stopped it, or None once it works again
     _ended = Signal(object, object)
 
     def __init__(self, session: Session, ledger: Ledger, parent: QObject) -> None:
@@ -32,7 +31,9 @@ class Keeper(QObject):
         self._thread, self._pending = ThreadPoolExecutor(1, "keeper"), 0
         self._drafts: dict[Work, Draft] = {}
         self._drafted: dict[Work, Scene] = {}
-        self._warned, self._rest_until = False, 0.0
+        self._failed: set[Work] = set()
+        self.half_typed: Scene | None = None
+        self._rest_until = 0.0
         self._timer = countdown(self, AUTOSAVE_AFTER, self._autosave_when_free)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
 
@@ -41,10 +42,8 @@ class Keeper(QObject):
             try:
                 job()
                 self._ended.emit(then, None)
-            except StudioError as error:
-                self._ended.emit(then, error)
-            except Exception:
-                self._ended.emit(then, JobFailed(traceback.format_exc()))
+            except Exception as error:
+                self._ended.emit(then, failure_of(error))
 
         self._pending += 1
         self._thread.submit(attempt)
@@ -57,8 +56,13 @@ class Keeper(QObject):
 
     def notice(self) -> None:
         """Something has changed, which may need saving."""
-        if not self._timer.isActive() and (self._drafts or self.ledger.current.unsaved):
+        if not self._timer.isActive() and (self._drafts or self._unsaved()):
             self._timer.start()
+
+    def notice_typing(self, scene: Scene | None) -> None:
+        """Autosave `scene` for the present work: it has a cell that is still being typed in."""
+        self.half_typed = scene
+        self.notice()
 
     def adopt(self, work: Work, draft: Draft) -> None:
         self._drafts[work], self._drafted[work] = draft, work.scene
@@ -66,15 +70,22 @@ class Keeper(QObject):
     def autosave(self) -> None:
         """Bring the drafts into line: one for each piece of unsaved work, and no others."""
         self._timer.stop()
-        unsaved = self.ledger.unsaved
+        unsaved = self._unsaved()
         for work in [work for work in self._drafts if work not in unsaved]:
             self._drafted.pop(work, None)
+            self._set_failed(work, None)
             self.run(self._drafts.pop(work).discard, self.session.report)
-        for work in unsaved:
-            if self._drafted.get(work) is not work.scene:
-                self.adopt(work, self._drafts.get(work) or Draft())
-                write = partial(self._drafts[work].write, replace(work))
+        for work, scene in unsaved.items():
+            if self._drafted.get(work) is not scene:
+                self._drafts[work], self._drafted[work] = self._drafts.get(work) or Draft(), scene
+                write = partial(self._drafts[work].write, replace(work, scene=scene))
                 self.run(write, partial(self._autosaved, work, time.monotonic()))
+
+    def _unsaved(self) -> dict[Work, Scene]:
+        scenes = {work: work.scene for work in self.ledger.unsaved}
+        if self.half_typed:
+            scenes[self.ledger.current] = self.half_typed
+        return scenes
 
     def _autosave_when_free(self) -> None:
         busy = self._pending or time.monotonic() < self._rest_until
@@ -82,15 +93,18 @@ class Keeper(QObject):
 
     def _autosaved(self, work: Work, began: float, error: Exception | None) -> None:
         # A huge table takes a while, and must not keep the processor busy all the time.
-        self._rest_until = time.monotonic() + min(time.monotonic() - began, 2)
-        if error is not None:
+        rest = RETRY_AFTER if error else min(time.monotonic() - began, 2)
+        self._rest_until = time.monotonic() + rest
+        if error:
             self._drafted.pop(work, None)
-            if not isinstance(error, StudioError):
-                self.session.report(error)
-            elif not self._warned:
-                text = _("Autosave is not working, so save often. {reason}", reason=str(error))
-                self.session.said.emit(text)
-        self._warned = error is not None
+            self.notice()
+        self._set_failed(work, error if work in self._drafts else None)
+
+    def _set_failed(self, work: Work, error: Exception | None) -> None:
+        failing = bool(self._failed)
+        self._failed = self._failed | {work} if error else self._failed - {work}
+        if bool(self._failed) != failing:
+            self.autosave_changed.emit(error)
 
     def _end(self, then: Callable[[Exception | None], None], error: Exception | None) -> None:
         self._pending -= 1

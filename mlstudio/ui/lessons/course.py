@@ -61,6 +61,8 @@ class Course(QObject):
             return
         from mlstudio.ui.lessons.page import LessonsPage
 
+        for run in self.runs.values():
+            self.progress.catch_up(run.lesson, run.record)
         if self.page is None:
             self.page = LessonsPage(self)
             self.window.pages.addWidget(self.page)
@@ -133,9 +135,8 @@ class Course(QObject):
         run = run or self.run
         assert run
         try:
-            self.progress.keep(run.lesson, run.record)
-            while run.unsaved:
-                self.progress.keep_scene(run.lesson, *run.unsaved.popitem())
+            self.progress.keep(run.lesson, run.record, run.unsaved)
+            run.unsaved.clear()
         except StudioError as error:
             if not self._warned:
                 self._warned = True
@@ -174,6 +175,7 @@ class Course(QObject):
         return self.panel
 
     def _drop_panel(self) -> None:
+        self.window.typing.finish()  # it belongs to the history that is about to be put aside
         if self.panel is not None:
             self.keep()
             self.panel.retire()

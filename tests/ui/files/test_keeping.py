@@ -1,18 +1,22 @@
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from mlstudio.core import changes
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.data import edits
+from mlstudio.core.files import scenes
 from mlstudio.core.files.scenes import open_scene, save_scene
-from mlstudio.core.history import History
+from mlstudio.core.history import MAX_STEPS, History
 from mlstudio.core.paths import RESOURCES
+from mlstudio.ui.files import keeper
 from mlstudio.ui.files.closing import ClosingDialog
-from mlstudio.ui.files.ledger import Ledger
+from mlstudio.ui.files.ledger import Ledger, Work
 
 # It drags without end, and says when the autosave has caught up with its tenth move.
 DRAGGER = """
@@ -171,11 +175,57 @@ def test_work_comes_back_after_the_process_is_killed_in_a_drag(open_studio, qtbo
     assert len(drafts(profile)) == 1
 
 
-def test_a_failing_autosave_says_so(studio, qtbot, profile):
+@pytest.mark.parametrize("lock", ["", "4242\npython\nlab-pc-17\n", "\0" * 40])
+def test_a_draft_comes_back_whatever_its_lock_says(open_studio, qtbot, profile, lock):
+    (folder := profile / "mlstudio" / "unsaved" / "abc").mkdir(parents=True)
+    save_scene(changes.change(changes.example(), {"model": "lda"}), folder / "scene.mlstudio")
+    folder.with_suffix(".lock").write_text(lock)
+    studio = open_studio()
+    qtbot.waitUntil(studio.window.banner.isVisible)
+    studio.window.banner.buttons[0].click()
+    assert studio.scene.spec.id == "lda"
+
+
+def test_a_pasted_table_is_unsaved_work_once_however_often_it_is_read(studio, qtbot, profile):
+    QApplication.clipboard().setText("a\tb\ty\n1\t2\tno\n3\t5\tyes\n2\t1\tno\n4\t4\tyes\n")
+    for _time in range(2):
+        studio.window.documents.opener.paste()
+    assert studio.window.isWindowModified()
+    qtbot.waitUntil(lambda: len(drafts(profile)) == 1)
+    assert not studio.window.close()
+    question(studio, qtbot)["discard"].click()
+    qtbot.waitUntil(studio.window.isHidden)
+    assert not drafts(profile)
+
+
+def test_a_fault_in_saving_is_never_called_safe(studio, qtbot, choose, tmp_path, monkeypatch):
+    monkeypatch.setattr(scenes, "encode", lambda scene: 1 / 0)
+    studio.move_point(0, (1, 2))
+    qtbot.waitUntil(lambda: "Autosave is not working" in studio.window.banner.text.text())
+    choose(tmp_path / "a.mlstudio")
+    save(studio)
+    assert "“a.mlstudio” was not saved" in studio.window.banner.text.text()
+    assert studio.window.isWindowModified()
+
+
+def test_a_failing_autosave_says_so_and_tries_again(studio, qtbot, profile, monkeypatch):
+    monkeypatch.setattr(keeper, "RETRY_AFTER", 0.02)
     (profile / "mlstudio").mkdir(parents=True, exist_ok=True)
     (profile / "mlstudio" / "unsaved").write_text("a file in the folder's place")
     studio.move_point(0, (1, 2))
     qtbot.waitUntil(lambda: "Autosave" in studio.window.banner.text.text())
+    (profile / "mlstudio" / "unsaved").unlink()
+    qtbot.waitUntil(studio.window.banner.isHidden)
+    assert [place(open_scene(path)) for path in drafts(profile)] == [[1, 2]]
+
+
+def test_the_ledger_lets_go_of_tables_that_cannot_come_back():
+    ledger, opened = Ledger(changes.example()), changes.change(changes.example(), {"data": "moons"})
+    ledger.add(Work(opened, opened))
+    ledger.follow(opened, ())
+    work = weakref.ref(ledger.current)
+    ledger.follow(changes.example(), ())
+    assert work() is None
 
 
 def test_the_ledger_outlasts_the_history():
@@ -191,11 +241,11 @@ def test_the_ledger_outlasts_the_history():
 
     go(first := edited(history.scene))
     go(changes.change(first, {"data": "moons"}))
-    for _turn in range(2100):
+    for _turn in range(MAX_STEPS + 10):
         go(edited(history.scene))
     assert [work.scene for work in ledger.unsaved] == [history.scene, first]
     history.undo()
-    ledger.follow(history.scene)
+    ledger.follow(history.scene, history.past)
     assert len(ledger.unsaved) == 2
 
 
