@@ -17,6 +17,7 @@ _SHOWN = (
     "model",
     "method",
     "rows",
+    "encoding",
     "target",
     "positive",
     "objective",
@@ -39,17 +40,10 @@ def as_text(command: str, report: Any) -> str:
     parts = [_table([[key, report[key]] for key in _SHOWN if report.get(key) is not None])]
     if report.get("coefficients") is not None:
         parts.append(_weights(report))
-    for key in ("columns", "tests"):
-        if entries := report.get(key):
-            keys = [
-                k
-                for k in ("name", "models", "kind", "role", "missing", "statistic", "p_value")
-                if k in entries[0]
-            ]
-            parts.append(_table([keys, *([entry[k] for k in keys] for entry in entries)]))
-    if models := report.get("models"):
-        rows = ([key, *(entry["metrics"][key] for entry in models)] for key in models[0]["metrics"])
-        parts.insert(1, _table([["", *(entry["model"] for entry in models)], *rows]))
+    if "columns" in report:
+        parts.append(_records(report["columns"], ("name", "kind", "role", "missing")))
+    if "pairs" in report:
+        parts += _comparison(report)
     if isinstance(report.get("classes"), dict):
         parts.append(_table([["class", "rows"], *report["classes"].items()]))
     parts += [_table(list(report.get("metrics", {}).items())), report.get("verdict", "")]
@@ -95,6 +89,25 @@ def _weights(report: dict[str, Any]) -> str:
         names = [f"{entry['positive']} / {entry['negative']}" for entry in report["learners"]]
     terms = zip(report["terms"], *ws, strict=True)
     return _table([["term", *names], ["(intercept)", *bs], *terms])
+
+
+def _comparison(report: dict[str, Any]) -> Iterator[str]:
+    """The measures, then the p-value behind each pair's verdict."""
+    models, pairs = report["models"], report["pairs"]
+    names = [f"{number}: {entry['model']}" for number, entry in enumerate(models, 1)]
+    rows = (
+        [key, *(None if entry["failed"] else entry["metrics"][key] for entry in models)]
+        for key in models[0]["metrics"]
+    )
+    yield _table([["", *names], *rows])
+    yield _records(pairs, ("models", "gap", "test", "p_value", "better"))
+    # Of several pairs' other tests none is adjusted, and so many p-values would only mislead.
+    if len(pairs) == 1 and report["tests"]:
+        yield _records(report["tests"], ("name", "statistic", "p_value"))
+
+
+def _records(entries: Sequence[dict[str, Any]], keys: Sequence[str]) -> str:
+    return _table([keys, *([entry[key] for key in keys] for entry in entries)])
 
 
 def _model(model: dict[str, Any]) -> str:

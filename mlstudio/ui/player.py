@@ -1,6 +1,7 @@
 """The transport under the canvas, for watching a solver."""
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from mlstudio.core.blocks import Formula, Text
@@ -51,10 +52,20 @@ class Player(QFrame):
         self.setLayout(column(heading, self.story, transport, gap=4, pad=(9, 8)))
         self.story.hide()
         self._offered, self._state = True, tuple[object, ...]()
+        self._history = session.history
         feed.framed.connect(self._follow)
         session.changed.connect(self._follow)
 
+    def pause(self) -> None:
+        self._set_playing(False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pause()
+
     def _follow(self) -> None:
+        if self._history is not self.session.history:  # a lesson has turned, begun or ended
+            self._history = self.session.history
+            self.pause()
         frame, view = self.feed.frame, self.session.scene.view
         state = (frame.playback, frame.result and frame.result.converged, view)
         if state == self._state:
@@ -65,8 +76,8 @@ class Player(QFrame):
             self._offered = frame.playback is not None
         self.setVisible(self._offered and view["model"] and view["page"] == "explore")
         self.setEnabled(frame.playback is not None)
-        if view["step"] < 0 or frame.playback is None or self.isHidden():
-            self._set_playing(False)
+        if view["step"] < 0 or frame.playback is None:
+            self.pause()
         shown = self.playback = frame.playback or Playback(self.playback.title)
         self.title.setText(shown.title)
         self.story.setVisible(view["step"] >= 0)
@@ -91,7 +102,7 @@ class Player(QFrame):
         self.session.change({"view.step": step})
 
     def _step(self, by: int) -> None:
-        self._set_playing(False)
+        self.pause()
         step, last = self.session.scene.view["step"], (self.playback.count or MAX_STEPS) - 1
         self._go((0 if by > 0 else last) if step < 0 else max(0, min(min(step, last) + by, last)))
 
@@ -105,7 +116,7 @@ class Player(QFrame):
         if self.feed.fresh and self.playback.index < self.playback.count - 1:
             self._go(self.playback.index + 1)
         elif self.feed.fresh:
-            self._set_playing(False)
+            self.pause()
 
     def _set_playing(self, playing: bool) -> None:
         if playing != self.timer.isActive():

@@ -128,14 +128,14 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     answer, trained, step = analysis.trained(scene), shown_model(scene), player.shown_step(scene)
     plane, fit, view = plane_of(scene, trained, box, shape), trained.fit, scene.view
     outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
-    groups = tuple(fit.groups())
+    groups, tested = tuple(fit.groups()), results.tested_by(scene, trained)
     frame.result, frame.training = outcome.report(), results.training_tile(outcome)
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
     frame.exact = scene.task == "regression" or (fit.straight and plane.affine and shape == COARSE)
     frame.marks += shading.picture(trained, plane)
     if view["workings"]:
-        frame.marks += [*fit.marks(plane), *_residuals(outcome, plane)]
-    frame.marks += _rings(outcome, groups, plane)
+        frame.marks += [*fit.marks(plane), *_residuals(outcome, tested, plane)]
+    frame.marks += _rings(outcome, groups, tested, plane)
     if scene.task == "clustering":
         frame.clusters = (trained.sample.ids, outcome.predicted)
     if hidden := plane.layout.hidden:
@@ -153,7 +153,7 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         frame.marks += step.marks(plane)
         frame.blocks += step.blocks(run, plane)
     _add_attempt(frame, scene, box)
-    frame.blocks += results.fit_blocks(scene, outcome, groups)
+    frame.blocks += results.fit_blocks(scene, outcome, groups, tested)
 
 
 def _add_attempt(frame: Frame, scene: Scene, box: Box) -> None:
@@ -175,16 +175,25 @@ def own_line(scene: Scene) -> Iterator[Mark]:
             yield PointHandle("view.own", x, y, values=ends, index=index, style="own")
 
 
-def _residuals(outcome: Outcome, plane: Plane) -> Iterator[Mark]:
+def _residuals(outcome: Outcome, tested: results.Tested | None, plane: Plane) -> Iterator[Mark]:
     """Left out while the student has a line of their own, whose residuals are drawn instead."""
     sample = outcome.trained.sample
-    if sample.task == "regression" and not plane.view["own"]:
-        places = plane.locate(sample.ids)
-        fitted = np.column_stack([places[:, 0], outcome.predicted])
-        yield (Squares if plane.view["squares"] else Segments)(places, fitted, style="residual")
+    if sample.task != "regression" or plane.view["own"]:
+        return
+
+    def ends(ids: Ints, predicted: Floats) -> tuple[Floats, Floats]:
+        places = plane.locate(ids)
+        return places, np.column_stack([places[:, 0], predicted])
+
+    kind = Squares if plane.view["squares"] else Segments
+    yield kind(*ends(sample.ids, outcome.predicted), style="residual")
+    if tested:  # never squares, since those add up to what training makes small
+        yield Segments(*ends(tested.rows.ids, tested.predicted), style="residual")
 
 
-def _rings(outcome: Outcome, groups: tuple[Group, ...], plane: Plane) -> Iterator[Mark]:
+def _rings(
+    outcome: Outcome, groups: tuple[Group, ...], tested: results.Tested | None, plane: Plane
+) -> Iterator[Mark]:
     ringed = [group for group in groups if group.ring and plane.view["workings"]]
     for group in ringed:
         assert group.ring
@@ -193,6 +202,8 @@ def _rings(outcome: Outcome, groups: tuple[Group, ...], plane: Plane) -> Iterato
     wanted = sample.task == "classification" and plane.view["errors"] and plane.view["labels"]
     if wanted and not any(group.ring == "wrong" for group in ringed):
         yield Rings(plane.locate(sample.ids[outcome.predicted != sample.y]), style="wrong")
+    if wanted and tested:
+        yield Rings(plane.locate(tested.wrong), style="wrong")
 
 
 def _truth(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[Mark]:

@@ -1,12 +1,12 @@
 """Where each row sits on the canvas, and which attributes each place on the canvas stands for."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core.arrays import Box, Floats, Ints
 from mlstudio.core.blocks import Axis
+from mlstudio.core.caches import table_cache
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import sample_of
@@ -96,7 +96,7 @@ def box_of(scene: Scene) -> Box:
     )
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def _layout(data: Dataset, x: str, y: str, projection: str) -> Layout:
     if projection != "attributes" and can_project(data):
         from mlstudio.core.canvas.projections import project

@@ -9,7 +9,14 @@ from itertools import combinations
 from typing import Any
 
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.evaluation.estimates import Estimate, OnProgress, trial_of
+from mlstudio.core.evaluation.estimates import (
+    CROSS_VALIDATE,
+    ONE_REPEAT,
+    Estimate,
+    OnProgress,
+    trial_of,
+)
+from mlstudio.core.evaluation.measures import positive_name
 from mlstudio.core.evaluation.pairs import Pair, halved_test, pair_of
 from mlstudio.core.evaluation.significance import ALPHA, holm
 from mlstudio.core.evaluation.splits import Splits, splits_of
@@ -29,6 +36,16 @@ class Comparison:
     notes: tuple[Note, ...]
 
     def verdict(self, alpha: float) -> str:
+        failed = [number for number, e in enumerate(self.estimates, 1) if e.failure]
+        sentences = [
+            _("There is no verdict on model {number}, because its solver failed.", number=number)
+            for number in failed
+        ]
+        if len(self.estimates) - len(failed) > 1:
+            sentences.append(self._verdict_on_the_rest(alpha))
+        return " ".join(sentences)
+
+    def _verdict_on_the_rest(self, alpha: float) -> str:
         real = [pair for pair in self.pairs if pair.significant(alpha)]
         if len(real) == 1:
             return _(
@@ -90,22 +107,30 @@ class Contest:
 
     def result(self, threshold: float = 0.0, early: bool = False) -> Comparison:
         """An `early` one does not wait for 5×2 cv."""
-        estimates = tuple(trial.finish(threshold) for trial in self._trials)
+        estimates = tuple(self._estimates(threshold))
         pairs = []
         for i, j in combinations(range(len(estimates)), 2):
             pair = pair_of((i + 1, j + 1), estimates[i], estimates[j], self.splits)
-            if not early:
+            if pair.tests and not early:
                 last = halved_test(self._halved[i], self._halved[j], threshold)
                 pair = replace(pair, tests=(*pair.tests, last))
             pairs.append(pair)
-        corrected = holm([1.0 if pair.p_value is None else pair.p_value for pair in pairs])
-        pairs = [
-            pair if pair.p_value is None else replace(pair, p_value=p_value)
-            for pair, p_value in zip(pairs, corrected, strict=True)
-        ]
+        tested = {k: pair.p_value for k, pair in enumerate(pairs) if pair.tests}
+        corrected = holm([1.0 if p_value is None else p_value for p_value in tested.values()])
+        for k, p_value in zip(tested, corrected, strict=True):
+            if tested[k] is not None:
+                pairs[k] = replace(pairs[k], p_value=p_value)
         by_row = len(estimates[0].losses) == 1
-        notes = (*_design_notes(self.splits, len(pairs), by_row), *_model_notes(estimates))
+        design = _design_notes(self.splits, len(tested), by_row) if tested else ()
+        notes = (*_model_notes(estimates), *design)
         return Comparison(estimates, tuple(pairs), by_row, notes)
+
+    def _estimates(self, threshold: float) -> Iterator[Estimate]:
+        for model, trial in enumerate(self._trials, 1):
+            try:
+                yield trial.finish(threshold)
+            except Refusal as refusal:
+                raise Refusal(_about(model, refusal.note)) from None
 
 
 def _about(model: int, note: Note) -> Note:
@@ -121,13 +146,13 @@ def _design_notes(splits: Splits, pairs: int, by_row: bool) -> Iterator[Note]:
             "one-split",
             "With one split the verdict is on these trained models only, and other training points "
             "might reverse it. Cross-validation allows for that.",
-        )
+        ).with_remedy(CROSS_VALIDATE)
     if splits.method == "cv" and splits.repeats > 1:
         yield Note(
             "repeats-optimistic",
             "With repeats, even the corrected t can raise twice the promised false alarms. "
             "One repeat gives a safer verdict.",
-        )
+        ).with_remedy(ONE_REPEAT)
     if pairs > 1:
         yield Note(
             "holm",
@@ -139,16 +164,31 @@ def _design_notes(splits: Splits, pairs: int, by_row: bool) -> Iterator[Note]:
 
 def _model_notes(estimates: Sequence[Estimate]) -> Iterator[Note]:
     """A note that all models share is given once, and any other names its model."""
-    shared = set.intersection(*({note.text for note in e.notes} for e in estimates))
+    plain = ({note.text for note in e.notes if note is not e.failure} for e in estimates)
+    shared = set.intersection(*plain)
     yield from (note for note in estimates[0].notes if note.text in shared)
     for model, estimate in enumerate(estimates, 1):
         yield from (_about(model, note) for note in estimate.notes if note.text not in shared)
 
 
-def notes_on(pairs: Sequence[Pair]) -> list[Note]:
-    """What the tests of these pairs have to say, each sentence once."""
-    notes = [note for pair in pairs for note in (*pair.notes, *(t.note for t in pair.tests))]
-    return list({note.text: note for note in notes if note}.values())
+def notes_on(pair: Pair, named: bool, deciding_only: bool = False) -> list[Note]:
+    """What the pair's tests have to say, each sentence once, and if `named` with its models."""
+    tests = pair.tests[:1] if deciding_only else pair.tests
+    every = (*pair.notes, *(test.note for test in tests))
+    notes = {note.text: note for note in every if note}.values()
+    if not named:
+        return list(notes)
+    first, second = pair.models
+    return [
+        Note(
+            note.code,
+            "Models {first} and {second}: {reason}",
+            first=first,
+            second=second,
+            reason=Refusal(note),
+        )
+        for note in notes
+    ]
 
 
 def compare_report(
@@ -160,14 +200,22 @@ def compare_report(
         if progress:
             progress(done, contest.total)
     found = contest.result()
-    notes = (*found.notes, *notes_on(found.pairs))
+    several = len(found.pairs) > 1
+    notes = list(found.notes)
+    for pair in found.pairs:
+        notes += notes_on(pair, named=several, deciding_only=several)
     return {
         "method": contest.splits.method,
         "folds": contest.splits.folds,
         "repeats": contest.splits.repeats,
         "seed": testing["seed"],
+        "positive": positive_name(found.estimates[0].sample),
         "models": [
-            {"model": str(spec), "metrics": estimate.measures.values}
+            {
+                "model": str(spec),
+                "failed": bool(estimate.failure),
+                "metrics": estimate.measures.values,
+            }
             for spec, estimate in zip(specs, found.estimates, strict=True)
         ],
         "tests": [
@@ -184,7 +232,8 @@ def compare_report(
         "pairs": [
             {
                 "models": list(pair.models),
-                "test": pair.tests[0].name,
+                "gap": pair.gap if pair.tests else None,
+                "test": pair.tests[0].name if pair.tests else None,
                 "p_value": pair.p_value,
                 "significant": pair.significant(alpha),
                 "better": pair.ranked[0] if pair.significant(alpha) else None,

@@ -5,26 +5,29 @@ A split's model is made by `train` from the split's training rows and nothing el
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.caches import table_cache
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import Sample, sample_of
-from mlstudio.core.evaluation.measures import Measures, mean_loss, measure
+from mlstudio.core.evaluation.measures import Measures, mean_loss, measure, positive_name
 from mlstudio.core.evaluation.splits import Split, Splits, splits_of
+from mlstudio.core.i18n import N_
 from mlstudio.core.models.pipeline import Trained, train
 from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.parameters import Settings
 
 OnProgress: TypeAlias = Callable[[int, int], object] | None
 MAX_SCORES = 20_000_000
+ONE_REPEAT = Remedy(N_("Use one repeat"), {"testing.repeats": 1})
+CROSS_VALIDATE = Remedy(N_("Use k-fold cross-validation"), {"testing.method": "cv"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +40,14 @@ class Scored:
     log_odds: bool = False
     converged: bool = True
     number: int = 0  # of the split
+    failure: Note | None = None
 
     @classmethod
     def by(cls, trained: Trained, sample: Sample, rows: Ints, number: int = 0) -> "Scored":
         fit, scores = trained.fit, trained.scores(sample.X[rows])
-        return cls(rows, scores, trained.classes, fit.log_odds, fit.converged, number)
+        return cls(
+            rows, scores, trained.classes, fit.log_odds, fit.converged, number, failure_of(trained)
+        )
 
     def predicted(self, threshold: float = 0.0) -> Floats:
         if not len(self.classes):
@@ -62,6 +68,7 @@ class Estimate:
     losses: Floats
     measures: Measures  # of all splits' test rows together
     notes: tuple[Note, ...]
+    failure: Note | None = None  # the solver failed on some split, so nothing may be concluded
 
     @property
     def loss(self) -> float:
@@ -75,6 +82,22 @@ class Estimate:
     @property
     def scores(self) -> tuple[Floats, ...]:
         return tuple(part.scores for part in self.parts)
+
+
+def failure_of(trained: Trained) -> Note | None:
+    """Why this is not the model that was asked for, if it is not."""
+    if not trained.fit.failed:
+        return None
+    note = Note("fit-failed", "The solver failed, so its error says nothing about the model.")
+    return note.with_remedy(*(remedy for own in trained.fit.notes for remedy in own.remedies))
+
+
+def sound_fit(sample: Sample, spec: Spec) -> Trained:
+    """Like `train`, but a fit that failed is refused: it may not be ranked with others."""
+    trained = train(sample, spec)
+    if failure := failure_of(trained):
+        raise Refusal(failure)
+    return trained
 
 
 def usable(split: Split) -> bool:
@@ -116,7 +139,7 @@ class Trial:
                     "too-many-repeats",
                     "These repeats would make over {limit:,} scores. Use fewer repeats.",
                     limit=MAX_SCORES,
-                )
+                ).with_remedy(ONE_REPEAT)
             )
 
     def run(self) -> Iterator[int]:
@@ -155,10 +178,18 @@ class Trial:
         losses = [mean_loss(sample.task, *pair) for pair in zip(truths, predictions, strict=True)]
         pooled = replace(sample, y=np.concatenate(truths))  # measures read no attributes
         measures = measure(pooled, np.concatenate(predictions), classes)
+        failure = next((part.failure for part in parts if part.failure), None)
         if measures.loss is None:
-            raise Refusal(measures.notes[0])
-        notes = (*self._notes(parts, measures.loss), *measures.notes)
-        return Estimate(sample, parts, predictions, np.array(losses), measures, notes)
+            raise Refusal(failure or measures.notes[0])
+        notes = (failure,) if failure else (*self._notes(parts, measures.loss), *measures.notes)
+        return Estimate(sample, parts, predictions, np.array(losses), measures, notes, failure)
+
+    def sound_loss(self) -> float:
+        """The loss, for ranking beside other models'. A fit that failed is refused."""
+        found = self.finish()
+        if found.failure:
+            raise Refusal(found.failure)
+        return found.loss
 
     def _test(self, number: int) -> Scored | None:
         split = self.splits[number]
@@ -211,10 +242,10 @@ class Trial:
                     "This is worse than always guessing the commonest class. Leaving a point out "
                     "makes its own class rarer, so a model with little else to go on votes "
                     "against it. Stratified folds do not have this fault.",
-                )
+                ).with_remedy(CROSS_VALIDATE)
 
 
-@lru_cache(maxsize=8)
+@table_cache(maxsize=8)
 def trial_of(data: Dataset, spec: Spec, testing: Settings) -> Trial:
     splits = splits_of(data, testing)
     return Trial(sample_of(data, data.task), spec, splits)
@@ -271,6 +302,8 @@ def evaluate_report(
         "seed": testing["seed"],
         "rows": len(sample),
         "classes": None if classes is None else [sample.labels[k] for k in classes],
+        "positive": positive_name(sample),
+        "failed": result.failure is not None,
         "metrics": measures.values,
         "confusion": measures.confusion,
         "splits": entries,

@@ -5,19 +5,18 @@ of that order. All are tested on the split's own test rows, and the runs are ave
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.caches import table_cache
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.evaluation.estimates import Trial
+from mlstudio.core.evaluation.estimates import Trial, sound_fit
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import Split
 from mlstudio.core.evaluation.sweeps import MAX_ROWS_FITTED, affordable, training_and_true
-from mlstudio.core.models.pipeline import train
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Settings
@@ -73,12 +72,12 @@ class LearningCurve:
             self._done = done + 1
 
     def _losses(self, split: Split, size: int) -> tuple[float, float, float]:
-        trained = train(self._sample.take(np.sort(split.train[:size])), self._spec)
+        trained = sound_fit(self._sample.take(np.sort(split.train[:size])), self._spec)
         training, true = training_and_true(trained, self._origin)
         test = self._sample.take(split.test)
         return training, mean_loss(test.task, test.y, trained.predict(test.X)), true
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def learning_curve(data: Dataset, spec: Spec, testing: Settings) -> LearningCurve:
     return LearningCurve(data, spec, testing)

@@ -45,6 +45,13 @@ def measure(sample: Sample, predicted: Floats, classes: Ints | None = None) -> M
     return _for_classes(table[classes][:, classes], classes, sample.labels)
 
 
+def positive_name(sample: Sample) -> str | None:
+    """The class that precision and recall are about. There is one only among two classes."""
+    if sample.task != "classification" or len(classes := sample.classes()) != 2:
+        return None
+    return sample.labels[classes[-1]]
+
+
 def mean_loss(task: str, y: Floats, predicted: Floats) -> float:
     """`measure(...).loss` alone, for at least one row. It is infinite where predictions are."""
     if task == "classification":

@@ -22,7 +22,8 @@ from mlstudio.core.notes import Note, Refusal
 class Pair:
     models: tuple[int, int]  # their numbers, from 1
     differences: Floats  # the first one's loss less the second's: by split, or by row of one split
-    tests: tuple[Outcome, ...]
+    gap: float  # the same over all tested rows, as each model's own error is
+    tests: tuple[Outcome, ...]  # none if either fit failed
     table: list[list[Ints]] | None  # row ids, by [the first is wrong][the second is wrong]
     p_value: float | None  # of the verdict
     notes: tuple[Note, ...]  # on the verdict; each test has its own
@@ -38,6 +39,8 @@ class Pair:
 
 def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -> Pair:
     sample = a.sample
+    if a.failure or b.failure:
+        return Pair(models, np.zeros(0), np.nan, (), None, None, ())
     # Within one repeat no row is tested twice, as McNemar's test requires.
     repeats = [part.number // splits.folds for part in a.parts]
     once = repeats.count(repeats[0])
@@ -75,14 +78,15 @@ def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -
                 "worse than guessing. The verdict does not count that against it.",
             )
         )
-    return Pair(models, first - second, tuple(tests), table, p_value, (*notes,))
+    gap = float(np.subtract(*(_denoised(e, np.array(e.loss)) for e in (a, b))))
+    return Pair(models, first - second, gap, tuple(tests), table, p_value, (*notes,))
 
 
 def halved_test(one: Trial, other: Trial, threshold: float) -> Outcome:
     """The 5×2 cv test, from trials on five repeats of two folds."""
     with suppress(Refusal):
         a, b = one.finish(threshold), other.finish(threshold)
-        if len(a.losses) == 10:
+        if len(a.losses) == 10 and not (a.failure or b.failure):
             return significance.five_by_two(_denoised(a, a.losses), _denoised(b, b.losses))
     note = Note("no-5x2", "5×2 cv has no answer, as some half of the points gives no model.")
     return Outcome("5x2cv", None, None, None, note)

@@ -15,7 +15,8 @@ import numpy as np
 from mlstudio.core.arrays import Ints
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.i18n import N_
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.parameters import Settings
 
 DEFAULT_FOLDS = 10
@@ -63,7 +64,7 @@ class Splits(Sequence[Split]):
                     "Use at most {rows} folds.",
                     folds=self.folds,
                     rows=len(ids),
-                )
+                ).with_remedy(Remedy(N_("Use one fold for each row"), {"testing.folds": len(ids)}))
             )
 
     def __len__(self) -> int:

@@ -5,19 +5,19 @@ cancelled sweep resumes where it stopped. A setting with no error, yet or at all
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import comb
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats
+from mlstudio.core.caches import table_cache
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.sample import Sample, sample_of
-from mlstudio.core.evaluation.estimates import Trial, true_loss, usable
+from mlstudio.core.evaluation.estimates import Trial, sound_fit, true_loss, usable
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import DEFAULT_FOLDS, Split, splits_of
-from mlstudio.core.models.pipeline import Trained, train
+from mlstudio.core.models.pipeline import Trained
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Integer, Number, Settings
@@ -135,7 +135,7 @@ class HeldOutLosses(Losses):
     def _learn(self, spec: Spec) -> Iterator[object]:
         trial = Trial(self.sample, spec, self.splits)
         yield from trial.run()
-        self._known[spec] = (trial.estimate().loss,)
+        self._known[spec] = (trial.sound_loss(),)
 
 
 class FittedLosses(Losses):
@@ -146,7 +146,7 @@ class FittedLosses(Losses):
         self.sample, self.origin = sample, origin
 
     def _learn(self, spec: Spec) -> Iterator[object]:
-        self._known[spec] = training_and_true(train(self.sample, spec), self.origin)
+        self._known[spec] = training_and_true(sound_fit(self.sample, spec), self.origin)
         yield None
 
 
@@ -156,12 +156,12 @@ def training_and_true(trained: Trained, origin: Origin | None) -> tuple[float, f
     return training, true_loss(origin, trained) if origin else np.nan
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def held_out_losses(data: Dataset, testing: Settings) -> HeldOutLosses:
     return HeldOutLosses(sample_of(data, data.task), *affordable(data, testing))
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def fitted_losses(sample: Sample, origin: Origin | None) -> FittedLosses:
     return FittedLosses(sample, origin)
 

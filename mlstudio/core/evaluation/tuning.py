@@ -5,17 +5,18 @@ The search is handed the training rows as a sample of their own, so it cannot se
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats
+from mlstudio.core.caches import table_cache
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.evaluation.estimates import sound_fit
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.evaluation.sweeps import HeldOutLosses, variants
-from mlstudio.core.models.pipeline import Trained, train
+from mlstudio.core.models.pipeline import Trained
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Number, Settings, find
@@ -58,12 +59,12 @@ def conclude(
     chosen = best(parameter, values, losses, search.sample)
     if chosen is None:
         raise Refusal(search.refusal(specs) or Note("no-values", "There are no values to try."))
-    trained = train(search.sample, specs[chosen])
+    trained = sound_fit(search.sample, specs[chosen])
     test_loss = mean_loss(test.task, test.y, trained.predict(test.X))
     return Tuned(losses, values[chosen], float(losses[chosen]), trained, test_loss)
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def search_within(
     data: Dataset, outer: Settings, fold: int, inner: Settings
 ) -> tuple[HeldOutLosses, Sample]:

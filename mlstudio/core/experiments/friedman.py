@@ -117,7 +117,7 @@ def _error(data_set: str, spec: Spec, m: int, seed: int) -> float:
     """By stratified 10-fold cross-validation, on the same folds for every learner."""
     sample = draw(world(data_set), m, stream(seed, DATA_SETS.index(data_set)))
     try:
-        return Trial(sample, spec, splits_for(sample.y, resolve(testing.PARAMETERS))).finish().loss
+        return Trial(sample, spec, splits_for(sample.y, resolve(testing.PARAMETERS))).sound_loss()
     except Refusal as refusal:
         words = {"model": str(spec), "data": _(GENERATORS[data_set].title), "reason": refusal}
         raise StudioError(_("{model} has no score on “{data}”. {reason}", **words)) from None

@@ -29,7 +29,8 @@ from mlstudio.core.evaluation.significance import ALPHA, TITLES
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Boxes, Mark, Rule
 from mlstudio.core.notes import Refusal
-from mlstudio.core.numerals import number, percent
+from mlstudio.core.numerals import UNDEFINED, number, percent
+from mlstudio.core.panes.positive import positive_blocks
 from mlstudio.core.parameters import Choice, Switch, resolve
 from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
@@ -104,15 +105,18 @@ def blocks(scene: Scene) -> Iterator[list[Block]]:
 def _page(scene: Scene, found: Comparison) -> list[Block]:
     alpha, classes = scene.compare.get("alpha", ALPHA.default), scene.data.task == "classification"
     pair = next(pair for pair in found.pairs if pair.models == chosen_pair(scene))
+    verdict, several = Text(found.verdict(alpha), "strong"), len(found.pairs) > 1
+    overview = [*_measures(scene, found), *_all_pairs(found, pair, alpha)]
+    if not pair.tests:
+        return [verdict, *remarks(scene, found.notes), *overview]
     return [
-        Text(found.verdict(alpha), "strong"),
+        verdict,
         _headline(pair, classes),
-        *_measures(scene, found),
-        *_all_pairs(found, pair, alpha),
+        *overview,
         *_differences(pair, found.by_row, classes),
-        *_tests(pair, alpha),
+        *_tests(pair, alpha, several),
         *_table(pair),
-        *remarks(scene, (*notes_on([pair]), *found.notes), "muted"),
+        *remarks(scene, (*notes_on(pair, several), *found.notes), "muted"),
     ]
 
 
@@ -125,7 +129,7 @@ def _headline(pair: Pair, classes: bool) -> Block:
     chance = _("How often two equally good models would differ at least this much.")
     return Tiles(
         (
-            Tile("gap", label, float(pair.differences.mean()), classes, gap),
+            Tile("gap", label, pair.gap, classes, gap),
             Tile("p_value", _("p-value"), pair.p_value, help=chance),
         )
     )
@@ -137,6 +141,7 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
     leaders = []
 
     def add(label: str, values: list[float | None], lower_is_better: bool) -> set[int]:
+        values = [None if e.failure else v for e, v in zip(found.estimates, values, strict=True)]
         known = [value for value in values if value is not None]
         best = show((min if lower_is_better else max)(known, default=None))
         ahead = {n for n, value in enumerate(values) if known and show(value) == best}
@@ -155,8 +160,9 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
         add(_("True error"), [_true_loss(scene, n) for n in range(len(scene.models))], True)
     yield Heading(_("Held-out points (splits: {count})", count=len(found.estimates[0].parts)))
     yield Grid(rows)
-    if not set.intersection(*filter(None, leaders)):
+    if any(leaders) and not set.intersection(*filter(None, leaders)):
         yield Text(_("Which model leads depends on the measure."), "muted")
+    yield from positive_blocks(found.estimates[0].sample)
 
 
 def _auc(estimate: Estimate) -> float | None:
@@ -181,11 +187,8 @@ def _all_pairs(found: Comparison, chosen: Pair, alpha: float) -> Iterator[Block]
     rows: list[list[Cell | str]] = [[_("Pair"), "p", _("Better")]]
     for pair in found.pairs:
         key, real = "{}-{}".format(*pair.models), pair.significant(alpha)
-        texts = (
-            PAIR.options[key],
-            p_text(pair.p_value),
-            str(pair.ranked[0]) if real else _("unclear"),
-        )
+        undecided = _("unclear") if pair.tests else UNDEFINED
+        texts = PAIR.options[key], p_text(pair.p_value), str(pair.ranked[0]) if real else undecided
         pick = {"compare.pair": key}
         rows.append([Cell(t, "strong" if pair is chosen else "plain", changes=pick) for t in texts])
     yield Heading(_("Every pair"))
@@ -208,9 +211,18 @@ def _differences(pair: Pair, by_row: bool, classes: bool) -> Iterator[Block]:
         _("Difference in error, {first} − {second}", first=pair.models[0], second=pair.models[1])
     )
     yield Chart(marks, across, Axis(range=(-reach, reach), share=classes), aspect=0.55)
+    show = percent if classes else number
+    if show(float(gaps.mean())) != show(pair.gap):
+        text = _(
+            "The splits differ in size, so their mean, {mean}, which the t-tests use, is not quite "
+            "the difference over all points, {gap}.",
+            mean=show(float(gaps.mean())),
+            gap=show(pair.gap),
+        )
+        yield Text(text, "muted")
 
 
-def _tests(pair: Pair, alpha: float) -> Iterator[Block]:
+def _tests(pair: Pair, alpha: float, several: bool) -> Iterator[Block]:
     rows: list[list[Cell | str]] = [[_("Method"), _("Statistic"), "p"]]
     for test in pair.tests:
         symbol = "χ²" if test.name == "mcnemar" else "t"
@@ -223,6 +235,13 @@ def _tests(pair: Pair, alpha: float) -> Iterator[Block]:
         )
     yield Heading(_("Tests"))
     yield Grid(rows)
+    if several:
+        text = _(
+            "These p-values are for models {first} and {second} alone, before Holm’s correction.",
+            first=pair.models[0],
+            second=pair.models[1],
+        )
+        yield Text(text, "muted")
     if pair.tests[0].name == "corrected-t":
         why = _(
             "The corrected t decides. Splits share training points, so the plain paired t "

@@ -15,6 +15,7 @@ from mlstudio.core.i18n import _
 from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import number, percent
 from mlstudio.core.panes import testing
+from mlstudio.core.panes.loss_charts import cross_validated
 from mlstudio.core.scene import Scene
 
 
@@ -107,7 +108,10 @@ def _lowest(scene: Scene) -> Iterator[Block]:
 
 def _held_out_tile(scene: Scene) -> Tile:
     classes = scene.task == "classification"
-    if scene.testing["method"] in ("holdout", "bootstrap"):
+    if scene.testing["method"] == "loo":
+        label = _("LOO error") if classes else _("LOO MSE")
+        about = _("Leave-one-out: each point is tested by a model trained on all the others.")
+    elif not cross_validated(scene):
         label = _("Test error") if classes else _("Test MSE")
         about = _("Measured on points that the model never saw.")
     else:

@@ -45,13 +45,19 @@ def loss_points(x: Sequence[float] | Floats, losses: Floats, axis: Axis) -> Floa
     return np.column_stack([x, np.minimum(losses, 100 * axis.range[1])])
 
 
+def cross_validated(scene: Scene) -> bool:
+    return scene.testing["method"] not in ("holdout", "bootstrap")
+
+
 def loss_paths(
-    x: Sequence[float] | Floats, axis: Axis, training: Floats, held_out: Floats, true: Floats
+    scene: Scene, x: Sequence[float] | Floats, axis: Axis, curves: Iterable[Floats]
 ) -> list[Path]:
     """The three errors, in the same colours on every chart. One that is all gaps is left out."""
+    training, held_out, true = curves
+    tested = _("cross-validation") if cross_validated(scene) else _("test")
     paths = [
         Path(loss_points(x, training, axis), label=_("training")),
-        Path(loss_points(x, held_out, axis), color=1, label=_("held-out")),
+        Path(loss_points(x, held_out, axis), color=1, label=tested),
         Path(loss_points(x, true, axis), style="accent", label=_("true")),
     ]
     return [path for path in paths if not np.isnan(path.points[:, 1]).all()]

@@ -1,20 +1,39 @@
 """The part of the Results tab that comes with every frame."""
 
 from collections.abc import Iterator
-
-import numpy as np
+from dataclasses import replace
+from typing import NamedTuple
 
 from mlstudio.core import analysis
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Block, Cell, Grid, Group, Heading, Legend, Text, Tile, Tone
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Block, Group, Heading, Legend, Text, Tile
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.i18n import _
+from mlstudio.core.models.pipeline import Trained
 from mlstudio.core.numerals import number
 from mlstudio.core.outcome import Outcome
+from mlstudio.core.panes.confusion import confusion
 from mlstudio.core.panes.equation import equation
 from mlstudio.core.scene import Scene
 
-MAX_MATRIX = 12
+
+class Tested(NamedTuple):
+    """The shown split's test rows, and what the drawn model says of them."""
+
+    rows: Sample
+    predicted: Floats
+
+    @property
+    def wrong(self) -> Ints:
+        return self.rows.ids[self.predicted != self.rows.y]
+
+
+def tested_by(scene: Scene, trained: Trained) -> Tested | None:
+    split = analysis.shown_split(scene)
+    if split is None or not len(split.test):
+        return None
+    rows = analysis.sample(scene).take(split.test)
+    return Tested(rows, trained.predict(rows.X, scene.view["threshold"]))
 
 
 def training_tile(outcome: Outcome) -> Tile | None:
@@ -26,23 +45,53 @@ def training_tile(outcome: Outcome) -> Tile | None:
     return Tile("training_error", label, outcome.measures.loss, classes, about)
 
 
-def fit_blocks(scene: Scene, outcome: Outcome, groups: tuple[Group, ...]) -> Iterator[Block]:
+def fit_blocks(
+    scene: Scene, outcome: Outcome, groups: tuple[Group, ...], tested: Tested | None
+) -> Iterator[Block]:
     trained = outcome.trained
     if summary := [*equation(trained), *trained.fit.summary()]:
         yield from (Heading(_("Fitted model")), *summary)
     if scene.task == "regression" and outcome.measures:
         yield Text(f"R² = {number(outcome.measures.values['r2'])}", "muted")
     groups = groups or _plain_groups(outcome)
-    split, sample, predicted = analysis.shown_split(scene), trained.sample, outcome.predicted
-    title = _("Confusion matrix: training points")
-    if split is not None and len(split.test):
-        sample, title = analysis.sample(scene).take(split.test), _("Confusion matrix: test points")
-        predicted = trained.predict(sample.X, scene.view["threshold"])
-        groups += (Group("held_out", _("Kept back for the test"), sample.ids, hollow=True),)
+    if tested:
+        groups = (*map(_in_training, groups), *_test_groups(tested))
     if groups:
         yield from (Heading(_("Every point’s role")), Legend(groups))
     if scene.task == "classification":
-        yield from _confusion(title, sample, predicted)
+        yield from _mistakes(scene, outcome, tested)
+
+
+def _mistakes(scene: Scene, outcome: Outcome, tested: Tested | None) -> Iterator[Block]:
+    whole, method = analysis.sample(scene), scene.testing["method"]
+    if tested is None:
+        title = _("Confusion matrix: training points")
+        yield from confusion(title, whole, outcome.trained.sample, outcome.predicted)
+    elif method == "loo":  # one point makes no matrix; that of all of them follows the frame
+        true, predicted = whole.labels[tested.rows.y[0]], whole.labels[tested.predicted[0]]
+        text = _(
+            "The point left out is in class {true}, and the model predicts {predicted}.",
+            true=true,
+            predicted=predicted,
+        )
+        yield Text(text)
+    elif method == "cv":
+        yield from confusion(_("Confusion matrix: this test fold"), whole, *tested)
+    else:
+        yield from confusion(_("Confusion matrix: test points"), whole, *tested)
+
+
+def _in_training(group: Group) -> Group:
+    """Beside test points, a count of right or wrong ones must say whose it is."""
+    plain = group.key in ("right", "wrong") and not group.detail
+    return replace(group, detail=_("training")) if plain else group
+
+
+def _test_groups(tested: Tested) -> Iterator[Group]:
+    yield Group("held_out", _("Kept back for the test"), tested.rows.ids, hollow=True)
+    if tested.rows.task == "classification":
+        label = _("Misclassified test points")
+        yield Group("held_out_wrong", label, tested.wrong, ring="wrong", hollow=True)
 
 
 def _plain_groups(outcome: Outcome) -> tuple[Group, ...]:
@@ -54,27 +103,3 @@ def _plain_groups(outcome: Outcome) -> tuple[Group, ...]:
         Group("right", _("Classified correctly"), sample.ids[~wrong]),
         Group("wrong", _("Misclassified"), sample.ids[wrong], ring="wrong"),
     )
-
-
-def _confusion(title: str, sample: Sample, predicted: Floats) -> Iterator[Block]:
-    count = len(sample.labels)
-    classes = np.flatnonzero(
-        np.bincount(sample.y, None, count) + np.bincount(predicted, None, count)
-    )
-    if len(classes) > MAX_MATRIX:
-        return
-    # With many classes there is room only for their symbols.
-    names = sample.labels if len(classes) <= 4 else [""] * count
-    pairs = sample.y * count + predicted
-    corner = Cell(_("true ↓  predicted →") if len(classes) <= 2 else _("true ↓"), "muted")
-    rows = [[corner, *(Cell(names[k], color=int(k)) for k in classes)]]
-    for k in classes:
-        rows.append([Cell(names[k], color=int(k))])
-        for j in classes:
-            ids = sample.ids[pairs == k * count + j]
-            rows[-1].append(Cell(str(len(ids)), _tone(k == j, len(ids)), ids=ids))
-    yield from (Heading(title), Grid(rows))
-
-
-def _tone(right: bool, count: int) -> Tone:
-    return "muted" if not count else "good" if right else "bad"

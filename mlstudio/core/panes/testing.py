@@ -28,6 +28,7 @@ from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Boxes, Handle, Mark, Points, Rule, Style
 from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import tex
+from mlstudio.core.panes.confusion import confusion
 from mlstudio.core.panes.loss_charts import (
     Pane,
     in_progress,
@@ -37,6 +38,7 @@ from mlstudio.core.panes.loss_charts import (
     loss_tile,
     or_refusal,
 )
+from mlstudio.core.panes.positive import positive_blocks
 from mlstudio.core.parameters import Settings
 from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
@@ -174,8 +176,7 @@ def _estimate_blocks(scene: Scene, trial: Trial, true: float | None) -> Iterator
     found, sample = trial.estimate(scene.view["threshold"]), trial.sample
     yield Heading(_("Over all splits") if len(trial.splits) > 1 else _("On the test points"))
     yield _measure_tiles(found)
-    if len(found.measures.classes) > 2:
-        yield Text(_("These are macro averages over the classes."), "muted")
+    yield from positive_blocks(sample)
     yield from remarks(scene, found.notes)
     if len(trial.splits) > 1:
         yield _chart(scene, found, len(trial.splits), true)
@@ -197,6 +198,10 @@ def _estimate_blocks(scene: Scene, trial: Trial, true: float | None) -> Iterator
         )
     if scene.testing["method"] == "bootstrap":
         yield from _out_of_bag(found)
+    elif scene.testing["method"] in ("cv", "loo") and sample.task == "classification":
+        rows, predicted = np.concatenate(found.tests), np.concatenate(found.predictions)
+        tested = replace(sample, y=sample.y[rows], ids=sample.ids[rows])  # X is not read
+        yield from confusion(_("Confusion matrix: all splits"), sample, tested, predicted)
 
 
 def _measure_tiles(found: Estimate) -> Tiles:
@@ -205,9 +210,7 @@ def _measure_tiles(found: Estimate) -> Tiles:
         root = Tile("test_rmse", _("Root MSE"), found.loss**0.5)
         return Tiles((root, Tile("test_r2", "R²", values["r2"])))
     names = {"precision": _("Precision"), "recall": _("Recall"), "f1": "F1"}
-    classes, labels = found.measures.classes, found.sample.labels
-    about = _("The positive class is {name}.", name=labels[classes[-1]]) * (len(classes) == 2)
-    return Tiles(tuple(Tile(f"test_{key}", names[key], values[key], True, about) for key in names))
+    return Tiles(tuple(Tile(f"test_{key}", names[key], values[key], True) for key in names))
 
 
 def _chart(scene: Scene, found: Estimate, count: int, true: float | None) -> Chart:

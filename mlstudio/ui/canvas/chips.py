@@ -1,12 +1,24 @@
 """The classes, as chips that count their points and choose the class of new ones."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
+from mlstudio.core import analysis
 from mlstudio.core.changes import with_edit
 from mlstudio.core.data.edits import add_class
+from mlstudio.core.evaluation.measures import positive_name
 from mlstudio.core.i18n import _
 from mlstudio.ui import theme
 from mlstudio.ui.canvas import tools
@@ -14,7 +26,7 @@ from mlstudio.ui.paint.symbols import draw_symbol
 from mlstudio.ui.paint.text import CENTRE, draw_line, width_of
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import ARROWS, icon, tip
+from mlstudio.ui.widgets import ARROWS, icon, literal, tip
 
 MAX_DRAWN_CLASSES = 12
 
@@ -37,6 +49,7 @@ class ClassChips(QWidget):
         super().__init__()
         self.session, self._pointed = session, -1
         self._state: tuple[tuple[str, ...], list[int], int] = ((), [], 0)
+        self.menu = QMenu(self)
         self.setFixedHeight(px(32))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMouseTracking(True)
@@ -94,8 +107,23 @@ class ClassChips(QWidget):
         self._point(-1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (number := self._class_at(event.position())) >= 0:
+        number = self._class_at(event.position())
+        if number >= 0 and event.button() == Qt.MouseButton.LeftButton:
             choose_class(self.session, number)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Offers the choice of the positive class, where there are two."""
+        sample = analysis.sample(self.session.scene)
+        if not self._state[0] or (positive := positive_name(sample)) is None:
+            return
+        self.menu.clear()
+        for k in sorted(sample.classes()):
+            name = sample.labels[k]
+            choose = partial(self.session.change, {"data.positive": name})
+            entry = self.menu.addAction(literal(_("Positive class: {name}", name=name)), choose)
+            entry.setCheckable(True)
+            entry.setChecked(name == positive)
+        self.menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if arrow := ARROWS.get(event.key()):
@@ -111,6 +139,11 @@ class ClassChips(QWidget):
         text = [*texts, _("Add a class"), ""][number] + (
             f"  ({number + 1})" if 0 <= number < 9 else ""
         )
+        positive = positive_name(analysis.sample(self.session.scene))
+        if positive and 0 <= number < len(labels):
+            text += "  " + _(
+                "The positive class is {name}. Right-click to change it.", name=positive
+            )
         QToolTip.showText(event.globalPos(), tip(text), self)
         return True
 

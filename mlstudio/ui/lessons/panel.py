@@ -82,6 +82,7 @@ class LessonPanel(QWidget):
         self.scroller.seek(step.shows("scroll", answered))
         self._place_player()
         if tools:
+            self.course.window.workspace.player.pause()
             words, labels = self.run.lesson.wording.words, session.scene.data.labels or ()
             brush = words.get(name := step.shows("brush", answered), name)
             session.point(

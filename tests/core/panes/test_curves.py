@@ -9,7 +9,7 @@ from mlstudio.core.blocks import Button, Chart, Legend, Progress, Text, Tiles
 from mlstudio.core.changes import change, scene_of, with_edit
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate, points_table
-from mlstudio.core.evaluation import estimates, learning, sweeps
+from mlstudio.core.evaluation import estimates, learning
 from mlstudio.core.evaluation.estimates import estimate, true_loss
 from mlstudio.core.marks import Handle, Labels, Path, Points
 from mlstudio.core.models.pipeline import train
@@ -45,10 +45,9 @@ def roles(scene):
 @pytest.fixture
 def fits(monkeypatch):
     seen = []
-    for module in (estimates, sweeps, learning):
-        monkeypatch.setattr(
-            module, "train", lambda rows, spec: seen.append(spec) or train(rows, spec)
-        )
+    monkeypatch.setattr(
+        estimates, "train", lambda rows, spec: seen.append(spec) or train(rows, spec)
+    )
     return seen
 
 
@@ -69,7 +68,7 @@ def test_the_curves_pass_through_the_headline_numbers():
     at_one = {path.label: dict(path.points.tolist())[1.0] for path in marks(scene, Path)}
     assert at_one == {
         "training": np.mean(trained.predict(trained.sample.X) != trained.sample.y),
-        "held-out": estimate(scene.data, scene.spec, scene.testing).loss,
+        "test": estimate(scene.data, scene.spec, scene.testing).loss,
         "true": true_loss(scene.data.origin, trained),
     }
 
@@ -213,7 +212,7 @@ def test_the_small_chart_appears_only_where_it_is_cheap():
     *_partial, (chart,) = curves.sweep_blocks(
         showing("roc", data=edits.with_roles(generate("xor"), "y", ["x₁"]))
     )
-    assert [mark.label for mark in chart.marks if mark.label] == ["training", "held-out"]
+    assert [mark.label for mark in chart.marks if mark.label] == ["training", "test"]
     big = generate("overlapping", {"points": 100_000})
     slow = [showing("roc", model) for model in ("lda", "forest", "svm:solver=smo")]
     for scene in (*slow, showing("roc", data=big)):

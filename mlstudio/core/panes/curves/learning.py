@@ -12,6 +12,7 @@ from mlstudio.core.notes import Refusal
 from mlstudio.core.panes.curves.parameter import gaps, threshold_remark
 from mlstudio.core.panes.loss_charts import (
     Pane,
+    cross_validated,
     in_progress,
     loss_axis,
     loss_paths,
@@ -27,7 +28,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
 
     def show() -> list[Block]:
         axis = loss_axis(sample, curve.losses.T)
-        marks: list[Mark] = [*loss_paths(curve.sizes, axis, *curve.losses.T)]
+        marks: list[Mark] = [*loss_paths(scene, curve.sizes, axis, curve.losses.T)]
         if scene.data.origin:
             lowest = truth_of(scene.data.origin).lowest_error()
             marks.append(Rule(y=lowest, style="truth", label=_("lowest possible")))
@@ -39,9 +40,10 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         raise Refusal(curve.refusal)
     training, held_out, _true = curve.losses[-1]
     about = _("With the most training points on the chart.")
+    tested = _("CV error") if cross_validated(scene) else _("Test error")
     tiles = (
         loss_tile(sample, "learning_training", _("Training"), training, about),
-        loss_tile(sample, "learning_held_out", _("Held-out"), held_out, about),
+        loss_tile(sample, "learning_held_out", tested, held_out, about),
         loss_tile(sample, "learning_gap", _("Gap"), float(held_out) - float(training), about),
     )
     advice = _(

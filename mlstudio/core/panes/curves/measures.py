@@ -16,6 +16,7 @@ from mlstudio.core.numerals import percent, tex
 from mlstudio.core.panes.curves.scores import Scores, scores_of
 from mlstudio.core.panes.curves.thresholds import threshold_blocks
 from mlstudio.core.panes.loss_charts import Pane
+from mlstudio.core.panes.positive import positive_title
 from mlstudio.core.parameters import Settings
 from mlstudio.core.remedies import remarks
 from mlstudio.core.scene import Scene
@@ -58,8 +59,12 @@ def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) 
     (tn, fp), (fn, tp) = found.confusion.tolist()
     beta, miss, values = settings["beta"], settings["miss"], found.values
     f_beta, cost = by_class(found.confusion, beta)[-1][2], mean_cost(found.confusion, miss)
+    title = positive_title(scores.sample)
     if tp + fn and tn + fp:
-        yield _against_threshold(scores.rankings[int(found.classes[-1])], threshold, beta)
+        chart = _against_threshold(scores.rankings[int(found.classes[-1])], threshold, beta)
+        yield replace(chart, title=title)
+    else:
+        yield Text(title, "strong")
     yield Tiles(
         (
             Tile("error", _("Error rate"), values["error"], True),
@@ -87,7 +92,7 @@ def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) 
     yield Formula((r"F_\beta = \frac{(1 + \beta^2) P R}{\beta^2 P + R}", f"= {tex(f_beta)}"))
     spent = rf"= \frac{{{tex(miss)} \times {fn} + {fp}}}{{{tn + fp + fn + tp}}}"
     yield Formula((r"E_c = \frac{c \cdot FN + FP}{m}", spent))
-    yield from threshold_blocks(positive.text, threshold)
+    yield from threshold_blocks(scores.sample, threshold)
 
 
 def _against_threshold(ranking: Ranking, threshold: float, beta: float) -> Chart:

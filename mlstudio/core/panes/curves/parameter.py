@@ -193,5 +193,5 @@ def _in_step(specs: Sequence[Spec], *stores: Losses) -> Iterator[int]:
 
 def _chart(scene: Scene, sweep: Sweep, curves: tuple[Floats, Floats, Floats]) -> Chart:
     axis = loss_axis(analysis.sample(scene), curves)
-    marks: list[Mark] = [*loss_paths(sweep.places, axis, *curves), sweep.handle(scene.spec)]
+    marks: list[Mark] = [*loss_paths(scene, sweep.places, axis, curves), sweep.handle(scene.spec)]
     return Chart(marks, sweep.axis, axis)

@@ -40,8 +40,9 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         Tile("residual_mean", _("Mean"), mean if abs(mean) > 1e-9 * reach else 0.0),
         Tile("residual_spread", _("Spread"), float(residuals.std())),
     )
+    across = Axis(_("Prediction, f(x)"), time=scene.data.column(str(scene.data.target)).time)
     shown = [
-        Chart([Rule(y=0, style="guide"), dots], Axis(_("Prediction, f(x)")), axis),
+        Chart([Rule(y=0, style="guide"), dots], across, axis),
         Text(advice, "muted"),
         Chart([Boxes(*corners, style="accent")], axis, Axis(_("Points"), whole=True), aspect=0.45),
         Tiles(tiles),

@@ -2,13 +2,14 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from mlstudio.core import analysis
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Block, Text
+from mlstudio.core.caches import table_cache
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.estimates import Scored, Trial, trial_of
 from mlstudio.core.evaluation.roc import Ranking, against_the_rest
@@ -90,12 +91,12 @@ def scores_of(scene: Scene, settings: Settings) -> Generator[list[Block], None, 
     return _held_out(trial)
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _training(trained: Trained) -> Scores:
     sample = trained.sample
     return Scores(sample, (Scored.by(trained, sample, np.arange(len(sample))),), False)
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _held_out(trial: Trial) -> Scores:
     return Scores(trial.sample, trial.estimate().parts, True)

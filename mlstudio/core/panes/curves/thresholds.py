@@ -7,13 +7,15 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Axis, Block, Button, Cell, Chart, Grid, Text, Tile, Tiles
-from mlstudio.core.evaluation.measures import by_class, mean_cost
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.measures import by_class, mean_cost, positive_name
 from mlstudio.core.evaluation.roc import Ranking
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Area, Mark, Path, Rings, Rule, Segments, TrackHandle
 from mlstudio.core.numerals import number
 from mlstudio.core.panes.curves.scores import Scores, scores_of
 from mlstudio.core.panes.loss_charts import Pane
+from mlstudio.core.panes.positive import positive_title, swap_button
 from mlstudio.core.parameters import Settings
 from mlstudio.core.scene import Scene
 
@@ -25,26 +27,29 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     if scores.many:
         yield [*_each_class(scores, settings["kind"]), scores.statement()]
         return
-    ((positive, ranking),) = scores.rankings.items()
+    (ranking,) = scores.rankings.values()
     threshold = scene.view["threshold"]
     draw = {"roc": _roc, "pr": _pr, "cost": _cost}[settings["kind"]]
-    shown = [*draw(ranking, ranking.stop_at(threshold), settings)]
+    chart, *rest = draw(ranking, ranking.stop_at(threshold), settings)
+    assert isinstance(chart, Chart)
+    shown = [replace(chart, title=positive_title(scores.sample)), *rest]
     if settings["kind"] == "roc" and scores.mean_auc is not None:
         text = _("The splits’ own AUCs average {value}.", value=number(scores.mean_auc))
         shown.append(Text(text, "muted"))
-    yield [*shown, *threshold_blocks(scores.sample.labels[positive], threshold), scores.statement()]
+    yield [*shown, *threshold_blocks(scores.sample, threshold), scores.statement()]
 
 
-def threshold_blocks(positive: str, threshold: float) -> Iterator[Block]:
+def threshold_blocks(sample: Sample, threshold: float) -> Iterator[Block]:
     text = _(
         "A point is called {name} if its score is above {threshold}. Drag the marker, and the "
         "boundary moves too.",
-        name=positive,
+        name=positive_name(sample),
         threshold=number(threshold),
     )
     yield Text(text, "muted")
     if threshold:
         yield Button(_("Put the threshold back to 0"), {"view.threshold": 0.0})
+    yield swap_button(sample)
 
 
 def _roc_points(ranking: Ranking, stops: Ints | None = None) -> Floats:
