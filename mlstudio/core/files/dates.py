@@ -6,18 +6,21 @@ dateutil reads almost anything as a date, so it is shown only what has a whole d
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import lru_cache
+from math import isnan, nan
 
 from mlstudio.core.data.dataset import EPOCH
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 
+_DAY = 86_400  # seconds
+_EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _YEAR = r"(?:1[5-9]|2\d)\d\d"
 _ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
 _CHINESE = re.compile(r"(\d+) ?年 ?(\d+) ?月(?: ?(\d+) ?[日号號])?")
 _CHINESE_HALF = re.compile(r"([上下])午 ?([\d:]+)")
+_HALVES = {"上": "am", "下": "pm"}
 # With a short year, 1.2.10 is a version and 1-2-10 a code.
 _YEAR_LAST = re.compile(rf"(?=.*(?:/|{_YEAR}$|.{{8}}))(\d\d?)([-/.])(\d\d?)\2(?:{_YEAR}|\d\d)")
 _PLAIN_DAY = re.compile(
@@ -27,7 +30,7 @@ _PLAIN_DAY = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(
-    r"(?:T|,? |^)(\d\d?:\d\d)(?::([0-5]\d(?:[.,]\d+)?))?( ?[aApP]\.?[mM]\.?)?"
+    r"(?:T|,? |^)(\d\d?:\d\d)(?::([0-5]\d(?:\.\d+)?))?( ?[aApP]\.?[mM]\.?)?"
     r"(?: ?[A-Z]{1,4}\b)?( ?[+-]\d\d?:?(?:\d\d)?)?"
 )
 _DURATION = re.compile(
@@ -49,49 +52,59 @@ class DayOrMonth(StudioError):
         self.word = word
 
 
-def to_days(word: str, day_first: bool) -> float | None:
-    """The date that a tidy cell spells, if it spells one. One with an offset is moved to UTC."""
-    if len(word) > 60:
-        return None
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(word) if _ISO.fullmatch(word) else _parsed(word, day_first)
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
-        return (moment - EPOCH) / timedelta(days=1)
-    return None
+def to_days(word: str) -> tuple[float, float]:
+    """A tidy cell's date with the day first, and with the month first; NaN where it is none.
+
+    A time with an offset is moved to UTC.
+    """
+    try:
+        if _ISO.fullmatch(word):
+            days = _seconds(datetime.fromisoformat(word)) / _DAY
+            return days, days
+        if not word.isascii():
+            word = unicodedata.normalize("NFKC", word)
+            word = _CHINESE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", word)
+            word = _CHINESE_HALF.sub(lambda found: found[2] + _HALVES[found[1]], word)
+        # dateutil is slow, but days and minutes recur, so they are parsed apart and remembered.
+        since_midnight = 0.0
+        if clock := _CLOCK.search(word):
+            minute, seconds, half, offset = clock.groups("")
+            since_midnight = _minute(minute + half + offset) + float(seconds or 0)
+            word = word.replace(clock[0], "")
+        day_first, month_first = _day(word.strip())
+    except (ValueError, OverflowError):
+        return nan, nan
+    return (day_first + since_midnight) / _DAY, (month_first + since_midnight) / _DAY
 
 
 def readings(word: str) -> set[float]:
     """Every date that a cell may mean: two for 01/02/2024."""
-    return {days for days in (to_days(word, True), to_days(word, False)) if days is not None}
-
-
-def _parsed(word: str, day_first: bool) -> datetime:
-    """dateutil is slow, but days and minutes recur, so they are parsed apart and remembered."""
-    word = unicodedata.normalize("NFKC", word)
-    word = _CHINESE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", word)
-    word = _CHINESE_HALF.sub(lambda found: found[2] + ("am" if found[1] == "上" else "pm"), word)
-    if not (clock := _CLOCK.search(word)):
-        return _day(word.strip(), day_first)
-    minute, seconds, half, offset = clock.groups("")
-    day = _day(word.replace(clock[0], "").strip(), day_first)
-    moment = datetime.combine(day, _dateutil(minute + half + offset).timetz())
-    return moment + timedelta(seconds=float(seconds.replace(",", ".") or 0))
-
-
-@lru_cache(maxsize=100_000)
-def _day(text: str, day_first: bool) -> datetime:
-    if found := _YEAR_LAST.fullmatch(text):
-        day = _dateutil(text, day_first)
-        if day.day == int(found[1 if day_first else 3]):  # it swaps them sooner than fail
-            return day
-    elif _PLAIN_DAY.fullmatch(text):
-        return _dateutil(text)
-    raise ValueError(text)
+    return {days for days in to_days(word) if not isnan(days)}
 
 
 @lru_cache(maxsize=10_000)
-def _dateutil(text: str, day_first: bool = False) -> datetime:
+def _day(text: str) -> tuple[float, float]:
+    if found := _YEAR_LAST.fullmatch(text):
+        # Where only one order is possible, dateutil takes it, whichever it was asked for.
+        day_first, month_first = _parse(text, day_first=True), _parse(text)
+        return (
+            _seconds(day_first) if day_first.day == int(found[1]) else nan,
+            _seconds(month_first) if month_first.month == int(found[1]) else nan,
+        )
+    seconds = _seconds(_parse(text)) if len(text) < 60 and _PLAIN_DAY.fullmatch(text) else nan
+    return seconds, seconds
+
+
+@lru_cache(maxsize=10_000)
+def _minute(text: str) -> float:
+    return _seconds(_parse(text))
+
+
+def _seconds(moment: datetime) -> float:
+    return (moment - (_EPOCH_UTC if moment.tzinfo else EPOCH)).total_seconds()
+
+
+def _parse(text: str, day_first: bool = False) -> datetime:
     from dateutil.parser import parse
 
     # A zone's name is passed over: CST is both Chicago and China.
@@ -109,6 +122,6 @@ def to_seconds(words: Sequence[str]) -> list[float | None]:
             return 60 * first + second + fraction
         if found[6]:
             first = first % 12 + (12 if found[6] in "pP" else 0)
-        return 3600 * (24 * days + first) + 60 * second + third + fraction
+        return _DAY * days + 3600 * first + 60 * second + third + fraction
 
     return [seconds(found) if found else None for found in matches]

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import compress, count
 from typing import Any
 
@@ -39,14 +38,14 @@ class Draft:
         self.values, self.codes = cells.release()
         self.words = [*_each(spelling.tidy, list(cells.words)), ""]  # code −1 is the last
         self.decimal = cells.decimal
-        self.filled = ~np.isnan(self.values) | ~self._rows(spelling.is_gap)
+        self.filled = ~np.isnan(self.values) | ~self._rows(spelling.GAPS.__contains__)
 
     def column(self, kind: str | None, named_id: bool) -> Column:
         """Of the given `kind`, or else of the one that the cells suggest."""
         words, codes = np.array(self.words, dtype=object), self.codes  # both may change below
         column = self._times(kind) or self._numbers_or_categories(kind, named_id)
         same = {*spelling.MISSING, *(column.levels or ())}
-        rows = np.flatnonzero(np.array([word not in same for word in words])[codes])
+        rows = np.flatnonzero(~np.array(list(map(same.__contains__, words)))[codes])
         written = Written(rows, column.values[rows], tuple(words[codes[rows]]))
         return replace(column, written=written) if len(rows) else column
 
@@ -89,8 +88,7 @@ class Draft:
         return None
 
     def _dates(self, chosen: bool) -> Column | None:
-        days = self._spelled(partial(dates.to_days, day_first=True))
-        swapped = self._spelled(partial(dates.to_days, day_first=False))
+        days, swapped = self._spelled(dates.to_days).T
         if not chosen and not self._nearly_all(np.fmax(days, swapped)):
             return None
         if chosen and np.isnan(np.fmax(days, swapped)).all() and self.filled.any():
@@ -111,14 +109,11 @@ class Draft:
 
     def _nearly_all(self, times: Floats) -> bool:
         """Words such as “unknown” may stand among times, but other digits suggest codes."""
-        known, digits = (
-            ~np.isnan(times),
-            self._rows(lambda word: not word or re.search(r"\d", word)),
-        )
-        strays = self.filled & ~known
-        return bool(strays.sum() < known.sum() and (strays & digits).sum() <= known.sum() / 4)
+        known, strays = np.isfinite(times).sum(), self.codes[self.filled & np.isnan(times)]
+        with_digits = (k < 0 or re.search(r"\d", self.words[k]) is not None for k in strays)
+        return bool(len(strays) < known and sum(with_digits) <= known / 4)
 
-    def _spelled(self, number: Callable[[str], float | None]) -> Floats:
+    def _spelled(self, number: Callable[[str], object]) -> Floats:
         """For each row, the number that its word spells."""
         return np.array(_each(number, self.words), dtype=float)[self.codes] + 0.0
 

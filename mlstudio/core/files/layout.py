@@ -103,17 +103,16 @@ class Layout:
 
     def body(self, rows: Sequence[Row], last: bool) -> list[Row]:
         """Those of `rows` that are data, each of the table's width."""
-        kept = []
+        kept, odd_starts = [], {"#", *(self._header or ())[:1]}
         for row in rows:
             line, cells = row
-            if line < self.start:
+            # One glance at the first two cells spares most rows the closer looks.
+            full = len(cells) == self.width > 1 and cells[1].strip("-=: \t")
+            if full and cells[0].strip() not in odd_starts and line >= self.start:
+                kept.append(row)
+            elif line < self.start or is_blank(cells):
                 continue
-            # One glance at the second cell spares most rows the closer looks.
-            ordinary = len(cells) == self.width > 1 and cells[1].strip().strip("-=:")
-            if not ordinary and is_blank(cells):
-                continue
-            comment = cells[0] == "#" and self.reading.separator == " "
-            if comment or self._repeats_header(cells) or (not ordinary and self._is_remark(cells)):
+            elif self._repeats_header(cells) or self._is_remark(cells):
                 self._skipped.append(row)
             else:
                 kept.append(row if len(cells) == self.width else self._fitted(row))
@@ -132,7 +131,8 @@ class Layout:
         first = tidy(cells[0])
         if self.width == 1 or not is_word(first):
             return False
-        if first.startswith("# ") or filled(cells) == 1 == len(cells):
+        comment = first.startswith("# ") or (first == "#" and self.reading.separator == " ")
+        if comment or filled(cells) == 1 == len(cells):
             return True
         return filled(cells) == 1 and self._numeric[0]
 

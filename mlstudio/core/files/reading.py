@@ -33,7 +33,7 @@ KINDS = {
 }
 ROLES = {"feature": N_("Attribute"), "target": N_("Target"), "ignored": N_("Ignored")}
 SHOWN_ROWS = 30
-CHUNK_CELLS = 20_000
+CHUNK_CELLS = 2_000  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
