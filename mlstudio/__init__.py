@@ -21,11 +21,16 @@ def fit(X: Any, y: Any = None, model: str | None = None, **settings: Any) -> "Re
 
     Input that cannot be used raises a `ValueError` that names the cause.
     """
+    from dataclasses import replace
+
     from mlstudio.core.data.from_arrays import sample_and_spec
+    from mlstudio.core.data.targets import usual_positive
     from mlstudio.core.models.pipeline import train
     from mlstudio.core.outcome import outcome_of
 
     sample, spec, unlabelled = sample_and_spec(X, y, model, settings)
+    if sample.labels and (positive := usual_positive(sample.labels, sample.y)):
+        sample = replace(sample, positive=sample.labels.index(positive))
     return outcome_of(train(sample, spec), unlabelled=unlabelled).report()
 
 
@@ -33,12 +38,15 @@ def show(X: Any = None, y: Any = None, model: str | None = None, **settings: Any
     """Open the window on these data, or on the example, and return at once."""
     from mlstudio.core import changes
     from mlstudio.core.data.from_arrays import dataset_and_spec
+    from mlstudio.core.data.targets import with_usual_positive
     from mlstudio.core.models.spec import Spec
     from mlstudio.ui.launch import open_studio
 
     if X is None:
         return open_studio(changes.with_model(changes.example(), Spec.of(model or "svm", settings)))
-    return open_studio(changes.scene_of(*dataset_and_spec(X, y, model, settings)))
+    data, spec = dataset_and_spec(X, y, model, settings)
+    scene = changes.scene_of(with_usual_positive(data), spec)
+    return open_studio(changes.on_best_axes(scene) if data.title else scene)
 
 
 def run() -> int:

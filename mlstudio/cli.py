@@ -76,10 +76,16 @@ def _parser(name: str | None) -> _Parser:
         add("file", metavar="FILE", help="a table or a scene")
     if name in (None, "inspect", "fit", "evaluate", "compare", "render"):
         add(
-            "--target", metavar="COL", help="a name, or a number from 1; by default the last column"
+            "--target",
+            metavar="COL",
+            help="a name, or a number from 1; by default a column named like a label, or the last",
         )
-        add("--features", metavar="A,B", help="by default all other usable columns")
-        add("--positive", metavar="CLASS", help="by default the last class in sorted order")
+        add("--features", metavar="A,B", help="by default all others that are not set aside")
+        add(
+            "--positive",
+            metavar="CLASS",
+            help="by default the one that says yes, or a rare one, or the last in sorted order",
+        )
         add("--encoding", help="such as gbk; by default it is worked out, like the next five")
         add("--separator", help="such as ; or tab")
         add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")

@@ -9,6 +9,8 @@ from typing import Any
 
 from mlstudio import printing
 from mlstudio.core import analysis, changes
+from mlstudio.core.data import targets
+from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.i18n import _
 from mlstudio.core.models import all_models
 from mlstudio.core.models.spec import Spec, parameters_of
@@ -65,7 +67,8 @@ def _render(options: Namespace) -> int:
 def _inspect(options: Namespace) -> dict[str, Any]:
     from mlstudio.core.files.tables import inspect_report
 
-    return inspect_report(_scene(options).data)
+    scene = _scene(options)
+    return _with_table_notes(inspect_report(scene.data) | {"notes": []}, scene)
 
 
 def _fit(options: Namespace) -> dict[str, Any]:
@@ -149,20 +152,32 @@ def _scene(options: Namespace) -> Scene:
         if specs and not any(_SUPERVISED & set(spec.model.tasks) for spec in specs):
             data = for_clustering(data, roles.pop("features", None))
     data = choose(data, **roles)
-    if hasattr(options, "model") and not data.features and data.notes and "features" not in roles:
-        advice = _("Choose at least one attribute to learn from.")
-        raise StudioError(" ".join([*(note.text for note in data.notes[:3]), advice]))
+    if hasattr(options, "model"):
+        _check_learnable(data, specs, chosen="features" in roles)
     scene = changes.scene_of(data, *specs)
     if positive is not None:
         scene = replace(scene, data=choose(scene.data, positive=positive))
     return replace(scene, testing=saved.testing) if saved else scene
 
 
+def _check_learnable(data: Dataset, specs: list[Spec], chosen: bool) -> None:
+    """Where the way that the table was read leaves nothing to learn, say so in its own words."""
+    supervised = not specs or any(_SUPERVISED & set(spec.model.tasks) for spec in specs)
+    for note in data.notes:
+        if note.code == "target-empty" and supervised:
+            raise StudioError(f"{note.text} {_('Choose another target with --target.')}")
+    if not data.features and data.notes and not chosen:
+        advice = _("Choose at least one attribute to learn from.")
+        raise StudioError(" ".join([*(note.text for note in data.notes[:3]), advice]))
+
+
 def _plotted(options: Namespace) -> Scene:
     """As in the window, a table's model uses the two plotted attributes unless told otherwise."""
     scene = _scene(options)
     scene = scene.with_view(page="compare") if len(options.model) > 1 else scene
-    return scene if options.features or _is_scene(options) else changes.plotted_only(scene)
+    if _is_scene(options):
+        return scene
+    return changes.on_best_axes(scene) if options.features else changes.first_picture(scene)
 
 
 def _single(scene: Scene, options: Namespace) -> Scene:
@@ -181,8 +196,10 @@ def _tested(scene: Scene, options: Namespace) -> Scene:
 
 
 def _with_table_notes(report: dict[str, Any], scene: Scene) -> dict[str, Any]:
-    undone = "target-as-classes" if scene.data.labels is None else None
-    notes = [{"code": n.code, "text": n.text} for n in scene.data.notes if n.code != undone]
+    notes = []
+    for note in targets.true_notes(scene.data):
+        how = [_("Choose another target with --target.")] if note.code in targets.GUESSED else []
+        notes.append({"code": note.code, "text": " ".join([note.text, *how])})
     return {**report, "notes": [*report["notes"], *notes]}
 
 

@@ -14,14 +14,15 @@ import numpy as np
 
 from mlstudio.core import view
 from mlstudio.core.blocks import Changes
+from mlstudio.core.canvas.best_axes import best_axes
 from mlstudio.core.canvas.layout import EMPTY_BOX, box_of, layout_of
-from mlstudio.core.data import bundled, edits
+from mlstudio.core.data import bundled, edits, targets
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS, generate, points_table
 from mlstudio.core.evaluation import testing
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import StudioError
+from mlstudio.core.notes import Note, Refusal, Remedy, StudioError
 from mlstudio.core.parameters import Parameter, Settings, find
 from mlstudio.core.scene import Scene
 
@@ -46,6 +47,21 @@ def scene_of(data: Dataset, *models: Spec) -> Scene:
     for spec in models:
         data = _suited(data, spec)
     return _framed(Scene(data, models or (Spec.of(USUAL_MODEL[data.task]),)))
+
+
+def on_best_axes(scene: Scene) -> Scene:
+    """Plot the attributes that show the target best. They are named, so no edit can change them."""
+    x, y, *_rest = *best_axes(scene.data), "", ""
+    if x and not y and scene.data.task == "classification":
+        y = str(scene.data.target)  # a lone attribute is plotted against the classes
+    return _framed(scene.with_view(x=x, y=y))
+
+
+def first_picture(scene: Scene) -> Scene:
+    """How a table opens: on its best axes, with a model that learns from just those."""
+    scene = on_best_axes(scene)
+    plotted = [name for name in (scene.view["x"], scene.view["y"]) if name]
+    return replace(scene, data=edits.with_roles(scene.data, scene.data.target, plotted))
 
 
 def plotted_only(scene: Scene) -> Scene:
@@ -121,7 +137,8 @@ def _declared(scene: Scene, section: str) -> tuple[Parameter, ...]:
 def _change(scene: Scene, path: str, value: Any) -> Scene:
     match path:
         case "data":
-            return _tuned(with_data(scene, _named_data(str(value))))
+            scene = with_data(scene, named_data(str(value)))
+            return first_picture(scene) if scene.data.title else scene
         case "data.target" | "data.features" | "data.positive":
             return _with_role(scene, path, value)
         case "model":
@@ -141,9 +158,10 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
     if section == "data":
         assert scene.data.origin
         origin = scene.data.origin
-        return _widened(
-            with_edit(scene, generate(origin.generator, {**origin.settings, key: value}))
-        )
+        data = generate(origin.generator, {**origin.settings, key: value})
+        if scene.data.positive in (data.labels or ()):
+            data = replace(data, positive=scene.data.positive)
+        return _widened(with_edit(scene, data))
     before: Settings = getattr(scene, section)
     if before.get(key) == value:
         return scene
@@ -160,27 +178,48 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
 
 
 def with_model(scene: Scene, spec: Spec) -> Scene:
-    """Make `spec` the active model, and find it data that it can learn from."""
-    if not _can_learn(spec, scene.data):
-        data = _converted(scene.data, spec)
-        if data is not None and not _can_learn(spec, data):
-            data = edits.with_roles(data, None, (*data.features, str(data.target)))
-        name = "sine" if "regression" in spec.model.tasks else "overlapping"
-        scene = with_data(scene, generate(name) if data is None else data)
+    """Make `spec` the active model. Only untouched generated points give way to others for it."""
+    data = scene.data
+    if not _can_learn(spec, data):
+        replaceable = not data.title and (not len(data) or (data.source and not data.edited))
+        data = generate(example_for(spec)) if replaceable else _converted(data, spec)
+        scene = with_data(scene, data)
     return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
 
 
-def _converted(data: Dataset, spec: Spec) -> Dataset | None:
-    """A table read for `spec`'s task. Built-in data that cannot be gives way to a generator."""
+def example_for(spec: Spec) -> str:
+    """A generator that `spec` can learn from."""
+    return "sine" if "regression" in spec.model.tasks else "overlapping"
+
+
+def _converted(data: Dataset, spec: Spec) -> Dataset:
+    """The same table, with its target read as `spec` needs it; or a `Refusal`."""
+    if data.source and not data.title:  # drawn points are made for one task
+        raise _unsuited(data, spec)
     try:
-        return _suited(data, spec) if data.title else None
+        suited = _suited(data, spec)
     except StudioError:
-        if not data.source:
-            raise
-        return None
+        raise _unsuited(data, spec) from None
+    if _can_learn(spec, suited):
+        return suited
+    return edits.with_roles(data, None, (*data.features, str(data.target)))
 
 
-def _named_data(name: str) -> Dataset:
+def _unsuited(data: Dataset, spec: Spec) -> Refusal:
+    if data.target is None:
+        text = N_("{model} needs a target to predict, and none is chosen.")
+    elif data.task == "classification":
+        text = N_("{model} predicts numbers, but “{name}” holds classes.")
+    elif "classification" in spec.model.tasks:
+        text = N_("{model} predicts classes, but “{name}” holds measurements.")
+    else:
+        text = N_("{model} groups points that have no target, but these have “{name}”.")
+    note = Note("unsuited-model", text, model=_(spec.model.title), name=data.target or "")
+    elsewhere = Remedy(N_("Try it on example data"), {"data": example_for(spec), "model": spec})
+    return Refusal(note.with_remedy(elsewhere))
+
+
+def named_data(name: str) -> Dataset:
     if name in GENERATORS:
         return generate(name)
     if name in BLANKS:
@@ -188,17 +227,7 @@ def _named_data(name: str) -> Dataset:
     if name not in bundled.BUNDLED:
         known = ", ".join([*GENERATORS, *bundled.BUNDLED, *BLANKS])
         raise StudioError(_("There is no data set “{name}”. Try: {known}.", name=name, known=known))
-    return plotted_only(scene_of(bundled.load(name))).data
-
-
-def _tuned(scene: Scene) -> Scene:
-    """The melons' attributes are so small that at C = 1 an SVM calls every one of them bad."""
-    if scene.data.source not in ("watermelon-3", "watermelon-3a"):
-        return scene
-    usual, tuned = Spec.of("svm"), Spec.of("svm:C=100")
-    models = tuple(tuned if spec == usual else spec for spec in scene.models)
-    shelf = (*(spec for spec in scene.shelf if spec != usual), tuned)
-    return replace(scene, models=models, shelf=shelf)
+    return bundled.load(name)
 
 
 def _with_role(scene: Scene, path: str, value: Any) -> Scene:
@@ -206,10 +235,11 @@ def _with_role(scene: Scene, path: str, value: Any) -> Scene:
     if path == "data.positive":
         return with_edit(scene, edits.with_positive(data, str(value))).with_view(threshold=0.0)
     if path == "data.target":
-        spare = [c.name for c in data.columns if c.name not in (value, data.target)]
-        data = edits.with_roles(data, str(value), [*data.features, *spare])
-        data = edits.with_target_kind(data, data.task == "classification")
-        return plotted_only(with_data(scene, data))
+        if value == data.target:
+            return scene
+        data = targets.with_target(data, str(value))
+        data = edits.with_target_kind(data, data.task == "classification")  # refuses too many
+        return first_picture(with_data(scene, data))
     if isinstance(value, str) or not hasattr(value, "__iter__"):
         raise StudioError(_("The attributes must be a list of column names."))
     # The axes are pinned first, since by default they follow the attributes.

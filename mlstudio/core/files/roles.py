@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.arrays import distinct, fractional
-from mlstudio.core.data import edits
-from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.files.kinds import FEW
+from mlstudio.core.data import edits, targets
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label
 from mlstudio.core.files.spelling import tidy, to_number
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError
 
 DERIVED = "→"  # in the name of an exported prediction, after the target's name
 ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|no\.?|nr\.?)|id[ _.-].*|#|№|index|idx|obs|unnamed: ?\d+|serial.*|name"
-    r"|row(?:[ _.]?(?:names?|num\w*))?)"
+    r"|row(?:[ _.]?(?:names?|num\w*))?|.*code[ _]number)"
     r"|.*[a-z]I[Dd]|.*[^\x00-\x7f]ID|.*[编編序学學行工证證][号號]|索引|姓名"
 )
 _AXIS_NAME = re.compile(
@@ -25,87 +25,23 @@ _AXIS_NAME = re.compile(
     re.I,
 )
 _DATE_NAME = re.compile(r"year|date|timestamp|年份?|日期", re.I)
-_CLASS_NAME = re.compile(
-    r"class|label|category|species|[类類][别別]|[标標][签籤记記]|[种種][类類]", re.I
+_SPLIT_NAME = re.compile(r"(?:is_?)?train|is_?test|split|k?fold", re.I)
+_SPLIT_WORD = re.compile(
+    r"train(?:ing)?|test(?:ing)?|val(?:id|idation)?|([训訓][练練]|[测測][试試])集?", re.I
 )
 _REMARK_NAME = re.compile(r"notes?|remarks?|comments?|[备備][注註]|[说說]明", re.I)
 _MANY_LEVELS = 200
-_ASIDE = ("row-number", "text-column", "empty-column", "remark-column", "prediction-column")
-_ON_TARGET = ("target-as-classes", "target-by-name")
-
-
-def _known(column: Column) -> np.ndarray:
-    gaps = np.isnan(column.values)
-    return column.values[~gaps] if gaps.any() else column.values
-
-
-def _whole(column: Column) -> bool:
-    return column.levels is None and not fractional(column.values)
-
-
-def _holds_classes(column: Column) -> bool:
-    """Whether a target of numbers is better read as classes: 0, 0, 1, 1 is, and 2, 4, 6 is not."""
-    if not _whole(column) or not len(known := _known(column)):
-        return False
-    count = len(distinct(known))
-    if count <= 2:
-        return len(known) > 2 or np.abs(known).max() <= 1
-    return count <= min(MAX_CLASSES if _CLASS_NAME.fullmatch(column.name) else FEW, len(known) / 2)
-
-
-def _useless(column: Column, named: bool, names: set[str]) -> Note | None:
-    """Why nothing can be learned from a column, whatever the others hold."""
-    name, known = column.name, _known(column)
-    if not len(known) or (not named and 2 * len(known) < len(column.values)):
-        return Note("empty-column", "“{name}” is empty or nearly so, and is set aside.", name=name)
-    if DERIVED in name and _predicted(name) in {*names, ""}:
-        return Note(
-            "prediction-column", "“{name}” came from a model, so it is set aside.", name=name
-        )
-    if _REMARK_NAME.fullmatch(name) and column.levels:
-        return Note("remark-column", "“{name}” holds remarks, so it is set aside.", name=name)
-    if (
-        named
-        and ID_NAME.fullmatch(name)
-        and (column.levels or _whole(column))
-        and len(distinct(known)) > max(1, 0.9 * len(known))
-    ):
-        return _row_number(column)
-    if len(column.levels or ()) > max(20, len(known) / 2):
-        return _text(column)
-    return None
-
-
-def _predicted(name: str) -> str:
-    return name.rpartition(DERIVED)[0].strip()
-
-
-def _row_number(column: Column) -> Note:
-    return Note(
-        "row-number", "“{name}” only tells the rows apart, so it is set aside.", name=column.name
-    )
-
-
-def _text(column: Column) -> Note:
-    return Note(
-        "text-column",
-        "“{name}” holds {count:,} different words, too many to learn from, so it is set aside.",
-        name=column.name,
-        count=len(column.levels or ()),
-    )
-
-
-def _numbers_rows(first: Column, name: str, header: bool, classes: bool, others: int) -> bool:
-    """Whether a first column that is not called an id is one all the same."""
-    values = first.values
-    if not _whole(first) or np.isnan(values).any() or len(values) < 2:
-        return False
-    if header and not name:  # a pandas index, perhaps shuffled
-        return len(distinct(values)) == len(values)
-    counts = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * len(values)
-    if not header:
-        return bool(counts) and len(values) >= (8 if others < 2 else 4)  # fewer may be a toy x
-    return bool(counts) and len(values) >= 8 and classes and not _AXIS_NAME.fullmatch(name)
+_LONG_CODE = 100_000
+_SAYS = {
+    "empty-column": N_("“{name}” is empty or nearly so, and is set aside."),
+    "prediction-column": N_("“{name}” came from a model, so it is set aside."),
+    "remark-column": N_("“{name}” holds remarks, so it is set aside."),
+    "split-column": N_("“{name}” marks rows for training or testing, so it is set aside."),
+    "row-number": N_("“{name}” only tells the rows apart, so it is set aside."),
+    "text-column": N_("“{name}” holds too many different words to learn from, so it is set aside."),
+    "ignored-column": N_("“{name}” is marked as ignored, so it is set aside."),
+    "target-by-name": N_("“{name}” is named like a label, so it is the target."),
+}
 
 
 def assign(
@@ -119,65 +55,119 @@ def assign(
 
     `written` are the names as the file has them, and `settled` the columns whose kind is fixed.
     """
-    names, aside, notes = {column.name for column in columns}, {}, []
+    names = {column.name for column in columns}
+    aside = {name: "ignored-column" for name, role in roles.items() if role == "ignored"}
     for column, name in zip(columns, written, strict=True):
         if column.name not in roles and (why := _useless(column, bool(name) or not header, names)):
             aside[column.name] = why
-    usable = [c for c in columns if c.name not in aside and roles.get(c.name) != "ignored"]
-    target = next((c for c in usable if roles.get(c.name) == "target"), None)
-    exported = {_predicted(name) for name, why in aside.items() if why.code == "prediction-column"}
-    target = target or next((c for c in usable if c.name in exported - set(roles)), None)
-    if (
-        target is None
-        and "" not in exported
-        and len(usable) + len(aside) > 1
-        and usable
-        and usable[-1].name not in roles
-    ):
-        target = usable[-1]
-        labels = [c for c in usable if _CLASS_NAME.fullmatch(c.name) and c.name not in roles]
-        if labels and _DATE_NAME.fullmatch(target.name):
-            notes.append(
-                Note(
-                    "target-by-name",
-                    "The last column is a date, so “{name}” is the target.",
-                    name=labels[0].name,
-                )
-            )
-            target = labels[0]
-    features = [column for column in usable if column is not target]
-    classes = target is not None and (target.levels is not None or _holds_classes(target))
-    for column in [c for c in features if c.name not in roles]:
-        levels = len(column.levels or ())
-        if levels > _MANY_LEVELS or levels == len(column.values) > 3:
-            why = _text(column)
-        elif column is columns[0] and _numbers_rows(
-            column, written[0], header, classes, len(features) - 1
-        ):
-            why = _row_number(column)
-        else:
-            continue
-        # With nothing else to learn from, it must be the real x.
-        if any(c is not column and len(_known(c)) and np.ptp(_known(c)) > 0 for c in features):
-            aside[column.name] = why
-            features.remove(column)
-    data = Dataset.of(
-        tuple(columns), target.name if target else None, tuple(c.name for c in features)
-    )
-    data = replace(data, notes=(*aside.values(), *notes))
-    return data if data.target in settled else _with_likely_task(data)
+    if not {columns[0].name} & {*roles, *aside} and _starts_with_ids(columns, written[0], header):
+        aside[columns[0].name] = "row-number"
+    # An export names its target in its predictions; one of clusters has none.
+    told = [name for name, role in roles.items() if role == "target"]
+    told += [_predicted(name) for name, why in aside.items() if why == "prediction-column"]
+    target, notes = next((c for name in told for c in columns if c.name == name), None), []
+    free = [c for c in columns if c.name not in roles and (c.name not in aside or _unlabelled(c))]
+    if not told and free and len(columns) > 1 and roles.get(columns[-1].name) != "feature":
+        target, notes = _guess(free, header)
+    features = [c for c in columns if c is not target and c.name not in aside]
+    wordy = [c for c in features if c.name not in roles and _too_many_words(c)]
+    if any(
+        c not in wordy and len(distinct(c.values)) > 1 for c in features
+    ):  # or they are all it has
+        aside |= {column.name: "text-column" for column in wordy}
+        features = [column for column in features if column not in wordy]
+    chosen = target.name if target else None
+    notes += [_note(why, name) for name, why in aside.items() if name != chosen]
+    data = Dataset.of(tuple(columns), chosen, tuple(c.name for c in features))
+    return targets.prepared(replace(data, notes=tuple(notes)), chosen in settled)
 
 
-def _with_likely_task(data: Dataset) -> Dataset:
-    if data.target is None or not _holds_classes(data.column(data.target)):
-        return data
-    note = Note(
-        "target-as-classes",
-        "“{name}” holds a few whole numbers, so they are read as classes. A regression model "
-        "reads them as numbers.",
-        name=data.target,
+def _guess(columns: list[Column], header: bool) -> tuple[Column, list[Note]]:
+    """The likeliest target, with a note unless it is plainly the last column."""
+    columns = [c for c in columns if not (c.time or _DATE_NAME.fullmatch(c.name))] or columns
+    first, last = columns[0], columns[-1]
+    names = [column.name.lower() for column in columns]
+    labels = [c for c in columns if named_like_label(c.name) and len(distinct(c.values)) != 1]
+    if header and "y" in names and "x" not in names[: names.index("y")]:  # or it is a coordinate
+        labels.append(columns[names.index("y")])
+    if labels:
+        sure = [column for column in labels if TARGET_NAME.fullmatch(column.name)] or labels
+        if last in sure:
+            return last, []
+        return sure[0], [_doubt(sure) if len(sure) > 1 else _note("target-by-name", sure[0].name)]
+    classes = [c for c in columns if holds_classes(c) and len(distinct(c.values)) > 1]
+    alone = [last] in (classes, [column for column in columns if column.levels])
+    if alone or len(columns) < 3 or (header and names[-1] == "y") or not {first, last} & {*classes}:
+        return last, []
+    # Files with no header, such as UCI's, have the class at one end or the other.
+    likely = [first, last] if classes == [first] and not header else [last, first]
+    return likely[0], [_doubt(likely)]
+
+
+def _doubt(likely: list[Column]) -> Note:
+    text = N_("“{name}” is taken as the target, but it could be “{rival}” or another column.")
+    return Note("target-in-doubt", text, name=likely[0].name, rival=likely[1].name)
+
+
+def _note(code: str, name: str) -> Note:
+    return Note(code, _SAYS[code], name=name)
+
+
+def _useless(column: Column, named: bool, names: set[str]) -> str | None:
+    """Why nothing can be learned from a column, whatever the others hold."""
+    name, words, known = column.name, column.levels or (), int((~np.isnan(column.values)).sum())
+    if not known or (not named and 2 * known < len(column.values)):
+        return "empty-column"
+    if DERIVED in name and _predicted(name) in {*names, ""}:
+        return "prediction-column"
+    if _REMARK_NAME.fullmatch(name) and words:
+        return "remark-column"
+    if _SPLIT_NAME.fullmatch(name) and holds_classes(column):
+        return "split-column"
+    if words and all(map(_SPLIT_WORD.fullmatch, words)):
+        return "split-column"
+    if ID_NAME.fullmatch(name) and _mostly_differ(column):
+        return "row-number"
+    return "text-column" if len(words) > max(20, known / 2) else None
+
+
+def _unlabelled(column: Column) -> bool:
+    """Whether it is the label column of a test file, which has no labels."""
+    declared = bool(column.levels) or named_like_label(column.name)
+    return declared and bool(np.isnan(column.values).all())
+
+
+def _predicted(name: str) -> str:
+    return name.rpartition(DERIVED)[0].strip()
+
+
+def _mostly_differ(column: Column) -> bool:
+    """As ids do, which are words or whole numbers."""
+    known = column.values[~np.isnan(column.values)]
+    return not (column.time or fractional(known)) and len(distinct(known)) > max(
+        1, 0.9 * len(known)
     )
-    return replace(edits.with_target_kind(data, True), notes=(*data.notes, note))
+
+
+def _too_many_words(column: Column) -> bool:
+    words = len(column.levels or ())
+    return words > _MANY_LEVELS or words == len(column.values) > 3
+
+
+def _starts_with_ids(columns: Sequence[Column], name: str, header: bool) -> bool:
+    """Whether a first column that is not called an id is one all the same."""
+    first, *rest = columns
+    if first.levels is not None or np.isnan(first.values).any() or not _mostly_differ(first):
+        return False
+    if sum(len(distinct(column.values)) > 1 for column in rest) < 2:
+        return False  # with nothing else to learn from, it must be the real x
+    values, rows = first.values, len(first.values)
+    counts = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * rows
+    classes = holds_classes(rest[-1]) or (holds_classes(rest[0]) and not header)
+    if header:  # with no name it is a pandas index, perhaps shuffled
+        return not name or (counts and classes and rows >= 8 and not _AXIS_NAME.fullmatch(name))
+    codes = classes and np.median(values) >= _LONG_CODE and (values % 10).any()  # prices are round
+    return bool(counts or codes) and rows >= (8 if len(rest) < 3 else 4)  # fewer may be a toy x
 
 
 def column_named(names: Sequence[str], wanted: str | int) -> str:
@@ -201,14 +191,14 @@ def _columns_named(names: Sequence[str], wanted: str | Sequence[str | int]) -> l
 
 
 def for_clustering(data: Dataset, features: str | None = None) -> Dataset:
-    """For a model with no target: the last column is an attribute too, unless it holds labels."""
+    """For a model with no target: the target is an attribute too, unless it holds labels."""
     names, target = [column.name for column in data.columns], data.target
     guessed = any(note.code == "target-as-classes" for note in data.notes)
     if features is not None:
         used = target in _columns_named(names, features)
     else:  # a pair of whole numbers is a point in the plane
-        pair = guessed and len(data.features) < 2 and not _CLASS_NAME.fullmatch(target or "")
-        used = data.task == "regression" or pair
+        pair = guessed and len(data.features) < 2 and not named_like_label(target or "")
+        used = pair or (data.task == "regression" and (data.classes() >= 0).any())
     if used:
         data = edits.with_target_kind(data, False) if guessed else data
         data = edits.with_roles(data, None, [n for n in names if n == target or n in data.features])
@@ -223,33 +213,21 @@ def choose(
 ) -> Dataset:
     """`data` with another target, attributes or positive class. `features` may be "A,B"."""
     names = [column.name for column in data.columns]
-    name = data.target if target is None else column_named(names, target)
-    if features is None:
-        chosen = list(data.features)
-        if name != data.target:
-            chosen = [n for n in names if n in data.features or n == data.target]
-    else:
+    if target is not None:
+        data = targets.with_target(data, column_named(names, target))
+    if features is not None:
         chosen = _columns_named(names, features)
-        if name in chosen:
-            raise StudioError(
-                _(
-                    "“{name}” is the target, so it cannot be an attribute too. Choose another "
-                    "target.",
-                    name=name,
-                )
+        if data.target in chosen:
+            text = _(
+                "“{name}” is the target, so it cannot be an attribute too. Choose another target."
             )
-    if name != data.target:
-        if any(note.code == "target-as-classes" for note in data.notes):
-            data = edits.with_target_kind(data, False)
-        data = replace(data, notes=tuple(n for n in data.notes if n.code not in _ON_TARGET))
-        data = _with_likely_task(edits.with_roles(data, name, chosen))
-    data = edits.with_roles(data, name, chosen)
-    used = (name, *chosen)
-    notes = tuple(n for n in data.notes if not (n.code in _ASIDE and n.values.get("name") in used))
-    data = replace(data, notes=notes) if len(notes) < len(data.notes) else data
+            raise StudioError(text.format(name=data.target))
+        data = edits.with_roles(data, data.target, chosen)
     if positive is not None or data.labels is not None:
         data = edits.with_target_kind(data, True)  # which refuses too many classes
-    return data if positive is None else edits.with_positive(data, _label(data, str(positive)))
+    if positive is not None:
+        data = edits.with_positive(data, _label(data, str(positive)))
+    return replace(data, notes=targets.true_notes(data))
 
 
 def _label(data: Dataset, wanted: str) -> str:

@@ -11,14 +11,22 @@ import numpy as np
 from mlstudio.core.arrays import Ints
 from mlstudio.core.canvas.layout import box_of, layout_of
 from mlstudio.core.canvas.snapping import moved, snapped
-from mlstudio.core.changes import change, example, scene_of, with_edit
+from mlstudio.core.changes import (
+    change,
+    example,
+    named_data,
+    plotted_only,
+    scene_of,
+    with_data,
+    with_edit,
+)
 from mlstudio.core.data import edits
 from mlstudio.core.data.bundled_words import local_words
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.files.scenes import decode
 from mlstudio.core.i18n import _
 from mlstudio.core.lessons.lesson import Lesson, Passage, Setup
-from mlstudio.core.notes import StudioError
+from mlstudio.core.notes import Refusal, StudioError
 from mlstudio.core.scene import Scene
 
 _FIRST = ("data.", "models", "view.active", "model", "experiment.id", "testing.")
@@ -55,7 +63,10 @@ def applied(scene: Scene, setup: Setup, source: Passage) -> Scene:
             name, _colon, pairs = str(changes.pop("data")).partition(":")
             settings = (pair.partition("=") for pair in pairs.split(",") if pair.strip())
             given = {f"data.{key.strip()}": value.strip() for key, _equals, value in settings}
-            scene = scene_of(change(change(example(), {"data": name.strip()}), given).data)
+            scene = plotted_only(scene_of(named_data(name.strip())))
+            for path, value in given.items():
+                scene = _with(scene, path, value)
+            scene = scene_of(scene.data)
     with source.blamed("order"):
         for name, levels in setup.order.items():
             scene = with_edit(scene, _ordered(scene.data, name, levels))
@@ -89,8 +100,24 @@ def _changed(scene: Scene, changes: Mapping[str, Any], source: Passage) -> Scene
     for path in sorted(changes, key=turn):
         with source.blamed(path):
             value = changes[path]
-            scene = change(scene, {path: value if path != "models" else np.atleast_1d(value)})
+            scene = _with(scene, path, value if path != "models" else np.atleast_1d(value))
     return scene
+
+
+def _with(scene: Scene, path: str, value: Any) -> Scene:
+    """A lesson's text quotes its picture, so the studio guesses nothing and asks nothing here."""
+    if path == "data.target":  # the axes go by the columns' order, and numbers stay numbers
+        data = scene.data
+        spare = [c.name for c in data.columns if c.name not in (value, data.target)]
+        data = edits.with_roles(data, str(value), [*data.features, *spare])
+        data = edits.with_target_kind(data, data.task == "classification")
+        return plotted_only(with_data(scene, data))
+    try:
+        return change(scene, {path: value})
+    except Refusal as refusal:  # a model that cannot learn from these data gets an example
+        if refusal.note.code != "unsuited-model" or (scene.data.title and not scene.data.source):
+            raise
+        return change(scene, {**refusal.note.remedies[0].changes, path: value})
 
 
 def _edited(scene: Scene, setup: Setup, source: Passage) -> Scene:

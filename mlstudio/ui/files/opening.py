@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core.changes import plotted_only, scene_of
+from mlstudio.core.changes import first_picture, scene_of
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
@@ -79,8 +79,8 @@ class Opener(QObject):
 
         def read(progress: Callable[[int, int], None]) -> Scene:
             if isinstance(source, Path):
-                return plotted_only(scene_of(tables.read_table(source, chosen, progress)))
-            return plotted_only(scene_of(tables.read_text(source, title, chosen)))
+                return first_picture(scene_of(tables.read_table(source, chosen, progress)))
+            return first_picture(scene_of(tables.read_text(source, title, chosen)))
 
         def then(scene: Scene) -> None:
             self._opened(Work(scene, scene, source=source, options=chosen))
