@@ -43,12 +43,14 @@ def _window(options: Namespace) -> int:
 
     file = Path(options.file) if options.file else None
     if file and (options.model or _given(options, (*_READING, *_CHOOSING))):
-        scene, file = _plotted(options), None
+        from mlstudio.core.files.reading import ReadOptions
+
+        studio = open_studio(_plotted(options), options.lang)
+        if not _is_scene(options):
+            studio.window.documents.opener.came_from(file, ReadOptions(**_given(options, _READING)))
     else:
-        scene = changes.change(
-            changes.example(), {"models": options.model} if options.model else {}
-        )
-    open_studio(scene, options.lang, file)
+        models = {"models": options.model} if options.model else {}
+        open_studio(changes.change(changes.example(), models), options.lang, file)
     return run_event_loop()
 
 

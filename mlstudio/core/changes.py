@@ -80,6 +80,17 @@ def with_data(scene: Scene, data: Dataset) -> Scene:
     return change(_framed(changed), {})
 
 
+def read_again(before: Scene, fresh: Scene) -> Scene:
+    """`fresh` is the same file read another way. It gets the choices that were made `before`."""
+    old, data = before.data, fresh.data
+    if len(old.columns) != len(data.columns) or old.target is None:
+        return first_picture(with_data(before, data))
+    names = {a.name: b.name for a, b in zip(old.columns, data.columns, strict=True)}
+    data = targets.with_target(data, names[old.target])
+    scene = with_data(before, edits.with_roles(data, data.target, [names[f] for f in old.features]))
+    return _framed(scene.with_view(**{axis: names.get(before.view[axis], "") for axis in "xy"}))
+
+
 def with_edit(scene: Scene, data: Dataset) -> Scene:
     """The same table after an edit."""
     return scene if data is scene.data else _restarted(replace(scene, data=data))
@@ -235,9 +246,9 @@ def _with_role(scene: Scene, path: str, value: Any) -> Scene:
     if path == "data.positive":
         return with_edit(scene, edits.with_positive(data, str(value))).with_view(threshold=0.0)
     if path == "data.target":
-        if value == data.target:
-            return scene
         data = targets.with_target(data, str(value))
+        if value == scene.data.target:
+            return replace(scene, data=data)
         data = edits.with_target_kind(data, data.task == "classification")  # refuses too many
         return first_picture(with_data(scene, data))
     if isinstance(value, str) or not hasattr(value, "__iter__"):

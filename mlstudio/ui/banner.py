@@ -1,8 +1,9 @@
 """A calm strip for news that has no place of its own: never a modal box."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from mlstudio.core.i18n import _
 from mlstudio.ui.theme import px
@@ -21,23 +22,41 @@ class Banner(QFrame):
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
         self._expiry = countdown(self, 9000, self.hide)
+        self._holds: Callable[[], bool] | None = None
         self.hide()
 
-    def say(self, text: str, choices: dict[str, Callable[[], object]] | None = None) -> None:
+    def say(
+        self, text: str, choices: Mapping[str, Callable[[], object] | QMenu] | None = None
+    ) -> None:
         """With `choices` it stays until one is taken; without, it goes by itself."""
+        self._holds = None
         while self.buttons:
             self.buttons[-1].hide()
             self.buttons.pop().deleteLater()
         for title, run in (choices or {}).items():
-            self.buttons.append(push_button(title, self.hide))
-            self.buttons[-1].clicked.connect(lambda _checked=False, run=run: run())
-            self._row.insertWidget(len(self.buttons), self.buttons[-1])
-            self.buttons[-1].show()
+            button = push_button(title, self.hide)
+            if isinstance(run, QMenu):
+                run.setParent(button, run.windowFlags())
+                button.setMenu(run)
+            else:
+                button.clicked.connect(lambda _checked=False, run=run: run())
+            self.buttons.append(button)
+            self._row.insertWidget(len(self.buttons), button)
+            button.show()
         self.text.setText(text if len(text) < 600 else text[:600] + "…")
         self._expiry.stop() if choices else self._expiry.start()
         self.place()
         self.show()
         self.raise_()
+
+    def while_true(self, changed: SignalInstance, holds: Callable[[], bool]) -> None:
+        """What has just been said goes when a change makes it pointless."""
+        self._holds = holds
+        changed.connect(self._check, Qt.ConnectionType.UniqueConnection)
+
+    def _check(self) -> None:
+        if self._holds and not self._holds():
+            self.hide()
 
     def place(self) -> None:
         parent = self.parentWidget()

@@ -12,9 +12,10 @@ from mlstudio.core.blocks import Changes
 from mlstudio.core.changes import change, parameter_at
 from mlstudio.core.data.bundled_words import local_words
 from mlstudio.core.history import History
+from mlstudio.core.i18n import _
 from mlstudio.core.jobs.lane import Lane, Request
 from mlstudio.core.jobs.worker import Worker
-from mlstudio.core.notes import StudioError
+from mlstudio.core.notes import Note, Refusal, StudioError
 from mlstudio.core.parameters import Number
 from mlstudio.core.scene import Scene
 from mlstudio.core.table_edits import translated
@@ -27,6 +28,9 @@ class Session(QObject):
     changed = Signal()  # the scene
     pointed = Signal()  # the tool, the brush, the selection or the lit rows
     said = Signal(str)  # a sentence for the user, such as why a change was refused
+    asked = Signal(str, object)  # the same, and what each of its buttons does, by label
+    reread = Signal(object)  # other `ReadOptions`, by name, for the table's file
+    typing = Signal(object)  # the scene that a half-typed cell would give, or None when it closes
     failed = Signal(str)  # the traceback of a fault of our own
     figure_menu = Signal(object, object)  # a Chart, or None for the canvas, and where on screen
     cancelled = Signal(object)  # the widget whose Cancel button was pressed
@@ -54,16 +58,30 @@ class Session(QObject):
             self._travel(lambda: self.history.go(scene, gesture))
 
     def change(self, changes: Changes, gesture: object = None) -> bool:
+        """A path such as `read.encoding` changes no scene: it has the file read again."""
+        if any(path.startswith("read.") for path in changes):
+            self.reread.emit({path.removeprefix("read."): value for path, value in changes.items()})
+            return True
         try:
             scene = change(self.scene, changes)
             if "data" in changes:
                 scene = translated(scene, local_words(scene.data))
             self.go(scene, gesture)
         except StudioError as error:
-            self.said.emit(str(error))
+            if isinstance(error, Refusal):
+                self.ask(error.note)
+            else:
+                self.said.emit(str(error))
             self.changed.emit()  # the control that asked goes back to the scene's value
             return False
         return True
+
+    def ask(self, note: Note) -> None:
+        """Say `note`, with a button for each of its remedies."""
+        choices = {
+            _(remedy.label): partial(self.change, remedy.changes) for remedy in note.remedies
+        }
+        self.asked.emit(note.text, choices)
 
     def drag(self, changes: Changes, gesture: object) -> None:
         """Like `change`, for a hand that may stray past a parameter's range."""

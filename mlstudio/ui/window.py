@@ -39,6 +39,7 @@ class Window(QMainWindow):
         self.typing = Typing(self)
         self.session.changed.connect(self._follow_table)
         self.session.said.connect(self.say)
+        self.session.asked.connect(self.say)
         self.session.failed.connect(self.show_fault)
         self.documents, self.exports, self.course = Documents(self), Exports(self), Course(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))

@@ -119,7 +119,8 @@ def true_notes(data: Dataset) -> tuple[Note, ...]:
 def with_target(data: Dataset, name: str) -> Dataset:
     """Predict `name` from every usable column, the former target among them."""
     if name == data.target:  # then it is no longer a guess, and nothing else changes
-        return replace(data, notes=tuple(n for n in data.notes if n.code not in GUESSED))
+        notes = tuple(note for note in data.notes if note.code not in GUESSED)
+        return data if notes == data.notes else replace(data, notes=notes)
     if data.labels is not None and any(note.code == "target-as-classes" for note in data.notes):
         data = _as_numbers_again(data)
     data = replace(data, notes=tuple(note for note in data.notes if note.code not in ON_TARGET))

@@ -1,15 +1,17 @@
 """The sidebar's data section: which data, and what is predicted from what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlstudio.core import view
-from mlstudio.core.blocks import Block, Button, Checklist, Control, Fold, Text
+from mlstudio.core.blocks import Block, Button, Checklist, Control, Text
 from mlstudio.core.canvas.layout import can_project, layout_of
 from mlstudio.core.changes import BLANKS
+from mlstudio.core.data import targets
 from mlstudio.core.data.bundled import BUNDLED
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.i18n import N_, _
+from mlstudio.core.panes import summary
 from mlstudio.core.parameters import Choice
 from mlstudio.core.scene import Scene
 
@@ -47,34 +49,30 @@ def controls(scene: Scene) -> Iterator[Block]:
             if not parameter.hidden:
                 yield Control(f"data.{parameter.key}", parameter, settings[parameter.key])
     elif data.title:
-        yield from _table(scene)
+        yield summary.Summary(_("Change"), tuple(_roles(scene)), line=summary.line(data))
 
 
-def _table(scene: Scene) -> Iterator[Block]:
+def _roles(scene: Scene) -> Iterator[Block]:
     data, layout = scene.data, layout_of(scene)
 
-    def menu(path: str, label: str, names: list[str], value: str) -> Control:
+    def menu(path: str, label: str, names: Sequence[str], value: str) -> Control:
         options = {name: name for name in names}
         return Control(path, Choice(path, label, "", options, verbatim=True), value)
 
-    yield Text(
-        _("Rows: {rows:,}. Columns: {count}.", rows=len(data), count=len(data.columns)), "muted"
-    )
-    yield from (Text(note.text, "muted") for note in data.notes)
     names = [column.name for column in data.columns]
-    others = [name for name in names if name != data.target]
-    shown: list[Block] = [menu("data.target", N_("Predict"), names, data.target or "")]
-    if data.labels:
-        positive = data.positive or data.labels[-1]
-        shown.append(menu("data.positive", N_("Positive class"), list(data.labels), positive))
+    yield summary.target_menu(data)
+    # What was set aside is not listed, so that "All" cannot bring in a row number.
+    yield Checklist("data.features", _("Train on"), tuple(targets.usable(data)), data.features)
     if (len(data.features) > 2 and can_project(data)) or not layout.columns:
-        shown.append(Control("view.projection", view.PROJECTION, scene.view["projection"]))
+        yield Control("view.projection", view.PROJECTION, scene.view["projection"])
     if layout.columns:
-        shown.append(menu("view.x", N_("Across"), names, layout.x.label))
+        yield menu("view.x", N_("Across"), names, layout.x.label)
         if data.task != "regression":
-            shown.append(menu("view.y", N_("Up"), names, layout.y.label))
-    shown.append(Checklist("data.features", _("Train on"), tuple(others), data.features))
+            yield menu("view.y", N_("Up"), names, layout.y.label)
+    if data.labels:
+        yield menu(
+            "data.positive", N_("Positive class"), data.labels, data.positive or data.labels[-1]
+        )
+    yield Text(_("Rows: {rows:,}. Columns: {count}.", rows=len(data), count=len(names)), "muted")
     if data.source in BUNDLED:
-        shown.append(Text(_(BUNDLED[data.source].credit), "muted"))
-    title = _("Attributes: {used} of {count}", used=len(data.features), count=len(others))
-    yield Fold(title, tuple(shown))
+        yield Text(_(BUNDLED[data.source].credit), "muted")

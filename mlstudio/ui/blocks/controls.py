@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -177,6 +177,13 @@ class WordsControl(_Control):
         self.arrange((self.editor,), self.name, self.editor)
         self._pause = countdown(self, 400, lambda: self.propose(self.editor.toPlainText(), self))
         self.editor.textChanged.connect(self._pause.start)
+        self.editor.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
+            self._pause.stop()
+            self.propose(self.editor.toPlainText(), self)
+        return False
 
     def declare(self, parameter: Parameter) -> None:
         self.editor.setFixedHeight(px(14 + 18 * getattr(parameter, "lines", 1)))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from mlstudio.core import blocks as b
+from mlstudio.core.panes.summary import Summary
 from mlstudio.ui.blocks import choosers, prose, tables
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.blocks.chart import ChartBlock
@@ -65,10 +66,7 @@ class BlockView(QWidget):
         return y
 
     def _new_widget(self, block: b.Block) -> BlockWidget:
-        kind = (
-            control_for(block.parameter) if isinstance(block, b.Control) else _WIDGETS[type(block)]
-        )
-        widget = kind(self.session)
+        widget = _widget_for(block)(self.session)
         widget.setParent(self)
         widget.ensurePolished()
         return widget
@@ -184,14 +182,22 @@ class BlockPane(QScrollArea):
 class ControlPane(BlockPane):
     """When a choice brings further controls with it, this scrolls to show them."""
 
-    def _fit(self) -> None:
+    def set_blocks(self, blocks: Sequence[b.Block]) -> None:
         before = self.view.size()
-        super()._fit()
+        super().set_blocks(blocks)
         growth, used = self.view.height() - before.height(), self.view.focusWidget()
         if growth > 0 and self.view.width() == before.width() and used and used.hasFocus():
             bottom = used.mapTo(self.view, used.rect().bottomLeft()).y()
             self.ensureVisible(0, bottom + growth, 0, px(6))
             self.ensureWidgetVisible(used, 0, px(30))
+
+
+def _widget_for(block: b.Block) -> type[BlockWidget]:
+    if isinstance(block, Summary):
+        from mlstudio.ui.blocks.summary import SummaryBlock  # which builds on this file
+
+        return SummaryBlock
+    return control_for(block.parameter) if isinstance(block, b.Control) else _WIDGETS[type(block)]
 
 
 def _in_corner(block: b.Block) -> bool:

@@ -1,18 +1,21 @@
 """Bringing a table, a scene or a lesson into the window: by name, by drop or by paste."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
-from mlstudio.core.changes import first_picture, scene_of
+from mlstudio.core.changes import first_picture, read_again, scene_of
 from mlstudio.core.i18n import _
 from mlstudio.core.notes import StudioError
+from mlstudio.core.panes.summary import short, target_menu
 from mlstudio.core.scene import Scene
+from mlstudio.ui.blocks.summary import add_choices
 from mlstudio.ui.files import pickers
 from mlstudio.ui.files.errands import Errand, Errands
 from mlstudio.ui.files.ledger import Work, stamp_of
@@ -30,6 +33,7 @@ class Opener(QObject):
         super().__init__(window)
         self.window, self._errands, self._show = window, errands, show
         self._errand: Errand | None = None
+        window.session.reread.connect(self._reread)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -72,7 +76,10 @@ class Opener(QObject):
 
         self._read(path, read, then, {})
 
-    def read_table(self, source: Path | str, options: "ReadOptions | None" = None) -> None:
+    def read_table(
+        self, source: Path | str, options: "ReadOptions | None" = None, before: Work | None = None
+    ) -> None:
+        """`before` is the same table as it was read earlier, whose settings are to be kept."""
         from mlstudio.core.files import tables
 
         chosen, title = options or tables.ReadOptions(), _("Pasted table")
@@ -83,11 +90,25 @@ class Opener(QObject):
             return first_picture(scene_of(tables.read_text(source, title, chosen)))
 
         def then(scene: Scene) -> None:
-            self._opened(Work(scene, scene, source=source, options=chosen))
+            work = Work(scene, scene, source=source, options=chosen)
+            if before:
+                work.scene = read_again(before.scene, scene)
+                work.kept = scene if before.unsaved else work.scene
+                if not before.scene.data.edited:  # then all that was done to it lives on here
+                    self.window.documents.ledger.drop(before)
+            self._opened(work)
+            if not before:
+                self._ask_about_target()
 
         there = isinstance(source, str) or (stamp_of(source) and source.is_file())
         choices = {_("Open with options…"): partial(self.offer_options, source, chosen)}
         self._read(source, read, then, choices if there else {})
+
+    def came_from(self, path: Path, options: "ReadOptions") -> None:
+        """The table in the window was read from `path` before the window opened."""
+        work = self.window.documents.ledger.current
+        work.source, work.options = path.absolute(), options
+        self._ask_about_target()
 
     def offer_options(self, source: Path | str, options: "ReadOptions | None" = None) -> None:
         from mlstudio.ui.files.options import OptionsDialog
@@ -138,6 +159,32 @@ class Opener(QObject):
             fail(error)
         else:
             then(scene)
+
+    def _reread(self, choices: dict[str, Any]) -> None:
+        work = self.window.documents.ledger.current
+        if not (work.source and work.options):
+            self.window.say(_("A scene holds its table as it was read. Open the table’s own file."))
+            return
+        # Choices made for columns go by their names, which may be read differently now.
+        options = replace(work.options, kinds={}, roles={}, **choices)
+        again = partial(self.read_table, work.source, options, work)
+        if work.scene.data.edited:
+            text = _("The file will be read again, without your edits. Undo brings them back.")
+            self.window.say(text, {_("Read it again"): again})
+        else:
+            again()
+
+    def _ask_about_target(self) -> None:
+        session, banner = self.window.session, self.window.banner
+        data = session.scene.data
+        doubt = next((note for note in data.notes if note.code == "target-in-doubt"), None)
+        if doubt is None:
+            return
+        add_choices(others := QMenu(), target_menu(data), session)
+        names = (str(doubt.values[key]) for key in ("name", "rival"))
+        choices = {short(name): partial(session.change, {"data.target": name}) for name in names}
+        banner.say(_("Which column do you want to predict?"), {**choices, _("Another…"): others})
+        banner.while_true(session.changed, lambda: doubt in session.scene.data.notes)
 
     def _opened(self, work: Work) -> None:
         self._errand = None

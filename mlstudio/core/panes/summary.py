@@ -1,0 +1,107 @@
+"""The line under a table's name: every guess that was made in opening it, and how to change it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import Formatter
+
+from mlstudio.core.blocks import Block, Button, Control, Fold, Text, note_blocks
+from mlstudio.core.data import targets
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.parameters import Choice
+
+_NAME_LETTERS, _LIST_LETTERS, _LISTED_REASONS = 24, 36, 12
+
+
+@dataclass(frozen=True)
+class Link:
+    """Words that open a menu's choices, or a few blocks, when they are clicked."""
+
+    text: str
+    opens: Control | tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Summary(Fold):
+    """A fold that stands beside a line of text."""
+
+    line: tuple[str | Link, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else part.text for part in self.line)
+
+
+def target_menu(data: Dataset) -> Control:
+    options = {column.name: column.name for column in data.columns}
+    menu = Choice("data.target", N_("Predict"), "", options, verbatim=True)
+    return Control("data.target", menu, data.target or "")
+
+
+def line(data: Dataset) -> tuple[str | Link, ...]:
+    parts: list[str | Link] = []
+    for sentence in _sentences(data):
+        parts += [*sentence, "" if str(sentence[-1]).endswith("。") else " "]
+    return tuple(parts[:-1])
+
+
+def _sentences(data: Dataset) -> Iterator[list[str | Link]]:
+    yield _roles(data)
+    if aside := targets.set_aside(data):
+        reasons: list[Block] = []
+        for name, note in list(aside.items())[:_LISTED_REASONS]:
+            anyway = {"data.features": (*data.features, name)}
+            reasons += [Text(note.text), Button(_("Learn from it anyway"), anyway)]
+        yield _filled(_("Set aside: {names}."), names=Link(_listed(list(aside)), tuple(reasons)))
+    if data.encoding:
+        from mlstudio.core.files.reading import ENCODINGS
+
+        options = ENCODINGS | {data.encoding: ENCODINGS.get(data.encoding, data.encoding)}
+        menu = Choice("read.encoding", N_("Encoding"), "", options, verbatim=True)
+        link = Link(options[data.encoding], Control("read.encoding", menu, data.encoding))
+        yield _filled(_("Read as {encoding}."), encoding=link)
+    said = (*targets.ASIDE, *targets.GUESSED, "target-as-classes")  # by the line, or by the picture
+    if notes := [note for note in targets.true_notes(data) if note.code not in said]:
+        count = _("1 note") if len(notes) == 1 else _("{count} notes", count=len(notes))
+        blocks = tuple(block for note in notes for block in note_blocks(note, "plain"))
+        yield _filled(_("See {notes}."), notes=Link(count, blocks))
+
+
+def _roles(data: Dataset) -> list[str | Link]:
+    used, count = len(data.features), len(targets.usable(data))
+    if data.target is None:
+        target = Link(_("no target"), target_menu(data))
+        return _filled(_("Attributes used: {used}, with {target}."), used=used, target=target)
+    if used == 1 == count:
+        text = _("Predicting “{target}” from “{name}”.")
+    elif used == count:
+        text = _("Predicting “{target}” from {count} attributes.")
+    else:
+        text = _("Predicting “{target}” from {used} of {count} attributes.")
+    target, name = Link(short(data.target), target_menu(data)), short("".join(data.features[:1]))
+    return _filled(text, target=target, used=used, count=count, name=name)
+
+
+def _filled(template: str, **values: str | int | Link) -> list[str | Link]:
+    """Like `str.format`, but in pieces, so that a link stays one wherever a language puts it."""
+    parts: list[str | Link] = []
+    for text, key, _format, _conversion in Formatter().parse(template):
+        parts.append(text)
+        if key:
+            value = values[key]
+            parts.append(value if isinstance(value, Link) else str(value))
+    return parts
+
+
+def _listed(names: list[str]) -> str:
+    shown = [short(names[0])]
+    for name in names[1:]:
+        if len(", ".join([*shown, name])) > _LIST_LETTERS:
+            break
+        shown.append(name)
+    text, more = _(", ").join(shown), len(names) - len(shown)
+    return _("{names} and {count:,} more", names=text, count=more) if more else text
+
+
+def short(name: str) -> str:
+    return name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"
