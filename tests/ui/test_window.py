@@ -154,7 +154,7 @@ def test_a_change_of_language_and_theme_keeps_the_work(studio):
     [
         ("en", "watermelon-3a", ("density", "sugar"), ("bad", "good")),
         ("zh_CN", "watermelon-2", ("纹理", "脐部"), ("否", "是")),
-        ("zh_TW", "breast-cancer", ("最差半徑", "最差紋理"), ("良性", "惡性")),
+        ("zh_TW", "breast-cancer", ("最差半徑", "最差凹點數"), ("良性", "惡性")),
     ],
 )
 def test_a_bundled_table_speaks_the_users_language(open_studio, language, table, features, classes):

@@ -65,7 +65,10 @@ def assign(
     # An export names its target in its predictions; one of clusters has none.
     told = [name for name, role in roles.items() if role == "target"]
     told += [_predicted(name) for name, why in aside.items() if why == "prediction-column"]
-    target, notes = next((c for name in told for c in columns if c.name == name), None), []
+    target, notes = (
+        next((c for name in told for c in columns if c.name == name), None),
+        list[Note](),
+    )
     free = [c for c in columns if c.name not in roles and (c.name not in aside or _unlabelled(c))]
     if not told and free and len(columns) > 1 and roles.get(columns[-1].name) != "feature":
         target, notes = _guess(free, header)
@@ -165,7 +168,7 @@ def _starts_with_ids(columns: Sequence[Column], name: str, header: bool) -> bool
     counts = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * rows
     classes = holds_classes(rest[-1]) or (holds_classes(rest[0]) and not header)
     if header:  # with no name it is a pandas index, perhaps shuffled
-        return not name or (counts and classes and rows >= 8 and not _AXIS_NAME.fullmatch(name))
+        return not name or bool(counts and classes and rows >= 8 and not _AXIS_NAME.fullmatch(name))
     codes = classes and np.median(values) >= _LONG_CODE and (values % 10).any()  # prices are round
     return bool(counts or codes) and rows >= (8 if len(rest) < 3 else 4)  # fewer may be a toy x
 
@@ -198,7 +201,7 @@ def for_clustering(data: Dataset, features: str | None = None) -> Dataset:
         used = target in _columns_named(names, features)
     else:  # a pair of whole numbers is a point in the plane
         pair = guessed and len(data.features) < 2 and not named_like_label(target or "")
-        used = pair or (data.task == "regression" and (data.classes() >= 0).any())
+        used = pair or (data.task == "regression" and bool((data.classes() >= 0).any()))
     if used:
         data = edits.with_target_kind(data, False) if guessed else data
         data = edits.with_roles(data, None, [n for n in names if n == target or n in data.features])
