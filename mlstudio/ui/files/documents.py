@@ -36,6 +36,7 @@ class Documents(QObject):
         self.orphans, self._offer = claim_orphans(), ""
         self._alarm = ""  # what the banner said when autosave failed
         self.session.changed.connect(self._follow)
+        self.session.typing.connect(self._follow_typing)
         self.keeper.autosave_changed.connect(self._report_autosave)
         if self.orphans:
             QTimer.singleShot(0, self, self._offer_orphans)

@@ -1,5 +1,6 @@
 """The grid itself: its two-line headings, its editors and its marks on rows."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ from PySide6.QtWidgets import (
 
 from mlstudio.core.arrays import Ints
 from mlstudio.core.i18n import _
+from mlstudio.core.notes import StudioError
+from mlstudio.core.table_edits import typed
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.paint.text import RIGHT, draw_line, width_of
@@ -62,6 +65,10 @@ class _Header(QHeaderView):
 
 
 class _Editors(QStyledItemDelegate):
+    def __init__(self, view: "TableView") -> None:
+        super().__init__(view)
+        self.session = view.session
+
     def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
         column = index.model().column(index.column())
         editor: QLineEdit | QComboBox = QLineEdit()
@@ -75,7 +82,18 @@ class _Editors(QStyledItemDelegate):
         editor.setParent(parent)
         editor.setStyleSheet("QLineEdit, QComboBox { padding: 0 2px; border-radius: 0; }")
         editor.setAccessibleName(column.name)
+        cell = index.model().ids_on(np.array([index.row()])), column.name
+        _box_of(editor).textEdited.connect(lambda text: self._announce(*cell, text))
         return editor
+
+    def destroyEditor(self, editor: QWidget, index: Any) -> None:
+        self.session.typing.emit(None)
+        super().destroyEditor(editor, index)
+
+    def _announce(self, ids: Ints, name: str, text: str) -> None:
+        """So that autosave has the cell, though the user has not finished it."""
+        with suppress(StudioError):  # "1e" is on its way to being a number
+            self.session.typing.emit(typed(self.session.scene, ids, name, text))
 
     def setEditorData(self, editor: QWidget, index: Any) -> None:
         text = index.data(Qt.ItemDataRole.EditRole)
