@@ -46,10 +46,24 @@ def failure_of(error: Exception) -> StudioError | JobFailed:
     return JobFailed("".join(traceback.format_exception(error)))
 
 
+class _TableNamer(pickle.Pickler):
+    """Writes a table's token in its place, and lists the tables that it met."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self.tables: dict[bytes, Dataset] = {}
+
+    def persistent_id(self, value: object) -> bytes | None:
+        if not isinstance(value, Dataset):
+            return None
+        self.tables[value.token] = value
+        return value.token
+
+
 class _Process:
     def __init__(self, low_priority: bool) -> None:
         self.inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self.tables: set[bytes] = set()  # the tokens of those that it holds
+        self._tables: set[bytes] = set()  # the tokens of those that it holds
         source, sink = os.pipe()
         threading.Thread(target=_pass_on, args=(source,), name="printing", daemon=True).start()
         try:
@@ -72,6 +86,14 @@ class _Process:
         with contextlib.suppress(OSError, ValueError):  # if it has died, the inbox says so
             pickle.dump(message, self._child.stdin, pickle.HIGHEST_PROTOCOL)
             self._child.stdin.flush()
+
+    def start(self, job: Callable[[], Iterator[Any]]) -> None:
+        """A table may be large and seldom changes, so it is sent once and then named."""
+        pickler = _TableNamer(packed := io.BytesIO())
+        pickler.dump(job)
+        tables = {t: None if t in self._tables else data for t, data in pickler.tables.items()}
+        self._tables = set(tables)
+        self.send("run", language(), tables, packed.getvalue())
 
     def kill(self) -> None:
         self._child.kill()
@@ -112,7 +134,7 @@ class Worker:
     def _run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
         started_earlier = bool(self._processes)
         process = self._ready(0, where)
-        self._send(process, job)
+        process.start(job)
         began = asked = None
         while True:
             try:
@@ -168,19 +190,3 @@ class Worker:
     def _discard(self, process: _Process) -> None:
         process.kill()
         self._processes.remove(process)
-
-    @staticmethod
-    def _send(process: _Process, job: Callable[[], Iterator[Any]]) -> None:
-        """A table may be large and seldom changes, so it is sent once and then named."""
-        tables: dict[bytes, Dataset | None] = {}
-
-        class Naming(pickle.Pickler):
-            def persistent_id(self, value: object) -> bytes | None:
-                if not isinstance(value, Dataset):
-                    return None
-                tables[value.token] = None if value.token in process.tables else value
-                return value.token
-
-        Naming(packed := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(job)
-        process.tables = set(tables)
-        process.send("run", language(), tables, packed.getvalue())

@@ -1,13 +1,17 @@
+import gc
 import os
 import queue
 import signal
 import time
+import weakref
+from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from mlstudio.core.cancel import checkpoint
+from mlstudio.core.data.generators import generate
 from mlstudio.core.jobs.lane import Lane, Request
 from mlstudio.core.jobs.worker import JobFailed, Worker
 from mlstudio.core.notes import StudioError
@@ -150,3 +154,18 @@ def test_printing_arrives_at_once_whatever_the_systems_encoding(caller, monkeypa
     caller.until(lambda: caller.ends)
     assert caller.ends == [None]
     assert heard.get(timeout=30) == "R² = 1, 好\n"
+
+
+def test_a_finished_job_keeps_no_table_alive(caller):
+    data = replace(generate("line"))
+    table = weakref.ref(data)
+    gc.disable()  # as it is while a window is open
+    try:
+        caller.ask(partial(map, len, [data]), "process")
+        caller.until(lambda: caller.lane.idle)
+        caller.ask(partial(counting, 0), "thread")
+        caller.until(lambda: caller.lane.idle)
+        del data
+        assert table() is None
+    finally:
+        gc.enable()
