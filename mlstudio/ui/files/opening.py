@@ -74,7 +74,7 @@ class Opener(QObject):
         def read(progress: object) -> Scene:
             return open_scene(path)
 
-        self._read(path, read, then, {})
+        self._read(path, read, then)
 
     def read_table(
         self, source: Path | str, options: "ReadOptions | None" = None, before: Work | None = None
@@ -101,8 +101,9 @@ class Opener(QObject):
                 self._ask_about_target()
 
         there = isinstance(source, str) or (stamp_of(source) and source.is_file())
-        choices = {_("Open with options…"): partial(self.offer_options, source, chosen)}
-        self._read(source, read, then, choices if there else {})
+        self._read(
+            source, read, then, partial(self.offer_options, source, chosen) if there else None
+        )
 
     def came_from(self, path: Path, options: "ReadOptions") -> None:
         """The table in the window was read from `path` before the window opened."""
@@ -132,15 +133,20 @@ class Opener(QObject):
         source: Path | str,
         read: Callable[[Callable[[int, int], None]], Scene],
         then: Callable[[Scene], None],
-        choices: dict[str, partial[None]],
+        offer_options: Callable[[], None] | None = None,
     ) -> None:
         def job() -> Iterator[Scene]:
             yield read(errand.advance)
 
         def fail(error: Exception) -> None:
+            from mlstudio.core.files.dates import DayOrMonth
+
             if isinstance(source, Path) and not stamp_of(source):
                 pickers.remember(source, usable=False)
-            if isinstance(error, StudioError):
+            if offer_options and isinstance(error, DayOrMonth):
+                offer_options()  # the dialog asks which comes first
+            elif isinstance(error, StudioError):
+                choices = {_("Open with options…"): offer_options} if offer_options else {}
                 self.window.say(str(error), choices)
             else:
                 self.window.session.report(error)
@@ -165,8 +171,13 @@ class Opener(QObject):
         if not (work.source and work.options):
             self.window.say(_("A scene holds its table as it was read. Open the table’s own file."))
             return
-        # Choices made for columns go by their names, which may be read differently now.
-        options = replace(work.options, kinds={}, roles={}, **choices)
+        # The columns' names may be read differently now, so their choices go by number.
+        numbers = {c.name: str(k) for k, c in enumerate(work.scene.data.columns, 1)}
+        kinds, roles = (
+            {numbers.get(name, name): value for name, value in given.items()}
+            for given in (work.options.kinds, work.options.roles)
+        )
+        options = replace(work.options, kinds=kinds, roles=roles, **choices)
         again = partial(self.read_table, work.source, options, work)
         if work.scene.data.edited:
             text = _("The file will be read again, without your edits. Undo brings them back.")
