@@ -166,7 +166,7 @@ def _check_learnable(data: Dataset, specs: list[Spec], chosen: bool) -> None:
     """Where the way that the table was read leaves nothing to learn, say so in its own words."""
     supervised = not specs or any(_SUPERVISED & set(spec.model.tasks) for spec in specs)
     for note in data.notes:
-        if note.code == "target-empty" and supervised:
+        if note.code == "target-empty" and note.values["name"] == data.target and supervised:
             raise StudioError(f"{note.text} {_('Choose another target with --target.')}")
     if not data.features and data.notes and not chosen:
         advice = _("Choose at least one attribute to learn from.")

@@ -246,9 +246,9 @@ def _with_role(scene: Scene, path: str, value: Any) -> Scene:
     if path == "data.positive":
         return with_edit(scene, edits.with_positive(data, str(value))).with_view(threshold=0.0)
     if path == "data.target":
+        if value == data.target:
+            return scene
         data = targets.with_target(data, str(value))
-        if value == scene.data.target:
-            return replace(scene, data=data)
         data = edits.with_target_kind(data, data.task == "classification")  # refuses too many
         return first_picture(with_data(scene, data))
     if isinstance(value, str) or not hasattr(value, "__iter__"):

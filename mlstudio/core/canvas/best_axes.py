@@ -9,6 +9,7 @@ a lead that luck could not give it.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from statistics import NormalDist
 
@@ -16,12 +17,14 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, thinned
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.targets import holds_classes
 
 MAX_ROWS = 2_000
 MAX_BINS = 10
 SHORTLIST = 16  # every pair of so many attributes is tried
 FALSE_ALARMS = 0.05  # the share of wide tables of pure noise in which luck may win
-WORDS_WEIGHT = 0.9  # numbers make a fuller picture, so words must do clearly better
+# Measurements make the fullest picture. Words make clumps, and a few numbers make thin lines.
+WORDS_WEIGHT, FEW_NUMBERS_WEIGHT = 0.9, 0.8
 ALONE_WEIGHT = 0.1  # of two pairs that do as well, the one whose attributes also tell alone wins
 
 
@@ -57,15 +60,15 @@ def _telling(data: Dataset, columns: Sequence[Column]) -> list[Column]:
     best = sorted(telling, key=lambda column: -alone[column])[:1]
     if data.task == "regression":
         return best
-    ranked = sorted(columns, key=lambda column: -alone[column])
+    ranked = sorted(columns, key=lambda column: -alone[column])[:SHORTLIST]
+    weights = {column: _weight(replace(column, values=column.values[rows])) for column in ranked}
     top = alone[best[0]] / 2 if best else 0.0  # a pair must not show far less
-    for better, worse in combinations(ranked[:SHORTLIST], 2):
+    for better, worse in combinations(ranked, 2):
         together, cells = target.explained(_grid(bins[better], bins[worse]))
         needed = target.luck(cells, len(columns) ** 2 / 2)
         earned = (better in telling and worse in telling) or together - alone[better] > needed
         score = together + ALONE_WEIGHT * (alone[better] + alone[worse])
-        if better.levels or worse.levels:
-            score *= WORDS_WEIGHT
+        score *= weights[better] * weights[worse]
         if earned and score > top:
             best, top = [better, worse], score
     return best
@@ -116,6 +119,12 @@ class _Target:
     def _adjusted(self, share: float, cells: int) -> float:
         rows = len(self.centred)
         return 1 - (1 - share) * (rows - 1) / (rows - cells) if 1 < cells < rows else 0.0
+
+
+def _weight(column: Column) -> float:
+    if column.levels is not None:
+        return WORDS_WEIGHT
+    return FEW_NUMBERS_WEIGHT if holds_classes(column) else 1.0
 
 
 def _some_rows(data: Dataset) -> Ints:

@@ -95,7 +95,9 @@ def with_roles(data: Dataset, target: str | None, features: Sequence[str]) -> Da
 
 
 def with_positive(data: Dataset, label: str) -> Dataset:
-    if label not in (data.labels or ()):
-        known = ", ".join(data.labels or ())
+    if data.labels is None:
+        raise StudioError(_("These data have no classes, so none can be the positive one."))
+    if label not in data.labels:
+        known = ", ".join(data.labels)
         raise StudioError(_("There is no class “{name}”. Try: {known}.", name=label, known=known))
     return replace(data, positive=label)

@@ -37,9 +37,10 @@ ASIDE = (
     "split-column",
     "ignored-column",
     "target-copy",
+    "target-empty",
 )
 GUESSED = ("target-by-name", "target-in-doubt")
-ON_TARGET = (*GUESSED, "target-as-classes", "target-empty", "target-copy")
+ON_TARGET = (*GUESSED, "target-as-classes", "target-copy")
 
 
 def named_like_label(name: str) -> bool:
@@ -105,11 +106,11 @@ def true_notes(data: Dataset) -> tuple[Note, ...]:
 
     def holds(note: Note) -> bool:
         name = note.values.get("name")
+        if note.code == "target-empty" and name == data.target:
+            return bool((data.classes() < 0).all())
         if note.code in ASIDE:
             return name in aside
         if note.code == "target-as-classes" and data.labels is None:
-            return False
-        if note.code == "target-empty" and (data.classes() >= 0).any():
             return False
         return note.code not in ON_TARGET or name == data.target
 
@@ -119,8 +120,7 @@ def true_notes(data: Dataset) -> tuple[Note, ...]:
 def with_target(data: Dataset, name: str) -> Dataset:
     """Predict `name` from every usable column, the former target among them."""
     if name == data.target:  # then it is no longer a guess, and nothing else changes
-        notes = tuple(note for note in data.notes if note.code not in GUESSED)
-        return data if notes == data.notes else replace(data, notes=notes)
+        return replace(data, notes=tuple(note for note in data.notes if note.code not in GUESSED))
     if data.labels is not None and any(note.code == "target-as-classes" for note in data.notes):
         data = _as_numbers_again(data)
     data = replace(data, notes=tuple(note for note in data.notes if note.code not in ON_TARGET))

@@ -25,6 +25,9 @@ _AXIS_NAME = re.compile(
     re.I,
 )
 _DATE_NAME = re.compile(r"year|date|timestamp|年份?|日期", re.I)
+_OUTCOME_NAME = re.compile(
+    r"sales|salary|wage|.*price|charges|score|mpg|[价價]格|[销銷]量|成[绩績]", re.I
+)
 _SPLIT_NAME = re.compile(r"(?:is_?)?train|is_?test|split|k?fold", re.I)
 _SPLIT_WORD = re.compile(
     r"train(?:ing)?|test(?:ing)?|val(?:id|idation)?|([训訓][练練]|[测測][试試])集?", re.I
@@ -88,28 +91,39 @@ def assign(
 def _guess(columns: list[Column], header: bool) -> tuple[Column, list[Note]]:
     """The likeliest target, with a note unless it is plainly the last column."""
     columns = [c for c in columns if not (c.time or _DATE_NAME.fullmatch(c.name))] or columns
-    first, last = columns[0], columns[-1]
+    if labels := _labels(columns, header):
+        if columns[-1] in labels:
+            return columns[-1], []
+        by_name = _note("target-by-name", labels[0].name)
+        return labels[0], [_doubt(*labels[:2]) if len(labels) > 1 else by_name]
+    *others, last = columns
+    others = [c for c in others if len(distinct(c.values)) > 1 and not _too_many_words(c)]
+    rivals = [column for column in others if holds_classes(column)]
+    only_words = last.levels and not any(column.levels for column in others)
+    if not rivals or len(others) < 2 or only_words or _OUTCOME_NAME.fullmatch(last.name):
+        return last, []
+    if holds_classes(last):
+        outcomes = [column for column in others if _OUTCOME_NAME.fullmatch(column.name)]
+        return last, [_doubt(last, (outcomes or others)[0])]
+    if rivals == others[:1] and not header:  # UCI's files have the class at one end or the other
+        return rivals[0], [_doubt(rivals[0], last)]
+    return last, [_doubt(last, rivals[0])] if rivals[0] is others[0] else []
+
+
+def _labels(columns: list[Column], header: bool) -> list[Column]:
+    """The columns that are most surely named like a label."""
     names = [column.name.lower() for column in columns]
     labels = [c for c in columns if named_like_label(c.name) and len(distinct(c.values)) != 1]
-    if header and "y" in names and "x" not in names[: names.index("y")]:  # or it is a coordinate
-        labels.append(columns[names.index("y")])
-    if labels:
-        sure = [column for column in labels if TARGET_NAME.fullmatch(column.name)] or labels
-        if last in sure:
-            return last, []
-        return sure[0], [_doubt(sure) if len(sure) > 1 else _note("target-by-name", sure[0].name)]
-    classes = [c for c in columns if holds_classes(c) and len(distinct(c.values)) > 1]
-    alone = [last] in (classes, [column for column in columns if column.levels])
-    if alone or len(columns) < 3 or (header and names[-1] == "y") or not {first, last} & {*classes}:
-        return last, []
-    # Files with no header, such as UCI's, have the class at one end or the other.
-    likely = [first, last] if classes == [first] and not header else [last, first]
-    return likely[0], [_doubt(likely)]
+    if header and "y" in names:
+        at = names.index("y")
+        if "x" not in names[:at] or (not labels and names[-1] == "y"):  # or it is a coordinate
+            labels.append(columns[at])
+    return [column for column in labels if TARGET_NAME.fullmatch(column.name)] or labels
 
 
-def _doubt(likely: list[Column]) -> Note:
+def _doubt(taken: Column, rival: Column) -> Note:
     text = N_("“{name}” is taken as the target, but it could be “{rival}” or another column.")
-    return Note("target-in-doubt", text, name=likely[0].name, rival=likely[1].name)
+    return Note("target-in-doubt", text, name=taken.name, rival=rival.name)
 
 
 def _note(code: str, name: str) -> Note:

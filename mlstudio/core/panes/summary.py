@@ -1,6 +1,6 @@
 """The line under a table's name: every guess that was made in opening it, and how to change it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from string import Formatter
 
@@ -32,8 +32,8 @@ class Summary(Fold):
         return "".join(part if isinstance(part, str) else part.text for part in self.line)
 
 
-def target_menu(data: Dataset) -> Control:
-    options = {column.name: column.name for column in data.columns}
+def target_menu(data: Dataset, but: Collection[str] = ()) -> Control:
+    options = {column.name: column.name for column in data.columns if column.name not in but}
     menu = Choice("data.target", N_("Predict"), "", options, verbatim=True)
     return Control("data.target", menu, data.target or "")
 
@@ -47,12 +47,13 @@ def line(data: Dataset) -> tuple[str | Link, ...]:
 
 def _sentences(data: Dataset) -> Iterator[list[str | Link]]:
     yield _roles(data)
-    if aside := targets.set_aside(data):
-        reasons: list[Block] = []
+    aside = targets.set_aside(data)
+    if aside:
+        shown: list[Block] = []
         for name, note in list(aside.items())[:_LISTED_REASONS]:
             anyway = {"data.features": (*data.features, name)}
-            reasons += [Text(note.text), Button(_("Learn from it anyway"), anyway)]
-        yield _filled(_("Set aside: {names}."), names=Link(_listed(list(aside)), tuple(reasons)))
+            shown += [Text(note.text), Button(_("Learn from it anyway"), anyway)]
+        yield _filled(_("Set aside: {names}."), names=Link(_listed(list(aside)), tuple(shown)))
     if data.encoding:
         from mlstudio.core.files.reading import ENCODINGS
 
@@ -60,8 +61,9 @@ def _sentences(data: Dataset) -> Iterator[list[str | Link]]:
         menu = Choice("read.encoding", N_("Encoding"), "", options, verbatim=True)
         link = Link(options[data.encoding], Control("read.encoding", menu, data.encoding))
         yield _filled(_("Read as {encoding}."), encoding=link)
-    said = (*targets.ASIDE, *targets.GUESSED, "target-as-classes")  # by the line, or by the picture
-    if notes := [note for note in targets.true_notes(data) if note.code not in said]:
+    said = (*targets.GUESSED, "target-as-classes")  # by the line, or by the picture
+    reasons = set(aside.values())
+    if notes := [n for n in targets.true_notes(data) if n.code not in said and n not in reasons]:
         count = _("1 note") if len(notes) == 1 else _("{count} notes", count=len(notes))
         blocks = tuple(block for note in notes for block in note_blocks(note, "plain"))
         yield _filled(_("See {notes}."), notes=Link(count, blocks))

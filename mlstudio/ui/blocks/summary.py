@@ -79,5 +79,5 @@ def add_choices(menu: QMenu, control: Control, session: Session) -> None:
     menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # a table may have 2,000 columns
     for value, text in control.parameter.options.items():
         entry = menu.addAction(literal(text[:60]), partial(session.change, {control.path: value}))
-        if value == control.value:
-            menu.setDefaultAction(entry)  # which is shown in bold
+        entry.setCheckable(value == control.value)
+        entry.setChecked(value == control.value)

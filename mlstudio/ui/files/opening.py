@@ -188,14 +188,18 @@ class Opener(QObject):
     def _ask_about_target(self) -> None:
         session, banner = self.window.session, self.window.banner
         data = session.scene.data
-        doubt = next((note for note in data.notes if note.code == "target-in-doubt"), None)
-        if doubt is None:
+        notes = {note.code: note for note in data.notes}
+        if doubt := notes.get("target-in-doubt"):
+            names = [str(doubt.values[key]) for key in ("name", "rival")]
+            question = _("Which column do you want to predict?")
+        elif doubt := notes.get("target-empty"):
+            names, question = [], doubt.text
+        else:
             return
-        add_choices(others := QMenu(), target_menu(data), session)
-        names = (str(doubt.values[key]) for key in ("name", "rival"))
+        add_choices(others := QMenu(), target_menu(data, [str(data.target), *names]), session)
         choices = {short(name): partial(session.change, {"data.target": name}) for name in names}
-        banner.say(_("Which column do you want to predict?"), {**choices, _("Another…"): others})
-        banner.while_true(session.changed, lambda: doubt in session.scene.data.notes)
+        banner.say(question, {**choices, _("Another column…"): others})
+        banner.while_true(session.changed, lambda: session.scene.data.target == data.target)
 
     def _opened(self, work: Work) -> None:
         self._errand = None
