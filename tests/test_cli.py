@@ -97,6 +97,29 @@ def test_a_table_that_allows_no_classifier_says_why(typed, capsys, rows, cause):
     assert cause in capsys.readouterr().err
 
 
+def test_a_guessed_target_is_named_with_the_way_to_choose(run, typed):
+    file = typed("1,2.1,10.5 1,2.4,11.8 2,3.9,5.2 2,4.2,6.8")
+    for command in ("inspect", "fit"):
+        (text,) = [n["text"] for n in run(command, file)["notes"] if n["code"] == "target-in-doubt"]
+        assert "“x1”" in text and "--target" in text
+    assert "--target" not in str(run("inspect", file, "--target", "1")["notes"])
+
+
+def test_a_file_with_no_labels_says_so(run, typed, capsys):
+    file = typed("a,class,b 1.5,,2.5 2.5,,1.1 3.5,,0.4")
+    assert main(["fit", file]) == 2
+    assert "“class” has no labels" in capsys.readouterr().err
+    assert run("fit", file, "--model", "kmeans:k=2")["features"] == ["a", "b"]
+
+
+def test_course_files(run, cases, capsys):
+    codes = str(cases / "code_first_no_header.data")
+    assert run("evaluate", codes, "--model", "knn:k=1", "--method", "loo")["metrics"]["error"] == 0
+    assert run("fit", str(cases / "rare_fraud.csv"))["classes"] == ["ok", "fraud"]
+    assert main(["fit", str(cases / "unlabelled_test.arff")]) == 2
+    assert "“class” has no labels" in capsys.readouterr().err
+
+
 def test_evaluate_and_compare_share_their_splits(run, table):
     options = ("--folds", "5", "--repeats", "2", "--seed", "3")
     alone = run("evaluate", table, "--model", "lda", *options)

@@ -3,10 +3,13 @@ import pytest
 
 from mlstudio.core import analysis
 from mlstudio.core.canvas.snapping import moved, snapped
-from mlstudio.core.changes import change, example, scene_of
+from mlstudio.core.changes import change, example, scene_of, with_edit
+from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.evaluation.estimates import true_loss
+from mlstudio.core.files.tables import read_text
 from mlstudio.core.history import History
-from mlstudio.core.notes import StudioError
+from mlstudio.core.notes import Refusal, StudioError
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,55 @@ def test_a_model_and_its_data_always_suit_each_other():
     assert change(example(), {"model": "kmeans"}).task == "clustering"
     comparing = change(example(), {"view.page": "compare", "data": "line"})
     assert [str(spec) for spec in comparing.models] == ["least-squares", "least-squares:degree=3"]
+
+
+def drawn_on():
+    return moved(example(), np.array([0]), np.zeros((1, 2)))
+
+
+@pytest.mark.parametrize(
+    ("start", "model"),
+    [
+        (lambda: change(example(), {"data": "diabetes"}), "svm"),
+        (lambda: change(example(), {"data": "iris"}), "least-squares"),
+        (lambda: scene_of(read_text("a,b\n1,0.5\n2,0.7\n3,1.9", "mine")), "svm"),
+        (drawn_on, "least-squares"),
+    ],
+)
+def test_a_model_never_takes_the_place_of_the_data(start, model):
+    scene = start()
+    with pytest.raises(Refusal, match=scene.data.target) as refused:
+        change(scene, {"model": model})
+    on_example = change(scene, refused.value.note.remedies[0].changes)
+    assert on_example.spec.id == model and on_example.data.origin
+
+
+def test_the_melons_leave_c_alone():
+    melons = change(example(), {"data": "watermelon-3a"})
+    assert melons.spec == change(melons, {"data": "moons"}).spec == example().spec
+
+
+def test_a_target_of_zeros_and_ones_is_classes_until_it_is_an_attribute_again():
+    rows = "".join(f"\n{k % 2},{k}.5,{k * 7 % 5}.5" for k in range(12))
+    scene = change(scene_of(read_text("sick,a,b" + rows, "mine")), {"data.target": "sick"})
+    assert (scene.data.labels, scene.spec.id) == (("0", "1"), "logistic")
+    assert change(scene, {"data.target": "a"}).data.column("sick").kind == "numeric"
+
+
+def test_a_rare_class_stays_positive_when_it_is_no_longer_rare():
+    rows = "".join(f"\n{k}.5,{'fraud' if k < 3 else 'ok'}" for k in range(30))
+    scene = scene_of(read_text("a,y" + rows, "mine"))
+    scene = with_edit(scene, edits.erase_rows(scene.data, np.arange(4, 30)))
+    sample = analysis.sample(change(scene, {"model": "lda"}))
+    assert sample.labels[sample.classes()[-1]] == "fraud"
+
+
+def test_generated_points_keep_their_positive_class_and_their_truth():
+    usual = change(example(), {"model": "lda", "data.seed": 9})
+    turned = change(change(usual, {"data.seed": 1, "data.positive": "A"}), {"data.seed": 9})
+    assert turned.data.positive == "A"
+    errors = [true_loss(s.data.origin, analysis.trained(s)) for s in (usual, turned)]
+    assert errors[0] == pytest.approx(errors[1]) and errors[0] < 0.3
 
 
 def test_the_attributes_follow_the_axes_until_the_model_uses_more():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mlstudio.core import view
-from mlstudio.core.blocks import Block, Button, Checklist, Control, Text
+from mlstudio.core.blocks import Block, Button, Checklist, Control, Fold, Text
 from mlstudio.core.canvas.layout import can_project, layout_of
 from mlstudio.core.changes import BLANKS
 from mlstudio.core.data import targets
@@ -14,6 +14,8 @@ from mlstudio.core.i18n import N_, _
 from mlstudio.core.panes import summary
 from mlstudio.core.parameters import Choice
 from mlstudio.core.scene import Scene
+
+_LISTED_NOTES = 40
 
 
 def data_title(data: Dataset) -> str:
@@ -74,5 +76,7 @@ def _roles(scene: Scene) -> Iterator[Block]:
             "data.positive", N_("Positive class"), data.labels, data.positive or data.labels[-1]
         )
     yield Text(_("Rows: {rows:,}. Columns: {count}.", rows=len(data), count=len(names)), "muted")
+    if notes := targets.true_notes(data)[:_LISTED_NOTES]:
+        yield Fold(_("How it was read"), tuple(Text(note.text, "muted") for note in notes))
     if data.source in BUNDLED:
         yield Text(_(BUNDLED[data.source].credit), "muted")

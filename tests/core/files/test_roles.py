@@ -1,6 +1,7 @@
 import pytest
 
-from mlstudio.core.files.tables import choose
+from mlstudio.core.data import targets
+from mlstudio.core.files.tables import choose, read_table
 from mlstudio.core.notes import StudioError
 
 
@@ -72,6 +73,117 @@ def test_whether_a_target_of_numbers_is_classes(read, values, labels):
 def test_the_target_is_the_last_usable_column(read):
     data = read("x,y,备注,编号\n1.5,A,ok,1\n2.5,B,,2\n3.5,B,,3\n")
     assert (data.target, data.features) == ("y", ("x",))
+
+
+CELLS = {
+    "m": lambda row: f"{row * 7 % 11}.5",  # a measurement
+    "n": lambda row: f"{row * 5 % 13}.25",
+    "0": lambda row: row % 2,
+    "3": lambda row: row // 2 % 3 + 1,
+    "w": lambda row: "pq"[row // 3 % 2],
+    "y": lambda row: ("no", "yes")[row % 2],
+    "#": lambda row: 1_000_003 + 4_177 * (row * 5 % 12),
+    "$": lambda row: 200_000 + 5_000 * (row * 5 % 12),
+    "d": lambda row: f"2024-03-{row + 13}",
+    "s": lambda row: ("train", "test")[row > 8],
+    " ": lambda row: "",
+}
+
+
+def shaped(header, kinds):
+    rows = (",".join(str(CELLS[kind](row)) for kind in kinds) for row in range(12))
+    return "\n".join([header, *rows]).strip("\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "kinds", "target", "aside", "rival"),
+    [
+        ("PassengerId,Survived,Pclass,Fare,Embarked", "#03mw", "Survived", ["PassengerId"], None),
+        ("survived,fare,class,alive,alone", "0m3yw", "survived", ["alive"], None),
+        (
+            "id,diagnosis,radius,texture,Unnamed: 32",
+            "#wmn ",
+            "diagnosis",
+            ["id", "Unnamed: 32"],
+            None,
+        ),
+        ("species,bill,sex", "3mw", "species", [], None),
+        ("类别,长,宽", "wmn", "类别", [], None),
+        ("y,x1,x2", "mn3", "y", [], None),
+        ("x,y,colour", "mnw", "colour", [], None),
+        ("x,y,class", "mn0", "class", [], None),
+        ("class,x,y", "0mn", "class", [], None),
+        ("default,balance,y", "wm0", "y", [], None),
+        ("age,score,train", "mn0", "score", ["train"], None),
+        ("age,score,part", "mns", "score", ["part"], None),
+        ("age,test,weight", "mym", "weight", [], None),
+        ("rain,crop,when", "mnd", "crop", [], None),
+        ("region,spend,sales", "wmn", "sales", [], None),
+        ("label,size,target,mass", "0m3n", "label", [], "target"),
+        ("kind,size,mass", "wmn", "mass", [], "kind"),
+        ("hits,league,salary,division", "mwny", "division", [], "salary"),
+        ("", "3mn", "x1", [], "y"),
+        ("", "#wmn", "x2", ["x1"], "y"),
+        ("", "#mn0", "y", ["x1"], None),
+        ("", "$mn0", "y", [], None),
+        ("", "mnw", "y", [], None),
+    ],
+)
+def test_what_is_predicted_and_whether_it_is_in_doubt(read, header, kinds, target, aside, rival):
+    data = read(shaped(header, kinds))
+    assert (data.target, list(targets.set_aside(data))) == (target, aside)
+    assert [n.values["rival"] for n in data.notes if n.code == "target-in-doubt"] == (
+        [rival] if rival else []
+    )
+    assert list(data.features) == targets.usable(data)
+
+
+@pytest.mark.parametrize(
+    ("file", "target", "features"),
+    [
+        ("class_first.csv", "class", ("len", "mass")),
+        ("label_then_pixels.csv", "label", ("pixel0", "pixel1", "pixel2", "pixel3")),
+        ("y_not_last.csv", "y", ("x1", "x2")),
+        ("train_flag_last.data", "score", ("vol", "age")),
+        ("class_first_no_header.data", "x1", ("x2", "y")),
+        ("unlabelled_test.arff", "class", ("a", "b")),
+        ("code_first_no_header.data", "y", ("x2", "x3")),
+        ("ticket.csv", "kept", ("age",)),
+    ],
+)
+def test_course_files(cases, file, target, features):
+    data = read_table(cases / file)
+    assert (data.target, data.features) == (target, features)
+
+
+def test_what_gives_the_answer_away_follows_the_target(read):
+    data = read(shaped("survived,fare,alive", "0my"))
+    assert choose(data, target="alive").features == ("fare",)
+    assert choose(data, target="fare").features == ("survived", "alive")
+
+
+def test_a_label_column_with_no_labels_is_never_learned_from(read):
+    data = read(shaped("a,label,b", "m n"))
+    assert (data.target, choose(data, target="b").features) == ("label", ("a",))
+
+
+@pytest.mark.parametrize(
+    ("rare", "common", "count", "positive"),
+    [
+        ("fraud", "ok", 4, "fraud"),
+        ("fraud", "ok", 15, "ok"),
+        ("No", "Yes", 4, "Yes"),
+        ("false", "true", 4, "true"),
+        ("否", "是", 4, "是"),
+        ("negative", "positive", 4, "positive"),
+        ("阴性", "阳性", 20, "阳性"),
+        ("0", "1", 4, "1"),
+        ("-1", "1", 4, "1"),
+    ],
+)
+def test_the_positive_class(read, rare, common, count, positive):
+    data = read("x,y\n" + "".join(f"{k}.5,{rare if k < count else common}\n" for k in range(40)))
+    assert (data.positive or data.labels[-1]) == positive
 
 
 def test_choosing_another_target_makes_the_old_one_an_attribute(read, notes):
