@@ -12,10 +12,10 @@ from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.kinds import Draft
 from mlstudio.core.files.limits import MAX_WORDS, check_shape
-from mlstudio.core.files.reading import DECIMALS, KINDS, ROLES, Chunk, Reading
+from mlstudio.core.files.reading import DECIMAL_COMMA, DECIMALS, KINDS, ROLES, Chunk, Reading
 from mlstudio.core.files.roles import ID_NAME, assign, column_named
 from mlstudio.core.files.spelling import any_number, decimal_mark
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError
 from mlstudio.core.parameters import Choice
 
@@ -68,7 +68,7 @@ def _points(first: Chunk, heads: list[list[str]]) -> Iterator[Note]:
                     "If it marks thousands, choose the comma as the decimal mark.",
                     word=cell,
                     line=line,
-                )
+                ).with_remedy(DECIMAL_COMMA)
 
 
 def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:
@@ -85,12 +85,8 @@ def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Datase
         raise StudioError(_("Only one column can be the target."))
     if "target" in given.values():
         roles = {name: role for name, role in roles.items() if role != "target"}
-    columns = [
-        Draft(name, gathered[j], lines, reading).column(
-            kinds.get(name), bool(ID_NAME.fullmatch(name))
-        )
-        for j, name in name_of.items()
-    ]
+    drafts = (Draft(name, gathered[j], lines, reading) for j, name in name_of.items())
+    columns = [d.column(kinds.get(d.name), bool(ID_NAME.fullmatch(d.name))) for d in drafts]
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
     data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
@@ -132,14 +128,9 @@ def _distinct(written: list[str], reading: Reading) -> list[str]:
         taken.add(fresh)
     if renamed:
         old, new = renamed[0]
-        reading.notes.append(
-            Note(
-                "same-names",
-                "Two columns are called “{old}”, so the second is now “{name}”. Columns renamed: "
-                "{count}.",
-                old=old,
-                name=new,
-                count=len(renamed),
-            )
+        text = N_(
+            "Two columns are called “{old}”, so the second is now “{name}”. Columns renamed: "
+            "{count}."
         )
+        reading.notes.append(Note("same-names", text, old=old, name=new, count=len(renamed)))
     return list(names)

@@ -5,13 +5,14 @@ dateutil reads almost anything as a date, so it is shown only what has a whole d
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import isnan, nan
+from typing import Any
 
 from mlstudio.core.data.dataset import EPOCH
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
 _DAY = 86_400  # seconds
@@ -41,15 +42,13 @@ _DURATION = re.compile(
 class DayOrMonth(StudioError):
     """Nothing tells whether the day or the month comes first in the date `word`."""
 
-    def __init__(self, word: str, line: int) -> None:
-        text = _(
+    def __init__(self, cell: Mapping[str, Any]) -> None:
+        text = N_(
             "In “{word}” on line {line}, the day or the month may come first. Choose with "
-            "--day-first or --no-day-first.",
-            word=word,
-            line=line,
+            "--day-first or --no-day-first."
         )
-        super().__init__(text)
-        self.word = word
+        super().__init__(_(text, **cell))
+        self.word = cell["word"]
 
 
 def to_days(word: str) -> tuple[float, float]:

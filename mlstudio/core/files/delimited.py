@@ -67,6 +67,7 @@ def _separator_of(sample: str) -> str:
     `csv.Sniffer` is no help here: titles and decimal commas mislead it.
     """
     lines = [line + "\n" for line in sample.split("\n", 60)[:-1] if line.strip()]
+    lines = [line for line in lines if not line.startswith("# ")] or lines
     if _ONE_COLUMN.fullmatch("".join(lines)):
         return ";"
     best, best_score = ",", 0.3

@@ -55,7 +55,8 @@ class Head:
     def is_second_header(self, at: int) -> bool:
         """Whether the row under the header holds units or explanations."""
         words = self.words_over_numbers(at)
-        return self.is_units(at) or (words > 1 and self.vote(at) >= 2 * words)
+        no_units = set(self.rows[at]) - {""} == {"-"}
+        return no_units or self.is_units(at) or (words > 1 and self.vote(at) >= 2 * words)
 
     def completes(self, upper: int, lower: int) -> bool:
         """Whether two rows are one header: a group's name above, and its members' names below."""

@@ -15,7 +15,7 @@ from mlstudio.core.data.dataset import MAX_CLASSES, Column, Written
 from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.limits import MAX_MAGNITUDE
-from mlstudio.core.files.reading import Reading
+from mlstudio.core.files.reading import DECIMAL_COMMA, Reading
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError
 
@@ -27,6 +27,8 @@ _CHECKED_LEVELS = 200  # for spellings of one word
 _CASE_TELLS = re.compile(r"(?:([a-z])\1)+|(?![yntfm])[a-z]")
 _MEASURE = re.compile(r"[-+−]?[\d.,]+ ?([^\d\s]{1,8})")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
+_DATE_NAME = re.compile(r"(?<![a-z])(?i:date)(?![a-z])|Date|日期")
+_SERIALS, _SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
 _CODE = re.compile(r"[A-Z][A-Z\d ./-]*\d[A-Z]?")  # such as PC 17599
 
 
@@ -67,6 +69,12 @@ class Draft:
 
     def _times(self, kind: str | None) -> Column | None:
         """Dates, or the seconds of durations and times of day, if that is what it holds."""
+        dated = kind == "time" or (kind is None and _DATE_NAME.search(self.name))
+        known = self.values[np.isfinite(self.values)]
+        if dated and len(known) and known.min() > _SERIALS[0] and known.max() < _SERIALS[1]:
+            text = N_("“{name}” holds Excel’s day numbers, such as {word}, so it is read as dates.")
+            self._note("day-numbers", text, np.isfinite(self.values))
+            return self._with_strays(self.values - _SERIAL_OF_1970, time=True)
         if kind == "time":  # only then, since 2020 and 20200105 are numbers too
             numbers = Column("", values=self.values).as_categories()
             places = len(self.words) - 1 + numbers.values
@@ -98,14 +106,13 @@ class Draft:
         day_first = (np.isnan(swapped) & ~np.isnan(days)).any()
         month_first = (np.isnan(days) & ~np.isnan(swapped)).any()
         unsure = np.abs(days - swapped) > 0
-        if day_first == month_first and not unsure.any():
+        if day_first != month_first:
+            return self._with_strays(days if day_first else swapped, time=True)
+        if not unsure.any():
             return self._with_strays(np.fmax(days, swapped), time=True)
-        if day_first == month_first:
-            if self.reading.day_first is None:
-                first = self._first(unsure)
-                raise dates.DayOrMonth(first["word"], first["line"])
-            day_first = self.reading.day_first
-        return self._with_strays(days if day_first else swapped, time=True)
+        if self.reading.day_first is None:
+            raise dates.DayOrMonth(self._first(unsure))
+        return self._with_strays(days if self.reading.day_first else swapped, time=True)
 
     def _nearly_all(self, times: Floats) -> bool:
         """Words such as “unknown” may stand among times, but other digits suggest codes."""
@@ -180,7 +187,8 @@ class Draft:
                 "In “{word}” on line {line}, the comma is taken to mark thousands. "
                 "If it marks decimals, choose that decimal mark."
             )
-            self._note("thousands", text, unsure)
+            note = Note("thousands", text, **self._first(unsure))
+            self.reading.notes.append(note.with_remedy(DECIMAL_COMMA))
         if (percents := known & self._rows(lambda word: word.endswith(("%", "％")))).any():
             text = N_("“{name}” holds percentages: “{word}” on line {line} is read as {value}.")
             self._note("percent", text, percents, value=f"{self.values[percents][0]:g}")
@@ -275,7 +283,7 @@ class Draft:
 
     def _first(self, rows: Mask) -> dict[str, Any]:
         row = int(rows.argmax())
-        word = spelling.short(self.words[self.codes[row]] or repr(float(self.values[row])))
+        word = spelling.short(self.words[self.codes[row]] or f"{self.values[row]:.15g}")
         place = {"row": row + 1, "line": int(self.lines[row]), "count": int(rows.sum())}
         return {"name": self.name, "word": word, **place}
 

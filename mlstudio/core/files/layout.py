@@ -10,8 +10,8 @@ from mlstudio.core.files.head import Head, filled
 from mlstudio.core.files.limits import check_shape
 from mlstudio.core.files.reading import CHUNK_CELLS, SHOWN_ROWS, Chunk, Reading, Row
 from mlstudio.core.files.spelling import is_word, short, tidy
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import Note, StudioError
+from mlstudio.core.i18n import N_, _
+from mlstudio.core.notes import Note, Remedy, StudioError
 
 _RULE = re.compile(r"[-=:+|\s]*(?:---|===)[-=:+|\s]*|```\w*")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合总總小][计計]|总和)[:：]?", re.IGNORECASE)
@@ -190,6 +190,5 @@ class Layout:
                 "no-header", "The first row looks like data, so the columns were given names."
             )
         elif self._header[:3] == ["0", "1", "2"]:
-            yield Note(
-                "counting-header", "The first row, 0, 1, 2 …, is taken as the columns’ names."
-            )
+            note = Note("counted", "The first row, 0, 1, 2 …, is taken as the columns’ names.")
+            yield note.with_remedy(Remedy(N_("It is data"), {"read.header": False}))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
-from mlstudio.core.notes import Note
+from mlstudio.core.notes import Note, Remedy
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -25,6 +25,7 @@ SEPARATORS = {
     " ": N_("Spaces"),
 }
 DECIMALS = {".": N_("Point"), ",": N_("Comma")}
+DECIMAL_COMMA = Remedy(N_("The comma marks decimals"), {"read.decimal": ","})
 KINDS = {
     "numeric": N_("Numbers"),
     "categorical": N_("Categories"),

@@ -119,7 +119,7 @@ def test_merged_cells_cover_their_rows_but_a_title_stays_a_title(read, cells):
     "header",
     [
         "item,size,,kind\n,long,wide,\n",
-        "item,long,wide,kind\nWhich one?,How long?,How wide?,What is it?\n{id:1},{id:2},{id:3},{id:4}\n",
+        "item,long,wide,kind\nWhich?,How long?,How wide?,What?\n{id:1},{id:2},{id:3},{id:4}\n",
         "Which one?,How long?,How wide?,What is it?\nitem,long,wide,kind\n",
         "# made: by hand\nitem,long,wide,kind\n",
     ],

@@ -103,6 +103,13 @@ def test_years_and_eight_digits_are_dates_only_when_asked(read):
         read(table("red", "blue"), kinds={"x": "time"})
 
 
+def test_excels_day_numbers_under_the_name_of_a_date(read, notes):
+    data = read("Order date,update,y\n45296,45296,1.5\n45339.5,45339,2.5\n")
+    assert data.column("Order date").values.tolist() == days("2024-01-05", "2024-02-17 12:00")
+    assert data.column("update").kind == "numeric" and "45296" in notes(data)["day-numbers"]
+    assert read("date,y\n1,1.5\n31,2.5\n").column("date").kind == "numeric"
+
+
 def test_one_clear_date_settles_its_column(read):
     day_first = read(table("01/02/2024", "13/02/2024")).column("x")
     month_first = read(table("01/02/2024", "02/13/2024")).column("x")

@@ -55,6 +55,8 @@ SKIPPING = {
     "group names": "measures,,label\n" + PLAIN,
     "units": f"{HEADER}\ncm,kg,\n{BODY}",
     "units in brackets": f"{HEADER}\n(ell),(stone),(-)\n{BODY}",
+    "dashes for units": f"{HEADER}\n-,-,\n{BODY}",
+    "comments with spaces": "# By: Ann\n# In: 2024\n" + PLAIN.replace(",", "\t"),
     "header again": PLAIN.replace("3,41", f"{HEADER}\n3,41"),
     "statistics": PLAIN + "Mean,336.5,\nSD,609,\n",
     "title and comment between spaces": "Pets of our own street\n"

@@ -8,6 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from mlstudio.core.files import limits
 from mlstudio.core.notes import StudioError
 
 ARFF = """% a comment
@@ -150,7 +151,6 @@ def test_ods_padded_with_empty_rows(read, cells):
         ("1 1:2 999999999:3\n", "more than 2,000 columns"),
         ("1 1:2 1999:3\n" * 7000, "more than 12,000,000 cells"),
         ("1," * 2000 + "1\n", "more than 2,000 columns"),
-        ("1,2\n" * 1_000_001, "more than 1,000,000 rows"),
         (xlsx(S=[("A1", 1), ("ALL90000", 2)]), "more than 12,000,000 cells"),
         (ods(ods_row(90_000, 1000)), "more than 12,000,000 cells"),
         (xlsx(S=SHEET)[:900], "damaged"),
@@ -161,6 +161,13 @@ def test_ods_padded_with_empty_rows(read, cells):
 def test_refusals(read, content, cause):
     with pytest.raises(StudioError, match=cause):
         read(content)
+
+
+def test_too_many_rows(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 5000)
+    assert len(read("1,2\n" * 5000)) == 5000
+    with pytest.raises(StudioError, match="more than 5,000 rows"):
+        read("1,2\n" * 5001)
 
 
 def test_damaged_workbooks_give_a_table_or_an_error(read, rounds=60):

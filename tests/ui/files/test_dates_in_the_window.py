@@ -1,0 +1,19 @@
+from PySide6.QtCore import Qt
+
+from mlstudio.ui.files.options import OptionsDialog
+from mlstudio.ui.table.model import TableModel
+
+
+def test_the_window_asks_whether_the_day_comes_first(studio, tmp_path):
+    (path := tmp_path / "t.csv").write_text("day,y\n01/02/2024 10:30,1.5\n03/04/2024 9:00,2.5\n")
+    studio.window.documents.opener.read_table(path)
+    dialog = studio.window.findChild(OptionsDialog)
+    assert "“01/02/2024 10:30” begin with the day" in dialog.remarks.text()
+    menu = dialog.menus["day_first"]
+    assert menu.isVisible() and menu.currentIndex() == -1 and not dialog.ok.isEnabled()
+    menu.setCurrentIndex(menu.findData(True))
+    menu.activated.emit(menu.currentIndex())
+    dialog.ok.click()
+    rows = TableModel(studio.window.session, studio.window)
+    for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+        assert rows.index(0, 0).data(role) == "2024-02-01 10:30:00"
