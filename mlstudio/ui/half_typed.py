@@ -28,7 +28,8 @@ class Typing(QObject):
         """To be installed on the native window, which sees a click before any widget does."""
         if event.type() == QEvent.Type.MouseButtonPress and (box := self._box()):
             assert isinstance(event, QMouseEvent)
-            if not box.rect().contains(box.mapFromGlobal(event.globalPosition().toPoint())):
+            inside = box.rect().contains(box.mapFromGlobal(event.globalPosition().toPoint()))
+            if not inside and not QApplication.activePopupWidget():  # the box's own list or menu
                 self.finish()
         return False
 
