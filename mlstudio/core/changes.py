@@ -193,12 +193,12 @@ def with_model(scene: Scene, spec: Spec) -> Scene:
     data = scene.data
     if not _can_learn(spec, data):
         replaceable = not data.title and (not len(data) or (data.source and not data.edited))
-        data = generate(example_for(spec)) if replaceable else _converted(data, spec)
+        data = generate(_example_for(spec)) if replaceable else _converted(data, spec)
         scene = with_data(scene, data)
     return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
 
 
-def example_for(spec: Spec) -> str:
+def _example_for(spec: Spec) -> str:
     """A generator that `spec` can learn from."""
     return "sine" if "regression" in spec.model.tasks else "overlapping"
 
@@ -226,7 +226,7 @@ def _unsuited(data: Dataset, spec: Spec) -> Refusal:
     else:
         text = N_("{model} groups points that have no target, but these have “{name}”.")
     note = Note("unsuited-model", text, model=_(spec.model.title), name=data.target or "")
-    elsewhere = Remedy(N_("Try it on example data"), {"data": example_for(spec), "model": spec})
+    elsewhere = Remedy(N_("Try it on example data"), {"data": _example_for(spec), "model": spec})
     return Refusal(note.with_remedy(elsewhere))
 
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, thinned
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.data.targets import holds_classes
+from mlstudio.core.data.targets import holds_classes, varies
 
 MAX_ROWS = 2_000
 MAX_BINS = 10
@@ -32,7 +32,7 @@ def best_axes(data: Dataset) -> list[str]:
     """The attribute across and, unless the target goes up the side, the one up."""
     by_name, count = {c.name: c for c in data.columns}, 1 if data.task == "regression" else 2
     columns = [by_name[name] for name in data.features]
-    columns = [column for column in columns if _varies(column.values)] or columns
+    columns = [column for column in columns if varies(column.values)] or columns
     if len(columns) > count:
         columns.sort(key=lambda column: column.levels is not None)
         chosen = [*_telling(data, columns), *columns]
@@ -97,7 +97,7 @@ class _Target:
         return self._adjusted(between / self.total, int(filled.sum())), int(filled.sum())
 
     def explained_by_line(self, x: Floats) -> float:
-        if not _varies(x):
+        if not varies(x):
             return 0.0
         x = np.nan_to_num(x - np.nanmean(x))
         x /= np.abs(x).max()  # so that its square cannot overflow
@@ -151,7 +151,3 @@ def _bins(column: Column, rows: Ints, count: int) -> Ints:
 
 def _grid(across: Ints, up: Ints) -> Ints:
     return np.where((across < 0) | (up < 0), -1, across * (up.max() + 1) + up)
-
-
-def _varies(values: Floats) -> bool:
-    return len(values) > 0 and bool(np.fmin.reduce(values) < np.fmax.reduce(values))

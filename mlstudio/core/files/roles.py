@@ -8,8 +8,8 @@ import numpy as np
 
 from mlstudio.core.arrays import distinct, fractional
 from mlstudio.core.data import edits, targets
-from mlstudio.core.data.dataset import Column, Dataset
-from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label, varies
 from mlstudio.core.files.spelling import tidy, to_number
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError
@@ -68,18 +68,14 @@ def assign(
     # An export names its target in its predictions; one of clusters has none.
     told = [name for name, role in roles.items() if role == "target"]
     told += [_predicted(name) for name, why in aside.items() if why == "prediction-column"]
-    target, notes = (
-        next((c for name in told for c in columns if c.name == name), None),
-        list[Note](),
-    )
+    target = next((c for name in told for c in columns if c.name == name), None)
+    notes: list[Note] = []
     free = [c for c in columns if c.name not in roles and (c.name not in aside or _unlabelled(c))]
     if not told and free and len(columns) > 1 and roles.get(columns[-1].name) != "feature":
         target, notes = _guess(free, header)
     features = [c for c in columns if c is not target and c.name not in aside]
     wordy = [c for c in features if c.name not in roles and _too_many_words(c)]
-    if any(
-        c not in wordy and len(distinct(c.values)) > 1 for c in features
-    ):  # or they are all it has
+    if any(c not in wordy and varies(c.values) for c in features):  # or they are all it has
         aside |= {column.name: "text-column" for column in wordy}
         features = [column for column in features if column not in wordy]
     chosen = target.name if target else None
@@ -91,13 +87,13 @@ def assign(
 def _guess(columns: list[Column], header: bool) -> tuple[Column, list[Note]]:
     """The likeliest target, with a note unless it is plainly the last column."""
     columns = [c for c in columns if not (c.time or _DATE_NAME.fullmatch(c.name))] or columns
-    if labels := _labels(columns, header):
-        if columns[-1] in labels:
-            return columns[-1], []
-        by_name = _note("target-by-name", labels[0].name)
-        return labels[0], [_doubt(*labels[:2]) if len(labels) > 1 else by_name]
     *others, last = columns
-    others = [c for c in others if len(distinct(c.values)) > 1 and not _too_many_words(c)]
+    if labels := _labels(columns, header):
+        if last in labels:
+            return last, []
+        label, *rivals = labels + ([last] if _OUTCOME_NAME.fullmatch(last.name) else [])
+        return label, [_doubt(label, rivals[0]) if rivals else _note("target-by-name", label.name)]
+    others = [c for c in others if varies(c.values) and not _too_many_words(c)]
     rivals = [column for column in others if holds_classes(column)]
     only_words = last.levels and not any(column.levels for column in others)
     if not rivals or len(others) < 2 or only_words or _OUTCOME_NAME.fullmatch(last.name):
@@ -113,7 +109,8 @@ def _guess(columns: list[Column], header: bool) -> tuple[Column, list[Note]]:
 def _labels(columns: list[Column], header: bool) -> list[Column]:
     """The columns that are most surely named like a label."""
     names = [column.name.lower() for column in columns]
-    labels = [c for c in columns if named_like_label(c.name) and len(distinct(c.values)) != 1]
+    labels = [c for c in columns if named_like_label(c.name) and len(c.levels or ()) <= MAX_CLASSES]
+    labels = [c for c in labels if varies(c.values) or _unlabelled(c) or c is columns[-1]]
     if header and "y" in names:
         at = names.index("y")
         if "x" not in names[:at] or (not labels and names[-1] == "y"):  # or it is a coordinate
@@ -161,9 +158,8 @@ def _predicted(name: str) -> str:
 def _mostly_differ(column: Column) -> bool:
     """As ids do, which are words or whole numbers."""
     known = column.values[~np.isnan(column.values)]
-    return not (column.time or fractional(known)) and len(distinct(known)) > max(
-        1, 0.9 * len(known)
-    )
+    whole = not (column.time or fractional(known))
+    return whole and len(distinct(known)) > max(1, 0.9 * len(known))
 
 
 def _too_many_words(column: Column) -> bool:
@@ -176,7 +172,7 @@ def _starts_with_ids(columns: Sequence[Column], name: str, header: bool) -> bool
     first, *rest = columns
     if first.levels is not None or np.isnan(first.values).any() or not _mostly_differ(first):
         return False
-    if sum(len(distinct(column.values)) > 1 for column in rest) < 2:
+    if not any(varies(column.values) for column in rest[:-1]):
         return False  # with nothing else to learn from, it must be the real x
     values, rows = first.values, len(first.values)
     counts = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * rows

@@ -117,7 +117,7 @@ def _with(scene: Scene, path: str, value: Any) -> Scene:
     except Refusal as refusal:  # a model that cannot learn from these data gets an example
         if refusal.note.code != "unsuited-model" or (scene.data.title and not scene.data.source):
             raise
-        return change(scene, {**refusal.note.remedies[0].changes, path: value})
+        return change(scene, {"data": refusal.note.remedies[0].changes["data"], path: value})
 
 
 def _edited(scene: Scene, setup: Setup, source: Passage) -> Scene:

@@ -72,9 +72,8 @@ def _roles(scene: Scene) -> Iterator[Block]:
         if data.task != "regression":
             yield menu("view.y", N_("Up"), names, layout.y.label)
     if data.labels:
-        yield menu(
-            "data.positive", N_("Positive class"), data.labels, data.positive or data.labels[-1]
-        )
+        positive = data.positive or data.labels[data.classes().max(initial=-1)]
+        yield menu("data.positive", N_("Positive class"), data.labels, positive)
     yield Text(_("Rows: {rows:,}. Columns: {count}.", rows=len(data), count=len(names)), "muted")
     if notes := targets.true_notes(data)[:_LISTED_NOTES]:
         yield Fold(_("How it was read"), tuple(Text(note.text, "muted") for note in notes))
