@@ -105,6 +105,17 @@ def test_a_guessed_target_is_named_with_the_way_to_choose(run, typed):
     assert "--target" not in str(run("inspect", file, "--target", "1")["notes"])
 
 
+def test_a_saved_scene_keeps_its_positive_class_though_the_other_is_rare(run, tmp_path):
+    columns = [
+        {"name": "x", "values": list(range(20))},
+        {"name": "y", "levels": ["fraud", "ok"], "values": [0, 1, 0] + [1] * 17},
+    ]
+    data = {"target": "y", "features": ["x"], "columns": columns}
+    scene = {"format": "mlstudio-scene", "version": 1, "models": [{"id": "svm"}], "data": data}
+    (path := tmp_path / "old.mlstudio").write_text(json.dumps(scene))
+    assert run("fit", str(path), "--model", "lda")["classes"] == ["fraud", "ok"]
+
+
 def test_a_file_with_no_labels_says_so(run, typed, capsys):
     file = typed("a,class,b 1.5,,2.5 2.5,,1.1 3.5,,0.4")
     assert main(["fit", file]) == 2
