@@ -45,7 +45,8 @@ def check_system() -> None:
     try:
         if sys.platform == "linux":
             _check_linux()
-        import_module("PySide6.QtWidgets")
+        for part in ("QtCore", "QtGui", "QtWidgets"):  # each crashes if an earlier one is broken
+            import_module(f"PySide6.{part}")
     except ImportError as error:
         text = _(
             "Qt, which draws the window, cannot be loaded. If you use PyQt, open ML Studio before "

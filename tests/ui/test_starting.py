@@ -118,7 +118,7 @@ def test_windows_own_icu_is_loaded_before_qt(monkeypatch):
         patch.setattr(ctypes, "CDLL", lambda name, winmode: loaded.append((name, winmode)))
         patch.setattr(launch, "import_module", loaded.append)
         launch.check_system()
-    assert loaded == [("icuuc.dll", 0x800), "PySide6.QtWidgets"]
+    assert loaded[:2] == [("icuuc.dll", 0x800), "PySide6.QtCore"]
 
 
 @pytest.mark.parametrize(("module", "name"), [(launch, "import_module"), (cli, "_parser")])

@@ -35,6 +35,7 @@ from mlstudio.ui.table.model import TableModel
 from mlstudio.ui.theme import px
 
 MAX_LISTED = 200  # levels in a cell's menu
+_WIDE = 160  # pixels, enough for a date with its time
 _MAX_RUNS = 300  # Qt is slow on a selection in more pieces
 
 
@@ -78,7 +79,7 @@ class _Editors(QStyledItemDelegate):
             menu.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             menu.setCompleter(None)  # type: ignore[arg-type]  # it would finish a new word as an old
             menu.addItems(column.levels)
-            menu.activated.connect(lambda: self.commitData.emit(menu))
+            menu.activated.connect(lambda: self._picked(menu))
         editor.setParent(parent)
         editor.setStyleSheet("QLineEdit, QComboBox { padding: 0 2px; border-radius: 0; }")
         editor.setAccessibleName(column.name)
@@ -89,6 +90,10 @@ class _Editors(QStyledItemDelegate):
     def destroyEditor(self, editor: QWidget, index: Any) -> None:
         self.session.typing.emit(None)
         super().destroyEditor(editor, index)
+
+    def _picked(self, menu: QComboBox) -> None:
+        if menu.hasFocus():  # it also says so on losing the focus, when the cell is done already
+            self.commitData.emit(menu)
 
     def _announce(self, ids: Ints, name: str, text: str) -> None:
         """So that autosave has the cell, though the user has not finished it."""
@@ -107,7 +112,7 @@ class _Editors(QStyledItemDelegate):
 
     def updateEditorGeometry(self, editor: QWidget, option: Any, index: Any) -> None:
         box, room = QRect(option.rect), editor.parentWidget()
-        box.setWidth(max(box.width(), px(130)))  # for all of a number's digits
+        box.setWidth(max(box.width(), px(_WIDE)))  # for all of a number's digits
         box.moveRight(min(box.right(), room.width() - 1 if room else box.right()))
         editor.setGeometry(box)
 
@@ -153,7 +158,7 @@ class TableView(QTableView):
             name = rows.headerData(j, Qt.Orientation.Horizontal)
             widths += [width_of(name, look.font("small", bold=True))]
             widths += [width_of(rows.role_title(j), look.font("heading"))]
-            self.setColumnWidth(j, min(max(widths) + px(13), px(130)))
+            self.setColumnWidth(j, min(max(widths) + px(13), px(_WIDE)))
 
     def ranges(self) -> list[QItemSelectionRange]:
         selection = self.selectionModel().selection()

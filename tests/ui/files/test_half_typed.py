@@ -113,3 +113,18 @@ def test_saving_takes_a_list_that_is_being_typed(studio, window, qtbot, path):
     control.editor.setPlainText("lda\nlogistic")
     press_save(qtbot, window)
     assert open_scene(path).experiment["models"].split() == ["lda", "logistic"]
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Tab, Qt.Key.Key_Return])
+def test_a_known_class_can_be_typed_or_picked_from_the_list(window, qtbot, key):
+    view = type_in_cell(qtbot, window, "B", column=2)
+    qtbot.keyClick(QApplication.focusWidget(), key)
+    qtbot.waitUntil(lambda: view.indexWidget(view.rows.index(0, 2)) is None)
+    assert cell(window.session.scene, 2) == "B"
+    window.typing.finish()
+    view.edit(view.rows.index(0, 2))
+    menu = QApplication.focusWidget()
+    menu.showPopup()
+    qtbot.keyClick(menu.view(), Qt.Key.Key_Up)
+    qtbot.keyClick(menu.view(), Qt.Key.Key_Return)
+    assert cell(window.session.scene, 2) == "A"
