@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from mlstudio.core import analysis
-from mlstudio.core.arrays import Ints
+from mlstudio.core.arrays import Ints, fractional
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.data.sample import sample_of
@@ -78,7 +78,10 @@ def as_text(word: str) -> str:
 def cell_texts(column: Column, rows: slice | Ints, words: Sequence[str] | None) -> list[str]:
     values = column.values[rows]
     if column.time:
-        return list(map(column.text, values))
+        texts = list(map(column.text, values))
+        if fractional(column.values):  # other programs expect one form all the way down
+            return [text if " " in text or not text else f"{text} 00:00:00" for text in texts]
+        return texts
     if words:
         return [words[code] for code in np.nan_to_num(values, nan=-1).astype(int).tolist()]
     finite = np.where(np.isfinite(values), values + 0.0, np.nan)

@@ -73,7 +73,7 @@ class OptionsDialog(QDialog):
         self.ok = push_button(_("Open"), self.accept)
         self.accepted.connect(lambda: read(self.options))
         name = label(source.name if isinstance(source, Path) else _("Pasted table"), "strong", True)
-        hint = _("The model starts with the two attributes that are plotted. You can add more.")
+        hint = _("The model starts with the attributes that are plotted. You can add more.")
         foot = row(label(hint, "muted"), None, push_button(_("Cancel"), self.reject), self.ok)
         layout = column(name, self.table, self.remarks, foot, gap=12, pad=(18, 16))
         layout.insertLayout(1, self._grid)
@@ -153,6 +153,7 @@ class OptionsDialog(QDialog):
                 self.table.setCellWidget(i, j, menu)
                 self.table.setRowHeight(i, menu.sizeHint().height())
                 self.setTabOrder(before, before := menu)
+            self.table.setColumnWidth(j, px(160 if columns[j].time else 128))
             if seen.options.roles[name] == "ignored":
                 for i in range(2, count + 2):
                     if item := self.table.item(i, j):

@@ -105,7 +105,7 @@ class TableModel(QAbstractTableModel):
             text = column.text(value).replace("-", "−")
             return text if len(text) <= (4 if derived else 10) else number(value, 4)
         if role == Role.TextAlignmentRole:
-            return RIGHT if column.levels is None else LEFT
+            return RIGHT if column.kind == "numeric" else LEFT
         if role == Role.ForegroundRole:
             return theme.current().color(self._tone(column, row))
         text = column.text(value)

@@ -182,7 +182,7 @@ def test_declared_dates(read, text):
 
 
 def test_dates_are_saved_and_exported(read, tmp_path):
-    written = ["2020-01-05", "2020-01-06 10:30:00", "2020-02-01 00:00:00.125"]
+    written = ["2020-01-05 00:00:00", "2020-01-06 10:30:00", "2020-02-01 00:00:00.125"]
     save_scene(scene_of(read(table(*written))), tmp_path / "s.mlstudio")
     scene = open_scene(tmp_path / "s.mlstudio")
     assert inspect_report(scene.data)["columns"][0]["kind"] == "time"
