@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.canvas.layout import box_of, layout_of
 from mlstudio.core.changes import change, with_data, with_edit
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
@@ -50,7 +50,20 @@ def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
     data = edits.set_cells(data, ids, {name: value})
     if data.source == "blank" and data.labels != scene.data.labels:
         data = _with_typed_classes(data)
-    return with_edit(scene, data)
+    return _showing(with_edit(scene, data), ids, name)
+
+
+def _showing(scene: Scene, ids: Ints, name: str) -> Scene:
+    """The view grows to hold points that were typed in at its edge or beyond."""
+    layout, (left, right, bottom, top) = layout_of(scene), box_of(scene)
+    x, y = layout.points[scene.data.rows(ids)].T
+    outside = (x <= left) | (x >= right) | (y <= bottom) | (y >= top)
+    if not outside.any() or name not in [column.name for column in layout.columns]:
+        return scene
+    west, east, south, north = layout.extent()
+    return scene.with_view(
+        box=(min(left, west), max(right, east), min(bottom, south), max(top, north))
+    )
 
 
 def _class_name(text: str) -> str:

@@ -33,6 +33,11 @@ def test_the_textbook_svm_typed_on_a_blank_canvas(order):
     assert [*report["coefficients"], report["intercept"]] == pytest.approx([0.5, 0.5, -2], abs=1e-4)
 
 
+def test_typed_points_are_in_sight():
+    left, right, bottom, top = typed_rows("3 3 1", "40 -30 0").view["box"]
+    assert left < 3 < 40 < right and bottom < -30 < 3 < top
+
+
 def test_lettered_classes_stay_while_they_are_used():
     assert typed_rows("0 0 B", "1 1 C").data.labels == ("A", "B", "C")
     data = typed_rows("0 0 B", "1 1 yes", "2 2 no").data

@@ -30,6 +30,7 @@ _PLAIN_DAY = re.compile(
     rf"(?:(?:.*\D)?{_YEAR}(?:\D.*)?|\d\d?[-/ ]?[a-z]+[-/ ]?\d\d)",
     re.IGNORECASE,
 )
+_MONTH_OF_EXCEL = re.compile(r"[A-Z][a-z]{2}-\d\d")  # Jan-20
 _CLOCK = re.compile(
     r"(?:T|,? |^)(\d\d?:\d\d)(?::([0-5]\d(?:\.\d+)?))?( ?[aApP]\.?[mM]\.?)?"
     r"(?: ?[A-Z]{1,4}\b)?( ?[+-]\d\d?:?(?:\d\d)?)?"
@@ -90,6 +91,7 @@ def _day(text: str) -> tuple[float, float]:
             _seconds(day_first) if day_first.day == int(found[1]) else nan,
             _seconds(month_first) if month_first.month == int(found[1]) else nan,
         )
+    text = f"1-{text}" if _MONTH_OF_EXCEL.fullmatch(text) else text
     seconds = _seconds(_parse(text)) if len(text) < 60 and _PLAIN_DAY.fullmatch(text) else nan
     return seconds, seconds
 

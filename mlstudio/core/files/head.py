@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from mlstudio.core.files.dates import readings
 from mlstudio.core.files.reading import Row
 from mlstudio.core.files.spelling import UNIT, any_number, is_gap, is_word, tidy
 
@@ -82,7 +83,9 @@ class Head:
             number = any_number(cell)
             if is_gap(cell):
                 continue
-            if number is None and self.numeric[j]:
+            if readings(cell) and readings(column[-1]):  # a date above dates
+                vote -= 1
+            elif number is None and self.numeric[j]:
                 vote += 1 if cell in cells[:j] else 2
             elif number is None:
                 again = column.count(cell) > copies

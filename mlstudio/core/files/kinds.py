@@ -11,7 +11,7 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, Mask, distinct, fractional
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.data.dataset import MAX_CLASSES, Column, Written
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Written, date_text
 from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.limits import MAX_MAGNITUDE
@@ -107,12 +107,18 @@ class Draft:
         month_first = (np.isnan(days) & ~np.isnan(swapped)).any()
         unsure = np.abs(days - swapped) > 0
         if day_first != month_first:
-            return self._with_strays(days if day_first else swapped, time=True)
-        if not unsure.any():
-            return self._with_strays(np.fmax(days, swapped), time=True)
-        if self.reading.day_first is None:
+            days = days if day_first else swapped
+        elif not unsure.any():
+            days = np.fmax(days, swapped)
+        elif self.reading.day_first is None:
             raise dates.DayOrMonth(self._first(unsure))
-        return self._with_strays(days if self.reading.day_first else swapped, time=True)
+        elif not self.reading.day_first:
+            days = swapped
+        known = np.isfinite(days)
+        if known.any() and not re.search(r"\d{4}", self._first(known)["word"]):
+            text = N_("“{word}” on line {line} is read as {date}. If wrong, write years in full.")
+            self._note("short-year", text, known, date=date_text(days[known][0]))
+        return self._with_strays(days, time=True)
 
     def _nearly_all(self, times: Floats) -> bool:
         """Words such as “unknown” may stand among times, but other digits suggest codes."""
@@ -257,21 +263,16 @@ class Draft:
         usual, other = map(spelling.short, next(iter(twins.values()))[:2])
         words = {"name": self.name, "first": usual, "second": other}
         if as_written or any(map(_CASE_TELLS.fullmatch, twins)):
-            note = Note(
-                "similar-levels",
-                "“{name}” has both “{first}” and “{second}”. They count as different.",
-                **words,
-            )
-        else:
-            joined = {word: group[0] for group in twins.values() for word in group}
-            self.words = [joined.get(word, word) for word in self.words]
-            note = Note(
-                "joined-levels",
-                "In “{name}”, “{second}” is read as “{first}”, and so with any like it. To keep "
-                "them apart, choose the column’s kind when opening.",
-                **words,
-            )
-        self.reading.notes.append(note)
+            text = N_("“{name}” has both “{first}” and “{second}”. They count as different.")
+            self.reading.notes.append(Note("similar-levels", text, **words))
+            return
+        joined = {word: group[0] for group in twins.values() for word in group}
+        self.words = [joined.get(word, word) for word in self.words]
+        text = N_(
+            "In “{name}”, “{second}” is read as “{first}”, and so with any like it. To keep "
+            "them apart, choose the column’s kind when opening."
+        )
+        self.reading.notes.append(Note("joined-levels", text, **words))
 
     def _note(self, code: str, text: str, rows: Mask, **values: str) -> None:
         self.reading.notes.append(Note(code, text, **self._first(rows), **values))

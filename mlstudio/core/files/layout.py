@@ -153,14 +153,11 @@ class Layout:
             return Row(line, [cell for cell in cells if cell.strip()])
         # With spaces between cells there is no telling which cell a short row lacks.
         if filled(cells[self.width :]) or self.reading.separator == " ":
-            counts = {"line": line, "count": len(cells), "width": self.width}
-            raise StudioError(
-                _(
-                    "The table has {width} columns, but line {line} has {count}. Check the "
-                    "separator, and put quotes round any cell that holds one.",
-                    **counts,
-                )
+            text = N_(
+                "The table has {width} columns, but line {line} has {count}. Check the "
+                "separator, and put quotes round any cell that holds one."
             )
+            raise StudioError(_(text, line=line, count=len(cells), width=self.width))
         if any(name or not self._header for name in self.reading.names[len(cells) :]):
             self._padded.append(line)
         return Row(line, (cells + [""] * self.width)[: self.width])
@@ -168,21 +165,15 @@ class Layout:
     def notes(self) -> Iterator[Note]:
         if self._skipped:
             line, cells = min(self._skipped)
-            yield Note(
-                "skipped-lines",
-                "Line {line} (“{text}”) is not a row of the table. Lines skipped: {count}.",
-                line=line,
-                text=short(" ".join(cells)),
-                count=len(self._skipped),
-            )
+            text = N_("Line {line} (“{text}”) is not a row of the table. Lines skipped: {count}.")
+            words = {"line": line, "text": short(" ".join(cells)), "count": len(self._skipped)}
+            yield Note("skipped-lines", text, **words)
         if self._padded:
-            yield Note(
-                "short-rows",
+            text = N_(
                 "Line {line} has too few cells, so its last ones count as missing. Such lines: "
-                "{count}.",
-                line=self._padded[0],
-                count=len(self._padded),
+                "{count}."
             )
+            yield Note("short-rows", text, line=self._padded[0], count=len(self._padded))
         if self.reading.options.header is not None:
             return
         if not self._header:

@@ -42,11 +42,9 @@ def table(*words):
         ("2020年1月5日 14:30", "2020-01-05 14:30"),
         ("2020/1/5 下午 2:30:00", "2020-01-05 14:30"),
         ("5 Jan 2020", "2020-01-05"),
-        ("05-Jan-20", "2020-01-05"),
         ("January 5th, 2020", "2020-01-05"),
         ("March 2020", "2020-03-01"),
         ("25/01/2020", "2020-01-25"),
-        ("1/25/20", "2020-01-25"),
         ("25.01.2020 9:05", "2020-01-25 09:05"),
         ("1/25/2020 12:05:07 AM", "2020-01-25 00:05:07"),
         ("1/25/2020 2:05 pm", "2020-01-25 14:05"),
@@ -108,6 +106,20 @@ def test_excels_day_numbers_under_the_name_of_a_date(read, notes):
     assert data.column("Order date").values.tolist() == days("2024-01-05", "2024-02-17 12:00")
     assert data.column("update").kind == "numeric" and "45296" in notes(data)["day-numbers"]
     assert read("date,y\n1,1.5\n31,2.5\n").column("date").kind == "numeric"
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("05-Jan-20", "2020-01-05"), ("1/25/20", "2020-01-25"), ("Mar-20", "2020-03-01")],
+)
+def test_how_a_short_year_is_read_is_said(read, notes, word, meant):
+    data = read(table(word, word))
+    assert data.column("x").values[0] == days(meant)[0]
+    assert f"“{word}” on line 2 is read as {meant}" in notes(data)["short-year"]
+
+
+def test_a_first_row_of_dates_is_data(read):
+    assert len(read("2020-01-05,A\n2020-01-06,B\n2020-01-07,C\n")) == 3
 
 
 def test_one_clear_date_settles_its_column(read):
