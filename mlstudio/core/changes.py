@@ -80,10 +80,10 @@ def with_data(scene: Scene, data: Dataset) -> Scene:
     return change(_framed(changed), {})
 
 
-def read_again(before: Scene, fresh: Scene) -> Scene:
-    """`fresh` is the same file read another way. It gets the choices that were made `before`."""
+def read_again(before: Scene, fresh: Scene, keep_roles: bool) -> Scene:
+    """`fresh` is the same file read another way. It gets the settings that it had `before`."""
     old, data = before.data, fresh.data
-    if len(old.columns) != len(data.columns) or old.target is None:
+    if not keep_roles or len(old.columns) != len(data.columns) or old.target is None:
         return first_picture(with_data(before, data))
     names = {a.name: b.name for a, b in zip(old.columns, data.columns, strict=True)}
     data = targets.with_target(data, names[old.target])

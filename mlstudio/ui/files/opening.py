@@ -92,7 +92,9 @@ class Opener(QObject):
         def then(scene: Scene) -> None:
             work = Work(scene, scene, source=source, options=chosen)
             if before:
-                work.scene = read_again(before.scene, scene)
+                # Roles that were only guessed are guessed anew, since the names may now be legible.
+                guessed = before.kept and before.kept.data is before.scene.data and not before.path
+                work.scene = read_again(before.scene, scene, keep_roles=not guessed)
                 work.kept = scene if before.unsaved else work.scene
                 if not before.scene.data.edited:  # then all that was done to it lives on here
                     self.window.documents.ledger.drop(before)

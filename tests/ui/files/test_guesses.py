@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 import mlstudio
 from mlstudio.core.canvas.snapping import moved
+from mlstudio.core.files.tables import ReadOptions
 from mlstudio.core.panes.summary import Link
 from mlstudio.ui.blocks.choosers import ChecklistBlock, PickerBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
@@ -73,6 +74,15 @@ def test_another_encoding_keeps_the_settings_and_asks_about_edits(studio, opened
     window.banner.buttons[0].click()
     assert studio.scene.data.target == "größe"
     assert edited in [work.scene for work in window.documents.ledger.unsaved]
+
+
+def test_legible_names_bring_a_new_guess(studio, tmp_path):
+    rows = (f"{'AB'[k % 2]},{k}.5,{k % 5}.5" for k in range(12))
+    (path := tmp_path / "t.csv").write_bytes("\n".join(["类别,a,b", *rows]).encode("gbk"))
+    studio.window.documents.opener.read_table(path, ReadOptions(encoding="cp1252"))
+    assert studio.scene.data.target == "b"
+    studio.window.session.change({"read.encoding": "gb18030"})
+    assert studio.scene.data.target == "类别"
 
 
 def test_a_doubtful_target_is_asked_about_once(studio, opened):
