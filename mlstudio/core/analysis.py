@@ -1,12 +1,13 @@
 """From a scene to its fitted model. Each step is cached on the parts of the scene that it reads."""
 
-from functools import lru_cache
-
+from mlstudio.core.caches import table_cache
 from mlstudio.core.data.dataset import Dataset, Task
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.splits import Split, splits_of
+from mlstudio.core.i18n import N_
 from mlstudio.core.models.pipeline import Trained, train
 from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Settings
 from mlstudio.core.scene import Scene
 
@@ -31,21 +32,24 @@ def training_sample(scene: Scene) -> Sample:
 
 def trained(scene: Scene) -> Trained:
     """The drawn model. It raises a `Refusal` where there is none."""
+    if len(scene.data) and not len(sample(scene)):
+        text = N_("No row has a value for “{name}” yet, so there is nothing to learn from.")
+        raise Refusal(Note("no-labels", text, name=scene.data.target))
     return _trained(training_sample(scene), scene.spec)
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def _split(data: Dataset, testing: Settings, fold: int) -> Split:
     splits = splits_of(data, testing)
     return splits[min(fold, len(splits) - 1)]
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def _training_sample(data: Dataset, task: Task, split: Split | None) -> Sample:
     whole = sample_of(data, task)
     return whole if split is None else whole.take(split.train)
 
 
-@lru_cache(maxsize=6)
+@table_cache(maxsize=6)
 def _trained(rows: Sample, spec: Spec) -> Trained:
     return train(rows, spec)

@@ -7,7 +7,9 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats
 from mlstudio.core.evaluation.measures import Measures, measure
-from mlstudio.core.models.pipeline import Trained
+from mlstudio.core.i18n import N_
+from mlstudio.core.models.features import STANDARDISE
+from mlstudio.core.models.pipeline import DROP_GAPS, KEEP_GAPS, Trained
 from mlstudio.core.notes import Note, Refusal
 
 
@@ -42,6 +44,7 @@ class Outcome:
                 "rows": len(trained.sample),
                 "features": [attribute.name for attribute in trained.sample.attributes],
                 "terms": list(trained.problem.names),
+                "standardized": trained.features.standardized != "nothing",
                 "classes": labels or None,
                 "positive": labels[-1] if len(labels) == 2 else None,
                 "intercept": b,
@@ -62,7 +65,9 @@ def outcome_of(trained: Trained, threshold: float = 0.0, unlabelled: int = 0) ->
     scores = np.zeros(len(sample)) if sample.task == "density" else trained.scores(sample.X)
     if sample.task == "regression" and not np.isfinite(scores).all():
         raise Refusal(
-            Note("overflow", "The predictions are too large to compute with. Try standardising.")
+            Note(
+                "overflow", "The predictions are too large to compute with. Try standardising."
+            ).with_remedy(STANDARDISE)
         )
     predicted = trained.decide(scores, threshold)
     measures = None
@@ -73,12 +78,19 @@ def outcome_of(trained: Trained, threshold: float = 0.0, unlabelled: int = 0) ->
         notes.append(
             Note("no-label", "Rows left out for lack of a label: {count}.", count=unlabelled)
         )
-    if trained.features.missing:
-        notes.append(
-            Note(
-                "filled",
-                "Missing cells filled with the training rows' mean or commonest value: {count}.",
-                count=trained.features.missing,
-            )
-        )
+    notes += _notes_on_gaps(trained)
     return Outcome(trained, predicted, measures, tuple(notes))
+
+
+def _notes_on_gaps(trained: Trained) -> list[Note]:
+    cells = trained.features.missing
+    if trained.incomplete:
+        text = N_("Rows left out of training for a missing value: {count}.")
+        return [Note("incomplete-rows", text, count=trained.incomplete).with_remedy(KEEP_GAPS)]
+    if not cells:
+        return []
+    if trained.features.coding == "uncoded":
+        text = N_("Missing cells, each of which counts for no class: {count}.")
+        return [Note("gaps-skipped", text, count=cells).with_remedy(DROP_GAPS)]
+    text = N_("Missing cells filled with the training rows' mean or commonest value: {count}.")
+    return [Note("filled", text, count=cells).with_remedy(DROP_GAPS)]

@@ -5,6 +5,7 @@ Labels and help are English marked with `N_`; whoever shows them translates them
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -133,6 +134,16 @@ class Switch(Parameter):
 
     def allowed(self) -> str:
         return _("true or false")
+
+
+@dataclass(frozen=True)
+class SwitchOrAuto(Choice):
+    """A choice of "auto", "true" and "false", which takes a switch's other spellings too."""
+
+    def parse(self, value: Any) -> str:
+        with suppress(StudioError):
+            value = Switch(self.key, self.label, False).parse(value)
+        return super().parse(value)
 
 
 @dataclass(frozen=True)

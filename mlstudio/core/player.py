@@ -1,11 +1,11 @@
 """A solver's run, kept so that it can be played and scrubbed."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core import analysis
+from mlstudio.core.caches import table_cache
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.models.base import Fit, Step
 from mlstudio.core.scene import Scene
@@ -45,7 +45,7 @@ def shown_step(scene: Scene) -> Step | None:
     return run[min(scene.view["step"], len(run) - 1)]
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _run(fit: Fit, start: tuple[float, ...], race: bool) -> list[Step]:
     with np.errstate(all="ignore"):  # a run that diverges says so itself
         return record(fit.steps(start, race))

@@ -20,8 +20,10 @@ def sample_from(X: Floats, y: Floats) -> Sample:
     """Points (m, 2) with their class numbers, or places (m, 1) with the numbers to predict."""
     ids = np.arange(len(y))
     if X.shape[1] == 1:
-        return Sample("regression", X, y, ids, _LINE)
-    return Sample("classification", X, y.astype(int), ids, _PLANE, tuple("ABCDEF"[: y.max() + 1]))
+        return Sample("regression", X, y, ids, _LINE, drawn=True)
+    return Sample(
+        "classification", X, y.astype(int), ids, _PLANE, tuple("ABCDEF"[: y.max() + 1]), drawn=True
+    )
 
 
 def draw(truth: Classes | Curve, count: int, rng: np.random.Generator) -> Sample:

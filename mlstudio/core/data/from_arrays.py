@@ -9,7 +9,7 @@ import numpy as np
 from mlstudio.core.arrays import Floats, distinct
 from mlstudio.core.data.dataset import Attribute, Column, Dataset
 from mlstudio.core.data.edits import with_target_kind
-from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.data.sample import Sample, make_sample
 from mlstudio.core.i18n import _
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import StudioError
@@ -38,7 +38,7 @@ def sample_and_spec(
     """Like `dataset_and_spec` but with no copy of X, and with the count of unlabelled rows."""
     matrix, names = _attributes(X)
     targets, spec = _targets(y, len(matrix), model, settings)
-    sample = sample_of.__wrapped__(targets, spec.model.task_for(targets.task))
+    sample = make_sample(targets, spec.model.task_for(targets.task))
     kept = matrix if len(sample) == len(matrix) else matrix[sample.ids]
     sample = replace(sample, X=kept, attributes=tuple(map(Attribute, names)))
     return sample, spec, len(matrix) - len(sample)

@@ -1,11 +1,11 @@
 """The rows that a model may learn from, as the matrix X and the vector y."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.caches import table_cache
 from mlstudio.core.data.dataset import Attribute, Dataset, Task
 
 
@@ -18,6 +18,7 @@ class Sample:
     attributes: tuple[Attribute, ...]
     labels: tuple[str, ...] = ()
     positive: int | None = None
+    drawn: bool = False  # the rows are points on a plane whose axes share one unit
 
     def __len__(self) -> int:
         return len(self.y)
@@ -31,16 +32,24 @@ class Sample:
         return present[np.argsort(present == self.positive, kind="stable")]
 
 
-@lru_cache(maxsize=4)
-def sample_of(data: Dataset, task: Task) -> Sample:
+def make_sample(data: Dataset, task: Task) -> Sample:
     """Rows without a target value are left out, unless the task needs none."""
     attributes = tuple(data.column(name) for name in data.features)
     # Column by column in memory: sums over rows are several times faster that way.
     X = np.array([column.values for column in attributes]).reshape(len(attributes), len(data)).T
+    drawn = is_drawn(data)
     if task != data.task or data.target is None:
-        return Sample(task, X, np.zeros(len(data), dtype=int), data.ids, attributes)
+        return Sample(task, X, np.zeros(len(data), dtype=int), data.ids, attributes, drawn=drawn)
     labels, classes = data.labels or (), data.classes()
     y = classes if task == "classification" else data.column(data.target).values
     positive = labels.index(data.positive) if data.positive in labels else None
-    sample = Sample(task, X, y, data.ids, attributes, labels, positive)
+    sample = Sample(task, X, y, data.ids, attributes, labels, positive, drawn)
     return sample if (classes >= 0).all() else sample.take(classes >= 0)
+
+
+sample_of = table_cache(maxsize=4)(make_sample)
+
+
+def is_drawn(data: Dataset) -> bool:
+    """Whether these are a generator's or a blank canvas's points, and not a table."""
+    return bool(data.source) and not data.title

@@ -26,6 +26,7 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.i18n import _
 from mlstudio.core.lessons.controls import flattened
 from mlstudio.core.lessons.expressions import UNKNOWN, Fact
+from mlstudio.core.models.pipeline import what_to_standardize
 from mlstudio.core.models.solvers.families import sigmoid
 from mlstudio.core.notes import StudioError
 from mlstudio.core.panes.followers import follow
@@ -218,7 +219,9 @@ def _settings(scene: Scene, section: str) -> Iterator[tuple[str, Any]]:
     if section == "model":
         yield "model", Fact(scene.spec.id, text=_(scene.spec.model.title))
         yield "model.count", len(scene.models)
-        values = scene.spec.settings
+        # A lesson asks whether it is on, whoever decided that.
+        scaled = what_to_standardize(analysis.sample(scene), scene.spec) != "nothing"
+        values = scene.spec.settings.but(standardize=scaled)
     elif section == "data":
         yield from (("data", scene.data.source), ("data.features", len(scene.data.features)))
         values = scene.data.origin.settings if scene.data.origin else {}

@@ -1,7 +1,7 @@
 """What every model is: a declaration, and a function from a problem to a fit."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +9,9 @@ import numpy as np
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Block, Group
 from mlstudio.core.data.dataset import Task
+from mlstudio.core.data.sample import Sample
 from mlstudio.core.marks import Mark
+from mlstudio.core.models.coding import Coding
 from mlstudio.core.notes import Note
 from mlstudio.core.parameters import Parameter, Settings
 
@@ -20,7 +22,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Training rows as a model sees them: all numbers, none missing, at least one row."""
+    """Training rows as a model sees them: at least one, and all numbers with none missing.
+
+    Only an "uncoded" model gets words, as places among their levels, and NaN for gaps.
+    """
 
     task: Task
     X: Floats  # (m, d)
@@ -34,6 +39,7 @@ class Problem:
     # `units @ w` are the weights of the plain powers, which are what a penalty measures.
     units: Floats | None = None
     seed: int = 0
+    uncoded: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # such inputs' levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +68,14 @@ class Fit:
 
     notes: tuple[Note, ...] = ()
     converged: bool = True
-    failed: bool = False  # the solver blew up, so this is not the model that was asked for
+    failed: bool = False  # the solver blew up or stopped far short, so this is not the model
     objective: float | None = None
     linear: tuple[Floats, float] | None = None  # (w, b), if the score is wᵀx + b or a link of it
     class_lines: tuple[Floats, Any] | None = None  # or a row of w and a b for each class's score
     straight: bool = False  # the score is exactly wᵀx + b, so its contours are straight lines
     symbol: str = "f(x)"  # what wᵀx + b stands for in the fitted equation
     log_odds: bool = False  # scores are ln(p / (1 − p)), or for K classes ln p up to a constant
+    prior_terms: Floats | None = None  # what the class priors add to the scores, if that is known
     margins: tuple[float, ...] = ()  # scores, besides 0, whose contours are drawn
     score_scale: float = 1.0  # the lead over the runner-up at which shading is nearly full
     solver: str = ""  # the player's title, marked with N_, if `steps` can be watched
@@ -149,7 +156,7 @@ class Step:
         return ()
 
 
-def _never(settings: Settings) -> bool:
+def _never(*given: object) -> bool:
     return False
 
 
@@ -163,6 +170,10 @@ class Model:
     parameters: tuple[Parameter, ...] = ()
     _keywords: KW_ONLY
     multiclass: bool = False  # `fit` takes more than two classes by itself
+    scheme: str = "ovr"  # or else, its usual way to split them into two-class problems
+    coding: Coding = "indicators"  # how it takes words; a penalty turns "reference" to this
+    # Whether these attributes' units would decide its answer. `scaling.py` has the usual rules.
+    needs_scaling: Callable[[Sample, Settings], bool] = _never
     stable_basis: bool = False  # `fit` honours `Problem.units`
     # Whether `fit` runs code that never reaches a checkpoint, and so needs a process to itself.
     isolated: Callable[[Settings], bool] = _never

@@ -6,29 +6,23 @@ Everything here is learned from the training rows alone.
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
 from math import comb
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.i18n import N_
+from mlstudio.core.models.coding import Coding, coded_columns
+from mlstudio.core.models.scaling import mean_and_spread
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.numerals import superscript
 
 MAX_INPUTS = 2_000
 MAX_CELLS = 40_000_000
-
-
-def _one_hot(attribute: Attribute) -> bool:
-    return attribute.kind == "categorical" and len(attribute.levels or ()) > 2
-
-
-def _coded_names(attribute: Attribute) -> list[str]:
-    if attribute.kind != "categorical" or not attribute.levels:
-        return [attribute.name]
-    levels = attribute.levels if _one_hot(attribute) else attribute.levels[-1:]
-    return [f"{attribute.name}={level}" for level in levels]
+Standardized: TypeAlias = Literal["nothing", "numbers", "everything"]  # indicators too
+STANDARDISE = Remedy(N_("Standardise"), {"model.standardize": "true"})
 
 
 def typical_values(X: Floats, attributes: tuple[Attribute, ...]) -> Floats:
@@ -52,6 +46,15 @@ def _pascal(degree: int) -> Floats:
     return np.array([[comb(top, k) for top in n] for k in n], dtype=float)
 
 
+def all_powers(width: int, degree: int) -> list[tuple[int, ...]]:
+    """Each term as the columns that it multiplies: x₁²x₂ is (0, 0, 1)."""
+    return [
+        factors
+        for size in range(1, degree + 1)
+        for factors in combinations_with_replacement(range(width), size)
+    ]
+
+
 def plain_weights(units: Floats, w: Floats) -> Floats:
     """`units @ w`, with an exact 0 where the terms cancel and leave only their rounding."""
     plain = w @ units.T
@@ -65,20 +68,32 @@ class Features:
     functions as plain powers, which at high degrees are too alike to tell apart in floating point.
     """
 
-    def __init__(self, sample: Sample, degree: int, standardize: bool, stable: bool) -> None:
-        self.attributes, self.degree = sample.attributes, degree
-        self.coded_names = [name for a in self.attributes for name in _coded_names(a)]
+    def __init__(
+        self,
+        sample: Sample,
+        degree: int,
+        standardized: Standardized,
+        stable: bool,
+        coding: Coding = "indicators",
+    ) -> None:
+        self.attributes, self.degree, self.coding = sample.attributes, degree, coding
+        self.columns = coded_columns(sample, coding)
+        self.coded_names = [column.name for column in self.columns]
+        self._spread_out = any(column.level is not None for column in self.columns)
         self._training, self.notes = sample.X, list[Note]()
-        width = len(self.coded_names)
+        width = len(self.columns)
         self._check_size(len(sample), max(width, comb(width + degree, degree) - 1))
         # The sum is a quick way to learn that nothing is missing.
         self.missing = int(np.isnan(sample.X).sum()) if np.isnan(sample.X.sum()) else 0
-        self.powers = self._list_powers(width, degree)
+        self.powers = [factors for factors in all_powers(width, degree) if self._is_new(factors)]
         self.shift, self.scale = np.zeros(width), np.ones(width)
-        self.rescaled = standardize or (stable and degree > 1)
+        self.standardized = standardized
+        self.rescaled = standardized != "nothing" or (stable and degree > 1)
         self.units: Floats | None = None
-        if self.rescaled:
-            self._learn_scales(self.coded(sample.X), standardize, stable and degree > 1)
+        if standardized != "nothing":
+            self._standardize(self.coded(sample.X))
+        if stable and degree > 1:
+            self._stabilize()
 
     def __call__(self, X: Floats) -> Floats:
         Z = self.coded(X)
@@ -97,15 +112,15 @@ class Features:
     @property
     def linear(self) -> bool:
         """Whether each input is one attribute, at most shifted and scaled."""
-        return self.degree == 1 and len(self.coded_names) == len(self.attributes)
+        return self.degree == 1 and not self._spread_out
 
     @property
     def swamped(self) -> bool:
         """Whether an attribute lies so far from 0 that its top power adds only rounding."""
         if self.rescaled or self.degree < 2:
             return False
-        Z = self.coded(self._training)
-        spread, size = np.ptp(Z, axis=0), np.abs(Z).max(axis=0)
+        low, high = self.extent
+        spread, size = high - low, np.maximum(-low, high)
         return bool(((spread > 0) & (spread < size * 1e-15 ** (1 / self.degree))).any())
 
     @property
@@ -119,28 +134,44 @@ class Features:
             for factors in self.powers
         )
 
+    @property
+    def uncoded(self) -> dict[int, tuple[str, ...]]:
+        """The levels of each input that is an uncoded word. First powers come first."""
+        columns = enumerate(self.columns if self.degree else ())
+        return {j: column.attribute.levels or () for j, column in columns if column.uncoded}
+
     def coded(self, X: Floats) -> Floats:
         """Gaps filled and unordered words spread into indicator columns."""
+        if self.coding == "uncoded":
+            return X
         if self.missing if X is self._training else np.isnan(X.sum()):
             X = np.where(np.isnan(X), self._typical, X)
-        if len(self.coded_names) == len(self.attributes):
+        if not self._spread_out:
             return X
         columns = [
-            X[:, j] == np.arange(len(a.levels or ()))[:, None] if _one_hot(a) else X[:, j]
-            for j, a in enumerate(self.attributes)
+            X[:, column.source] if column.level is None else X[:, column.source] == column.level
+            for column in self.columns
         ]
-        return np.vstack(columns, dtype=float).T
+        return np.array(columns, dtype=float).T
 
-    def in_table_units(self, w: Floats, b: Any) -> tuple[Floats, Any]:
-        """The same function wᵀx + b, written in plain powers of the table's own numbers.
+    def in_table_units(self, w: Floats, b: Any, origin: Floats | None = None) -> tuple[Floats, Any]:
+        """The same function wᵀx + b, in plain powers of the table's own numbers less `origin`.
 
         For several functions at once, w has a row and b an entry for each.
         """
-        if not (self.rescaled and self.degree):
+        if not self.degree or (origin is None and not self.rescaled):
             return w, b
+        shift = self.shift if origin is None else self.shift - origin
         if self.degree == 1:
-            return w / self.scale, b - w @ (self.shift / self.scale)
-        return plain_weights(self._to_table[1:], w), b + w @ self._to_table[0]
+            return w / self.scale, b - w @ (shift / self.scale)
+        expansion = self._to_table if origin is None else self._expansion(shift, self.scale)
+        return plain_weights(expansion[1:], w), b + w @ expansion[0]
+
+    @cached_property
+    def extent(self) -> tuple[Floats, Floats]:
+        """Each coded column's least and greatest value in the training rows."""
+        Z = self.coded(self._training)
+        return np.fmin.reduce(Z), np.fmax.reduce(Z)
 
     @cached_property
     def _typical(self) -> Floats:
@@ -150,27 +181,37 @@ class Features:
     def _to_table(self) -> Floats:
         return self._expansion(self.shift, self.scale)
 
-    def _learn_scales(self, Z: Floats, standardize: bool, stable: bool) -> None:
-        low, high = Z.min(axis=0), Z.max(axis=0)
-        constant = low == high
-        if standardize:
-            self.shift = np.where(constant, low, Z.mean(axis=0))
-            # In units of the range, so that the squares neither overflow nor vanish.
-            span = np.where(constant, 1, high - low)
-            self.scale = np.where(constant, 1, span * ((Z - self.shift) / span).std(axis=0))
-            if constant.any():
-                names = ", ".join(np.array(self.coded_names)[constant][:5])
-                self.notes.append(
-                    Note(
-                        "constant-attribute",
-                        "“{names}” never varies, so it cannot be standardised and tells nothing.",
-                        names=names,
-                    )
+    def _is_new(self, factors: tuple[int, ...]) -> bool:
+        """Whether a product of coded columns says something that the lower terms do not."""
+        if len(factors) == 1 or self.coding == "indicators":
+            return True
+        columns = [self.columns[j] for j in factors]
+        # An indicator is its own square, and two of one attribute are never 1 together.
+        worded = [column.source for column in columns if column.word is not None]
+        return len(set(worded)) == len(worded) and not any(column.uncoded for column in columns)
+
+    def _standardize(self, Z: Floats) -> None:
+        low, high = self.extent
+        chosen = np.array([not column.uncoded for column in self.columns])
+        if self.standardized == "numbers":  # or a rare word would count as very far from the rest
+            chosen &= np.array([column.word is None for column in self.columns])
+        varying, constant = chosen & (low < high), chosen & (low == high)
+        self.shift[varying], self.scale[varying] = mean_and_spread(Z[:, varying])
+        self.shift[constant] = low[constant]
+        if constant.any():
+            self.notes.append(
+                Note(
+                    "constant-attribute",
+                    "“{names}” never varies, so it cannot be standardised and tells nothing.",
+                    names=", ".join(np.array(self.coded_names)[constant][:5]),
                 )
-        if stable:
-            middle, half = (low + high) / 2, np.where(constant, 1, (high - low) / 2)
-            self.units = self._expansion((middle - self.shift) / self.scale, half / self.scale)[1:]
-            self.shift, self.scale = middle, half
+            )
+
+    def _stabilize(self) -> None:
+        low, high = self.extent
+        middle, half = (low + high) / 2, np.where(low == high, 1, (high - low) / 2)
+        self.units = self._expansion((middle - self.shift) / self.scale, half / self.scale)[1:]
+        self.shift, self.scale = middle, half
 
     def _expansion(self, shift: Floats, scale: Floats) -> Floats:
         """Column t is term t of (x − shift) / scale, multiplied out into 1 and terms of x."""
@@ -186,15 +227,6 @@ class Features:
         return expansion
 
     @staticmethod
-    def _list_powers(width: int, degree: int) -> list[tuple[int, ...]]:
-        """Each term as the attributes that it multiplies: x₁²x₂ is (0, 0, 1)."""
-        return [
-            factors
-            for size in range(1, degree + 1)
-            for factors in combinations_with_replacement(range(width), size)
-        ]
-
-    @staticmethod
     def _check_size(rows: int, inputs: int) -> None:
         limit = min(MAX_INPUTS, MAX_CELLS // max(rows, 1))
         if inputs > limit:
@@ -205,7 +237,7 @@ class Features:
                     "rows is {limit:,}. Lower the degree or use fewer attributes.",
                     count=inputs,
                     limit=limit,
-                )
+                ).with_remedy(Remedy(N_("Use degree 1"), {"model.degree": 1}))
             )
 
 
@@ -214,5 +246,5 @@ def powers_too_large() -> Refusal:
         Note(
             "overflow",
             "These powers are too large to compute with. Lower the degree, or standardise.",
-        )
+        ).with_remedy(STANDARDISE)
     )

@@ -16,7 +16,7 @@ from mlstudio.core.models.least_squares import SumOfSquares
 from mlstudio.core.models.solvers import families
 from mlstudio.core.models.solvers.likelihood import Estimate, estimate, moderate
 from mlstudio.core.models.solvers.objective import Objective
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.parameters import Choice, Settings
 
 # Each family's deviance with each link that suits it. The usual link comes first.
@@ -25,6 +25,9 @@ DEVIANCES = {
     "poisson": {"log": families.poisson, "identity": families.poisson_identity_link},
     "binomial": {"logit": families.binomial},
 }
+_GAUSSIAN = Remedy(
+    N_("Use the Gaussian family"), {"model.family": "gaussian", "model.link": "auto"}
+)
 
 
 def fit(problem: Problem, settings: Settings) -> Fit:
@@ -61,20 +64,20 @@ def _check(problem: Problem, family: str, link: str) -> None:
                 link=link,
                 family=family,
                 known=", ".join(DEVIANCES[family]),
-            )
+            ).with_remedy(Remedy(N_("Use the family’s usual link"), {"model.link": "auto"}))
         )
     if family == "poisson":
         sentence = N_(
             "A Poisson count cannot be negative, but row {row} has {value} (such rows: {count}). "
             "Move those points, or choose the Gaussian family."
         )
-        require(problem, y >= 0, sentence)
+        require(problem, y >= 0, sentence, _GAUSSIAN)
     if family == "binomial":
         sentence = N_(
             "A binomial y lies from 0 to 1, but row {row} has {value} (such rows: {count}). "
             "Move those points, or choose another family."
         )
-        require(problem, (y >= 0) & (y <= 1), sentence)
+        require(problem, (y >= 0) & (y <= 1), sentence, _GAUSSIAN)
     if (family, link) != ("gaussian", "identity") and y.max() <= 0:
         raise Refusal(
             Note(
@@ -108,6 +111,7 @@ MODEL = Model(
                 "log": N_("Log"), "logit": N_("Logit")},
                help=N_("The function g that turns the mean of y into a straight line.")),
     ),
+    coding="reference",
     stable_basis=True,
 )
 # fmt: on

@@ -17,9 +17,10 @@ from mlstudio.core.models.explain.svm import SvmFit
 from mlstudio.core.models.solvers import linear_svm
 from mlstudio.core.models.solvers.kernels import Kernel
 from mlstudio.core.models.solvers.solution import Solution
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.parameters import Settings
 
+SOFT_MARGIN = Remedy(N_("Use the soft-margin SVM"), {"model": "svm"})
 NARROWEST = 1e-12  # a gap that is a smaller share of the data's spread counts as none
 
 
@@ -42,7 +43,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
         "not-separable",
         "The classes are not separable: their hulls overlap, so no hard margin exists. "
         "Move the points in the overlap, or try the soft-margin SVM.",
-    )
+    ).with_remedy(SOFT_MARGIN)
     raise Refusal(note, partial(hulls, problem.ids, problem.y, problem.colors))
 
 
@@ -52,4 +53,5 @@ MODEL = Model(
     N_("The widest empty band between two classes."),
     ("classification",),
     fit,
+    scheme="ovo",
 )

@@ -19,10 +19,11 @@ from mlstudio.core.blocks import Block, Group
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.i18n import N_
 from mlstudio.core.marks import Mark
+from mlstudio.core.models import scaling
 from mlstudio.core.models.base import Fit, Model, Problem, Step
 from mlstudio.core.models.chance import SEED, seed_of
 from mlstudio.core.models.explain import kmeans as explain
-from mlstudio.core.notes import Note
+from mlstudio.core.notes import Note, Remedy
 from mlstudio.core.parameters import Integer, Numbers, Settings
 
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ def usable_count(X: Floats, k: int) -> tuple[int, tuple[Note, ...]]:
         unseen &= (X[unseen.argmax()][:, None] != X.T).any(axis=0)
         count += 1
     text = N_("There cannot be {k} clusters, as the number of distinct points is only {count}.")
-    return count, (Note("few-distinct-points", text, k=k, count=count),) * (count < k)
+    return count, (Note("few-distinct-points", text, k=k, count=count),) if count < k else ()
 
 
 class Clusters(Fit):
@@ -174,7 +175,8 @@ def fit(problem: Problem, settings: Settings) -> Fit:
     result = Clusters(problem, start, last, dragged)
     if not result.sizes.all():
         text = N_("Centre {number} is nearest to no point. Drag its start closer to the points.")
-        notes += (Note("empty-cluster", text, number=int(result.sizes.argmin()) + 1),)
+        note = Note("empty-cluster", text, number=int(result.sizes.argmin()) + 1)
+        notes += (note.with_remedy(Remedy(N_("Start from random centres"), {"model.centres": ()})),)
     if not last.settled:
         text = N_("Points were still changing cluster after {count} rounds. Try another seed.")
         notes += (Note("not-converged", text, count=MAX_ROUNDS),)
@@ -199,4 +201,5 @@ MODEL = Model(
             help=N_("The inputs of each starting centre in turn. Any others are drawn at random."),
         ),
     ),
+    needs_scaling=lambda sample, settings: scaling.spreads_differ(sample),
 )

@@ -9,6 +9,7 @@ from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Block, Formula, Heading, SourceLink, Text
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Mark, Path, Rings, Segments
+from mlstudio.core.models import scaling
 from mlstudio.core.models.adapter import Adapted, Recipe, always, from_shares, kind
 from mlstudio.core.models.base import Model, Problem
 from mlstudio.core.models.explain.places import CIRCLE, place_of, places_of
@@ -95,7 +96,10 @@ class Neighbours(Adapted):
             yield Formula(rf"f(x) = \frac{{1}}{{{self.k}}} \sum_{{i \in N(x)}} y_i")
         else:
             yield Formula(rf"p(c \mid x) = \frac{{1}}{{{self.k}}} \sum_{{i \in N(x)}} [y_i = c]")
-        yield Text(_("Distance depends on units, so standardise attributes of unlike sizes."))
+        if trained.features.rescaled:
+            yield Text(_("Distance depends on units, so it is measured after standardising."))
+        else:
+            yield Text(_("Distance depends on units, so standardise attributes of unlike sizes."))
         yield SourceLink(_("Read the code"), __name__, "Neighbours")
 
 
@@ -117,5 +121,6 @@ MODEL = Model(
         ),
     ),
     multiclass=True,
+    needs_scaling=lambda sample, settings: scaling.spreads_differ(sample),
     isolated=always,
 )

@@ -4,7 +4,8 @@
 
 S_w (d, d) is the scatter of the points about their own class means, summed, and S_b the scatter
 of those means. The best directions solve S_b w = λ S_w w; for two classes, w = S_w⁻¹(μ₁ − μ₀).
-A point is given the class whose projected mean is nearest.
+A point is given the class whose projected mean is nearest, once the commoner classes have been
+favoured by their priors. With equal priors, that is the book's rule.
 """
 
 from collections.abc import Iterable
@@ -19,8 +20,8 @@ from mlstudio.core.marks import Mark
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain import lda as explain
 from mlstudio.core.models.explain import lda_maths
-from mlstudio.core.notes import Note
-from mlstudio.core.parameters import Settings
+from mlstudio.core.notes import Note, Remedy
+from mlstudio.core.parameters import Choice, Settings
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
@@ -97,7 +98,6 @@ class Discriminants:
 
 class LdaFit(Fit):
     challenge = N_("Turn the line so that the classes, projected onto it, lie far apart.")
-    equal_priors = True
     class_lines: tuple[Floats, Floats]
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
@@ -106,16 +106,24 @@ class LdaFit(Fit):
         self.centres = found.offsets @ found.directions  # the projected means
         self.objective = found.criterion()
         self.notes = _notes(found)
+        m, equal = found.counts.sum(), settings["priors"] == "equal"
+        sizes = np.ones(len(found.counts)) if equal else found.counts
+        self.priors, logs = sizes / sizes.sum(), np.log(sizes / sizes.max())
         if len(found.means) == 2:
             gap = (found.offsets[1] - found.offsets[0]) * len(found.eigenvalues)
             w = found.whitening @ (gap @ found.whitening)
-            self.linear, self.straight = (w, float(-w @ found.means.mean(axis=0))), True
-            # Times the degrees of freedom, the score is the log-odds of two Gaussian classes.
+            # Times m, the score is the log-odds of two Gaussians with the covariance S_w / m.
+            self.prior_terms = (logs[1] - logs[0]) / m
+            b = -w @ found.means.mean(axis=0) + self.prior_terms
+            self.linear, self.straight = (w, float(b)), True
             self.score_scale = max(3 / found.freedom, float(w @ gap) / 8)
         else:
             # This is −½‖z − centre‖² for z = project(x), less the ½‖z‖² that every class shares.
             W = self.centres @ found.directions.T
-            self.class_lines = W, -W @ found.centre - (self.centres**2).sum(axis=1) / 2
+            b = -W @ found.centre - (self.centres**2).sum(axis=1) / 2
+            # Priors are weighed against the most likely covariance, S_w / m, as in scikit-learn.
+            precision = 1 if equal else m / found.freedom
+            self.prior_terms, self.class_lines = logs, (precision * W, precision * b + logs)
             self.log_odds, self.score_scale = True, 3.0
 
     def scores(self, X: Floats) -> Floats:
@@ -127,6 +135,7 @@ class LdaFit(Fit):
     def report(self) -> dict[str, Any]:
         found, units = self.found, self.problem.units
         return {
+            "priors": self.priors,
             "means": found.means,
             "directions": (found.directions if units is None else units @ found.directions).T,
             "eigenvalues": found.eigenvalues,
@@ -159,7 +168,8 @@ def _notes(found: Discriminants) -> tuple[Note, ...]:
             "The classes have the same mean, so no projection can tell them apart. "
             "Move some points, or raise the polynomial degree."
         )
-        return (Note("same-means", text),)
+        bend = Remedy(N_("Use degree 2"), {"model.degree": 2})
+        return (Note("same-means", text).with_remedy(bend),)
     if found.unbounded:
         text = N_(
             "In some direction no class has any spread, so the scatter matrix has no inverse. "
@@ -181,6 +191,16 @@ MODEL = Model(
     N_("Projects the points so that each class is tight and the classes lie far apart."),
     ("classification",),
     LdaFit,
+    (
+        Choice(
+            "priors",
+            N_("Class priors"),
+            "data",
+            {"data": N_("As in the data"), "equal": N_("Equal")},
+            help=N_("A commoner class gets more room. Equal priors give the textbook’s rule."),
+        ),
+    ),
     multiclass=True,
+    coding="reference",
     stable_basis=True,
 )

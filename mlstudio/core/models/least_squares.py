@@ -14,7 +14,7 @@ from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.least_squares import LeastSquaresFit
-from mlstudio.core.models.features import plain_weights, powers_too_large
+from mlstudio.core.models.features import STANDARDISE, plain_weights, powers_too_large
 from mlstudio.core.models.solvers import gradient_descent
 from mlstudio.core.models.solvers.lasso import lasso
 from mlstudio.core.models.solvers.lasso_on_powers import lasso_on_powers
@@ -35,7 +35,8 @@ class SumOfSquares:
     def of(cls, problem: Problem) -> "SumOfSquares":
         reduced = Reduced.of(problem.X, problem.y)
         if not np.isfinite(reduced.z @ reduced.z + reduced.R.sum()):
-            raise Refusal(Note("overflow", "These numbers are too large to square. Rescale them."))
+            note = Note("overflow", "These numbers are too large to square. Rescale them.")
+            raise Refusal(note.with_remedy(STANDARDISE))
         return cls(reduced, reduced.spectrum(), problem.units)
 
     def solve(self, l2: float, l1: float, near: Floats | None = None) -> tuple[Floats, bool]:
@@ -97,8 +98,10 @@ MODEL = Model(
         Choice("solver", N_("Solver"), "exact",
                {"exact": N_("Exact solution"), "gd": N_("Gradient descent")},
                help=N_("Solve for the minimum at once, or walk down to it.")),
-        *gradient_descent.parameters(rate=0.1),
+        *gradient_descent.PARAMETERS,
     ),
+    coding="reference",
+    needs_scaling=gradient_descent.needs_scaling,
     stable_basis=True,
 )
 # fmt: on

@@ -14,6 +14,7 @@ from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.linear import rank_notes
 from mlstudio.core.models.explain.links import LogLinearFit, require
 from mlstudio.core.models.least_squares import SumOfSquares
+from mlstudio.core.notes import Remedy
 from mlstudio.core.parameters import Settings
 
 
@@ -25,6 +26,7 @@ def fit(problem: Problem, settings: Settings) -> Fit:
             "Only a y above 0 has a logarithm, but row {row} has {value} (such rows: {count}). "
             "Move those points, or try the generalised linear model with a log link."
         ),
+        Remedy(N_("Use a log link"), {"model": "glm:link=log"}),
     )
     squares = SumOfSquares.of(replace(problem, y=np.log(problem.y)))
     w, rescaled = squares.solve(l2=0, l1=0)
@@ -38,5 +40,6 @@ MODEL = Model(
     N_("A straight line through ln y, which is an exponential curve through y."),
     ("regression",),
     fit,
+    coding="reference",
     stable_basis=True,
 )

@@ -15,6 +15,7 @@ from mlstudio.core.models.explain.logistic import LogisticFit
 from mlstudio.core.models.solvers import families, gradient_descent
 from mlstudio.core.models.solvers.likelihood import estimate, moderate
 from mlstudio.core.models.solvers.objective import Objective
+from mlstudio.core.models.wrappers.multiclass import ONE_VS_REST
 from mlstudio.core.notes import Note, Refusal
 from mlstudio.core.parameters import Choice, Number, Settings
 
@@ -51,7 +52,7 @@ def negative_log_likelihood(problem: Problem, l2: float) -> Objective:
                 "inputs, or one-vs-rest.",
                 count=count,
                 limit=MAX_WEIGHTS,
-            )
+            ).with_remedy(ONE_VS_REST)
         )
     return Objective(families.softmax, problem.X, problem.y, problem.weights, penalty)
 
@@ -69,8 +70,10 @@ MODEL = Model(
         Choice("solver", N_("Solver"), "newton",
                {"newton": N_("Newton’s method"), "gd": N_("Gradient descent")},
                help=N_("Newton’s method uses the curvature too, and so needs far fewer steps.")),
-        *gradient_descent.parameters(rate=1.0),
+        *gradient_descent.PARAMETERS,
     ),
     multiclass=True,
+    coding="reference",
+    needs_scaling=gradient_descent.needs_scaling,
 )
 # fmt: on

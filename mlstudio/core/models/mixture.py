@@ -93,7 +93,7 @@ class Mixture(Adapted):
             return
         seen = places.places_of(self.problem, plane)
         for j, shares in enumerate(self.shares.T):
-            yield from places.cloud_marks(seen, shares, j)
+            yield from places.cloud_marks(seen, shares, j, plane)
 
     def summary(self) -> Iterator[Block]:
         yield Formula((LIKELIHOOD, f"= {tex(self.objective, 4)}"))

@@ -73,7 +73,7 @@ _PARAMETERS = (
     Integer("layers", N_("Hidden layers"), 1, 1, 4, help=N_("Each builds on the one before.")),
     Choice("activation", N_("Activation"), "tanh", {"tanh": "tanh", "relu": "ReLU"}, verbatim=True,
            help=N_("tanh gives smooth curves, and ReLU straight pieces.")),
-    Number("l2", N_("Weight decay λ"), 0.05, 0, 100, log=True, floor=1e-4,
+    Number("l2", N_("Weight decay λ"), 0.3, 0, 100, log=True, floor=1e-4,
            help=N_("Keeps the weights small, and so the answer smooth.")),
     SEED,
 )

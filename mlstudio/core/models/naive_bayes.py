@@ -1,89 +1,183 @@
-"""Gaussian naive Bayes (Zhou, *Machine Learning*, §7.3): within a class, inputs are independent."""
+"""Naive Bayes (Zhou, *Machine Learning*, §7.3): within a class, the attributes are independent.
 
-from collections.abc import Iterator
+    p(c | x) ∝ p(c) Πⱼ p(xⱼ | c)
+
+A number's factor is a bell curve, and a word's is counted. A missing value has no factor.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Block, Cell, Formula, Grid, Heading, SourceLink, Text
-from mlstudio.core.i18n import N_, _
+from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.blocks import Block
+from mlstudio.core.i18n import N_
 from mlstudio.core.marks import Mark
-from mlstudio.core.models.adapter import Adapted, Recipe, always, from_logs
-from mlstudio.core.models.base import Model, Problem
-from mlstudio.core.models.explain.places import drawable, gaussian_marks
-from mlstudio.core.notes import Note
-from mlstudio.core.numerals import number, percent
-from mlstudio.core.parameters import Settings
+from mlstudio.core.models.adapter import from_logs
+from mlstudio.core.models.base import Fit, Model, Problem
+from mlstudio.core.models.explain import naive_bayes as explain
+from mlstudio.core.models.scaling import mean_and_spread
+from mlstudio.core.notes import Note, Remedy
+from mlstudio.core.parameters import Number, Settings
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
     from mlstudio.core.models.pipeline import Trained
 
+LEAST_VARIANCE = 1e-9  # added to each class's, as a share of the attribute's own
+LEAST_PROBABILITY = 1e-300  # stands for 0, which has no logarithm
+FARTHEST = 1e100  # standard deviations, so that the square is still a number
 
-def recipe(problem: Problem, settings: Settings) -> Recipe:
-    return Recipe("sklearn.naive_bayes", "GaussianNB", {}, scale_inputs=True)
+
+@dataclass(frozen=True, eq=False)
+class Bells:
+    """p(x | c) = N(x; μ_c, σ_c²), for a number."""
+
+    means: Floats  # (K,)
+    spreads: Floats  # (K,)
+    flat: Ints  # the classes in which x never varies
+
+    @classmethod
+    def of(cls, x: Floats, y: Ints, weights: Floats, classes: int) -> "Bells":
+        (centre,), (unit,) = mean_and_spread(x[:, None])
+        z = (x - centre) / unit  # so that no square overflows or vanishes
+        counts = np.bincount(y, weights, classes)
+        seen = counts > 0  # a class with no value here gets the bell of all classes together
+        means = np.bincount(y, weights * z, classes) / np.where(seen, counts, 1)
+        squares = np.bincount(y, weights * (z - means[y]) ** 2, classes)
+        variances = np.where(seen, squares / np.where(seen, counts, 1), 1)
+        flat = np.flatnonzero(variances < LEAST_VARIANCE)
+        return cls(centre + unit * means, unit * np.sqrt(variances + LEAST_VARIANCE), flat)
+
+    def logs(self, x: Floats) -> Floats:
+        """ln p(x | c), with a row for each class."""
+        z = ((x - self.means[:, None]) / self.spreads[:, None]).clip(-FARTHEST, FARTHEST)
+        return -(z**2) / 2 - np.log(np.sqrt(2 * np.pi) * self.spreads)[:, None]
 
 
-class NaiveBayes(Adapted):
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """p(v | c) = (count of v in c + λ) / (count of c + λN), for a word with N values.
+
+    λ = 1 is Laplace's correction, without which one unseen word would veto a class.
+    """
+
+    counts: Floats  # (K, N)
+    shares: Floats  # (K, N)
+
+    @classmethod
+    def of(
+        cls, x: Floats, y: Ints, weights: Floats, shape: tuple[int, int], smoothing: float
+    ) -> "Counts":
+        counts = np.zeros(shape)
+        np.add.at(counts, (y, x.astype(int)), weights)
+        smoothed = counts + smoothing
+        smoothed[~smoothed.any(axis=1)] = 1  # a class with no value here favours no word
+        return cls(counts, smoothed / smoothed.sum(axis=1, keepdims=True))
+
+    def logs(self, x: Floats) -> Floats:
+        return np.log(np.maximum(self.shares, LEAST_PROBABILITY))[:, x.astype(int)]
+
+
+class NaiveBayes(Fit):
+    log_odds = True
+    score_scale = 3.0
+
     def __init__(self, problem: Problem, settings: Settings) -> None:
-        super().__init__(problem, recipe(problem, settings))
-        bayes, width = self.estimator, len(problem.names)
-        self.means = (bayes.theta_ * self.scale + self.shift)[:, :width]
-        self.variances = (bayes.var_ * self.scale**2)[:, :width]
-        self.varies = np.ptp(self.inputs(problem.X), axis=0) > 0
-        if (flat := np.argwhere((bayes.var_ < 2 * bayes.epsilon_) & self.varies)).size:
+        self.problem, self.smoothing = problem, settings["smoothing"]
+        classes = len(problem.labels)
+        weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
+        self.priors = np.bincount(problem.y, weights) / weights.sum()
+        self.bells: dict[int, Bells] = {}  # by input
+        self.counts: dict[int, Counts] = {}
+        for j, column in enumerate(problem.X.T):
+            known = ~np.isnan(column)
+            rows = column[known], problem.y[known], weights[known]
+            if levels := problem.uncoded.get(j):
+                self.counts[j] = Counts.of(*rows, (classes, len(levels)), self.smoothing)
+            elif np.fmin.reduce(column) < np.fmax.reduce(column):  # a constant says nothing
+                self.bells[j] = Bells.of(*rows, classes)
+        self.notes = tuple(self._notes())
+
+    def log_factors(self, X: Floats) -> Iterable[tuple[int, Floats]]:
+        """Each input j, with its ln p(xⱼ | c) as (K, m)."""
+        factors: dict[int, Bells | Counts] = {**self.bells, **self.counts}
+        for j in sorted(factors):
+            missing = np.isnan(X[:, j])
+            logs = factors[j].logs(np.where(missing, 0, X[:, j]))
+            logs[:, missing] = 0
+            yield j, logs
+
+    def scores(self, X: Floats) -> Floats:
+        total = np.repeat(np.log(self.priors)[:, None], len(X), axis=1)
+        for _j, logs in self.log_factors(X):
+            total += logs
+        return from_logs(total.T)
+
+    def moments(self) -> tuple[Floats, Floats]:
+        """Each class's means and variances (K, d). An input with no bell has no spread."""
+        variances = np.zeros((len(self.priors), len(self.problem.names)))
+        means = variances + np.nan_to_num(np.fmin.reduce(self.problem.X))
+        for j, bells in self.bells.items():
+            means[:, j], variances[:, j] = bells.means, bells.spreads**2
+        return means, variances
+
+    def report(self) -> dict[str, Any]:
+        words = list(self.counts)
+        means, variances = (np.delete(values, words, axis=1) for values in self.moments())
+        shares = {self.problem.names[j]: table.shares for j, table in self.counts.items()}
+        return {"priors": self.priors, "means": means, "variances": variances, "shares": shares}
+
+    def marks(self, plane: "Plane") -> Iterable[Mark]:
+        return explain.marks(self, plane)
+
+    def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
+        return explain.product(self, x), ()
+
+    def maths(self, trained: "Trained") -> Iterable[Block]:
+        return explain.maths(self)
+
+    def _notes(self) -> Iterable[Note]:
+        names, labels = self.problem.names, self.problem.labels
+        if flat := [(j, bells.flat[0]) for j, bells in self.bells.items() if len(bells.flat)]:
             text = N_(
                 "“{input}” never varies within class {name}, so any other value all but rules "
                 "that class out. More points would mend it."
             )
-            k, j = flat[0]
-            self.notes = (Note("no-spread", text, input=problem.names[j], name=problem.labels[k]),)
-
-    def answers(self, Z: Floats) -> Floats:
-        if not self.varies.any():
-            return from_logs(np.tile(np.log(self.estimator.class_prior_), (len(Z), 1)))
-        # An input that never varied says nothing, and its huge penalty would drown the others.
-        return from_logs(
-            self.estimator.predict_joint_log_proba(Z.clip(-1e100, 1e100) * self.varies)
-        )
-
-    def report(self) -> dict[str, Any]:
-        priors = self.estimator.class_prior_
-        return {"priors": priors, "means": self.means, "variances": self.variances}
-
-    def marks(self, plane: "Plane") -> Iterator[Mark]:
-        if drawable(plane):
-            for mean, variances, color in zip(
-                self.means, self.variances, self.problem.colors, strict=True
-            ):
-                yield from gaussian_marks(mean, np.diag(variances), color, plane)
-
-    def maths(self, trained: "Trained") -> Iterator[Block]:
-        problem = self.problem
-        yield Heading(_("The rule"))
-        yield Text(_("Bayes' theorem, with the inputs taken to be independent within each class:"))
-        yield Formula(r"p(c \mid x) \propto p(c) \prod_j p(x_j \mid c)")
-        yield Text(_("Each input has a bell curve for each class, so no ellipse can tilt."))
-        yield Formula(r"p(x_j \mid c) = \mathcal{N}(x_j; \mu_{cj}, \sigma_{cj}^2)")
-        yield Heading(_("With your numbers"))
-        rows: list[list[Cell | str]] = [["μ ± σ", "p(c)", *problem.names[:2]]]
-        for k, prior in enumerate(self.estimator.class_prior_):
-            bells = zip(self.means[k, :2], np.sqrt(self.variances[k, :2]), strict=True)
-            name = Cell(problem.labels[k], color=problem.colors[k])
-            rows.append(
-                [name, percent(prior), *(f"{number(m)} ± {number(s, 2)}" for m, s in bells)]
+            j, k = flat[0]
+            yield Note("no-spread", text, input=names[j], name=labels[k])
+        if vetoes := [j for j, table in self.counts.items() if not table.shares.all()]:
+            text = N_(
+                "No training point of class {name} has “{word}” for “{input}”, so that one word "
+                "rules the class out."
             )
-        yield Grid(rows)
-        yield SourceLink(_("Read the code"), __name__, "NaiveBayes")
+            j = vetoes[0]
+            k, level = np.argwhere(self.counts[j].shares == 0)[0]
+            word = self.problem.uncoded[j][level]
+            note = Note("zero-count", text, name=labels[k], word=word, input=names[j])
+            yield note.with_remedy(Remedy(N_("Use Laplace smoothing"), {"model.smoothing": 1}))
 
+
+SMOOTHING = Number(
+    "smoothing",
+    N_("Laplace smoothing λ"),
+    1.0,
+    0,
+    100,
+    log=True,
+    floor=0.01,
+    help=N_("Added to the count of every word in every class, so that no count is 0."),
+)
 
 MODEL = Model(
     "naive-bayes",
     N_("Naive Bayes"),
-    N_("Fits a bell curve to each attribute of each class, and multiplies them."),
+    N_("Multiplies one probability for each attribute, from a bell curve or from counts of words."),
     ("classification",),
     NaiveBayes,
+    (SMOOTHING,),
     multiclass=True,
-    isolated=always,
+    coding="uncoded",
 )

@@ -14,6 +14,7 @@ import numpy as np
 from mlstudio.core.arrays import Floats
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.i18n import N_
+from mlstudio.core.models import scaling
 from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain.perceptron import PerceptronFit, State
 from mlstudio.core.models.hard_svm import widest_margin
@@ -67,4 +68,5 @@ MODEL = Model(
     N_("Nudges a line at each mistake, and stops at the first line that makes none."),
     ("classification",),
     fit,
+    needs_scaling=lambda sample, settings: scaling.sizes_differ(sample),
 )

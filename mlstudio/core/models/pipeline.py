@@ -10,13 +10,18 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.data.sample import Sample
+from mlstudio.core.i18n import N_
 from mlstudio.core.models import wrappers
 from mlstudio.core.models.base import Fit, Problem
-from mlstudio.core.models.features import Features, powers_too_large
+from mlstudio.core.models.coding import Coding
+from mlstudio.core.models.features import Features, Standardized, powers_too_large
 from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 
 _CELLS_AT_ONCE = 4_000_000
+_LARGEST_INPUT = 1e150  # whose square is still a number
+KEEP_GAPS = Remedy(N_("Train on those rows too"), {"model.gaps": "keep"})
+DROP_GAPS = Remedy(N_("Leave those rows out"), {"model.gaps": "drop"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +29,11 @@ class Trained:
     """A fit that takes attributes in the table's units and answers in the table's classes."""
 
     spec: Spec
-    sample: Sample
+    sample: Sample  # the rows that it learned from
     features: Features
     problem: Problem
     fit: Fit
+    incomplete: int = 0  # further rows, which were left out for their gaps
 
     @property
     def classes(self) -> Ints:
@@ -66,11 +72,39 @@ class Trained:
 
 def train(sample: Sample, spec: Spec, seed: int = 0) -> Trained:
     """Fit `spec` to `sample`, or raise a `Refusal` that says why no fit exists."""
+    rows = usable_rows(sample, spec)
     # Overflow is judged by its outcome, below and in each model, and not by a warning.
     with np.errstate(all="ignore"):
-        features, problem = pose(sample, spec, seed)
+        features, problem = pose(rows, spec, seed)
         fit = wrappers.fit(spec.model, problem, spec.settings)
-    return Trained(spec, sample, features, problem, fit)
+    return Trained(spec, rows, features, problem, fit, len(sample) - len(rows))
+
+
+def usable_rows(sample: Sample, spec: Spec) -> Sample:
+    if spec.settings["gaps"] == "keep" or not np.isnan(sample.X.sum()):
+        return sample
+    complete = np.flatnonzero(~np.isnan(sample.X).any(axis=1))
+    if not len(complete):
+        note = Note(
+            "no-complete-row", "Every row has a missing value, so none is left to train on."
+        )
+        raise Refusal(note.with_remedy(KEEP_GAPS))
+    return sample.take(complete)
+
+
+def what_to_standardize(sample: Sample, spec: Spec) -> Standardized:
+    if spec.settings["standardize"] == "auto":
+        return "numbers" if spec.model.needs_scaling(sample, spec.settings) else "nothing"
+    return "everything" if spec.settings["standardize"] == "true" else "nothing"
+
+
+def coding_of(spec: Spec) -> Coding:
+    settings, usual = spec.settings, spec.model.coding
+    # A penalty makes the weights unique by itself, and would treat a reference value unequally.
+    penalised = settings.get("l1") or settings.get("l2")
+    if settings.get("words") == "indicators" or (usual == "reference" and penalised):
+        return "indicators"
+    return usual
 
 
 def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
@@ -93,15 +127,28 @@ def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
         places = np.zeros(len(sample.labels), dtype=int)
         places[classes] = np.arange(len(classes))
         y = places[y]
-    settings = spec.settings
     features = Features(
-        sample, settings["degree"], settings["standardize"], spec.model.stable_basis
+        sample,
+        spec.settings["degree"],
+        what_to_standardize(sample, spec),
+        spec.model.stable_basis,
+        coding_of(spec),
     )
     X = features(sample.X)
-    if not features.linear and (features.swamped or not np.abs(X).max(initial=0) < 1e150):
+    if not features.linear and (features.swamped or (np.abs(X) >= _LARGEST_INPUT).any()):
         raise powers_too_large()
     labels, colors = tuple(sample.labels[k] for k in classes), tuple(classes.tolist())
     problem = Problem(
-        sample.task, X, y, sample.ids, features.names, labels, colors, None, features.units, seed
+        sample.task,
+        X,
+        y,
+        sample.ids,
+        features.names,
+        labels,
+        colors,
+        None,
+        features.units,
+        seed,
+        features.uncoded,
     )
     return features, problem

@@ -9,16 +9,37 @@ from mlstudio.core.i18n import N_, _
 from mlstudio.core.models import STUDENT, model_named, wrappers
 from mlstudio.core.models.base import Model
 from mlstudio.core.notes import StudioError
-from mlstudio.core.parameters import Integer, Parameter, Settings, Switch, resolve
+from mlstudio.core.parameters import Choice, Integer, Parameter, Settings, SwitchOrAuto, resolve
 
 DEGREE = Integer(
     "degree", N_("Polynomial degree"), 1, 0, 20, help=N_("Higher powers let the model bend more.")
 )
-STANDARDIZE = Switch(
+STANDARDIZE = SwitchOrAuto(
     "standardize",
     N_("Standardise attributes"),
-    False,
-    help=N_("Gives each attribute mean 0 and spread 1 on the training rows."),
+    "auto",
+    {"auto": N_("Automatic"), "true": N_("Always"), "false": N_("Never")},
+    help=N_(
+        "Gives each attribute mean 0 and standard deviation 1 on the training rows. Automatic "
+        "does so for numbers whose units would otherwise decide the answer."
+    ),
+)
+GAPS = Choice(
+    "gaps",
+    N_("Rows with missing values"),
+    "keep",
+    {"keep": N_("Train on them too"), "drop": N_("Leave them out of training")},
+    help=N_("Test rows with missing values are predicted either way."),
+)
+WORDS = Choice(
+    "words",
+    N_("Categorical attributes"),
+    "auto",
+    {"auto": N_("The model's usual way"), "indicators": N_("One column for each value")},
+    help=N_(
+        "A linear model with no penalty usually leaves out one value as the reference, and naive "
+        "Bayes counts the values."
+    ),
 )
 
 
@@ -26,7 +47,8 @@ STANDARDIZE = Switch(
 def parameters_of(model: Model) -> tuple[Parameter, ...]:
     """The model's own parameters, then those of whatever can wrap it."""
     own = {parameter.key for parameter in model.parameters}
-    shared = (DEGREE, STANDARDIZE, *wrappers.parameters(model))
+    words = () if model.coding == "indicators" else (WORDS,)
+    shared = (DEGREE, STANDARDIZE, GAPS, *words, *wrappers.parameters(model))
     return (*model.parameters, *(parameter for parameter in shared if parameter.key not in own))
 
 

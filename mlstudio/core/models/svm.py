@@ -10,9 +10,12 @@ from collections import deque
 import numpy as np
 
 from mlstudio.core.arrays import Floats
+from mlstudio.core.data.sample import Sample
 from mlstudio.core.i18n import N_
+from mlstudio.core.models import scaling
 from mlstudio.core.models.base import Fit, Model, Problem
-from mlstudio.core.models.explain.svm import SvmFit
+from mlstudio.core.models.explain.svm import LARGEST_C, SvmFit
+from mlstudio.core.models.features import STANDARDISE
 from mlstudio.core.models.solvers import kernel_svm, linear_svm, smo
 from mlstudio.core.models.solvers.kernels import Gaussian, Kernel, Polynomial
 from mlstudio.core.notes import Note, Refusal
@@ -47,9 +50,18 @@ def kernel_for(X: Floats, settings: Settings) -> Kernel:
                 "overflow",
                 "This kernel’s values are too large to compute with. "
                 "Lower γ or the degree, or standardise.",
-            )
+            ).with_remedy(STANDARDISE)
         )
     return kernel
+
+
+def needs_scaling(sample: Sample, settings: Settings) -> bool:
+    rules = {
+        "linear": scaling.one_is_tiny,
+        "poly": scaling.sizes_differ,
+        "rbf": scaling.spreads_differ,
+    }
+    return rules[settings["kernel"]](sample)
 
 
 PARAMETERS = (
@@ -58,7 +70,7 @@ PARAMETERS = (
         N_("Penalty C"),
         1.0,
         1e-3,
-        1e6,
+        LARGEST_C,
         log=True,
         help=N_("Larger C: fewer violations, narrower margin."),
     ),
@@ -106,5 +118,7 @@ MODEL = Model(
     ("classification",),
     fit,
     PARAMETERS,
+    scheme="ovo",
+    needs_scaling=needs_scaling,
     isolated=lambda settings: settings["kernel"] != "linear" and settings["solver"] != "smo",
 )

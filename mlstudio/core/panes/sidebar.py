@@ -1,9 +1,17 @@
 """The controls at the left: data, model, parameters and testing. Nothing here fits anything."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from mlstudio.core import analysis
 from mlstudio.core.blocks import Block, Control, Fold, Heading, Picker
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.models import all_models, model_named
 from mlstudio.core.models.base import Model
+from mlstudio.core.models.pipeline import usable_rows, what_to_standardize
+from mlstudio.core.models.spec import STANDARDIZE
+from mlstudio.core.notes import Refusal
 from mlstudio.core.panes import data_controls, testing
 from mlstudio.core.scene import Scene
 
@@ -12,6 +20,11 @@ _FIRST_CHOICES = {
     "regression": ("least-squares", "log-linear", "glm", "knn"),
     "clustering": ("kmeans", "mixture", "kde"),
 }
+_STANDARDIZING = replace(
+    STANDARDIZE,
+    options={**STANDARDIZE.options, "auto": N_("Automatic: on")},
+    help=N_("Their units would otherwise decide the answer."),
+)
 
 
 def blocks(scene: Scene) -> list[Block]:
@@ -52,20 +65,45 @@ def _option(model: Model) -> tuple[str, str, str]:
 def _parameters(scene: Scene) -> list[Block]:
     """The model's own parameters in plain sight, and the wrappers' one click away."""
     spec, classes = scene.spec, len(scene.data.labels or ())
-    own = {parameter.key for parameter in spec.model.parameters}
+    own = {parameter.key for parameter in spec.model.parameters} - {"solver"}
     own |= {"degree"} if spec.id == "least-squares" else set()
     own |= {"multiclass"} if classes > 2 else set()
-    plain, folded = list[Control](), list[Control]()
+    idle, room = _idle(scene), 3 if classes else 2
+    plain, folded, automatic = list[Control](), list[Control](), list[Control]()
     for parameter in sorted(spec.parameters, key=lambda p: p.key != "degree"):
         key = parameter.key
-        idle = (key == "multiclass" and classes < 3) or (key == "imbalance" and not classes)
-        if parameter.applies(spec.settings) and not (parameter.hidden or idle):
-            first = key in own and not plain
-            control = Control(f"model.{key}", parameter, spec.settings[key], explained=first)
-            (
-                plain
-                if key in own and key != "solver" and len(plain) < 2 + bool(classes)
-                else folded
-            ).append(control)
+        if not parameter.applies(spec.settings) or parameter.hidden or key in idle:
+            continue
+        control = Control(f"model.{key}", parameter, spec.settings[key])
+        if key == "standardize" and _standardizes_by_itself(scene):
+            automatic.append(replace(control, parameter=_STANDARDIZING, explained=True))
+        elif key in own and len(plain) < room:
+            plain.append(replace(control, explained=not plain))
+        else:
+            folded.append(control)
     changed = any(control.value != control.parameter.default for control in folded)
-    return [Heading(_("Parameters")), *plain, Fold(_("More options"), tuple(folded), changed)]
+    more = Fold(_("More options"), tuple(folded), changed)
+    return [Heading(_("Parameters")), *plain, *automatic, more]
+
+
+def _idle(scene: Scene) -> set[str]:
+    """The parameters that can make no difference on these data."""
+    data = scene.data
+    columns, classes = [data.column(name) for name in data.features], len(data.labels or ())
+    words = any(column.levels for column in columns)
+    matters = {
+        "multiclass": classes > 2,
+        "imbalance": classes > 0,
+        "words": words,
+        "smoothing": words,
+        "gaps": any(np.isnan(column.values.sum()) for column in columns),
+    }
+    return {key for key, does in matters.items() if not does}
+
+
+def _standardizes_by_itself(scene: Scene) -> bool:
+    try:
+        rows = usable_rows(analysis.training_sample(scene), scene.spec)
+    except Refusal:
+        return False
+    return what_to_standardize(rows, scene.spec) == "numbers"

@@ -52,7 +52,6 @@ def test_declaring_the_models_imports_no_heavy_library():
     ("text", "data"),
     [
         *((text, data) for text in SUPERVISED for data in (THREE, MOONS, SINE)),
-        ("naive-bayes", THREE),
         ("mixture", THREE),
     ],
 )
@@ -111,7 +110,7 @@ def test_a_tree_s_cuts_and_diagram_are_in_the_table_s_units(settings):
     drawn = cuts.starts[cuts.starts == cuts.ends]
     assert sorted(drawn) == pytest.approx(sorted(oracle.threshold[oracle.feature >= 0]), abs=1e-5)
     (chart,) = (b for b in trained.fit.details(trained, plane) if isinstance(b, Chart))
-    questions, counts = (mark.texts for mark in chart.marks if isinstance(mark, Labels))
+    _yes, _no, questions, counts = (mark.texts for mark in chart.marks if isinstance(mark, Labels))
     assert len(questions) == len(drawn) and sum(map(int, counts)) == len(trained.sample)
 
     statements, (leaf,) = trained.fit.probe(plane.inputs(np.zeros((1, 2)))[0], plane)

@@ -14,7 +14,7 @@ X = np.random.default_rng(0).normal(size=(20, 3)) * (1, 5, 0.2) + (2, -7, 0)
 def features(X, degree=1, standardize=False, stable=False, attributes=None):
     attributes = attributes or tuple(Attribute(f"a{j}") for j in range(X.shape[1]))
     sample = Sample("regression", X, np.zeros(len(X)), np.arange(len(X)), attributes)
-    return Features(sample, degree, standardize, stable)
+    return Features(sample, degree, "everything" if standardize else "nothing", stable)
 
 
 def test_powers_and_standardising_agree_with_scikit_learn():

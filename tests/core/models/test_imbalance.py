@@ -78,8 +78,10 @@ def test_no_threshold_is_read_into_the_rounding_noise_of_a_flat_fit():
 
 
 def test_lda_s_threshold_is_not_moved_twice():
-    moved = fitted("lda:imbalance=threshold")
-    assert np.array_equal(moved.scores(X), fitted("lda").scores(X))
+    equal = fitted("lda:priors=equal").scores(X)
+    assert fitted("lda:imbalance=threshold").scores(X) == pytest.approx(equal)
+    moved = fitted("lda:imbalance=threshold,priors=equal")
+    assert np.array_equal(moved.scores(X), equal)
     assert [note.code for note in moved.notes] == ["threshold-unmoved"]
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mlstudio.core import analysis
@@ -14,6 +15,7 @@ from mlstudio.core.models.lda import Discriminants
 from mlstudio.core.models.pipeline import train
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.scene import Scene
+from tests.course_tables import troubled
 
 
 def lda(X, y, **settings):
@@ -29,7 +31,7 @@ def clouds(classes, d, seed=0):
 
 
 def from_file(path):
-    trained = train(sample_of(read_table(path), "classification"), Spec.of("lda"))
+    trained = train(sample_of(read_table(path), "classification"), Spec.of("lda:priors=equal"))
     return trained, np.count_nonzero(trained.predict(trained.sample.X) != trained.sample.y)
 
 
@@ -64,7 +66,26 @@ def test_agrees_with_scikit_learn_given_equal_priors(classes, d):
     X, y = clouds(classes, d)
     oracle = LinearDiscriminantAnalysis(priors=np.full(classes, 1 / classes)).fit(X, y)
     places = np.random.default_rng(1).normal(size=(500, d)) * 3
-    assert np.array_equal(lda(X, y).predict(places), oracle.predict(places))
+    assert np.array_equal(lda(X, y, priors="equal").predict(places), oracle.predict(places))
+
+
+@pytest.mark.parametrize(("classes", "d"), [(2, 1), (2, 5), (3, 2), (5, 2)])
+def test_priors_from_the_data_give_scikit_learn_s_posteriors(classes, d):
+    X, y = clouds(classes, d)
+    places = np.random.default_rng(1).normal(size=(500, d))
+    scores = lda(X, y).scores(places)
+    if classes == 2:
+        scores = np.column_stack([0 * scores, len(y) * scores])
+    expected = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y).predict_proba(places)
+    assert softmax(scores, axis=1) == pytest.approx(expected)
+
+
+def test_no_means_or_ellipses_are_drawn_over_words():
+    data = troubled("words", "classification")
+    for x, drawn in (("age", True), ("kind", False)):
+        scene = Scene(data, (Spec.of("lda"),)).with_view(x=x, y="b")
+        trained = analysis.trained(scene)
+        assert bool(list(trained.fit.marks(plane_of(scene, trained, (0, 1, 0, 1))))) == drawn
 
 
 @pytest.mark.parametrize("classes", [2, 3])

@@ -1,14 +1,18 @@
+import tracemalloc
 from itertools import combinations, product
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
+from sklearn.svm import SVC
 
+import mlstudio
 from mlstudio.core import analysis
 from mlstudio.core.blocks import Button, Grid
 from mlstudio.core.canvas.frame import plane_of
 from mlstudio.core.changes import change
+from mlstudio.core.data.from_arrays import sample_and_spec
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.marks import Field, Path
 from mlstudio.core.models.pipeline import train
@@ -58,7 +62,7 @@ def test_agrees_with_scikit_learn(kind, oracle):
 
 
 def test_each_class_s_coefficients_are_in_the_table_s_units():
-    trained = analysis.trained(opened("svm:standardize=true"))
+    trained = analysis.trained(opened("svm:standardize=true,multiclass=ovr"))
     w, b = trained.coefficients()
     assert PLACES @ w.T + b == pytest.approx(trained.scores(PLACES))
     learners = trained.fit.report()["learners"]
@@ -171,7 +175,7 @@ def test_boundaries_are_drawn_on_request_and_ties_are_shown_and_explained():
 
 
 def test_each_row_has_its_gravest_role():
-    trained = analysis.trained(opened("svm"))
+    trained = analysis.trained(opened("svm:multiclass=ovr"))
     groups, X, y = list(trained.fit.groups()), trained.sample.X, trained.sample.y
     assert sorted(np.concatenate([group.ids for group in groups])) == trained.sample.ids.tolist()
     worst = (trained.scores(X) * np.where(y[:, None] == np.arange(4), 1, -1)).min(axis=1)
@@ -182,5 +186,38 @@ def test_each_row_has_its_gravest_role():
 def test_a_refusal_names_the_classes_and_notes_do_not_repeat():
     in_a_row = points_table([(0, 0), (1, 0), (2, 0)], [0, 1, 2], 3)
     with pytest.raises(Refusal, match=r"^B against A \+ C: \w"):
-        analysis.trained(opened("hard-svm", in_a_row))
+        analysis.trained(opened("hard-svm:multiclass=ovr", in_a_row))
     assert note_codes(opened("lda:multiclass=ovo", in_a_row)) == ["singular-scatter"]
+
+
+def many_classes(rows, classes, width):
+    y = np.arange(rows) % classes
+    X = np.random.default_rng(0).normal(size=(rows, width))
+    X += np.random.default_rng(1).normal(size=(classes, width))[y]
+    return X, y
+
+
+def test_the_svm_votes_one_against_one_as_scikit_learn_does():
+    X, y = many_classes(240, 12, 3)
+    trained = train(*sample_and_spec(X, y, "svm", {})[:2])
+    oracle = OneVsOneClassifier(SVC(kernel="linear", tol=1e-9)).fit(X, y)
+    assert np.mean(trained.predict(X + 0.3) == oracle.predict(X + 0.3)) > 0.99
+
+
+def test_many_learners_answer_in_pieces():
+    X, y = many_classes(1_000, 50, 2)
+    trained = train(*sample_and_spec(X, y, "lda", {"multiclass": "ovo"})[:2])
+    places = np.tile(X, (12, 1))
+    tracemalloc.start()
+    predicted = trained.predict(places)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 1_225 * len(places)  # less than one array of every learner's every score
+    assert np.array_equal(predicted, np.tile(trained.predict(X), 12))
+
+
+def test_more_learners_than_memory_holds_are_refused_before_any_is_trained():
+    X, y = many_classes(200_000, 50, 14)
+    with pytest.raises(Refusal, match="1,225 learners would need 9,800,000") as caught:
+        mlstudio.fit(X, y, "logistic", multiclass="ovo")
+    assert caught.value.note.remedies[0].changes == {"model.multiclass": "ovr"}

@@ -14,8 +14,8 @@ from mlstudio.core.models.spec import Spec
 from mlstudio.core.scene import Scene
 
 
-def fitted(X, y):
-    return train(*sample_and_spec(np.array(X, dtype=float), y, "perceptron", {})[:2]).fit
+def fitted(X, y, **settings):
+    return train(*sample_and_spec(np.array(X, dtype=float), y, "perceptron", settings)[:2]).fit
 
 
 def scene_of(data, **settings):
@@ -41,7 +41,7 @@ def test_it_says_why_it_did_not_finish(monkeypatch):
     fit = analysis.trained(scene_of("xor")).fit
     assert (fit.converged, [note.code for note in fit.notes]) == (False, ["not-separable"])
     monkeypatch.setattr(perceptron, "MAX_UPDATES", 600)
-    fit = fitted([[1000], [1001]], [0, 1])
+    fit = fitted([[1000], [1001]], [0, 1], standardize=False)
     assert (fit.converged, [note.code for note in fit.notes]) == (False, ["step-limit"])
 
 

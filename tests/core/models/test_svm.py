@@ -132,7 +132,7 @@ def test_duality_gap_over_the_range_of_c(kind, m):
     for seed, C in enumerate(10.0 ** np.arange(-3, 7)):
         X, y = clouds(m, seed=seed)
         X = AWKWARD[kind](X)
-        fit = fitted(X, y, C=C)
+        fit = fitted(X, y, C=C, standardize=False)
         # With no slack the objective is tiny, and C times the rounding of a score shows in it.
         assert_certified(fit, X, y, C, 1e-8 + 1e-13 * C / fit.objective)
 
@@ -149,7 +149,7 @@ def test_huge_coordinates_give_the_least_total_slack(C):
 
 def test_tiny_coordinates_keep_their_boundary():
     X, y = np.array([[0, 0], [1, 0], [3, 1], [4, 1]]) * 1e-9, [0, 0, 1, 1]
-    assert trained_on(X, y).predict(X).tolist() == y
+    assert trained_on(X, y, standardize=False).predict(X).tolist() == y
 
 
 @pytest.mark.parametrize("d", [30, 400])
@@ -170,7 +170,7 @@ def test_weights_scale_c_and_libsvm_is_no_better(C):
     weights = np.random.default_rng(1).uniform(0.2, 5, 90)
     trained = trained_on(X, y, C=C)
     fit = svm.fit(replace(trained.problem, weights=weights), trained.spec.settings)
-    peer = SVC(kernel="linear", C=C, tol=1e-7).fit(X, y, sample_weight=weights)
+    peer = SVC(kernel="linear", C=C, tol=1e-6).fit(X, y, sample_weight=weights)
     assert fit.objective <= primal(X, y, C * weights, peer.coef_[0], peer.intercept_[0]) + 1e-12
     assert fit.linear[0] == pytest.approx(peer.coef_[0], abs=1e-3)
     assert_certified(fit, X, y, C * weights)

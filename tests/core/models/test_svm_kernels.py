@@ -65,7 +65,7 @@ def test_rbf_meets_the_kkt_conditions_of_the_true_kernel(C):
 @pytest.mark.parametrize("scale", [1e-9, 1e9])
 def test_automatic_gamma_ignores_the_units(kernel, scale):
     X, y = drawn("rings", 80)
-    plain, scaled = fitted(X, y, kernel=kernel), fitted(X * scale, y, kernel=kernel)
+    plain, scaled = (fitted(X * s, y, kernel=kernel, standardize=False) for s in (1, scale))
     assert plain.report()["gamma"] == pytest.approx(1 / X.var(axis=0).sum())
     assert scaled.scores(X * scale) == pytest.approx(plain.scores(X), abs=1e-4)
     assert np.mean(np.sign(plain.scores(X)) == y) > 0.95
@@ -90,4 +90,4 @@ def test_features_reproduce_their_kernels():
 def test_overflowing_polynomial_is_refused():
     X, y = drawn("rings", 20)
     with pytest.raises(Refusal, match="too large"):
-        fitted(X * 1e9, y, kernel="poly", gamma=1)
+        fitted(X * 1e9, y, kernel="poly", gamma=1, standardize=False)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Self
@@ -18,7 +18,7 @@ from mlstudio.core.marks import Mark, Path, PointHandle, Points, Rings
 from mlstudio.core.models.base import Problem, Step
 from mlstudio.core.models.explain.linear import LinearFit, curve
 from mlstudio.core.models.explain.surface import Slice
-from mlstudio.core.models.solvers.gradient_descent import Stride, gradient_descent, parameters
+from mlstudio.core.models.solvers.gradient_descent import RATE, Stride, gradient_descent, safe_rate
 from mlstudio.core.models.solvers.objective import Objective
 from mlstudio.core.notes import Note
 from mlstudio.core.numerals import number, tex
@@ -27,7 +27,13 @@ from mlstudio.core.parameters import Settings, find
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
 
-NAMES = {"gd": N_("Gradient descent"), "newton": N_("Newton’s method")}
+NAMES = {
+    "gd": N_("Gradient descent"),
+    "newton": N_("Newton’s method"),
+    "exact": N_("Exact solution"),
+}
+# A run that stops further above the minimum than these shares of it, and of the way there, failed.
+_NEAR_LOWEST, _NEAR_ENOUGH = 0.25, 0.01
 _COLORS = {"gd": 1, "newton": 2}
 
 
@@ -38,26 +44,38 @@ class DescentFit(LinearFit):
     landscape: Objective
     lowest: float  # the objective's minimum, or the bound that it never reaches
     steps_taken: int | None = None  # by gradient descent
+    exact = False  # the objective is quadratic, so one Newton step is the closed form
     bottomless = False  # the objective falls for ever, so `best` is only where the fit stopped
 
     def __init__(self, problem: Problem, settings: Settings, beta: Floats, value: float) -> None:
         super().__init__(problem, beta, value)
         self.settings, self.best, self.lowest = settings, beta, value
         self.method = "gd" if settings["solver"] == "gd" else "newton"
-        self.solver = NAMES[self.method]
+        self.solver = NAMES[settings["solver"]]
+
+    def name_of(self, method: str) -> str:
+        return _(NAMES["exact" if self.exact and method == "newton" else method])
 
     def newton_strides(self, start: Floats) -> Iterator[Stride]:
         raise NotImplementedError
 
     def gradient_strides(self, start: Floats) -> Iterator[Stride]:
-        rate, batch = self.settings["rate"], self.settings["batch"]
-        return gradient_descent(self.landscape, start, rate, batch, self.lowest, self.problem.seed)
+        batch, seed = self.settings["batch"], self.problem.seed
+        return gradient_descent(self.landscape, start, self.rate, batch, self.lowest, seed)
+
+    @cached_property
+    def rate(self) -> float:
+        return self.settings["rate"] or safe_rate(self.landscape, self.settings["batch"])
 
     def by_gradient_descent(self) -> Self:
         """This fit as gradient descent leaves it, starting from β = 0."""
         count, last = deque(enumerate(self.gradient_strides(np.zeros_like(self.best))), 1)[0]
         fit = self.at(last, self.ending(last))
         fit.steps_taken, fit.converged = count, self.converged and last.trouble is None
+        if last.trouble and not self.bottomless:
+            first = self.landscape.at(np.zeros_like(self.best), curved=False).value
+            near = _NEAR_LOWEST * self.lowest + _NEAR_ENOUGH * (first - self.lowest)
+            fit.failed |= last.value - self.lowest > near
         return fit
 
     def ending(self, last: Stride) -> tuple[Note, ...]:
@@ -68,6 +86,7 @@ class DescentFit(LinearFit):
         fit = copy(self)
         fit.move_to(stride.beta, stride.value)
         fit.notes = notes
+        fit.failed = stride.trouble is not None and stride.trouble.code == "diverged"
         return fit
 
     @cached_property
@@ -136,6 +155,12 @@ class _Moment(Step):
             return _(
                 "At the start, {name} = {new}. Click the contours to start elsewhere.", **words
             )
+        if self.method == "newton" and self.answer.exact:
+            return _(
+                "{name} is a quadratic bowl, so its lowest point is solved for in one go: "
+                "{name} = {new}.",
+                **words,
+            )
         if lead.finished and not self.fit.notes:
             return _("This step reaches the minimum: {name} = {new}.", **words)
         if self.method == "newton" and lead.stride.length < 1:
@@ -164,7 +189,11 @@ class _Moment(Step):
         return _("A step down the gradient lowers {name} from {old} to {new}.", **words)
 
     def _standing(self, method: str, runner: _Runner) -> str:
-        words = {"method": _(NAMES[method]), "name": self.answer.letter, "count": runner.count}
+        words = {
+            "method": self.answer.name_of(method),
+            "name": self.answer.letter,
+            "count": runner.count,
+        }
         words["value"] = number(runner.stride.value, 5)
         if not runner.finished:
             return _("{method} is at {name} = {value}.", **words)
@@ -177,6 +206,8 @@ class _Moment(Step):
         name = r"\ell" if self.answer.letter == "ℓ" else self.answer.letter
         if self.method == "gd":
             rule = rf"\beta \leftarrow \beta - \eta\,\nabla {name} / m"
+        elif self.answer.exact:
+            rule = r"\nabla E(\beta) = 0"
         else:
             rule = (
                 rf"\beta \leftarrow \beta - {'t' * (lead.stride.length < 1)}H^{{-1}}\nabla {name}"
@@ -184,10 +215,10 @@ class _Moment(Step):
         parts = [rule + ":"]
         for symbol, j in dict(zip(cut.symbols, cut.axes, strict=True)).items():
             old, new = lead.before.beta.flat[j], lead.stride.beta.flat[j]
-            if not lead.count:
+            if not lead.count or (self.method == "newton" and self.answer.exact):
                 parts.append(rf"\quad {symbol} = {tex(new)}")
             elif self.method == "gd":
-                rate, slope = tex(self.answer.settings["rate"]), tex(lead.stride.gradient.flat[j])
+                rate, slope = tex(self.answer.rate), tex(lead.stride.gradient.flat[j])
                 parts.append(rf"\quad {symbol} = {tex(old)} - {rate} \cdot ({slope}) = {tex(new)}")
             else:
                 parts.append(rf"\quad {symbol} = {tex(old)} - ({tex(old - new)}) = {tex(new)}")
@@ -212,10 +243,12 @@ class _Moment(Step):
             for method in self.runners
         }
         yield from self._contours(trails)
-        yield Control("view.race", find(view.PARAMETERS, "race"), len(self.runners) > 1)
+        race = find(view.PARAMETERS, "race")
+        if self.answer.exact:
+            race = replace(race, label=N_("Race gradient descent against the exact solution"))
+        yield Control("view.race", race, len(self.runners) > 1)
         if "gd" in self.runners:
-            rate = self.answer.settings["rate"]
-            yield Control("model.rate", parameters(rate)[0], rate)
+            yield Control("model.rate", RATE, self.answer.settings["rate"])
         yield self._progress(trails)
 
     def _contours(self, trails: dict[str, list[_Runner]]) -> Iterator[Block]:
@@ -227,7 +260,7 @@ class _Moment(Step):
         for method, trail in trails.items():
             places = cut.places(np.array([runner.stride.beta for runner in trail]))
             color = _COLORS[method]
-            marks.append(Path(places, color=color, label=_(NAMES[method])))
+            marks.append(Path(places, color=color, label=self.answer.name_of(method)))
             marks += [Points(places[:40], color=color, size=0.5), Points(places[-1:], color=color)]
         start = tuple(places[0].tolist())
         marks.append(PointHandle("view.start", *start, values=start, index=0, style="accent"))

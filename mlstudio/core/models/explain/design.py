@@ -8,6 +8,7 @@ import numpy as np
 from mlstudio.core.blocks import Block, Cell, Grid, Heading, Text
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.i18n import _
+from mlstudio.core.models.features import Features
 from mlstudio.core.numerals import number
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def design_matrix(trained: "Trained") -> Iterator[Block]:
     yield Heading(_("The design matrix X"))
     yield Text(_("X has a row for each point, a column for each input, and a column of 1s for b."))
     for attribute in [a for a in sample.attributes if a.levels][:8]:
-        yield Text(_coding(attribute))
+        yield Text(_coding(attribute, features))
     yield Grid(table if wide else list(zip(*table, strict=True)))
     words = {"rows": len(sample), "columns": len(names)}
     if wide:
@@ -49,7 +50,7 @@ def _varied(trained: "Trained", count: int) -> list[int]:
     return sorted(list(dict.fromkeys([*firsts, *range(min(count, len(sample)))]))[:count])
 
 
-def _coding(attribute: Attribute) -> str:
+def _coding(attribute: Attribute, features: Features) -> str:
     levels = attribute.levels or ()
     codes = ", ".join(f"{level} = {code}" for code, level in enumerate(levels[:6]))
     words = {"name": attribute.name, "codes": codes + ", …" * (len(levels) > 6)}
@@ -59,6 +60,13 @@ def _coding(attribute: Attribute) -> str:
         return _(
             "“{name}” is ordered, so it becomes one number: {codes}. This assumes equal steps in "
             "that order.",
+            **words,
+        )
+    if features.coding == "reference":
+        return _(
+            "“{name}” has no order. Its first value is the reference, written as all 0s. Each "
+            "other value gets a column of 0s and 1s, whose weight is its difference from the "
+            "reference.",
             **words,
         )
     return _(

@@ -26,7 +26,7 @@ def marks(fit: "LdaFit", plane: "Plane") -> Iterator[Mark]:
     if (line := _projection_line(fit, plane)) and not plane.view["own"]:
         yield Line(line[0], line[0] + line[1])
         yield from _projected(problem, plane, *line)
-    yield from _clouds(problem, places_of(problem, plane))
+    yield from _clouds(problem, places_of(problem, plane), plane)
 
 
 def probe(fit: "LdaFit", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
@@ -96,7 +96,7 @@ def attempt(
     for mean, foot, color in zip(seen.means, feet, problem.colors, strict=True):
         drawn.append(Segments(mean[None], foot[None], color=color))
     if not plane.view["model"]:  # the means and ellipses do not give the answer away
-        drawn += _clouds(problem, places)
+        drawn += _clouds(problem, places, plane)
     return blocks, drawn
 
 
@@ -111,9 +111,9 @@ def _scatters(ratio: float, within: float) -> Tiles:
     )
 
 
-def _clouds(problem: Problem, places: Floats) -> Iterator[Mark]:
+def _clouds(problem: Problem, places: Floats, plane: "Plane") -> Iterator[Mark]:
     for k, color in enumerate(problem.colors):
-        yield from cloud_marks(places, (problem.y == k).astype(float), color)
+        yield from cloud_marks(places, (problem.y == k).astype(float), color, plane)
 
 
 def _projection_line(fit: "LdaFit", plane: "Plane") -> tuple[Floats, Floats] | None:

@@ -44,6 +44,8 @@ def derivation(fit: "LdaFit", trained: "Trained") -> Iterator[Block]:
     yield Formula(r"L = w^\top S_b w - \lambda (w^\top S_w w - 1)")
     yield Formula(r"S_b w = \lambda S_w w")
     yield from _two_classes() if two else _many_classes()
+    if np.ptp(fit.priors):
+        yield from _priors(fit)
 
     yield Heading(_("With your numbers"))
     if trained.features.rescaled:
@@ -58,7 +60,7 @@ def _two_classes() -> Iterator[Block]:
     yield Formula((r"S_b w = (\mu_1 - \mu_0)", r"\cdot \, [(\mu_1 - \mu_0)^\top w]"))
     yield Text(_("Only the direction of w matters, so drop that number, and λ too."))
     yield Formula(r"w = S_w^{-1} (\mu_1 - \mu_0)")
-    yield Text(_("The boundary lies midway between the two projected means."))
+    yield Text(_("With equal priors, the boundary lies midway between the projected means."))
     yield Formula(r"b = -\frac{1}{2} w^\top (\mu_0 + \mu_1)")
 
 
@@ -67,6 +69,22 @@ def _many_classes() -> Iterator[Block]:
     yield Text(_("The N means span at most N − 1 dimensions, so at most N − 1 of the λ are not 0."))
     yield Text(_("Make those directions the columns of W. The nearest projected mean wins."))
     yield Formula(r"\hat{y} = \arg\min_k \| W^\top (x - \mu_k) \|")
+
+
+def _priors(fit: "LdaFit") -> Iterator[Block]:
+    yield Text(
+        _(
+            "Here the classes are not equally common. Each class’s share of the points is its "
+            "prior π, and Bayes’ rule moves the boundary away from the commoner class."
+        )
+    )
+    if fit.linear:
+        midway = r"b = -\frac{1}{2} w^\top (\mu_0 + \mu_1)"
+        yield Formula((midway, r"+ \frac{1}{m} \ln \frac{\pi_1}{\pi_0}"))
+        yield listed(rf"\pi_{k} = {tex(prior)}" for k, prior in enumerate(fit.priors))
+    else:
+        cost = r"\, (\frac{m}{2} (x - \mu_k)^\top S_w^{-1} (x - \mu_k) - \ln \pi_k)"
+        yield Formula((r"\hat{y} = \arg\min_k", cost))
 
 
 def _numbers(fit: "LdaFit") -> Iterator[Block]:

@@ -13,11 +13,12 @@ from mlstudio.core.models.base import Problem
 from mlstudio.core.models.explain import least_squares_maths, own_line
 from mlstudio.core.models.explain.descent import DescentFit
 from mlstudio.core.models.explain.linear import rank_notes
+from mlstudio.core.models.features import STANDARDISE
 from mlstudio.core.models.solvers import families
 from mlstudio.core.models.solvers.gradient_descent import Stride
 from mlstudio.core.models.solvers.objective import Objective
 from mlstudio.core.models.solvers.orthogonal import lengths
-from mlstudio.core.notes import Note
+from mlstudio.core.notes import Note, Remedy
 from mlstudio.core.numerals import number, percent, tex
 from mlstudio.core.parameters import Settings
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class LeastSquaresFit(DescentFit):
-    straight = True
+    straight = exact = True
     letter = "E"
     challenge = N_(
         "Drag your line until the sum of its squared residuals is as small as it can be."
@@ -60,7 +61,7 @@ class LeastSquaresFit(DescentFit):
                 "no-gradient",
                 "The lasso penalty has corners with no gradient, so the exact solution is shown. "
                 "Set it to 0 to use gradient descent.",
-            ),
+            ).with_remedy(Remedy(N_("Remove the lasso penalty"), {"model.l1": 0})),
         )
         return self
 
@@ -118,4 +119,4 @@ def _beyond_precision() -> Note:
         "beyond-precision",
         "The exact answer swings too far for a computer’s numbers to hold, so a calmer curve that "
         "fits as well is shown. Standardise, or lower the degree.",
-    )
+    ).with_remedy(STANDARDISE)

@@ -26,7 +26,7 @@ def blocks(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Block]:
     simple = inputs == rank == 1 and not (fit.l2 or fit.l1)
     coded = any(attribute.levels for attribute in trained.sample.attributes)
     if simple:
-        yield from _one_attribute(fit)
+        yield from _one_attribute(fit, trained.features.rescaled)
     if coded or not simple:
         yield from design_matrix(trained)
     if not simple:
@@ -39,12 +39,14 @@ def blocks(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Block]:
     models = "mlstudio.core.models"
     yield SourceLink(_("Read the source of the model"), f"{models}.least_squares", "SumOfSquares")
     module, name = "orthogonal", "Reduced"
-    if fit.l1 or fit.method == "gd":
-        module = name = "lasso" if fit.l1 else "gradient_descent"
+    if fit.l1:
+        module = name = "lasso" if fit.problem.units is None else "lasso_on_powers"
+    elif fit.method == "gd":
+        module = name = "gradient_descent"
     yield SourceLink(_("Read the source of the solver"), f"{models}.solvers.{module}", name)
 
 
-def _one_attribute(fit: "LeastSquaresFit") -> Iterator[Block]:
+def _one_attribute(fit: "LeastSquaresFit", standardized: bool) -> Iterator[Block]:
     x, y, (w, b) = fit.problem.X[:, 0], fit.problem.y, fit.best
     yield Heading(_("The objective"))
     yield Text(_("Choose the line with the smallest sum of squared residuals."))
@@ -58,7 +60,7 @@ def _one_attribute(fit: "LeastSquaresFit") -> Iterator[Block]:
     yield Text(_("Put that b into the second, and collect the terms in w."))
     yield Formula((r"w\,(\sum x_i^2 - \bar{x}\sum x_i)", r"{}= \sum y_i (x_i - \bar{x})"))
     yield Heading(_("The solution"))
-    if fit.settings["standardize"]:
+    if standardized:
         yield Text(_("Here x is the standardised attribute."), "muted")
     # Summed about the means, as the sums in the formula would cancel for x far from 0.
     top, bottom = (y - y.mean()) @ (x - x.mean()), np.sum((x - x.mean()) ** 2)
@@ -103,7 +105,7 @@ def _many_attributes(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Blo
     yield Heading(_("The solution"))
     if fit.l2 or fit.l1:
         yield Text(_("These are the weights with the penalties below."), "muted")
-    yield weights_formula(*trained.features.in_table_units(fit.best[:-1], fit.best[-1]))
+    yield weights_formula(trained, fit.best)
     yield Formula(f"E = {tex(fit.lowest, 4)}")
 
 

@@ -6,13 +6,17 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Formula
+from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Fit, Problem
-from mlstudio.core.notes import Note
+from mlstudio.core.models.explain.equations import MAX_TERMS, digits_needed
+from mlstudio.core.notes import Note, Remedy
 from mlstudio.core.numerals import tex
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
+    from mlstudio.core.models.pipeline import Trained
 
+RIDGE = Remedy(N_("Add a ridge penalty"), {"model.l2": 1.0})
 MAX_POINTS = 2_000  # in a chart
 
 
@@ -51,9 +55,14 @@ def curve(fit: Fit, plane: "Plane") -> Floats:
     return points
 
 
-def weights_formula(w: Floats, b: float) -> Formula:
-    values = [tex(value) + r";\ " for value in w[:10]] + [r"\ldots;\ "] * (len(w) > 10)
-    first, *others = *values, tex(b) + ")"
+def weights_formula(trained: "Trained", beta: Floats) -> Formula:
+    """The fit's own β, in the table's units."""
+    w, b = trained.features.in_table_units(beta[:-1], beta[-1])
+    digits = digits_needed(trained, beta[:-1], beta[-1])
+    values = [tex(value, digits) + r";\ " for value in w[:MAX_TERMS]]
+    if len(w) > MAX_TERMS:
+        values.append(r"\ldots;\ ")
+    first, *others = *values, tex(b, digits) + ")"
     return Formula((r"\beta = (" + first, *others))
 
 
@@ -91,7 +100,7 @@ def rank_notes(problem: Problem, rank: int, rescaled: bool = False) -> tuple[Not
             rank=rank + 1,
             count=d + 1,
         )
-    return (note,)
+    return (note.with_remedy(RIDGE),)
 
 
 def stalled() -> Note:

@@ -1,7 +1,7 @@
 """What the models with a link function show: log-linear regression and the GLMs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,7 @@ from mlstudio.core.models.explain.linear import (
 )
 from mlstudio.core.models.solvers.families import sigmoid
 from mlstudio.core.models.solvers.likelihood import Estimate
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.numerals import number, tex
 from mlstudio.core.parameters import resolve
 
@@ -75,12 +75,13 @@ _FAMILIES = {
 }
 
 
-def require(problem: Problem, possible: Mask, sentence: str) -> None:
+def require(problem: Problem, possible: Mask, sentence: str, remedy: Remedy) -> None:
     """Refuse unless every y is possible. `sentence` names the first that is not."""
     if len(rows := np.flatnonzero(~possible)):
         first, ids = rows[0], problem.ids[rows]
         words = {"row": int(ids[0]) + 1, "value": number(problem.y[first]), "count": len(rows)}
-        raise Refusal(Note("impossible-target", sentence, **words), partial(_ringed, ids))
+        note = Note("impossible-target", sentence, **words).with_remedy(remedy)
+        raise Refusal(note, partial(_ringed, ids))
 
 
 def _ringed(ids: Ints, layout: "Layout") -> list[Mark]:
@@ -114,7 +115,7 @@ class _LinkedFit(LinearFit):
         ids = self.problem.ids[charted(len(self.problem.ids))]
         places, (name, rival) = plane.locate(ids), self.rival()
         curves = curve(self, plane), curve(rival, plane)
-        across = Axis(plane.layout.x.label, plane.box[:2], names=plane.layout.x.names)
+        across = replace(plane.layout.x, range=plane.box[:2])
 
         def chart(g: Callable[[Floats], Floats], label: str) -> Chart:
             points, own, other = (
@@ -252,9 +253,9 @@ class GlmFit(_LinkedFit):
 
 
 def _solution(fit: _LinkedFit, trained: "Trained", letter: str) -> Iterator[Block]:
-    w, b = trained.features.in_table_units(fit.beta[:-1], fit.beta[-1])
+    w, _b = trained.features.in_table_units(fit.beta[:-1], fit.beta[-1])
     yield Heading(_("The solution"))
-    yield weights_formula(w, b)
+    yield weights_formula(trained, fit.beta)
     yield Formula(f"{letter} = {tex(fit.objective, 4)}")
     if len(w) == 1 and fit.link == "log":
         yield Text(

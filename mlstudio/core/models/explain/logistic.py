@@ -13,7 +13,8 @@ from mlstudio.core.marks import Mark
 from mlstudio.core.models.base import Problem
 from mlstudio.core.models.explain import logistic_maths, own_line
 from mlstudio.core.models.explain.descent import DescentFit
-from mlstudio.core.models.explain.linear import rank_notes, stalled
+from mlstudio.core.models.explain.equations import digits_needed
+from mlstudio.core.models.explain.linear import RIDGE, rank_notes, stalled
 from mlstudio.core.models.solvers.basis import Basis
 from mlstudio.core.models.solvers.gradient_descent import Stride
 from mlstudio.core.models.solvers.likelihood import CLOSE, Estimate
@@ -46,7 +47,7 @@ class LogisticFit(DescentFit):
         value: float,
     ) -> None:
         super().__init__(problem, settings, beta, value)
-        self.landscape, self.verdict = landscape, found.verdict
+        self.landscape, self.verdict, self.solved_by = landscape, found.verdict, found.solver
         self.lowest = 0.0 if found.verdict == "separable" else found.value
         self.converged, self.straight = found.verdict == "optimum", beta.ndim == 1
         self.bottomless, self.notes = found.verdict in _SEPARATION, self._verdict_notes()
@@ -71,7 +72,7 @@ class LogisticFit(DescentFit):
             )
         else:
             return (stalled(),) if self.verdict == "stalled" else ()
-        return (note,)
+        return (note.with_remedy(RIDGE),)
 
     def ending(self, last: Stride) -> tuple[Note, ...]:
         """With no optimum, running out of steps needs no other explanation."""
@@ -113,10 +114,12 @@ class LogisticFit(DescentFit):
         if self.straight:
             return
         w, b = trained.features.in_table_units(self.beta[:, :-1], self.beta[:, -1])
+        digits = digits_needed(trained, self.beta[:, :-1], self.beta[:, -1])
         names, problem = self.problem.names[:3], self.problem
         rows: list[list[Cell | str]] = [["", *names, "b"]]
         for k, (label, color) in enumerate(zip(problem.labels, problem.colors, strict=True)):
-            rows.append([Cell(label, color=color), *map(number, w[k, :3]), number(b[k])])
+            weights = (number(value, digits) for value in (*w[k, :3], b[k]))
+            rows.append([Cell(label, color=color), *weights])
         yield from (Heading(_("Each class’s weights")), Grid(rows))
         if len(names) < len(problem.names):
             yield Text(_("Inputs not shown: {count}.", count=len(problem.names) - 3), "muted")

@@ -26,11 +26,14 @@ def blocks(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
     yield from _objective(fit)
     yield from _solution(fit, trained)
     yield SourceLink(_("Read the source of the model"), "mlstudio.core.models.logistic", "fit")
-    solvers = "mlstudio.core.models.solvers"
-    if fit.method == "gd":
-        module, name = f"{solvers}.gradient_descent", "gradient_descent"
-    else:
-        module, name = f"{solvers}.newton", "newton"
+    name = "gradient_descent" if fit.method == "gd" else fit.solved_by
+    if name == "quasi_newton":
+        text = _(
+            "With this many points, a quasi-Newton method reached the same optimum sooner. The "
+            "player shows Newton’s own steps."
+        )
+        yield Text(text, "muted")
+    module = f"mlstudio.core.models.solvers.{name}"
     yield SourceLink(_("Read the source of the solver"), module, name)
 
 
@@ -166,7 +169,7 @@ def _solution(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
     yield Formula(r"\beta \leftarrow \beta - \eta\,\nabla\ell / m")
     yield Formula(r"\beta \leftarrow \beta - H^{-1}\nabla\ell")
     if fit.straight:
-        yield weights_formula(*trained.features.in_table_units(fit.beta[:-1], fit.beta[-1]))
+        yield weights_formula(trained, fit.beta)
     slope = float(np.linalg.norm(fit.landscape.at(fit.beta, curved=False).gradient))
     yield Formula((rf"\ell = {tex(fit.objective, 5)},", rf"\quad \|\nabla\ell\| = {tex(slope, 2)}"))
     if fit.verdict == "separable":

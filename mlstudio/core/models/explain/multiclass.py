@@ -21,9 +21,10 @@ from mlstudio.core.blocks import (
 )
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Field, Labels, Mark, Path
+from mlstudio.core.models.explain.equations import written
 from mlstudio.core.models.wrappers import codes
 from mlstudio.core.models.wrappers.committee import Committee, narrowed
-from mlstudio.core.numerals import number, subscripted, tex
+from mlstudio.core.numerals import number, subscripted
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 CLASSES_ACROSS = 6
 MOST_LISTED = 6
 MOST_ROWS = 28
+MOST_DRAWN = 200
 
 
 class _Outputs(Committee):
@@ -43,8 +45,7 @@ class _Outputs(Committee):
 
 
 def marks(fit: "Scheme", plane: "Plane") -> Iterator[Mark]:
-    # One-vs-rest is the quiet default, and shows its workings only when asked.
-    if fit.kind == "ovr" and not plane.view["parts"]:
+    if not _shows_ties(fit, plane):
         return
     field = plane.scores(_Outputs(fit.parts, fit.problems))
     ties = codes.tied(fit.code, fit.signs * field.reshape(-1, len(fit.parts)).T)
@@ -60,6 +61,11 @@ def marks(fit: "Scheme", plane: "Plane") -> Iterator[Mark]:
         if len(points := points[~np.isnan(points[:, 0])]) and len(fit.parts) <= 15:
             place = points[[len(points) * (1 + n % 3) // 14]]
             yield Labels(place, [_name(learner)], boxed=True, style="boundary")
+
+
+def _shows_ties(fit: "Scheme", plane: "Plane") -> bool:
+    """One-vs-rest has no votes to speak of, and very many learners are too slow to draw."""
+    return len(fit.parts) <= MOST_DRAWN and (plane.view["parts"] or fit.kind != "ovr")
 
 
 def votes(fit: "Scheme", x: Floats) -> Iterator[str]:
@@ -131,9 +137,9 @@ def details(fit: "Scheme", trained: "Trained", plane: "Plane") -> Iterator[Block
             )
             yield Text(text, "bad")
         yield from _editing_buttons(fit)
-    if plane.view["parts"] or fit.kind != "ovr":
+    if _shows_ties(fit, plane):
         yield Text(_("In grey regions the votes tie, and the scores' strength decides."), "muted")
-    if not plane.view["parts"]:
+    if not plane.view["parts"] and len(fit.parts) <= MOST_DRAWN:
         yield Button(_("Show each two-class boundary"), {"view.parts": True})
     yield Heading(_("Each learner on its own points"))
     rows: list[list[Cell | str]] = [["", _("Points"), _("Errors"), _("Objective")]]
@@ -169,11 +175,10 @@ def maths(fit: "Scheme", trained: "Trained") -> Iterator[Block]:
         yield Text(_("A 0 counts as half a disagreement. The summed scores settle a tie."))
         yield Text(_("Binary codes that differ in d places or more survive this many errors:"))
         yield Formula(r"\lfloor (d - 1) / 2 \rfloor")
-    if fit.linear and trained.features.degree == 1:
-        lines = trained.features.in_table_units(*fit.linear)
-        for learner, w, b in zip(fit.numbers[:MOST_ROWS], *lines, strict=False):
-            terms = [f"{_signed(value)} x_{j}" for j, value in enumerate(w[:4], 1)]
-            yield Formula((f"f_{{{learner}}} = {tex(b)}", *terms, *[r"+ \cdots"] * (len(w) > 4)))
+    if fit.linear and len(fit.parts) <= MOST_ROWS:
+        form = written(trained, *fit.linear)
+        yield from (form.formula(f"f_{{{name}}}", n) for n, name in enumerate(fit.numbers))
+        yield from form.key()
     yield SourceLink(_("Read the code that decodes"), codes.__name__, "decode")
     negative, positive = fit.problems[0].labels
     if worked := list(fit.parts[0].maths(narrowed(trained, fit.problems[0], fit.parts[0]))):
@@ -226,7 +231,3 @@ def _word(signs: Ints) -> str:
 
 def _name(learner: int | np.integer) -> str:
     return subscripted(f"f{learner}")
-
-
-def _signed(value: float) -> str:
-    return f"{{}}{'-' if value < 0 else '+'} {tex(abs(value))}"

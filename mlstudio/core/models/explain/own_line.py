@@ -39,7 +39,8 @@ def for_regression(fit: "LeastSquaresFit", ends: Floats, plane: "Plane") -> Atte
     places = _places(fit, plane)
     x, y, w = places[:, 0], fit.problem.y, (y1 - y0) / (x1 - x0)
     b, fitted = y0 - w * x0, y0 + w * (x - x0)
-    unit = x.std() if fit.settings["standardize"] else 1.0  # the penalties see standardised weights
+    # The penalties see standardised weights.
+    unit = 1.0 if plane.features.standardized == "nothing" else x.std()
     value = float(np.sum((y - fitted) ** 2) + fit.l2 * (w * unit) ** 2 + fit.l1 * abs(w * unit))
     blocks = [*_score(fit, value), Formula((f"w = {tex(w)},", rf"\quad b = {tex(b)}"))]
     if x.min() < x.max() and not fit.l1:

@@ -15,7 +15,8 @@ from mlstudio.core.models.explain.listing import listed
 from mlstudio.core.models.explain.losses import margin_losses
 from mlstudio.core.models.explain.places import places_of
 from mlstudio.core.models.explain.svm_maths import vector
-from mlstudio.core.models.hard_svm import widest_margin
+from mlstudio.core.models.features import STANDARDISE
+from mlstudio.core.models.hard_svm import SOFT_MARGIN, widest_margin
 from mlstudio.core.notes import Note
 from mlstudio.core.numerals import number, tex
 
@@ -63,7 +64,9 @@ class PerceptronFit(Fit):
         self.converged, self.norm = state.ending == "separated", float(np.linalg.norm(self.w))
         self.width = None if self.mistakes else 2 * float(self.functional.min()) / self.norm
         if state.ending in TROUBLE:
-            self.notes = (Note(state.ending, TROUBLE[state.ending], count=state.updates),)
+            note = Note(state.ending, TROUBLE[state.ending], count=state.updates)
+            remedy = SOFT_MARGIN if state.ending == "not-separable" else STANDARDISE
+            self.notes = (note.with_remedy(remedy),)
 
     def scores(self, X: Floats) -> Floats:
         return X @ self.w + self.b

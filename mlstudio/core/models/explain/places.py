@@ -72,8 +72,8 @@ def gaussian_marks(mean: Floats, covariance: Floats, color: int, plane: "Plane")
     return [outline, *centre_marks(place, np.array([color]))]
 
 
-def cloud_marks(places: Floats, shares: Floats, color: int) -> list[Mark]:
-    """The mean and the ellipse of `places`, each counting by its share."""
-    if not (cloud := moments(places, shares)):
+def cloud_marks(places: Floats, shares: Floats, color: int, plane: "Plane") -> list[Mark]:
+    """The mean and the ellipse of `places`, each counting by its share. Words have neither."""
+    if plane.layout.x.names or plane.layout.y.names or not (cloud := moments(places, shares)):
         return []
     return [ellipse(*cloud, color), *centre_marks(cloud[0][None], np.array([color]))]

@@ -13,16 +13,18 @@ from mlstudio.core.marks import Mark, Segments, Style
 from mlstudio.core.models.base import Fit, Lattice, Problem, Step
 from mlstudio.core.models.explain import smo as smo_steps
 from mlstudio.core.models.explain import svm_attempt, svm_maths
+from mlstudio.core.models.features import STANDARDISE
 from mlstudio.core.models.solvers import smo
 from mlstudio.core.models.solvers.kernels import Gaussian, Kernel, Polynomial
 from mlstudio.core.models.solvers.solution import Solution
-from mlstudio.core.notes import Note
+from mlstudio.core.notes import Note, Remedy
 from mlstudio.core.numerals import number
 
 if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
     from mlstudio.core.models.pipeline import Trained
 
+LARGEST_C = 1e6
 OUTSIDE, ON_MARGIN, INSIDE, ON_BOUNDARY, WRONG = range(5)
 # Key, label, ring, what holds at the optimum, and what holds on the way there.
 CASES: tuple[tuple[str, str, Style | None, str, str], ...] = (
@@ -53,7 +55,8 @@ class SvmFit(Fit):
         self.total_slack = float(self.weights @ self.slack)
         self.objective = solution.norm**2 / 2 + (0 if self.hard else C * self.total_slack)
         self.width = 2 / solution.norm if solution.norm else None
-        self.converged, self.notes = solution.converged, tuple(self._notes(by_smo))
+        self.converged, self.by_smo = solution.converged, by_smo
+        self.notes = tuple(self._notes())
         if kernel.linear and solution.w is not None:
             self.linear, self.straight = (solution.w, solution.b), True
             self.challenge = (
@@ -181,20 +184,20 @@ class SvmFit(Fit):
         fit.notes = fit.notes if state.last else ()
         return fit
 
-    def _notes(self, by_smo: bool) -> Iterator[Note]:
+    def _notes(self) -> Iterator[Note]:
         found = self.solution
-        if not found.converged and by_smo:
+        if not found.converged and self.by_smo:
             yield Note(
                 "step-limit",
                 "SMO stopped short of the optimum after {count:,} steps. "
                 "It needs fewer with a smaller C, or with standardised attributes.",
                 count=smo.step_limit(len(self.y)),
-            )
+            ).with_remedy(Remedy(N_("Use the fastest solver"), {"model.solver": "interior-point"}))
         elif not found.converged:
             yield Note(
                 "not-converged",
                 "The solver stopped short of the optimum. Lower C or the degree, or standardise.",
-            )
+            ).with_remedy(STANDARDISE)
         else:
             yield from self._notes_on_optimum()
 
@@ -213,7 +216,7 @@ class SvmFit(Fit):
                 "Every training point is called {name}: with this C, the slack costs less than "
                 "the larger w that would reduce it. Raise C, or standardise.",
                 name=name,
-            )
+            ).with_remedy(Remedy(N_("Raise C"), {"model.C": min(100 * self.C, LARGEST_C)}))
         if found.leeway > 1e-6:
             yield Note(
                 "no-free-support-vector",

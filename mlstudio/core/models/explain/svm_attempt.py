@@ -26,7 +26,7 @@ def attempt(fit: "SvmFit", ends: Floats, plane: "Plane") -> tuple[list[Block], l
         return [Text(why, "note")], []
     # A step of `across` on the canvas moves the inputs one unit away from the line.
     normal = np.array([along[1], -along[0]])
-    w = np.linalg.pinv(plane.layout.directions / plane.features.scale) @ normal
+    w = plane.features.scale * (np.linalg.pinv(plane.layout.directions) @ normal)
     across = normal * np.linalg.norm(w)
     distances = fit.y * ((plane.draw(fit.problem.X) - ends[0]) @ normal) / np.linalg.norm(w)
     objective, norm = _hard(distances) if fit.hard else _soft(distances, fit.bounds)

@@ -58,8 +58,9 @@ def derivation(fit: "SvmFit", trained: "Trained") -> Iterator[Block]:
         yield Formula(r"\xi_i = \max(0,\; 1 - y_i f(x_i))")
         colors = np.array(fit.problem.colors)[fit.problem.y]
         yield margin_losses(fit.functional, colors, fit.problem.ids, "hinge")
-    solver = "interior_point" if fit.kernel.linear else "kernel_svm"
-    yield SourceLink(_("Read the code that solves it"), _SOLVERS + solver)
+    if not fit.by_smo:
+        solver = "interior_point" if fit.kernel.linear else "kernel_svm"
+        yield SourceLink(_("Read the code that solves it"), _SOLVERS + solver)
     yield SourceLink(_("Read the code of SMO"), _SOLVERS + "smo", "states")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats
 from mlstudio.core.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text
+from mlstudio.core.data.dataset import date_text
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Labels, Mark, Path, Points, Segments
 from mlstudio.core.numerals import number, tex
@@ -55,7 +56,7 @@ def route(fit: "Tree", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]
     for node, child in pairwise(path):
         j, value = _question(fit, node, plane)
         left = bool(child == fit.nodes.children_left[node])
-        answers[j, left] = f"{fit.problem.names[j]} {'≤' if left else '>'} {number(value)}"
+        answers[j, left] = _wording(fit, node, plane)[not left]
         if _upright(plane):
             box[int(left), plane.layout.directions[:, j] != 0] = value
     count = _("Training points in this leaf: {count}", count=fit.nodes.n_node_samples[path[-1]])
@@ -71,7 +72,7 @@ def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
 
     def arrange(node: int, level: int) -> float:
         """Tips stand side by side, and each question stands over the middle of its answers."""
-        children = nodes.children_left[node], nodes.children_right[node]
+        children = _yes_and_no(fit, node, plane)
         if children[0] < 0 or level == LEVELS:
             across = float(len(tips))
             tips.append(node)
@@ -85,13 +86,13 @@ def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
 
     arrange(0, 0)
     asking = [node for node in places if node not in tips]
-    marks: list[Mark] = [
-        Segments(at(asking), at(children[asking]), style="guide")
-        for children in (nodes.children_left, nodes.children_right)
-    ]
-    questions = [_question(fit, node, plane) for node in asking]
-    texts = [f"{problem.names[j][:LONGEST_NAME]} ≤ {number(value)}" for j, value in questions]
-    marks.append(Labels(at(asking), texts, boxed=True, style="boundary"))
+    marks: list[Mark] = []
+    for side, answer in enumerate((_("yes"), _("no"))):
+        ends = at([_yes_and_no(fit, node, plane)[side] for node in asking])
+        marks.append(Segments(at(asking), ends, style="guide"))
+        marks.append(Labels((at(asking) + ends) / 2, [answer] * len(asking), boxed=True))
+    texts = [_wording(fit, node, plane)[_word_of(fit, node, plane) is not None] for node in asking]
+    marks.append(Labels(at(asking), [f"{text}?" for text in texts], boxed=True, style="boundary"))
     values, cut = nodes.value[tips, 0], nodes.children_left[tips] >= 0
     if problem.task == "regression":
         marks.append(Points(at(tips), hollow=cut))
@@ -102,7 +103,7 @@ def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
     marks.append(Labels(at(tips), under, (0, -1)))
     x = Axis(range=(-0.8, len(tips) - 0.2), hidden=True)
     y = Axis(range=(-min(LEVELS, nodes.max_depth) - 0.6, 0.4), hidden=True)
-    yield Chart(marks, x, y, _("The tree: yes goes left"), aspect=0.7)
+    yield Chart(marks, x, y, _("The tree"), aspect=0.7)
     if cut.any():
         yield Text(_("A hollow tip stands for a branch that asks further questions."), "muted")
 
@@ -142,4 +143,42 @@ def _question(fit: "Tree", node: int, plane: "Plane") -> tuple[int, float]:
     """In the table's own units, unless the input is a power."""
     j, value = fit.question(node)
     features = plane.features
-    return j, value * features.scale[j] + features.shift[j] if features.degree == 1 else value
+    if j < len(features.columns):
+        value = value * features.scale[j] + features.shift[j]
+    return j, value
+
+
+def _word_of(fit: "Tree", node: int, plane: "Plane") -> str | None:
+    """The word that the node asks about, if it asks about one."""
+    j, columns = fit.nodes.feature[node], plane.features.columns
+    return columns[j].word if 0 <= j < len(columns) else None  # the first powers come first
+
+
+def _yes_and_no(fit: "Tree", node: int, plane: "Plane") -> tuple[int, int]:
+    """The node's children. Having a word is an indicator's greater value."""
+    below, above = fit.nodes.children_left[node], fit.nodes.children_right[node]
+    return (below, above) if _word_of(fit, node, plane) is None else (above, below)
+
+
+def _wording(fit: "Tree", node: int, plane: "Plane") -> tuple[str, str]:
+    """What holds below the node's threshold, and what holds above it."""
+    j, value = _question(fit, node, plane)
+    name, limit = fit.problem.names[j], _threshold(value, plane, j)
+    if j < len(plane.features.columns):
+        attribute = plane.features.columns[j].attribute
+        name = attribute.name
+        if attribute.levels:
+            limit = attribute.levels[int(value)]
+        elif attribute.time:
+            limit = date_text(value)
+    name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    if (word := _word_of(fit, node, plane)) is not None:
+        return f"{name} ≠ {word}", f"{name} = {word}"
+    return f"{name} ≤ {limit}", f"{name} > {limit}"
+
+
+def _threshold(value: float, plane: "Plane", j: int) -> str:
+    """With enough digits to place it among the attribute's values, as 1999.5 needs."""
+    low, high = plane.features.extent
+    span = high[j] - low[j] if j < len(low) else abs(value)
+    return number(value, 3 + int(np.log10(max(abs(value) / (span or 1), 1)) + 0.5))

@@ -9,23 +9,55 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.data.sample import Sample
 from mlstudio.core.i18n import N_
+from mlstudio.core.models import scaling
+from mlstudio.core.models.features import STANDARDISE
+from mlstudio.core.models.solvers import families
 from mlstudio.core.models.solvers.objective import Objective
-from mlstudio.core.notes import Note
-from mlstudio.core.parameters import Integer, Number, Parameter
+from mlstudio.core.notes import Note, Remedy
+from mlstudio.core.parameters import Integer, Number, Settings
 
 MAX_STEPS = 5_000
 MAX_BATCH_STEPS = 1_000
+# The most that each loss can curve, as a function of a row's score.
+_GREATEST_CURVATURE: dict[families.Family, float] = {
+    families.squared: 2.0,
+    families.logistic: 0.25,
+    families.softmax: 0.5,
+}
+_AUTOMATIC_RATE = Remedy(N_("Use the automatic rate"), {"model.rate": 0})
+
+# fmt: off
+RATE = Number("rate", N_("Learning rate"), 0.0, 0, 1e3, log=True, zero=N_("auto"),
+              when={"solver": ("gd",)},
+              help=N_("How far each step goes down the gradient of the mean loss. At 0, or auto, "
+                      "it follows from the curvature, and never overshoots."))
+BATCH = Integer("batch", N_("Batch size"), 0, 0, 10_000, log=True, floor=1,
+                when={"solver": ("gd",)},
+                help=N_("How many points each step looks at. 0 means all of them."))
+# fmt: on
+PARAMETERS = (RATE, BATCH)
 
 
-def parameters(rate: float) -> tuple[Parameter, ...]:
-    only = {"solver": ("gd",)}
-    far = N_("How far each step goes down the gradient of the mean loss.")
-    rows = N_("How many points each step looks at. 0 means all of them.")
-    return (
-        Number("rate", N_("Learning rate"), rate, 1e-12, 1e3, log=True, help=far, when=only),
-        Integer("batch", N_("Batch size"), 0, 0, 10_000, log=True, floor=1, help=rows, when=only),
-    )
+def needs_scaling(sample: Sample, settings: Settings) -> bool:
+    """One rate must suit every weight. The other solvers do not mind units."""
+    return settings["solver"] == "gd" and scaling.sizes_differ(sample)
+
+
+def safe_rate(objective: Objective, batch: int) -> float:
+    """1 / L, where L is the greatest curvature of the mean loss. Up to 2 / L, steps go down."""
+    m = len(objective.y)
+    A = np.column_stack([objective.X, np.ones(m)])
+    if objective.weights is not None:
+        A *= np.sqrt(objective.weights)[:, None]
+    widest = np.linalg.eigvalsh(A.T @ A)[-1] / m
+    if 0 < batch < m:  # a batch that holds the farthest row curves more than the whole
+        widest += (A**2).sum(axis=1).max() / batch
+    curvature = _GREATEST_CURVATURE[objective.family] * widest
+    if objective.penalty is not None and objective.penalty.size:
+        curvature += np.linalg.norm(objective.penalty, 2) ** 2 / m
+    return float(1 / curvature)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,25 +113,25 @@ def _trouble(why: str, steps: int) -> Note:
         "diverged": Note(
             "diverged",
             "Gradient descent blew up, as each step overshot more than the last, and was stopped "
-            "at step {steps:,}. Lower the learning rate, or standardise.",
+            "at step {steps:,}. Lower the learning rate.",
             steps=steps,
-        ),
+        ).with_remedy(_AUTOMATIC_RATE),
         "batches": Note(
             "step-limit",
             "Stopped at step {steps:,}. Each batch pulls its own way, so the weights never come "
             "to rest. A lower rate or a larger batch calms them.",
             steps=steps,
-        ),
+        ).with_remedy(Remedy(N_("Use every point in each step"), {"model.batch": 0})),
         "bouncing": Note(
             "never-settles",
             "At step {steps:,} gradient descent was still jumping from side to side of the "
             "minimum. Lower the learning rate.",
             steps=steps,
-        ),
+        ).with_remedy(_AUTOMATIC_RATE),
         "slow": Note(
             "step-limit",
-            "Gradient descent had not reached the minimum by step {steps:,}. Raise the learning "
-            "rate, or standardise.",
+            "Gradient descent had not reached the minimum by step {steps:,}. It is slow when "
+            "the rate is low, or when attributes are unlike in size or strongly correlated.",
             steps=steps,
-        ),
+        ).with_remedy(_AUTOMATIC_RATE, STANDARDISE),
     }[why]

@@ -28,6 +28,7 @@ class Estimate:
     value: float
     verdict: Verdict
     rank: int  # of the inputs
+    solver: str = "newton"  # or "quasi_newton": the one that got there
 
 
 def estimate(objective: Objective, level: Floats, perfect: float = 0.0) -> Estimate:
@@ -36,7 +37,7 @@ def estimate(objective: Objective, level: Floats, perfect: float = 0.0) -> Estim
         objective = replace(objective, X=np.asfortranarray(objective.X))
     reached = quasi_newton(objective, flat(level, objective.X.shape[1]), perfect)
     if isinstance(reached, Move):
-        return _finish(reached)
+        return replace(_finish(reached), solver="quasi_newton")
     basis = Basis.of(objective, level)
     start = basis.start
     if (

@@ -20,4 +20,4 @@ def fit(model: Model, problem: Problem, settings: Settings) -> Fit:
         return learn(problem, settings)
     if settings["imbalance"] == "threshold":
         learn = partial(threshold.fit, learn)
-    return imbalance.fit(partial(multiclass.fit, learn, model.multiclass), problem, settings)
+    return imbalance.fit(partial(multiclass.fit, learn, model), problem, settings)

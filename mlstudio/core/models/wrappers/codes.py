@@ -12,6 +12,8 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, Mask
 
+CONTENDERS = 6
+
 
 def one_vs_rest(count: int) -> Ints:
     return 2 * np.eye(count, dtype=int) - 1
@@ -85,21 +87,24 @@ def decode(code: Ints, outputs: Floats) -> Floats:
     says instead how far the outputs must shift for it to draw level with the winner: that is the
     median of the outputs on which the two differ, and it passes smoothly through 0.
     """
-    votes, strength = agreement(code, outputs), code @ outputs
+    votes, strength = agreement(code, outputs), code.astype(float) @ outputs
     winner = np.where(votes == votes.max(axis=0), strength, -np.inf).argmax(axis=0)
-    scores = np.empty(votes.shape)
+    # A rival far behind in votes borders on nothing here, so its exact gap would never show.
+    contending = votes >= np.sort(votes, axis=0)[-min(CONTENDERS, len(code))]
+    gaps = np.full(votes.shape, np.inf)
     for k in np.flatnonzero(np.bincount(winner)):
-        here = np.flatnonzero(winner == k)
-        mine, gaps = outputs[:, here], np.zeros((len(code), len(here)))
-        for rival, difference in enumerate(code[k] - code):
+        won = np.flatnonzero(winner == k)
+        for rival in np.flatnonzero(contending[:, won].any(axis=1)):
+            if rival == k:
+                continue
+            here, difference = won[contending[rival, won]], code[k] - code[rival]
             learners = np.repeat(np.arange(len(difference)), np.abs(difference))
-            backing = mine[learners] * np.sign(difference[learners, None])
+            backing = outputs[learners[:, None], here] * np.sign(difference[learners, None])
             if len(learners) % 2 == 0:
                 backing = np.vstack([backing, strength[k, here] - strength[rival, here]])
-            gaps[rival] = np.sort(backing, axis=0)[len(backing) // 2]
-        gaps = gaps.clip(1e-300)  # even on the boundary itself, the winner wins
-        gaps[k] = np.inf
-        lead = gaps.min(axis=0)
-        gaps[k] = 0
-        scores[:, here] = lead / 2 - gaps
+            gaps[rival, here] = np.sort(backing, axis=0)[len(backing) // 2]
+    gaps = gaps.clip(1e-300)  # even on the boundary itself, the winner wins
+    lead, widest = gaps.min(axis=0), np.where(np.isinf(gaps), 0, gaps).max(axis=0)
+    scores = lead / 2 - np.minimum(gaps, widest)
+    scores[winner, np.arange(len(winner))] = lead / 2
     return scores.T

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.blocks import Group
+from mlstudio.core.cancel import checkpoint
 from mlstudio.core.models.base import Fit, Lattice, Problem
 from mlstudio.core.parameters import Settings
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from mlstudio.core.models.pipeline import Trained
 
 Learner: TypeAlias = Callable[[Problem, Settings], Fit]
+_OUTPUTS_AT_ONCE = 4_000_000
 
 
 def rows_of(problem: Problem, rows: Ints) -> Problem:
@@ -32,6 +35,7 @@ class Committee(Fit):
     def __init__(self, parts: Sequence[Fit], problems: Sequence[Problem]) -> None:
         self.parts, self.problems = parts, problems
         self.converged = all(part.converged for part in parts)
+        self.failed = any(part.failed for part in parts)
         self.score_scale = float(np.median([part.score_scale for part in parts]))
 
     def combine(self, outputs: Floats) -> Floats:
@@ -39,13 +43,26 @@ class Committee(Fit):
         raise NotImplementedError
 
     def outputs(self, X: Floats) -> Floats:
-        return np.array([part.scores(X) for part in self.parts])
+        checkpoint()
+        if self.straight_lines is None:
+            return np.array([part.scores(X) for part in self.parts])
+        W, b = self.straight_lines
+        return W @ X.T + b[:, None]
 
     def scores(self, X: Floats) -> Floats:
-        return self.combine(self.outputs(X))
+        pieces = np.array_split(X, 1 + len(X) * len(self.parts) // _OUTPUTS_AT_ONCE)
+        return np.concatenate([self.combine(self.outputs(piece)) for piece in pieces])
 
     def lattice_scores(self, lattice: Lattice) -> Floats:
-        return self.combine(np.array([part.lattice_scores(lattice) for part in self.parts]))
+        outputs = len(lattice.xs) * len(lattice.ys) * len(self.parts)
+        pieces = []
+        for ys in np.array_split(lattice.ys, min(len(lattice.ys), 1 + outputs // _OUTPUTS_AT_ONCE)):
+            strip = replace(lattice, ys=ys)
+            if self.straight_lines is None:
+                pieces.append(self.combine(np.array([p.lattice_scores(strip) for p in self.parts])))
+            else:
+                pieces.append(self.scores(strip.points()))
+        return np.concatenate(pieces)
 
     def groups(self) -> Iterable[Group]:
         """A row takes the last role that it has for any member: roles go from mild to grave."""
@@ -61,7 +78,8 @@ class Committee(Fit):
             replace(kinds[key], ids=np.flatnonzero(roles[:-1] == n)) for n, key in enumerate(order)
         ]
 
-    def lines(self) -> tuple[Floats, Any] | None:
+    @cached_property
+    def straight_lines(self) -> tuple[Floats, Any] | None:
         """The members' w, a row each, and their b, if every one is a straight line."""
         lines = [part.linear for part in self.parts if part.straight and part.linear]
         if len(lines) < len(self.parts):

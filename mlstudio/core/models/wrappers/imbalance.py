@@ -75,7 +75,7 @@ class Ensemble(Committee):
         first = parts[0]
         self.log_odds, self.symbol, self.margins = first.log_odds, first.symbol, first.margins
         self.notes = tuple({note.code: note for part in parts for note in part.notes}.values())
-        if lines := self.lines():
+        if lines := self.straight_lines:
             self.linear, self.straight = (lines[0].mean(axis=0), float(lines[1].mean())), True
 
     def combine(self, outputs: Floats) -> Floats:

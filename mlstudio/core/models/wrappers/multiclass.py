@@ -12,11 +12,11 @@ from mlstudio.core.blocks import Block
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Mark
-from mlstudio.core.models.base import Fit, Problem
+from mlstudio.core.models.base import Fit, Model, Problem
 from mlstudio.core.models.explain import multiclass as explain
 from mlstudio.core.models.wrappers import codes
 from mlstudio.core.models.wrappers.committee import Committee, Learner, rows_of
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.parameters import Choice, Integer, Settings, Words
 
 if TYPE_CHECKING:
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from mlstudio.core.models.pipeline import Trained
 
 MAX_LEARNERS = 64  # in a typed code
+MAX_CELLS = 200_000_000  # that all the learners keep: their rows, and about 8 numbers on each
+MAX_REPORTED = 5_000_000  # multipliers
+ONE_VS_REST = Remedy(N_("Use one-vs-rest"), {"model.multiclass": "ovr"})
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ PARAMETERS = (
     Choice("multiclass", N_("More than two classes"), "auto",
            {"auto": N_("The model's usual way"), "ovr": N_("One-vs-rest"),
             "ovo": N_("One-vs-one"), "ecoc": N_("Error-correcting code")},
-           help=N_("A model with no way of its own for many classes uses one-vs-rest.")),
+           help=N_("The SVM usually votes one-vs-one, and the perceptron one-vs-rest.")),
     Choice("coding", N_("Coding"), "binary", {"binary": N_("Binary"), "ternary": N_("Ternary")},
            when={**_ECOC, "code": ("",)},
            help=N_("In a ternary code, a learner may leave some classes out.")),
@@ -58,29 +61,39 @@ PARAMETERS = (
 # fmt: on
 
 
-def fit(learn: Learner, native: bool, problem: Problem, settings: Settings) -> Fit:
-    """`native` says that `learn` can take more than two classes by itself."""
-    if len(problem.labels) == 2 or (native and settings["multiclass"] == "auto"):
-        return learn(problem, settings)
-    return Scheme(learn, problem, settings)
+def scheme_of(model: Model, settings: Settings, classes: int) -> str:
+    """How the classes are split among two-class learners; empty if the model takes them all."""
+    if classes < 3:
+        return ""
+    if settings["multiclass"] != "auto":
+        return settings["multiclass"]
+    return "" if model.multiclass else model.scheme
+
+
+def fit(learn: Learner, model: Model, problem: Problem, settings: Settings) -> Fit:
+    if kind := scheme_of(model, settings, len(problem.labels)):
+        return Scheme(learn, kind, problem, settings)
+    return learn(problem, settings)
 
 
 class Scheme(Committee):
     """A learner for each usable column of a code, and the decoding of their answers."""
 
-    def __init__(self, learn: Learner, problem: Problem, settings: Settings) -> None:
-        self.problem = problem
-        self.kind = "ovr" if settings["multiclass"] == "auto" else settings["multiclass"]
+    def __init__(self, learn: Learner, kind: str, problem: Problem, settings: Settings) -> None:
+        self.problem, self.kind = problem, kind
         self.edited = self.kind == "ecoc" and bool(settings["code"])
         self.whole_code, notes = _code(self.kind, problem, settings)
         self.numbers = np.flatnonzero(codes.usable(self.whole_code)) + 1
         self.code = self.whole_code[:, self.numbers - 1]
         self.broken = settings["broken"] if self.kind == "ecoc" else 0
         self.signs = np.where(self.numbers == self.broken, -1.0, 1.0)[:, None]
+        _check_size(problem, self.code)
         problems = [_two_classes(problem, column) for column in self.code.T]
         super().__init__([_learn(learn, part, settings) for part in problems], problems)
         self.notes = (*notes, *_code_notes(self), *self._notes_of_parts())
-        self.linear = self.lines()  # so the result has a row of coefficients for each learner
+        self.linear = (
+            self.straight_lines
+        )  # so the result has a row of coefficients for each learner
         objectives = [part.objective for part in self.parts if part.objective is not None]
         self.objective = sum(objectives) if len(objectives) == len(self.parts) else None
 
@@ -97,11 +110,13 @@ class Scheme(Committee):
 
     def report(self) -> dict[str, Any]:
         own, merged = [part.report() for part in self.parts], dict[str, Any]()
+        size = len(own) * len(self.problem.y)
         if "dual_objective" in own[0]:
             merged["dual_objective"] = sum(entry["dual_objective"] for entry in own)
+        if "alpha" in own[0] and (self.kind != "ovo" or size <= MAX_REPORTED):
+            seen = (self.code.T != 0)[:, self.problem.y]
             for key in ("alpha", "slack"):  # a row for each learner; 0 for a point it never saw
-                merged[key] = np.zeros((len(own), len(self.problem.y)))
-                seen = self.code[self.problem.y].T != 0
+                merged[key] = np.zeros(seen.shape)
                 merged[key][seen] = np.concatenate([entry[key] for entry in own])
         return {
             **merged,
@@ -145,7 +160,20 @@ def _code(kind: str, problem: Problem, settings: Settings) -> tuple[Ints, list[N
         if codes.usable(code).any():
             return code, []
     text = N_("The edited code does not split these classes, so the usual code is used.")
-    return usual, [Note("code-unusable", text)]
+    forget = Remedy(N_("Go back to the usual code"), {"model.code": ""})
+    return usual, [Note("code-unusable", text).with_remedy(forget)]
+
+
+def _check_size(problem: Problem, code: Ints) -> None:
+    """A learner that leaves out some class needs its own copy of the other rows."""
+    copied = np.abs(code[:, ~code.all(axis=0)]).sum(axis=1) @ np.bincount(problem.y)
+    if copied * (problem.X.shape[1] + 8) > MAX_CELLS:
+        text = N_(
+            "These {learners:,} learners would need {rows:,} training rows between them, which "
+            "is too many for this many inputs. One-vs-rest needs far less memory."
+        )
+        note = Note("too-many-learners", text, learners=code.shape[1], rows=int(copied))
+        raise Refusal(note.with_remedy(ONE_VS_REST))
 
 
 def _code_notes(scheme: Scheme) -> list[Note]:
@@ -198,4 +226,5 @@ def _naming(note: Note, problem: Problem, others: bool = False) -> Note:
     text = N_("{positive} against {negative}: {note}")
     if others:
         text = N_("{positive} against {negative}, and in other learners too: {note}")
-    return Note(note.code, text, positive=positive, negative=negative, note=_Quoted(note))
+    named = Note(note.code, text, positive=positive, negative=negative, note=_Quoted(note))
+    return named.with_remedy(*note.remedies)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.i18n import N_
 from mlstudio.core.models.base import Problem
 from mlstudio.core.models.features import MAX_CELLS
 from mlstudio.core.models.wrappers.committee import rows_of
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 
 NEIGHBOURS = 5
+CLASS_WEIGHTS = Remedy(N_("Use class weights"), {"model.imbalance": "weights"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +54,22 @@ def oversample(problem: Problem, random: np.random.Generator) -> Resample:
 
 def smote(problem: Problem, random: np.random.Generator) -> Resample:
     """Each new row lies between a row and one of its nearest neighbours in the same class."""
-    pairs = []
+    pairs, numbers = [], _numbers(problem)
     for rows, lack in _shortfalls(problem):
         first = second = random.integers(len(rows), size=lack)
-        if lack and len(rows) > 1 and problem.X.shape[1]:
-            near = _neighbours(problem.X[rows])
+        if lack and len(rows) > 1 and numbers.shape[1]:
+            near = _neighbours(numbers[rows])
             second = near[first, random.integers(near.shape[1], size=lack)]
         pairs.append(rows[np.array([first, second])])
     parents = np.hstack(pairs)
     return _extended(problem, parents, random.random(len(parents[0])))
+
+
+def _numbers(problem: Problem) -> Floats:
+    """The inputs in which there are distances: no uncoded words, and each gap at the mean."""
+    X = np.delete(problem.X, list(problem.uncoded), axis=1)
+    means = np.nansum(X, axis=0) / np.maximum((~np.isnan(X)).sum(axis=0), 1)
+    return np.where(np.isnan(X), means, X)
 
 
 def _neighbours(X: Floats) -> Ints:
@@ -84,7 +93,7 @@ def _shortfalls(problem: Problem) -> list[tuple[Ints, int]]:
                 "Topping up every class would make {count:,} rows, which is too many. "
                 "Try class weights or under-sampling.",
                 count=size * len(classes),
-            )
+            ).with_remedy(CLASS_WEIGHTS)
         )
     return [(rows, size - len(rows)) for rows in classes]
 
@@ -92,6 +101,9 @@ def _shortfalls(problem: Problem) -> list[tuple[Ints, int]]:
 def _extended(problem: Problem, parents: Ints, along: Floats) -> Resample:
     m = len(problem.y)
     extended = rows_of(problem, np.concatenate([np.arange(m), parents[0]]))
-    extended.X[m:] += along[:, None] * (problem.X[parents[1]] - extended.X[m:])
+    # Nothing lies between two words, or between a number and a gap: there the first parent's stays.
+    ways = np.nan_to_num(problem.X[parents[1]] - extended.X[m:])
+    ways[:, list(problem.uncoded)] = 0
+    extended.X[m:] += along[:, None] * ways
     extended.ids[m:] = -1
     return Resample(extended, np.arange(m), parents, along)

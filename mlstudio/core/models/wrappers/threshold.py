@@ -11,6 +11,7 @@ from mlstudio.core.i18n import N_, _
 from mlstudio.core.marks import Mark
 from mlstudio.core.models.base import Fit, Lattice, Problem
 from mlstudio.core.models.wrappers.committee import Learner
+from mlstudio.core.models.wrappers.resampling import CLASS_WEIGHTS
 from mlstudio.core.models.wrappers.wrapped import Wrapped
 from mlstudio.core.notes import Note
 from mlstudio.core.numerals import number, tex
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 
 def fit(learn: Learner, problem: Problem, settings: Settings) -> Fit:
     inner, counts = learn(problem, settings), np.bincount(problem.y)
-    if getattr(inner, "equal_priors", False):
+    if inner.prior_terms is not None:
+        if inner.prior_terms.any():
+            return Moved(inner, problem, inner.prior_terms)
         text = N_("This model already treats the classes as equally common, so nothing was moved.")
     elif inner.log_odds:
         logs = np.log(counts / counts.max())
@@ -35,7 +38,8 @@ def fit(learn: Learner, problem: Problem, settings: Settings) -> Fit:
     else:
         text = N_("Every point has the same score, so no threshold can help. Try class weights.")
     unmoved = Wrapped(inner, problem)
-    unmoved.notes += (Note("threshold-unmoved", text),)
+    note = Note("threshold-unmoved", text)
+    unmoved.notes += (note if inner.prior_terms is not None else note.with_remedy(CLASS_WEIGHTS),)
     return unmoved
 
 
@@ -59,6 +63,8 @@ class Moved(Wrapped):
         self.shift, self.two = shift, len(problem.labels) == 2
         if inner.linear:
             self.linear = (inner.linear[0], inner.linear[1] - shift)  # type: ignore[assignment]
+        elif inner.class_lines:
+            self.class_lines = (inner.class_lines[0], inner.class_lines[1] - shift)
         self.margins = tuple(float(level - shift) for level in inner.margins)
 
     def scores(self, X: Floats) -> Floats:
@@ -86,7 +92,9 @@ class Moved(Wrapped):
 
     def maths(self, trained: "Trained") -> Iterator[Block]:
         yield Heading(_("Moving the threshold"))
-        if not self.log_odds:
+        if self.prior_terms is not None:
+            yield Text(_("Take the priors out of the scores, so that the classes count alike."))
+        elif not self.log_odds:
             yield Text(_("This model gives no odds, so the threshold t is found by search."))
             yield Text(_("It makes the mean of the two classes' training error rates least."))
             yield Formula(f"t = {tex(float(self.shift))}")

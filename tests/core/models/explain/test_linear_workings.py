@@ -12,6 +12,7 @@ from mlstudio.core.canvas.layout import box_of
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.generators import generate
 from mlstudio.core.marks import Handle, Path, PointHandle, Rings, Squares
+from mlstudio.core.models.solvers import likelihood
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.scene import Scene
 from mlstudio.core.typeset import typeset
@@ -128,7 +129,7 @@ def test_formulas_typeset_and_sources_exist(data, spec):
 
 
 def test_the_watched_run_is_the_one_that_fits():
-    scene = scene_of("line", "least-squares:solver=gd")
+    scene = scene_of("line", "least-squares:solver=gd,rate=0.1")
     run, fit = player.run_of(scene), analysis.trained(scene).fit
     assert run[-1].fit.beta.tolist() == fit.beta.tolist()
     assert run[-1].number == fit.report()["steps"]
@@ -205,11 +206,12 @@ def test_the_product_underflows_and_its_logarithm_does_not():
 
 
 def test_design_matrix_shows_both_codings():
-    blocks = maths(scene_of(worded(), "least-squares"))
+    blocks = maths(scene_of(worded(), "least-squares:words=indicators"))
     rows = {row[0]: [cell.text for cell in row[1:]] for row in of_kind(Grid, blocks)[0].rows}
     assert rows["hue=red"] == ["1", "0", "0", "1"]
     assert rows["size"] == ["0", "0", "1", "1"]
     assert tiles(blocks) == {"columns": 5, "rank": 4}
+    assert tiles(maths(scene_of(worded(), "least-squares"))) == {"columns": 4, "rank": 4}
 
 
 @pytest.mark.parametrize("key", ["l2", "l1"])
@@ -231,3 +233,19 @@ def test_the_contours_ring_an_optimum_only_if_there_is_one(data, rings):
     assert len(of_kind(Rings, contours.marks)) == rings
     low, high = progress.y.range
     assert 0 < 10 * low < progress.marks[0].points[0, 1] < high
+
+
+def test_the_exact_solver_is_not_called_newton_s():
+    scene = scene_of("line", "least-squares", step=1)
+    shown = frame(scene).playback
+    assert shown.title == "Exact solution"
+    assert "Newton" not in shown.sentence and "H^" not in "".join(shown.formula)
+
+
+@pytest.mark.parametrize(("points", "solver"), [(60, "newton"), (2_000, "quasi_newton")])
+def test_the_link_opens_the_solver_that_ran(points, solver, monkeypatch):
+    ran, descend = [], likelihood._descend
+    monkeypatch.setattr(likelihood, "_descend", lambda *given: ran.append(1) or descend(*given))
+    blocks = maths(scene_of(generate("overlapping", {"points": points}), "logistic"))
+    assert of_kind(SourceLink, blocks)[-1].name == solver
+    assert bool(ran) == (solver == "newton")

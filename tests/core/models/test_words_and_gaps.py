@@ -1,0 +1,120 @@
+"""How each model takes categorical attributes and missing values."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy.special import softmax
+from sklearn.naive_bayes import CategoricalNB
+
+from mlstudio.core import analysis, changes
+from mlstudio.core.blocks import Chart
+from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.data import bundled, edits
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.marks import Labels, Points, Segments
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
+from mlstudio.core.notes import Refusal
+from mlstudio.core.outcome import outcome_of
+from tests.course_tables import table_of, troubled
+from tests.linear_cases import codes, trained_on
+
+MELONS = bundled.load("watermelon-2")
+
+
+def frame_of(data):
+    return pd.DataFrame({column.name: column.values for column in data.columns})
+
+
+@pytest.mark.parametrize(
+    ("text", "task", "oracle"),
+    [("least-squares", "regression", smf.ols), ("logistic", "classification", smf.logit)],
+)
+def test_a_reference_level_gives_the_statisticians_weights(text, task, oracle):
+    data = edits.with_roles(troubled("words", task), "y", ["kind", "age"])
+    fitted = oracle("y ~ C(kind) + age", frame_of(data))
+    intercept, *weights = (fitted.fit(disp=False) if text == "logistic" else fitted.fit()).params
+    trained = trained_on(data, text)
+    assert trained.problem.names == ("kind=green", "kind=blue", "kind=grey", "age")
+    assert trained.coefficients() == (pytest.approx(weights), pytest.approx(intercept))
+    assert codes(trained) == []
+
+
+@pytest.mark.parametrize("text", ["least-squares:words=indicators", "least-squares:l2=1"])
+def test_the_books_columns_and_penalties_keep_every_value(text):
+    data = edits.with_roles(troubled("words", "regression"), "y", ["kind"])
+    assert len(trained_on(data, text).problem.names) == 4
+
+
+@pytest.mark.parametrize("text", ["least-squares", "least-squares:degree=2", "glm", "log-linear"])
+def test_neither_absent_values_nor_powers_of_indicators_lower_the_rank(text):
+    sample = sample_of(troubled("words", "regression"), "regression")
+    sample = sample.take((sample.X[:, 2] > 0) & (sample.X[:, 3] < 3))
+    assert codes(train(sample, Spec.of(text))) == []
+
+
+@pytest.mark.parametrize("smoothing", [1, 0.2])
+def test_naive_bayes_counts_as_scikit_learn_does(smoothing):
+    trained = trained_on(MELONS, f"naive-bayes:smoothing={smoothing}")
+    X, scores = trained.sample.X, trained.scores(trained.sample.X)
+    oracle = CategoricalNB(alpha=smoothing).fit(X, trained.problem.y)
+    assert pytest.approx(oracle.predict_proba(X)) == softmax([0 * scores, scores], axis=0).T
+
+
+def test_naive_bayes_has_the_books_factors_for_the_first_melon():
+    """Zhou, §7.3, without smoothing."""
+    data = edits.with_roles(MELONS, "好瓜", ["色泽", "根蒂", "敲声", "纹理", "脐部", "触感"])
+    trained = trained_on(data, "naive-bayes:smoothing=0")
+    bad, good = np.exp([logs[:, 0] for _j, logs in trained.fit.log_factors(trained.sample.X)]).T
+    assert good == pytest.approx(np.array([3, 5, 6, 7, 5, 6]) / 8)
+    assert bad == pytest.approx(np.array([3, 3, 4, 2, 2, 6]) / 9)
+    assert codes(trained) == ["zero-count"]
+
+
+def test_naive_bayes_gives_a_gap_no_factor():
+    data = troubled("gaps", "classification")
+    whole = trained_on(data, "naive-bayes")
+    without = trained_on(edits.with_roles(data, "y", ["b", "wet"]), "naive-bayes")
+    X = whole.sample.X[np.isnan(whole.sample.X[:, 0])]
+    assert whole.scores(X) == pytest.approx(without.scores(X[:, 1:]))
+    ages = whole.sample.X[whole.problem.y == 0, 0]
+    assert whole.fit.report()["variances"][0, 0] == pytest.approx(np.nanvar(ages))
+
+
+def test_smote_makes_up_no_word_between_two_others():
+    sample = sample_of(troubled("words", "classification"), "classification").take(np.arange(75))
+    X = train(sample, Spec.of("naive-bayes:imbalance=smote")).fit.problem.X
+    assert len(X) > 75 and (X[:, 2:] % 1 == 0).all()
+
+
+def test_a_tree_asks_about_a_word_and_its_edges_give_the_answers():
+    scene = changes.scene_of(MELONS, Spec.of("tree:depth=1"))
+    trained = analysis.trained(scene)
+    plane = plane_of(scene, trained, (0, 1, 0, 1))
+    (chart,) = (b for b in trained.fit.details(trained, plane) if isinstance(b, Chart))
+    yes, no, questions, counts = (mark for mark in chart.marks if isinstance(mark, Labels))
+    assert (questions.texts, yes.texts, no.texts) == (["纹理 = 清晰?"], ["yes"], ["no"])
+    yes_edge = next(mark for mark in chart.marks if isinstance(mark, Segments))
+    assert yes.points == pytest.approx((yes_edge.starts + yes_edge.ends) / 2)
+    tips = next(mark for mark in chart.marks if isinstance(mark, Points))
+    tip = tips.points.tolist().index(yes_edge.ends[0].tolist())
+    assert (counts.texts[tip], MELONS.labels[tips.classes[tip]]) == ("9", "是")
+    said = [trained.fit.probe(x, plane)[0][0] for x in trained.problem.X]
+    assert (said[0], said[-1]) == ("纹理 = 清晰", "纹理 ≠ 清晰")
+
+
+def test_rows_with_gaps_can_be_left_out():
+    data = troubled("gaps", "regression")
+    oracle = smf.ols("y ~ age + b + wet", frame_of(data), missing="drop").fit()
+    trained = trained_on(data, "least-squares:gaps=drop")
+    assert trained.coefficients()[0] == pytest.approx(oracle.params.to_numpy()[1:])
+    (note,) = outcome_of(trained).notes
+    assert (note.code, note.values["count"]) == ("incomplete-rows", len(data) - oracle.nobs)
+    (filled,) = outcome_of(trained_on(data, "least-squares")).notes
+    assert filled.remedies[0].changes == {"model.gaps": "drop"}
+
+
+def test_leaving_out_every_row_is_refused():
+    with pytest.raises(Refusal, match="Every row has a missing value"):
+        trained_on(table_of([1, 2], a=[1, np.nan], b=[np.nan, 2]), "least-squares:gaps=drop")
