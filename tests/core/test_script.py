@@ -10,11 +10,12 @@ from mlstudio.core import analysis, changes
 from mlstudio.core.blocks import Code, Text
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate
-from mlstudio.core.files.tables import read_text
+from mlstudio.core.files.tables import read_table, read_text
 from mlstudio.core.models import student
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.panes import code
 from mlstudio.core.script import method_of, whole_script
+from tests.course_tables import table_of, troubled
 
 NAMES = ["=1+1", "<b>x</b>", r"a_$\b", '"); print("', '"""', "密度"]
 
@@ -123,6 +124,56 @@ def test_extreme_degrees(degree):
 def test_words_gaps_and_splits(classes, spec, method):
     scene = changes.scene_of(table(classes, mixed=True), Spec.of(spec))
     check(changes.change(scene, {"testing.method": method}))
+
+
+def years_timestamps_and_incomes(task):
+    random = np.random.default_rng(0)
+    a, b, c, d = random.normal(size=(4, 150))
+    signal = a - b + c + d / 2 + random.normal(size=150)
+    target = (("no", "yes"), signal > 0) if task == "classes" else np.exp(signal / 4)
+    year, time, income = np.round(2000 + 9 * a), np.round(1.7e9 + 3e6 * b), 5e4 + 2e4 * c
+    return table_of(target, year=year, time=time, income=income, plain=d)
+
+
+@pytest.mark.parametrize(
+    ("task", "spec"),
+    [
+        *(("classes", f"logistic:{s}") for s in ("", "l2=1", "degree=2", "solver=gd")),
+        *(("classes", f"svm:{s}") for s in ("", "C=10", "kernel=rbf", "kernel=poly")),
+        *(("classes", s) for s in ("lda", "lda:degree=2", "naive-bayes", *LIBRARY)),
+        *(("numbers", f"least-squares:{s}") for s in ("", "degree=2", "l2=9", "l1=9", "solver=gd")),
+        *(("numbers", s) for s in ("log-linear", "glm:link=log", "glm:family=poisson", *LIBRARY)),
+    ],
+)
+def test_years_timestamps_and_incomes_give_the_same_numbers_and_no_warning(task, spec):
+    scene = changes.scene_of(years_timestamps_and_incomes(task), Spec.of(spec))
+    check(changes.change(scene, {"testing.method": "holdout"}))
+
+
+@pytest.mark.parametrize("spec", ["logistic", "svm"])
+def test_the_timestamps_case(cases, spec):
+    scene = changes.scene_of(read_table(cases / "timestamps.csv"), Spec.of(spec))
+    check(scene)
+    assert run(scene)[0]["training error"] == 0.1475
+
+
+@pytest.mark.parametrize("trouble", ["words", "gaps"])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *("logistic", "logistic:gaps=drop", "lda", "knn", "svm:kernel=rbf", "naive-bayes"),
+        *("naive-bayes:smoothing=0.1,imbalance=weights", "naive-bayes:words=indicators"),
+    ],
+)
+def test_each_way_to_take_words_and_gaps(spec, trouble):
+    data = troubled(trouble, "classification")
+    features = [name for name in data.features if name != "hue"]  # whose rare words separate
+    scene = changes.scene_of(edits.with_roles(data, "y", features), Spec.of(spec))
+    check(changes.change(scene, {"testing.method": "holdout"}))
+
+
+def test_powers_of_indicators():
+    check(changes.scene_of(table(0, mixed=True), Spec.of("glm:family=poisson,degree=2")))
 
 
 @pytest.mark.parametrize("spec", ["logistic", "svm", "knn"])

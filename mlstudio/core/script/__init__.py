@@ -13,7 +13,8 @@ from mlstudio.core.cancel import checkpoint
 from mlstudio.core.i18n import _
 from mlstudio.core.models.pipeline import Trained
 from mlstudio.core.scene import Scene
-from mlstudio.core.script.estimators import Pipeline, pipeline_of
+from mlstudio.core.script.estimators import pipeline_of
+from mlstudio.core.script.pipeline import Pipeline
 
 _WIDTH = 34  # characters, beyond which a call is spread over lines for the narrow pane
 
@@ -38,6 +39,7 @@ def method_of(scene: Scene) -> Script:
         "import numpy as np",
         *sorted(made.imports),
         "",
+        *(f"\n{definition}\n\n" for definition in made.definitions),
         *(f"# {caveat}" for caveat in made.caveats),
         f"model = {_spread(ast.parse(model, mode='eval').body)}",
         "\n",
@@ -59,6 +61,9 @@ def _supervised(trained: Trained) -> bool:
 def _steps(made: Pipeline, tested: bool) -> Iterator[str]:
     trained = made.trained
     last = "model[-1]" if len(made.steps) > 1 else "model"
+    if trained.incomplete:
+        yield "complete = ~np.isnan(X).any(axis=1)"
+        yield "X, y = X[complete], y[complete]" if _supervised(trained) else "X = X[complete]"
     yield "model.fit(X, y)" if _supervised(trained) else "model.fit(X)"
     if trained.problem.task == "density":
         yield f"# {_('From standardised units back to the table’s own.')}"
@@ -69,7 +74,11 @@ def _steps(made: Pipeline, tested: bool) -> Iterator[str]:
     if trained.problem.task == "clustering":
         yield 'print("sizes", np.bincount(model.predict(X)))'
         return
-    if made.shows_weights:
+    if made.shows_weights and made.recentred:
+        yield f"w = {last}.coef_.ravel() / unit"
+        yield 'print("w", w)'
+        yield f'print("b", {last}.intercept_ - w @ centre)'
+    elif made.shows_weights:
         yield f'print("w", {last}.coef_.ravel())'
         yield f'print("b", {last}.intercept_)'
     for name, X, y in [("training", "X", "y"), ("test", "X_test", "y_test")][: 1 + tested]:
@@ -105,6 +114,8 @@ def _data(scene: Scene) -> Iterator[str]:
         yield f"classes = {[sample.labels[k] for k in order]!r}  # y = 0, 1, …"
     if levels := {a.name: list(a.levels) for a in sample.attributes if a.levels}:
         yield f"levels = {levels!r}  # 0, 1, …"
+    if dates := [a.name for a in sample.attributes if a.time]:
+        yield f"dates = {dates!r}  # {_('days since 1970-01-01')}"
     table = np.column_stack([sample.X, y]) if supervised else sample.X
     parts = (
         {"train": table}

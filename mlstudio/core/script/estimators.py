@@ -1,16 +1,20 @@
 """Each model and wrapper, as scikit-learn would build it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from importlib import import_module
-from itertools import groupby
 from typing import Any
+
+import numpy as np
 
 from mlstudio.core.arrays import Mask
 from mlstudio.core.i18n import _
 from mlstudio.core.models import FILES
+from mlstudio.core.models.naive_bayes import LEAST_PROBABILITY
 from mlstudio.core.models.pipeline import Trained
 from mlstudio.core.models.svm import kernel_for
-from mlstudio.core.notes import StudioError
+from mlstudio.core.models.wrappers.multiclass import scheme_of
+from mlstudio.core.script.pipeline import NoEquivalent, Pipeline, Source
+from mlstudio.core.script.preparation import prepare
 
 _LINEAR = "sklearn.linear_model"
 _EXACT = {"solver": "newton-cholesky", "tol": 1e-10, "max_iter": 1000}
@@ -18,37 +22,50 @@ _WEIGHABLE = ("logistic", "svm", "hard-svm", "perceptron", "tree", "forest")
 _WITH_WEIGHTS = ("logistic", "svm", "hard-svm", "perceptron", "least-squares", "glm")
 
 
-class NoEquivalent(StudioError):
-    """scikit-learn has nothing that does the same."""
+_MIXED_BAYES = '''class MixedNB(ClassifierMixin, BaseEstimator):
+    """A factor for each attribute, and none for a gap."""
 
+    def __init__(self, levels, alpha, priors=None):
+        self.levels, self.alpha, self.priors = levels, alpha, priors
 
-class Source(str):
-    """An argument that is code, and so is printed without quotes."""
+    def fit(self, X, y):
+        self.classes_, counts = np.unique(y, return_counts=True)
+        self.log_priors_ = np.log(self.priors or counts / len(y))
+        self.factors_ = {}
+        for j, count in enumerate(self.levels):
+            known = ~np.isnan(X[:, j])
+            even = np.full(len(counts), 1 / len(counts))
+            if count:
+                factor = CategoricalNB(alpha=self.alpha, class_prior=even, min_categories=count)
+            elif len(np.unique(X[known, j])) > 1:
+                factor = GaussianNB(priors=even)
+            else:
+                continue
+            self.factors_[j] = factor.fit(X[known, j : j + 1], y[known])
+        return self
 
-    def __repr__(self) -> str:
-        return str(self)
+    def predict_proba(self, X):
+        logs = np.tile(self.log_priors_, (len(X), 1))
+        for j, factor in self.factors_.items():
+            known = ~np.isnan(X[:, j])
+            if known.any():
+                logs[known] += factor.predict_joint_log_proba(X[known, j : j + 1])
+        return softmax(logs, axis=1)
 
+    def predict(self, X):
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]'''
+_SPREAD_SVC = '''class SpreadSVC(SVC):
+    """γ suits the spread of the two classes that it is given."""
 
-@dataclass
-class Pipeline:
-    trained: Trained
-    gaps: Mask  # which attributes have missing values, in test rows too
-    steps: list[str] = field(default_factory=list)
-    imports: set[str] = field(default_factory=set)
-    caveats: list[str] = field(default_factory=list)  # why the numbers may differ
-    threshold: float = 0.0
-    shows_weights: bool = False  # the last step's coef_ and intercept_ are the studio's w and b
-
-    def call(self, module: str, name: str, *given: Any, **arguments: Any) -> Source:
-        self.imports.add(f"from {module} import {name}")
-        parts = [*map(repr, given), *(f"{key}={value!r}" for key, value in arguments.items())]
-        return Source(f"{name}({', '.join(parts)})")
+    def fit(self, X, y):
+        self.gamma = 1 / X.var(axis=0).sum()
+        return super().fit(X, y)'''
 
 
 def pipeline_of(trained: Trained, gaps: Mask, threshold: float) -> Pipeline:
     made = Pipeline(trained, gaps, threshold=threshold)
     model = _with_scheme(made, _estimator(made, _remedy(made)))
-    _prepare(made)
+    prepare(made)
     made.steps.append(model)
     if made.threshold and trained.spec.id == "lda":
         raise NoEquivalent(
@@ -61,66 +78,13 @@ def pipeline_of(trained: Trained, gaps: Mask, threshold: float) -> Pipeline:
     return made
 
 
-def _prepare(made: Pipeline) -> None:
-    """The steps of `Features`: fill gaps, code words, standardise, take powers."""
-    trained, call = made.trained, made.call
-    settings, attributes = trained.spec.settings, trained.sample.attributes
-    gaps, parts = made.gaps, []
-
-    def treatment(j: int) -> tuple[bool, int]:
-        levels = len(attributes[j].levels or ())
-        return bool(levels), levels if attributes[j].kind == "categorical" and levels > 2 else 0
-
-    for (words, count), run in groupby(range(len(attributes)), treatment):
-        columns, steps = list(run), []
-        if gaps[columns].any():
-            how = "most_frequent" if words else "mean"
-            steps.append(
-                call("sklearn.impute", "SimpleImputer", strategy=how, keep_empty_features=True)
-            )
-        if count:
-            levels = Source(f"[np.arange({count})] * {len(columns)}")
-            steps.append(
-                call(
-                    "sklearn.preprocessing", "OneHotEncoder", categories=levels, sparse_output=False
-                )
-            )
-        parts.append((steps, Source(f"slice({columns[0]}, {columns[-1] + 1})")))
-    if len(parts) == 1:
-        made.steps += parts[0][0]
-    elif any(steps for steps, _columns in parts):
-        pairs = [(_chained(made, steps), columns) for steps, columns in parts]
-        made.steps.append(call("sklearn.compose", "make_column_transformer", *pairs))
-    degree, penalised = settings["degree"], settings.get("l1") or settings.get("l2")
-    if degree == 0 and trained.spec.id != "least-squares":
-        raise NoEquivalent(_("scikit-learn’s models need an input, and degree 0 leaves none."))
-    if trained.spec.model.stable_basis and degree > 2 and not penalised:
-        # The same curve, from powers that are not too alike to tell apart.
-        made.steps.append(call("sklearn.preprocessing", "MinMaxScaler", (-1, 1)))
-        made.shows_weights = False
-    elif settings["standardize"]:
-        made.steps.append(call("sklearn.preprocessing", "StandardScaler"))
-        made.shows_weights = False
-    made.shows_weights &= degree > 0
-    if degree != 1:
-        made.steps.append(
-            call("sklearn.preprocessing", "PolynomialFeatures", degree, include_bias=not degree)
-        )
-
-
-def _chained(made: Pipeline, steps: list[Source]) -> str:
-    if len(steps) > 1:
-        return made.call("sklearn.pipeline", "make_pipeline", *steps)
-    return steps[0] if steps else "passthrough"
-
-
 def _remedy(made: Pipeline) -> dict[str, Any]:
     """The estimator's arguments for the remedy for a rare class."""
     trained = made.trained
     name, count = trained.spec.id, len(trained.problem.labels)
     remedy = trained.spec.settings["imbalance"] if count else "none"
     made.shows_weights = name in _WITH_WEIGHTS and count < 3 and remedy != "threshold"
-    if remedy == "none" or (remedy, name) == ("threshold", "lda"):
+    if remedy == "none" or (remedy, name) == ("threshold", "lda"):  # LDA then has equal priors
         return {}
     if remedy == "threshold" and count == 2:
         made.threshold += float(trained.fit.report().get("threshold", 0))
@@ -136,10 +100,7 @@ def _remedy(made: Pipeline) -> dict[str, Any]:
 
 
 def _scheme(trained: Trained) -> str:
-    if len(trained.problem.labels) < 3:
-        return ""
-    chosen = trained.spec.settings["multiclass"]
-    return chosen if chosen != "auto" else "" if trained.spec.model.multiclass else "ovr"
+    return scheme_of(trained.spec.model, trained.spec.settings, len(trained.problem.labels))
 
 
 def _with_scheme(made: Pipeline, model: Source) -> Source:
@@ -150,10 +111,7 @@ def _with_scheme(made: Pipeline, model: Source) -> Source:
         raise NoEquivalent(
             _("scikit-learn draws its error-correcting codes at random, and takes no other.")
         )
-    automatic = (
-        spec.id == "svm" and spec.settings["kernel"] != "linear" and not spec.settings["gamma"]
-    )
-    if spec.id not in _WITH_WEIGHTS or (automatic and scheme == "ovo"):
+    if spec.id not in _WITH_WEIGHTS:
         made.caveats.append(
             _("scikit-learn combines these learners differently, so a few answers may differ.")
         )
@@ -178,14 +136,14 @@ def _estimator(made: Pipeline, more: dict[str, Any]) -> Source:
             C = 1 / settings["l2"] if settings["l2"] else Source("np.inf")
             return call(_LINEAR, "LogisticRegression", C=C, **_EXACT, **more)
         case "lda":
-            priors = Source(
-                f"[1 / {(count := 2 if _scheme(trained) else len(problem.labels))}] * {count}"
-            )
-            return call(
-                "sklearn.discriminant_analysis", "LinearDiscriminantAnalysis", priors=priors
-            )
+            if settings["priors"] == "equal" or settings["imbalance"] == "threshold":
+                count = 2 if _scheme(trained) else len(problem.labels)
+                more = {"priors": Source(f"[1 / {count}] * {count}")}
+            return call("sklearn.discriminant_analysis", "LinearDiscriminantAnalysis", **more)
+        case "naive-bayes":
+            return _naive_bayes(made, more)
         case "svm":
-            return call("sklearn.svm", "SVC", C=settings["C"], **_kernel(made), tol=1e-6, **more)
+            return _svm(made, more)
         case "hard-svm":
             return call("sklearn.svm", "SVC", C=Source("1e10"), kernel="linear", tol=1e-6, **more)
         case "perceptron":
@@ -231,13 +189,40 @@ def _glm(made: Pipeline, family: str, link: str) -> Source:
     )
 
 
-def _kernel(made: Pipeline) -> dict[str, Any]:
+def _svm(made: Pipeline, more: dict[str, Any]) -> Source:
     settings = made.trained.spec.settings
+    arguments = {"C": settings["C"], "kernel": settings["kernel"], "tol": 1e-6, **more}
     if settings["kernel"] == "linear":
-        return {"kernel": "linear"}
+        return made.call("sklearn.svm", "SVC", **arguments)
     made.shows_weights = False
+    if settings["kernel"] == "poly":
+        arguments |= {"degree": settings["kernel_degree"], "coef0": 1}
+    if not settings["gamma"] and _scheme(made.trained) == "ovo":
+        made.imports.add("from sklearn.svm import SVC")
+        made.definitions.append(_SPREAD_SVC)
+        return made.call("", "SpreadSVC", **arguments)
     gamma = kernel_for(made.trained.problem.X, settings).gamma  # type: ignore[attr-defined]
-    power = (
-        {"degree": settings["kernel_degree"], "coef0": 1} if settings["kernel"] == "poly" else {}
-    )
-    return {"kernel": settings["kernel"], "gamma": gamma, **power}
+    return made.call("sklearn.svm", "SVC", **arguments, gamma=gamma)
+
+
+def _naive_bayes(made: Pipeline, more: dict[str, Any]) -> Source:
+    trained, module = made.trained, "sklearn.naive_bayes"
+    problem = trained.problem
+    gaps = trained.features.coding == "uncoded" and made.gaps.any()
+    if not (problem.uncoded or gaps):
+        # Unscaled, the widest attribute would add its share of variance to the narrowest.
+        scaler = made.call("sklearn.preprocessing", "StandardScaler")
+        bayes = made.call(module, "GaussianNB", **more)
+        return made.call("sklearn.pipeline", "make_pipeline", scaler, bayes)
+    known = ~np.isnan(problem.X)
+    if not all(known[problem.y == k].any(axis=0).all() for k in range(len(problem.labels))):
+        raise NoEquivalent(_("scikit-learn needs a value of every attribute in every class."))
+    made.imports |= {
+        "from scipy.special import softmax",
+        "from sklearn.base import BaseEstimator, ClassifierMixin",
+        f"from {module} import CategoricalNB, GaussianNB",
+    }
+    made.definitions.append(_MIXED_BAYES)
+    levels = [len(problem.uncoded.get(j, ())) for j in range(len(problem.names))]
+    alpha = trained.spec.settings["smoothing"] or LEAST_PROBABILITY
+    return made.call("", "MixedNB", levels=levels, alpha=alpha, **more)
