@@ -16,6 +16,7 @@ from mlstudio.core import view
 from mlstudio.core.changes import USUAL_MODEL, parameter_at
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation import testing
+from mlstudio.core.files.migrations import from_version_1
 from mlstudio.core.files.saved_data import (
     Record,
     SavedData,
@@ -83,7 +84,7 @@ def restored_scene(saved: SavedScene) -> Scene:
     """The scene, with every value checked; or a `StudioError`."""
     data = restored_data(saved.data)
     models = tuple(
-        _usual(data) if model.id == _STUDENT else Spec.of(model.id, model.settings)
+        _usual(data) if model.id == _STUDENT else _spec(model, saved.version, data)
         for model in saved.models
     )
     for spec in models:
@@ -93,7 +94,7 @@ def restored_scene(saved: SavedScene) -> Scene:
         models,
         resolve(testing.PARAMETERS, saved.testing),
         resolve(view.PARAMETERS, saved.view),
-        shelf=tuple(Spec.of(m.id, m.settings) for m in saved.shelf if m.id != _STUDENT),
+        shelf=tuple(_spec(m, saved.version, data) for m in saved.shelf if m.id != _STUDENT),
     )
     for pane in _PANES:
         # An experiment's id comes first, since it decides what the other keys mean.
@@ -102,6 +103,12 @@ def restored_scene(saved: SavedScene) -> Scene:
             settings = getattr(scene, pane).but(**{parameter.key: parameter.parse(value)})
             scene = replace(scene, **{pane: settings})
     return scene
+
+
+def _spec(model: SavedModel, version: int, data: Dataset) -> Spec:
+    if version == 1:
+        return Spec.of(model.id, from_version_1(model.id, model.settings, data))
+    return Spec.of(model.id, model.settings)
 
 
 def encode(scene: Scene) -> bytes:

@@ -1,0 +1,30 @@
+"""Settings from older scene files, put so that they still give the numbers that they gave."""
+
+import numpy as np
+
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.sample import is_drawn
+from mlstudio.core.files.saved_data import Values
+
+# Version 1's defaults for settings that were left out, or did not exist yet.
+_DEFAULTS_IN_VERSION_1: dict[str, Values] = {
+    "least-squares": {"rate": 0.1},
+    "logistic": {"rate": 1.0},
+    "lda": {"priors": "equal"},
+    "mlp": {"l2": 0.05},
+}
+_ONCE_ON_INDICATORS = ("least-squares", "logistic", "log-linear", "glm", "lda", "naive-bayes")
+
+
+def from_version_1(model: str, saved: Values, data: Dataset) -> Values:
+    """The old way is spelled out only where these data could tell it from the new one."""
+    settings: Values = {"standardize": False, **_DEFAULTS_IN_VERSION_1.get(model, {}), **saved}
+    if is_drawn(data) and settings["standardize"] is False:
+        settings["standardize"] = "auto"
+    others = [column for column in data.columns if column.name != data.target]
+    if model in _ONCE_ON_INDICATORS and any(c.levels or np.isnan(c.values).any() for c in others):
+        settings["words"] = "indicators"
+    usual_scheme = settings.get("multiclass", "auto") == "auto"
+    if model in ("svm", "hard-svm") and usual_scheme and len(data.labels or ()) > 2:
+        settings["multiclass"] = "ovr"
+    return settings

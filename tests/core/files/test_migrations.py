@@ -1,0 +1,32 @@
+"""Scenes that release 0.1.0 saved, with the scores that it gave to two of their rows."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mlstudio.core import analysis
+from mlstudio.core.files import scenes
+
+SAMPLES = Path(__file__).parent / "samples"
+SCORES = json.loads((SAMPLES / "version-1-scores.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_every_model_gives_the_numbers_that_it_gave(name):
+    opened = scenes.open_scene(SAMPLES / f"version-1-{name}.mlstudio")
+    scene = scenes.decode(scenes.encode(opened), "saved again")
+    X = analysis.sample(scene).X[[0, 5]]
+    for spec, (text, expected) in zip((*scene.models, *scene.shelf), SCORES[name], strict=True):
+        scores = np.ravel(analysis.trained(scene.with_spec(spec)).scores(X))
+        if spec.id == "naive-bayes":  # log-probabilities, which are free by a constant in each row
+            scores, expected = (np.diff(np.reshape(s, (2, -1))) for s in (scores, expected))
+        assert scores == pytest.approx(expected, rel=1e-3 if spec.id == "mlp" else 1e-6), text
+
+
+def test_a_setting_that_version_1_left_out_has_its_old_default():
+    document = json.loads((SAMPLES / "version-1-numbers.mlstudio").read_bytes())
+    document["models"] = [{"id": "least-squares", "settings": {"solver": "gd"}}]
+    spec = scenes.decode(json.dumps(document).encode(), "short").spec
+    assert str(spec) == "least-squares:solver=gd,rate=0.1,standardize=false,words=indicators"
