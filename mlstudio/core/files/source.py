@@ -16,7 +16,7 @@ from mlstudio.core.notes import StudioError
 
 BLOCK = 1 << 18  # characters: little enough that no call on them keeps the window waiting
 _CANDIDATES = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
-_FOREIGN_WORD = re.compile(rb"[\x80-\xff][0-\xff]{0,99}")
+_FOREIGN_WORD = re.compile(rb"[\x80-\xff][0-\xff]*")  # whole, so that no character is cut in two
 
 
 @contextmanager

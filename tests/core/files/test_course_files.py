@@ -59,6 +59,15 @@ def test_one_word_outside_ascii(read, word, encoding, rows):
     assert (data.columns[2].name, inspect_report(data)["encoding"]) == (word, encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "cp950"])
+@pytest.mark.parametrize("rows", [2, 1500, 1501, 1502])
+def test_long_chinese_cells(read, encoding, rows):
+    sentence = "我們今天在教室裡學習如何用一條直線把不同的西瓜分開" * 3
+    words = [f"{sentence[: 50 + row % 9]}{row + rows}" for row in range(rows)]
+    data = read(("x,y\n" + "".join(f"{word},0.5\n" for word in words)).encode(encoding))
+    assert (data.encoding, set(data.columns[0].levels)) == (encoding, set(words))
+
+
 def test_the_encoding_is_kept_only_where_it_matters(read, tmp_path):
     assert read("x,y\n1,2\n").encoding == read(sheet([["长", "宽"], [1, 2]])).encoding == ""
     save_scene(scene_of(read("长,宽\n1,2\n")), tmp_path / "s.mlstudio")
