@@ -103,6 +103,17 @@ class Points(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Stacks(Mark):
+    """Places that hold several rows each, to be shown with their count and their mix."""
+
+    points: Floats
+    tally: Ints  # (n, k): how many rows of each kind a place holds
+    classes: Ints  # (k,) of each kind
+    hollow: Mask  # (k,)
+    singles: Points  # the rows that are alone
+
+
+@dataclass(frozen=True, eq=False)
 class Rings(Mark):
     """Circles round points, of a fixed size on screen."""
 

@@ -1,7 +1,7 @@
 """What an exported picture of the canvas shows, worked out away from the window."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from mlstudio.core.blocks import Legend, Progress
 from mlstudio.core.canvas import layers
 from mlstudio.core.canvas.frame import Frame, frame_of, points_of
 from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.canvas.stacks import stacked
 from mlstudio.core.i18n import _
-from mlstudio.core.marks import Area, Field, Mark, Path, Points, Rings
+from mlstudio.core.marks import Area, Field, Mark, Path, Points, Rings, Stacks
 from mlstudio.core.models import STUDENT
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import StudioError
@@ -88,6 +89,8 @@ def legend_of(scene: Scene, panel: Panel) -> list[Mark]:
     entries += [Rings(nowhere, style=g.ring, label=g.label) for g in groups if g.ring in drawn]
     if points.hollow is not None and points.hollow.any():
         entries.append(Points(nowhere, hollow=np.ones(1, bool), label=_("Kept back for the test")))
+    if isinstance(stacks := stacked(points, layout_of(scene).stacks), Stacks):
+        entries.append(replace(stacks, label=_("Several points at one place")))
     if scene.view["truth"] and scene.data.origin and layout_of(scene).usual:
         entries.append(Path(nowhere, style="truth", label=_("The best possible answer")))
     if scene.view["own"]:

@@ -9,7 +9,7 @@ from mlstudio.core import analysis, player, remedies
 from mlstudio.core.arrays import Box, Floats, Ints
 from mlstudio.core.blocks import Block, Group, Tile
 from mlstudio.core.canvas import shading
-from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.canvas.layout import Layout, layout_of
 from mlstudio.core.canvas.plane import Plane, grid_over
 from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.generators import truth_of
@@ -90,6 +90,7 @@ def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:
             evidence = refusal.evidence(layout_of(scene)) if refusal.evidence else ()
             note = remedies.offered(scene, refusal.note)
             frame = Frame(list(evidence), refusal=note, held_out=frame.held_out)
+        frame.captions += _layout_captions(layout_of(scene))
         if scene.view["truth"]:
             frame.marks += _truth(scene, box, shape)
             frame.exact = False
@@ -109,6 +110,19 @@ def points_of(scene: Scene, frame: Frame | None = None) -> Points:
         hollow = np.zeros(len(data), dtype=bool)
         hollow[data.rows(frame.held_out)] = True
     return Points(layout_of(scene).points, classes, data.ids, hollow)
+
+
+def _layout_captions(layout: Layout) -> Iterator[str]:
+    if layout.standardized:
+        yield _("Principal components of the standardised attributes")
+    if layout.undrawn:
+        gappy = dict.fromkeys(c.name for c in layout.columns if np.isnan(c.values).any())
+        yield _(
+            "Not drawn: {count:,} of {rows:,} rows, which have a gap in {names}",
+            count=layout.undrawn,
+            rows=len(layout.points),
+            names=" / ".join(gappy),
+        )
 
 
 def _add_split(frame: Frame, scene: Scene) -> None:

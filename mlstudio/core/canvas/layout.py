@@ -1,12 +1,15 @@
 """Where each row sits on the canvas, and which attributes each place on the canvas stands for."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.arrays import Box, Floats, Ints
+from mlstudio.core.arrays import Box, Floats, Ints, fractional
 from mlstudio.core.blocks import Axis
 from mlstudio.core.caches import table_cache
+from mlstudio.core.canvas.dates import SECONDS_A_DAY
+from mlstudio.core.canvas.stacks import stack_numbers
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import sample_of
@@ -14,6 +17,7 @@ from mlstudio.core.models.features import typical_values
 from mlstudio.core.scene import Scene
 
 EMPTY_BOX = (-4.0, 4.0, -3.0, 3.0)
+_FEW_PLACES, _CROWD = 100, 20  # where rows share so few places, so many at one are not spread out
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +31,29 @@ class Layout:
     columns: tuple[Column, ...]  # the two that are plotted; none in a projection
     base: Floats  # (d,)
     directions: Floats  # (2, d)
+    standardized: bool = False  # it is PCA's view of the standardised attributes
 
-    @property
+    @cached_property
+    def stacks(self) -> Ints | None:
+        """Each row's stack, or −1 where it is alone. None if no two rows share a place."""
+        return stack_numbers(self.points)
+
+    @cached_property
+    def crowded(self) -> bool:
+        return _crowded(self.points, self.stacks)
+
+    @cached_property
+    def undrawn(self) -> int:
+        """How many rows lack a plotted value."""
+        x, y = self.points.T
+        return int(np.count_nonzero(np.isnan(x) | np.isnan(y)))
+
+    @cached_property
     def equal(self) -> bool:
         """Whether both axes are to have one scale, so that right angles look right."""
         if not self.columns:
             return True
-        if self.data.task == "regression" or any(column.levels for column in self.columns):
+        if self.data.task == "regression" or any(c.levels or c.time for c in self.columns):
             return False
         if not self.data.title:
             return True
@@ -54,6 +74,12 @@ class Layout:
     def locate(self, ids: Ints) -> Floats:
         return self.points[self.data.rows(ids)]
 
+    def stacked_with(self, row: int) -> Ints:
+        """The rows at the same place as `row`, which is one of them."""
+        if self.stacks is None or self.stacks[row] < 0:
+            return np.array([row])
+        return np.flatnonzero(self.stacks == self.stacks[row])
+
     def attributes(self, points: Floats) -> Floats:
         X = (self.directions.T @ points.T + self.base[:, None]).T
         for column in self.columns:
@@ -68,14 +94,15 @@ class Layout:
 
     def extent(self) -> Box:
         """A box that holds every point with some room to spare, and never has zero width."""
-        known = self.points[~np.isnan(self.points).any(axis=1)]
+        known = self.points[~np.isnan(self.points).any(axis=1)] if self.undrawn else self.points
         if self.data.origin and self.usual:
             known = np.vstack([known, np.reshape(truth_of(self.data.origin).box(2), (2, 2)).T])
         if not len(known):
             return EMPTY_BOX
         low, high = known.min(axis=0), known.max(axis=0)
         flat = np.maximum(np.abs(high) / 10, (high - low).max() / 2 or 1)
-        pad = np.where(high > low, 0.08 * (high - low), flat)
+        share = 0.16 if self.crowded else 0.08  # large stacks need more room than points
+        pad = np.where(high > low, share * (high - low), flat)
         (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
         if self.x.names:
             left, right = -0.6, len(self.x.names) - 0.4
@@ -85,7 +112,13 @@ class Layout:
 
 
 def layout_of(scene: Scene) -> Layout:
-    return _layout(scene.data, scene.view["x"], scene.view["y"], scene.view["projection"])
+    view = scene.view
+    standardize = "false"
+    if view["projection"] != "attributes":
+        # The canvases of Compare share one view, so the first model's setting holds for all.
+        spec = scene.models[0] if view["page"] == "compare" else scene.spec
+        standardize = spec.settings["standardize"]
+    return _layout(scene.data, view["x"], view["y"], view["projection"], standardize)
 
 
 def box_of(scene: Scene) -> Box:
@@ -97,24 +130,29 @@ def box_of(scene: Scene) -> Box:
 
 
 @table_cache(maxsize=4)
-def _layout(data: Dataset, x: str, y: str, projection: str) -> Layout:
+def _layout(data: Dataset, x: str, y: str, projection: str, standardize: str) -> Layout:
     if projection != "attributes" and can_project(data):
         from mlstudio.core.canvas.projections import project
 
-        points, base, directions, (x_name, y_name) = project(data, projection)
-        return Layout(data, points, Axis(x_name), Axis(y_name), (), base, directions)
+        shown = project(data, projection, standardize)
+        across, up = map(Axis, shown.names)
+        return Layout(
+            data, shown.points, across, up, (), shown.base, shown.directions, shown.standardized
+        )
     names, usual = [column.name for column in data.columns], _usual_axes(data)
     x = x if x in names else usual[0]
     y = y if y in names and data.task != "regression" else usual[1]
     columns = (data.column(x), data.column(y))
     directions = np.array([[name == axis for name in data.features] for axis in (x, y)], float)
     directions[1] *= x != y
-    base, shown = np.zeros(len(data.features)), directions.any(axis=0)
-    if not shown.all():
+    base, plotted = np.zeros(len(data.features)), directions.any(axis=0)
+    if not plotted.all():
         sample = sample_of(data, "clustering")
-        base = np.where(shown, 0, typical_values(sample.X, sample.attributes))
-    points = np.array([_spread(c, data.ids, k) for k, c in enumerate(columns)]).T
-    x_axis, y_axis = (Axis(column.name, names=column.levels) for column in columns)
+        base = np.where(plotted, 0, typical_values(sample.X, sample.attributes))
+    points = np.array([column.values for column in columns]).T
+    if any(column.levels for column in columns) and not _crowded(points, stack_numbers(points)):
+        points = np.array([_spread(c, data.ids, k) for k, c in enumerate(columns)]).T
+    x_axis, y_axis = (Axis(c.name, names=c.levels, time=c.time) for c in columns)
     return Layout(data, points, x_axis, y_axis, columns, base, directions)
 
 
@@ -133,10 +171,22 @@ def _usual_axes(data: Dataset) -> list[str]:
 
 
 def _snapped(column: Column, values: Floats) -> Floats:
+    if column.time:  # to the day, unless the column has times of day
+        ticks = SECONDS_A_DAY if fractional(column.values) else 1
+        return np.round(values * ticks) / ticks
     if column.levels is None:
         return values
     last = len(column.levels) - 1 if column.levels else np.nan  # no words, so nothing to stand for
     return np.minimum(np.maximum(np.round(values), 0), last)
+
+
+def _crowded(points: Floats, numbers: Ints | None) -> bool:
+    """Whether the rows are better counted, place by place, than spread out."""
+    if numbers is None:
+        return False
+    counts = np.bincount(numbers[numbers >= 0])
+    alone = np.count_nonzero((numbers < 0) & ~np.isnan(points[:, 0] + points[:, 1]))
+    return bool(len(counts) + alone <= _FEW_PLACES and counts.max() >= _CROWD)
 
 
 def _spread(column: Column, ids: Ints, axis: int) -> Floats:

@@ -1,14 +1,17 @@
 """What is under the cursor: a prediction, or one row's facts and the fit without that row."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.arrays import Box, Floats, sum_of_squares
+from mlstudio.core.arrays import Box, Floats, Ints, sum_of_squares
 from mlstudio.core.canvas import shading
+from mlstudio.core.canvas.dates import rough_date
 from mlstudio.core.canvas.frame import Frame, frame_of, plane_of, shown_model
+from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Mark, Points
@@ -17,6 +20,8 @@ from mlstudio.core.notes import Refusal
 from mlstudio.core.numerals import number, percent
 from mlstudio.core.scene import Scene
 
+_MOST_CLASSES = 6  # that are named on a stack's card
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -24,14 +29,20 @@ class Reading:
     facts: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
     remark: str = ""
+    stack: "Reading | None" = None  # on all the rows at the same place, if there are others
 
 
 def read_place(scene: Scene, box: Box, place: Floats) -> Iterator[Reading]:
+    if not scene.view["model"]:
+        return
     with suppress(Refusal), np.errstate(all="ignore"):
         trained = shown_model(scene)
         plane = plane_of(scene, trained, box)
         attributes = plane.layout.attributes(place[None])
-        title, facts = _prediction(trained, attributes, scene.view["threshold"])
+        title, facts = _prediction(scene, trained, attributes, box)
+        for k, axis in enumerate((plane.layout.x, plane.layout.y)):
+            if axis.time and axis.label != scene.data.target:
+                facts += (f"{axis.label} = {rough_date(place[k], box[2 * k + 1] - box[2 * k])}",)
         more, marks = trained.fit.probe(trained.features(attributes)[0], plane)
         if scene.task == "regression":
             on_curve = np.array([[place[0], trained.scores(attributes)[0]]])
@@ -44,10 +55,38 @@ def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterato
     rows = scene.data.rows(np.array([row_id]))
     if not len(rows):
         return
+    layout, row = layout_of(scene), int(rows[0])
+    dates = tuple(f"{c.name} = {c.text(c.values[row])}" for c in layout.columns if c.time)
+    stack, told = _stack(scene, layout.stacked_with(row), row), False
+    for reading in _of_the_fit(scene, box, row_id, ghost) if scene.view["model"] else ():
+        yield replace(reading, facts=(*dates, *reading.facts), stack=stack)
+        told = True
+    if not told and stack:
+        yield replace(stack, facts=(*dates, *stack.facts), remark="")
+    elif not told and dates:
+        yield Reading(dates[0], dates[1:])
+
+
+def _stack(scene: Scene, rows: Ints, row: int) -> Reading | None:
+    if len(rows) < 2:
+        return None
+    title, labels = _("{count:,} points at this place", count=len(rows)), scene.data.labels
+    if not (labels and scene.view["labels"] and scene.task != "clustering"):
+        return Reading(title, remark=_("One of them:"))
+    names, classes = (*labels, _("no label")), scene.data.classes()  # no label is class −1
+    counts = Counter(classes[rows].tolist()).most_common(_MOST_CLASSES)
+    mix = [f"{names[k]}: {count:,}" for k, count in counts]
+    if rest := len(rows) - sum(count for _k, count in counts):
+        mix.append(_("others: {count:,}", count=rest))
+    return Reading(title, tuple(mix), remark=_("One of them ({name}):", name=names[classes[row]]))
+
+
+def _of_the_fit(scene: Scene, box: Box, row_id: int, ghost: bool) -> Iterator[Reading]:
+    rows = scene.data.rows(np.array([row_id]))
     with suppress(Refusal), np.errstate(all="ignore"):
         trained = shown_model(scene)
         attributes = sample_of(scene.data, "clustering").X[rows]
-        predicted, facts = _prediction(trained, attributes, scene.view["threshold"])
+        predicted, facts = _prediction(scene, trained, attributes, box)
         trains = trained.sample.ids == row_id
         if scene.task == "regression":
             assert scene.data.target
@@ -82,11 +121,13 @@ def _with_ghost(
 
 
 def _prediction(
-    trained: Trained, attributes: Floats, threshold: float
+    scene: Scene, trained: Trained, attributes: Floats, box: Box
 ) -> tuple[str, tuple[str, ...]]:
     scores = trained.scores(attributes)
-    answer, score = trained.decide(scores, threshold)[0], scores[0]
+    answer, score = trained.decide(scores, scene.view["threshold"])[0], scores[0]
     match trained.problem.task:
+        case "regression" if layout_of(scene).y.time:
+            return _("Predicts {value}", value=rough_date(answer, box[3] - box[2])), ()
         case "regression":
             return _("Predicts {value}", value=number(answer)), ()
         case "clustering":

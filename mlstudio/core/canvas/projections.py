@@ -1,5 +1,7 @@
 """Views of a wide table in two dimensions: LDA's, which uses the labels, and PCA's."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mlstudio.core.arrays import Floats
@@ -7,14 +9,24 @@ from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.models.features import typical_values
 from mlstudio.core.models.lda import Discriminants
+from mlstudio.core.models.scaling import spreads_differ
 from mlstudio.core.numerals import percent
 
 
-def project(data: Dataset, kind: str) -> tuple[Floats, Floats, Floats, tuple[str, str]]:
-    """Each row's place (rows, 2), `base` (d,), `directions` (2, d) and the names of the axes.
+class Projection(NamedTuple):
+    """The place p stands for the attributes `base + p @ directions`, which project back onto p."""
 
-    The place p stands for the attributes `base + p @ directions`, which project back onto p.
-    Without two classes whose means differ, LDA has no direction, and the view is PCA's.
+    points: Floats  # (rows, 2)
+    base: Floats  # (d,)
+    directions: Floats  # (2, d)
+    names: tuple[str, str]  # of the axes
+    standardized: bool = False
+
+
+def project(data: Dataset, kind: str, standardize: str) -> Projection:
+    """Without two classes whose means differ, LDA has no direction, and the view is PCA's.
+
+    PCA follows the setting `standardize`. LDA's view is the same in any units.
     """
     sample, classes = sample_of(data, "clustering"), data.classes()
     labelled = classes >= 0
@@ -27,14 +39,16 @@ def project(data: Dataset, kind: str) -> tuple[Floats, Floats, Floats, tuple[str
         if len(found.eigenvalues):
             return _discriminant_view(X, found)
     centred = _centred(X)
-    axes, shares = _principal_axes(centred)
+    standardized = spreads_differ(sample) if standardize == "auto" else standardize == "true"
+    spread = centred.std(axis=0)
+    scale = np.where(spread > 0, spread, 1) if standardized else np.ones(len(spread))
+    axes, shares = _principal_axes(centred / scale)
     names = f"PC1 ({percent(shares[0])})", f"PC2 ({percent(shares[1])})"
-    return centred @ axes.T, X[0] - centred[0], axes, names
+    points = centred / scale @ axes.T
+    return Projection(points, X[0] - centred[0], axes * scale, names, standardized)
 
 
-def _discriminant_view(
-    X: Floats, found: Discriminants
-) -> tuple[Floats, Floats, Floats, tuple[str, str]]:
+def _discriminant_view(X: Floats, found: Discriminants) -> Projection:
     points, offsets = found.project(X)[:, :2], X - found.centre
     shares = found.eigenvalues / found.eigenvalues.sum()
     names = [f"LD{n} ({percent(share)})" for n, share in enumerate(shares[:2], 1)]
@@ -49,7 +63,8 @@ def _discriminant_view(
         points = np.column_stack([points, spare / spare.std() if spare.std() > 1e-6 else 0 * spare])
         names.append("PC1 ⊥ LD1")
     # Many attributes project onto one place. It stands for the ones that are typical there.
-    return points, found.centre, np.linalg.lstsq(points, offsets)[0], (names[0], names[1])
+    directions = np.linalg.lstsq(points, offsets)[0]
+    return Projection(points, found.centre, directions, (names[0], names[1]))
 
 
 def _centred(X: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The canvas: it draws the scene's points at once, and the fit as soon as its feed has one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ from mlstudio.ui.canvas.layers import Layers
 from mlstudio.ui.canvas.remedies import RemedyButtons
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.canvas import paint_canvas, viewport_of
-from mlstudio.ui.paint.painter import MarkPainter, handle_pixel
+from mlstudio.ui.paint.painter import MarkPainter, Sizes, handle_pixel
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import countdown
@@ -56,7 +57,7 @@ class Canvas(QWidget):
         self._show_notes = False
         self.remedies = RemedyButtons(self, self._remedy)
         self.painted: object = None  # the frame that is on the screen
-        self._keyed, self._radius = False, symbols.RADIUS
+        self._keyed, self._sizes = False, Sizes(symbols.RADIUS)
         self._picture, self._pictured = QPixmap(), tuple[Any, ...]()
         self._pixels: Floats | None = None
         self._soon = countdown(self, 0, self.update)
@@ -101,12 +102,14 @@ class Canvas(QWidget):
         return self._pixels
 
     def row_at(self, at: QPointF) -> int | None:
-        (x, y), reach = self.pixels().T, max(px(4), 1.8 * self._radius)
-        near = np.flatnonzero(np.abs(x - at.x()) <= reach)
-        distances = np.nan_to_num(np.hypot(x[near] - at.x(), y[near] - at.y()), nan=np.inf)
-        if not len(near) or distances.min() > reach:
+        pixels, reach = self.pixels(), max(px(4), 1.8 * self._sizes.radius)
+        widest = self._sizes.stack_radii.max(initial=reach)
+        near = np.flatnonzero(np.abs(pixels[:, 0] - at.x()) <= widest)
+        distances = np.hypot(*(pixels[near] - at.toTuple()).T)
+        hit = distances <= np.maximum(reach, self._sizes.at(pixels[near]))
+        if not hit.any():
             return None
-        return int(self.scene.data.ids[near[distances.argmin()]])
+        return int(self.scene.data.ids[near[hit][distances[hit].argmin()]])
 
     def handles(self) -> list[Handle]:
         marks = (*own_line(self.scene), *self.feed.frame.marks)
@@ -212,7 +215,7 @@ class Canvas(QWidget):
                 self._picture = QPixmap(self.size() * ratio)
             self._picture.setDevicePixelRatio(ratio)
             with QPainter(self._picture) as painter:
-                self._radius = paint_canvas(
+                self._sizes = paint_canvas(
                     painter,
                     self.view,
                     self.scene,
@@ -224,7 +227,7 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             artist = MarkPainter(painter, self.view, look)
-            artist.radius = max(self._radius, px(3))
+            artist.sizes = replace(self._sizes, radius=max(self._sizes.radius, px(3)))
             artist.draw(self._pointer_marks())
             self._paint_words(painter)
             self._paint_cursor(painter)

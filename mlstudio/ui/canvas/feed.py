@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from mlstudio.core.arrays import Box, Floats
 from mlstudio.core.canvas import probe
 from mlstudio.core.canvas.frame import COARSE, Frame
+from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.jobs.lane import Request
 from mlstudio.core.notes import Note, StudioError
 from mlstudio.core.scene import Scene
@@ -24,7 +25,8 @@ GHOST = 2.0  # and one that takes longer than this is not fitted again for a gho
 
 def _inputs(scene: Scene) -> tuple[Any, ...]:
     """What a frame depends on."""
-    return scene.data, scene.spec, scene.testing, scene.view.but(tab="", page="", box=(), active=0)
+    view = scene.view.but(tab="", page="", box=(), active=0)
+    return scene.data, scene.spec, scene.testing, view, layout_of(scene).standardized
 
 
 class Feed(QObject):
@@ -142,7 +144,7 @@ class Feed(QObject):
 
     def _request_reading(self) -> None:
         aim = self._aim
-        if aim is None or self.dragged is not None or not self._scene.view["model"]:
+        if aim is None or self.dragged is not None:
             return
 
         def receive(reading: probe.Reading) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QFont, QPainter, QPen
 
 from mlstudio.core.canvas.probe import Reading
 from mlstudio.ui.paint.text import CENTRE, draw_plate, draw_wrapped, wrapped
@@ -77,16 +77,7 @@ def _card(
 ) -> QRectF:
     """Measure the card and, given its `corner`, draw it."""
     pad, width = look.px(11), min(look.px(280), rect.width() - look.px(60))
-    lines = [
-        (reading.title, look.font(bold=True), 1.0),
-        (
-            _SPACER.join(_unbroken(f) for f in reading.facts if _short(f)),
-            look.font("small"),
-            1.0,
-        ),
-        ("\n".join(fact for fact in reading.facts if not _short(fact)), look.font("small"), 1.0),
-        (reading.remark, look.font("small"), 0.75),
-    ]
+    lines = [*(_lines(reading.stack, look) if reading.stack else ()), *_lines(reading, look)]
     sizes = [wrapped(text, font, width) for text, font, _opacity in lines if text]
     height = sum(size.height() + look.px(4) for size in sizes) - look.px(4)
     box = QRectF(0, 0, max(size.width() for size in sizes) + 2 * pad + 1, height + 2 * pad)
@@ -98,6 +89,17 @@ def _card(
             draw_wrapped(painter, inner, text, font, look.color("tip ink", opacity))
             inner.setTop(inner.top() + size.height() + look.px(4))
     return box
+
+
+def _lines(reading: Reading, look: Theme) -> list[tuple[str, QFont, float]]:
+    """Each with its font and opacity."""
+    small = look.font("small")
+    return [
+        (reading.title, look.font(bold=True), 1.0),
+        (_SPACER.join(_unbroken(fact) for fact in reading.facts if _short(fact)), small, 1.0),
+        ("\n".join(fact for fact in reading.facts if not _short(fact)), small, 1.0),
+        (reading.remark, small, 0.75),
+    ]
 
 
 def _short(fact: str) -> bool:

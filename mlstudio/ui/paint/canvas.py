@@ -10,9 +10,10 @@ from mlstudio.core.arrays import Box
 from mlstudio.core.blocks import Axis
 from mlstudio.core.canvas.frame import Frame, own_line, points_of
 from mlstudio.core.canvas.layout import box_of, layout_of
+from mlstudio.core.canvas.stacks import stacked
 from mlstudio.core.marks import Mark
 from mlstudio.core.scene import Scene
-from mlstudio.ui.paint.painter import MarkPainter
+from mlstudio.ui.paint.painter import MarkPainter, Sizes
 from mlstudio.ui.paint.symbols import is_raster
 from mlstudio.ui.paint.text import RIGHT, draw_line, width_of
 from mlstudio.ui.paint.viewport import Viewport, ticks
@@ -26,8 +27,8 @@ def viewport_of(scene: Scene, rect: QRectF) -> Viewport:
 def paint_canvas(
     painter: QPainter, view: Viewport, scene: Scene, frame: Frame, look: Theme,
     more: Sequence[Mark] = (), stale: bool = False,
-) -> float:  # fmt: skip
-    """Draw `scene`'s points with `frame`'s marks, faded if `stale`. Returns the points' radius."""
+) -> Sizes:  # fmt: skip
+    """Draw `scene`'s points with `frame`'s marks, faded if `stale`."""
     cramped = min(view.rect.width(), view.rect.height()) < look.px(340)
     layout, artist = layout_of(scene), MarkPainter(painter, view, look, 0.8 if cramped else 1)
     if is_raster(painter):
@@ -40,8 +41,9 @@ def paint_canvas(
     if stale:
         artist.draw(fitted)
         painter.fillRect(view.rect, look.color("card", 0.65))
-    artist.draw([*([] if stale else fitted), points_of(scene, frame), *own_line(scene)])
-    return artist.radius
+    rows = stacked(points_of(scene, frame), layout.stacks)
+    artist.draw([*([] if stale else fitted), rows, *own_line(scene)])
+    return artist.sizes
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from mlstudio.core import marks as m
 from mlstudio.core.arrays import Floats
 from mlstudio.core.blocks import Axis, Chart
-from mlstudio.ui.paint import symbols
+from mlstudio.ui.paint import pies, symbols
 from mlstudio.ui.paint.painter import MarkPainter
 from mlstudio.ui.paint.text import CENTRE, RIGHT, draw_line, draw_wrapped, width_of, wrapped
 from mlstudio.ui.paint.viewport import Viewport, ticks
@@ -75,6 +75,9 @@ def draw_legend_entry(painter: QPainter, box: QRectF, mark: m.Mark, look: Theme)
         number = int(first) if mark.color is None else mark.color
         hollow = mark.hollow is not None and bool(mark.hollow.all())
         symbols.draw_symbol(painter, look, middle, number, look.px(4), hollow, mark.style)
+    elif isinstance(mark, m.Stacks):
+        slices = tuple((int(number), False, 1) for number in np.unique(mark.classes)[:3])
+        pies.draw_pie(painter, look, middle, pies.Pie(look.px(7), slices))
     elif isinstance(mark, m.Rings | m.Handle):
         symbols.draw_ring(painter, look.pen(mark.style, mark.color, ring=True), middle, look.px(5))
     elif isinstance(mark, m.Area | m.Boxes | m.Field):

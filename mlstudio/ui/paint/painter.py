@@ -1,6 +1,7 @@
 """Draws marks. Where there are too many of one kind to read, it leaves them out until zoomed in."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,13 +10,14 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from mlstudio.core import marks as m
 from mlstudio.core.arrays import Floats, Ints
-from mlstudio.ui.paint import batches, symbols
+from mlstudio.core.canvas.stacks import stack_radii
+from mlstudio.ui.paint import batches, pies, symbols
 from mlstudio.ui.paint.viewport import Viewport
 from mlstudio.ui.theme import Theme
 
 MANY, TOO_MANY = 150, 1_000
 _LEVELS = 64
-_ABOVE = (m.Points, m.Rings, m.Labels, m.Handle)
+_ABOVE = (m.Stacks, m.Points, m.Rings, m.Labels, m.Handle)
 
 
 def _layer(mark: m.Mark) -> int:
@@ -23,10 +25,27 @@ def _layer(mark: m.Mark) -> int:
     return next(above, -isinstance(mark, m.Field))
 
 
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """How large points were drawn, for whatever goes round them or is aimed at them."""
+
+    radius: float  # of the most crowded single points
+    stacks: Floats = field(default_factory=lambda: np.zeros(0, complex))  # pixels x + iy, sorted
+    stack_radii: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def at(self, pixels: Floats) -> Floats:
+        """The radius of what was drawn at each of these pixels."""
+        if not len(self.stacks):
+            return np.full(len(pixels), self.radius)
+        places = pixels @ (1, 1j)
+        found = np.searchsorted(self.stacks, places).clip(max=len(self.stacks) - 1)
+        return np.where(self.stacks[found] == places, self.stack_radii[found], self.radius)
+
+
 class MarkPainter:
     def __init__(self, painter: QPainter, view: Viewport, look: Theme, size: float = 1.0) -> None:
         self.painter, self.view, self.look, self.size = painter, view, look, size
-        self.radius = symbols.RADIUS * size * look.scale  # of the most crowded points so far
+        self.sizes = Sizes(symbols.RADIUS * size * look.scale)
 
     def draw(self, marks: Iterable[m.Mark]) -> None:
         for mark in sorted(marks, key=_layer):
@@ -71,6 +90,8 @@ class MarkPainter:
                 self._field(mark)
             case m.Points():
                 self._points(mark)
+            case m.Stacks():
+                self._stacks(mark)
             case m.Rings():
                 self._rings(mark)
             case m.Labels():
@@ -180,25 +201,48 @@ class MarkPainter:
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
         batches.draw_image(self.painter, box.adjusted(-dx, -dy, dx, dy), argb)
 
-    def _points(self, mark: m.Points) -> None:
+    def _points(self, mark: m.Points, stacks: int = 0) -> None:
+        """`stacks` counts the other places in view, which crowd them too."""
         pixels = self.view.pixels(mark.points)
         classes = _per_item(mark.classes, mark.color, len(pixels))
         hollow = np.zeros(len(pixels), dtype=bool) if mark.hollow is None else mark.hollow
         if not (seen := self.view.visible(pixels)).all():
             pixels, classes, hollow = pixels.T[:, seen].T, classes[seen], hollow[seen]
-        radius = symbols.radius_for(len(pixels)) * self.size * self.look.scale
-        self.radius = min(self.radius, radius)
+        radius = symbols.radius_for(len(pixels) + stacks) * self.size * self.look.scale
+        self.sizes = replace(self.sizes, radius=min(self.sizes.radius, radius))
         size = radius * mark.size
         symbols.draw_points(self.painter, self.look, pixels, classes, hollow, size, mark.style)
+
+    def _stacks(self, mark: m.Stacks) -> None:
+        pixels, singles = self.view.pixels(mark.points), self.view.pixels(mark.singles.points)
+        seen, singles = self.view.visible(pixels), singles[self.view.visible(singles)]
+        if seen.any():
+            pixels, tally = pixels[seen], mark.tally[seen]
+            scale, counts = self.size * self.look.scale, tally.sum(axis=1)
+            single = symbols.radius_for(len(singles) + len(pixels)) * scale
+            radii = stack_radii(pixels, counts, single, pies.LARGEST * scale)
+            pies.draw_pies(self.painter, self.look, mark, pixels, tally, radii)
+            if len(pixels) <= pies.MAX_COUNTS and len(singles) <= TOO_MANY:
+                pies.draw_counts(self.painter, self.look, pixels, counts, radii, singles)
+            order = np.argsort(places := pixels @ (1, 1j))
+            self.sizes = Sizes(self.sizes.radius, places[order], radii[order])
+        self._points(mark.singles, np.count_nonzero(seen))
 
     def _rings(self, mark: m.Rings) -> None:
         pixels = self.view.pixels(mark.points)
         pixels = pixels[self.view.visible(pixels)]
-        radius = self.radius * (symbols.HALO if mark.halo else symbols.RING) / symbols.RADIUS
-        if len(pixels) <= TOO_MANY and (mark.halo or len(pixels) <= 3 * MANY):
-            symbols.draw_rings(
-                self.painter, self.look, pixels, radius, mark.style, mark.color, mark.halo
-            )
+        if len(self.sizes.stacks):  # one ring to a place
+            pixels = pixels[np.unique(pixels @ (1, 1j), return_index=True)[1]]
+        if len(pixels) <= (TOO_MANY if mark.halo else 3 * MANY):
+            usual = self.sizes.radius * (symbols.HALO if mark.halo else symbols.RING)
+            usual, drawn = usual / symbols.RADIUS, self.sizes.at(pixels)
+            clear = 2 * np.ceil(drawn / 2) + self.look.px(6 if mark.halo else 2)  # of a stack
+            radii = np.where(drawn > self.sizes.radius, np.maximum(usual, clear), usual)
+            for radius in set(radii.tolist()):
+                ringed = pixels[radii == radius]
+                symbols.draw_rings(
+                    self.painter, self.look, ringed, radius, mark.style, mark.color, mark.halo
+                )
         elif mark.halo:
             self._points(m.Points(mark.points, style=mark.style))
 

@@ -70,7 +70,7 @@ def draw_points(
     if len(pixels) >= _SPECKS_FROM and (is_raster(painter) or len(pixels) > 5 * _SPECKS_FROM):
         _draw_specks(painter, look, pixels, kinds, style)
     else:
-        _stamp(painter, pixels, kinds, 1.7 * radius, _symbol_artist(look, radius, style))
+        stamp(painter, pixels, kinds, 1.7 * radius, _symbol_artist(look, radius, style))
 
 
 def draw_rings(
@@ -78,7 +78,7 @@ def draw_rings(
     style: Style, color: int | None, halo: bool,
 ) -> None:  # fmt: skip
     artist = _ring_artist(look, radius, style, color, halo)
-    _stamp(painter, pixels, np.zeros(len(pixels), dtype=int), radius + look.px(2), artist)
+    stamp(painter, pixels, np.zeros(len(pixels), dtype=int), radius + look.px(2), artist)
 
 
 def is_raster(painter: QPainter) -> bool:
@@ -101,7 +101,7 @@ def _ring_artist(look: Theme, radius: float, style: Style, color: int | None, ha
     return lambda painter, at, _kind: draw_ring(painter, pen, at, radius, fill if halo else None)
 
 
-def _stamp(painter: QPainter, pixels: Floats, kinds: Ints, reach: float, artist: Artist) -> None:
+def stamp(painter: QPainter, pixels: Floats, kinds: Ints, reach: float, artist: Artist) -> None:
     if not is_raster(painter):
         for (x, y), kind in zip(pixels.tolist(), kinds.tolist(), strict=True):
             artist(painter, QPointF(x, y), kind)

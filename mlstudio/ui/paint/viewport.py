@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlstudio.core.arrays import Box, Floats
 from mlstudio.core.blocks import Axis
+from mlstudio.core.canvas.dates import date_ticks
 from mlstudio.core.numerals import number
 
 _FAR = 1e5  # pixels; Qt's painter is slow or wrong much further out
@@ -85,6 +86,8 @@ def ticks(axis: Axis, low: float, high: float, room: float) -> list[tuple[float,
     if axis.names is not None:
         shown = range(max(0, math.ceil(low)), min(len(axis.names), math.floor(high) + 1))
         return [(k, axis.names[k]) for k in shown[:: max(1, int(len(shown) / room / 2))]]
+    if axis.time:
+        return date_ticks(low, high, room)
     if axis.log and high / low >= 30:
         powers = range(math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9) + 1)
         stride = math.ceil(len(powers) / room)

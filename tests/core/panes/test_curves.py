@@ -91,7 +91,7 @@ def test_dragging_a_marker_changes_the_scene_and_recomputes_no_curve(kind, fits)
     )
     assert dragged != scene
     assert marks(dragged, Handle)[0].x != handle.x
-    assert fits == []
+    assert len(fits) == (1 if kind == "tuning" else 0)  # tuning retrains its choice
 
 
 def test_a_marker_asks_only_for_legal_values():
