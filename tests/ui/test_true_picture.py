@@ -34,7 +34,7 @@ def test_the_edge_of_a_stack_can_be_pointed_at(open_studio, stacked, hand):
     canvas = studio.window.workspace.canvas
     canvas.repaint()
     hand.move(canvas, canvas.view.pixel(1, 1) + QPointF(20, 0))
-    studio.wait()
+    studio.wait(everything=True)
     assert canvas.feed.reading.facts == ("p: 30", "q: 10")
 
 
@@ -56,7 +56,7 @@ def test_the_chips_choose_the_positive_class_of_drawn_points(studio):
 @pytest.mark.parametrize("lesson_open", [False, True])
 def test_the_player_stops_when_a_lesson_begins_or_turns(studio, lesson_open):
     course, player = studio.window.course, studio.window.workspace.player
-    lesson = read_lesson(next(FOLDER.glob("19-*[a-z].md")))
+    lesson = read_lesson(FOLDER / "19-maximum-likelihood.md")
     if lesson_open:
         course.start(lesson)
         course.turn_to(2)
