@@ -108,6 +108,8 @@ class Layout:
             left, right = -0.6, len(self.x.names) - 0.4
         if self.y.names:
             bottom, top = -0.6, len(self.y.names) - 0.4
+            if self.crowded:  # or the stacks would cover the words
+                left -= 0.08 * (right - left)
         return left, right, bottom, top
 
 

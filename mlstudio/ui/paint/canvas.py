@@ -75,7 +75,9 @@ def _paint_paper(
         painter.drawLine(QLineF(x, rect.top(), x, rect.bottom()))
         size = min(width_of(text, font), rect.width() / len(across))
         box = QRectF(x + inset - 1, rect.bottom() - line - 2, size, line)
-        if box.right() < rect.right() - x_name - 2 * inset:
+        if x_axis.names:  # every word is needed, so the axis's name makes way instead
+            box.moveLeft(x - size / 2)
+        if x_axis.names or box.right() < rect.right() - x_name - 2 * inset:
             draw_line(painter, box, text, font, muted)
     for value, text in ticks(y_axis, *view.box[2:], rect.height() / look.px(60)):
         y = round(view.along(1, value)) + 0.5
@@ -85,6 +87,8 @@ def _paint_paper(
         if rect.top() + line + inset < box.top() and y < rect.bottom() - line:
             draw_line(painter, box, text, font, muted)
     corner = QRectF(rect.right() - x_name - inset, rect.bottom() - line - 2, x_name, line)
+    if x_axis.names:
+        corner.translate(0, -line)
     draw_line(painter, corner, x_axis.label, bold, muted, RIGHT)
     corner = QRectF(rect.left() + inset, rect.top() + inset / 2, rect.width() / 3, line)
     draw_line(painter, corner, y_axis.label, bold, muted)

@@ -236,7 +236,7 @@ class MarkPainter:
         if len(pixels) <= (TOO_MANY if mark.halo else 3 * MANY):
             usual = self.sizes.radius * (symbols.HALO if mark.halo else symbols.RING)
             usual, drawn = usual / symbols.RADIUS, self.sizes.at(pixels)
-            clear = 2 * np.ceil(drawn / 2) + self.look.px(6 if mark.halo else 2)  # of a stack
+            clear = 2 * np.ceil(drawn / 2) + self.look.px(7 if mark.halo else 3)  # of a stack
             radii = np.where(drawn > self.sizes.radius, np.maximum(usual, clear), usual)
             for radius in set(radii.tolist()):
                 ringed = pixels[radii == radius]
