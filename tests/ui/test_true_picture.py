@@ -35,7 +35,7 @@ def test_the_edge_of_a_stack_can_be_pointed_at(open_studio, stacked, hand):
     canvas.repaint()
     hand.move(canvas, canvas.view.pixel(1, 1) + QPointF(20, 0))
     studio.wait(everything=True)
-    assert canvas.feed.reading.facts == ("p: 30", "q: 10")
+    assert canvas.feed.reading.facts == ("Class p: 30", "Class q: 10")
 
 
 def test_the_chips_choose_the_positive_class_of_drawn_points(studio):

@@ -115,13 +115,13 @@ def points_of(scene: Scene, frame: Frame | None = None) -> Points:
 def _layout_captions(layout: Layout) -> Iterator[str]:
     if layout.standardized:
         yield _("Principal components of the standardised attributes")
-    if layout.undrawn:
-        gappy = dict.fromkeys(c.name for c in layout.columns if np.isnan(c.values).any())
+    if layout.undrawn and layout.columns:
+        gappy = [c.name for c in dict.fromkeys(layout.columns) if np.isnan(c.values).any()]
         yield _(
-            "Not drawn: {count:,} of {rows:,} rows, which have a gap in {names}",
+            "{count:,} of {rows:,} rows not drawn: {names} is missing",
             count=layout.undrawn,
             rows=len(layout.points),
-            names=" / ".join(gappy),
+            names=gappy[0] if len(gappy) == 1 else _("{x} or {y}", x=gappy[0], y=gappy[1]),
         )
 
 

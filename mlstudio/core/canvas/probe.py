@@ -73,11 +73,12 @@ def _stack(scene: Scene, rows: Ints, row: int) -> Reading | None:
     title, labels = _("{count:,} points at this place", count=len(rows)), scene.data.labels
     if not (labels and scene.view["labels"] and scene.task != "clustering"):
         return Reading(title, remark=_("One of them:"))
-    names, classes = (*labels, _("no label")), scene.data.classes()  # no label is class −1
+    classes = scene.data.classes()
+    names = [*(_("Class {name}", name=label) for label in labels), _("No label")]  # which is −1
     counts = Counter(classes[rows].tolist()).most_common(_MOST_CLASSES)
-    mix = [f"{names[k]}: {count:,}" for k, count in counts]
+    mix = [_("{name}: {count:,}", name=names[k], count=count) for k, count in counts]
     if rest := len(rows) - sum(count for _k, count in counts):
-        mix.append(_("others: {count:,}", count=rest))
+        mix.append(_("Others: {count:,}", count=rest))
     return Reading(title, tuple(mix), remark=_("One of them ({name}):", name=names[classes[row]]))
 
 

@@ -250,7 +250,8 @@ class Canvas(QWidget):
 
     def _words(self) -> tuple[list[str], list[str]]:
         captions = [_("Fitting…")] if self.feed.overdue else self.feed.frame.captions
-        return captions, [note.text for note in self._notes()]
+        one_line = ["  ·  ".join(captions)] if captions else []  # so that it covers no points
+        return one_line, [note.text for note in self._notes()]
 
     def _refresh(self) -> None:
         boxes = overlay.caption_boxes(self.view.rect, *self._words(), theme.current())

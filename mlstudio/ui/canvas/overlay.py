@@ -64,8 +64,8 @@ def caption_boxes(
     """One under another, from the top of `rect`."""
     top, pad = rect.top() + look.px(8), look.px(8)
     for text in (*captions, *notes):
-        role, spare = ("body", 2 * pad) if text in notes else ("small", pad)
-        size = wrapped(text, look.font(role), min(rect.width() - look.px(120), look.px(520)))
+        role, spare, widest = ("body", 2 * pad, 520) if text in notes else ("small", pad, 800)
+        size = wrapped(text, look.font(role), min(rect.width() - look.px(120), look.px(widest)))
         box = QRectF(0, top, size.width() + 2 * pad + 1, size.height() + spare)
         box.moveLeft(rect.center().x() - box.width() / 2)
         yield box

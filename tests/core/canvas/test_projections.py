@@ -2,7 +2,11 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
+from mlstudio.core import changes
+from mlstudio.core.canvas.layout import box_of, layout_of
 from mlstudio.core.canvas.projections import project
 from mlstudio.core.data import bundled
 from mlstudio.core.data.dataset import Column, Dataset
@@ -22,7 +26,7 @@ def table(X, y):
 
 
 def test_pca_agrees_with_scikit_learn():
-    points, base, directions, names = project(table(X, Y), "pca")
+    points, base, directions, names, _scaled = project(table(X, Y), "pca", "false")
     oracle = PCA(2).fit(X)
     assert points == pytest.approx(oracle.transform(X))
     assert base + points @ directions == pytest.approx(oracle.inverse_transform(points))
@@ -30,7 +34,7 @@ def test_pca_agrees_with_scikit_learn():
 
 
 def test_lda_agrees_with_scikit_learn():
-    points, _base, _directions, names = project(table(X, Y), "lda")
+    points, _base, _directions, names, _scaled = project(table(X, Y), "lda", "false")
     expected = LinearDiscriminantAnalysis().fit_transform(X, Y)
     assert np.diag(np.corrcoef(points.T, expected.T), 2) ** 2 == pytest.approx(1)
     assert sum(points[k == Y].var(axis=0, ddof=1) for k in range(3)) / 3 == pytest.approx(1)
@@ -51,24 +55,48 @@ def test_lda_agrees_with_scikit_learn():
 )
 def test_the_lda_plane_shows_the_model_s_true_regions(X, y):
     data = table(X, y)
-    points, base, directions, _names = project(data, "lda")
+    points, base, directions, _names, _scaled = project(data, "lda", "false")
     trained = train(sample_of(data, "classification"), Spec.of("lda"))
     true = trained.scores(np.array(X, dtype=float))
     assert trained.scores(base + points @ directions) == pytest.approx(true, rel=1e-6, abs=1e-9)
 
 
 def test_two_classes_spread_out_over_both_axes():
-    points = project(table(X[50:], Y[50:]), "lda")[0]
+    points = project(table(X[50:], Y[50:]), "lda", "false")[0]
     assert np.cov(points.T, bias=True)[1] == pytest.approx([0, 1], abs=1e-9)
 
 
 @pytest.mark.parametrize("y", [np.zeros(150), np.full(150, np.nan)])
 def test_without_two_classes_the_view_is_pca_s(y):
-    shown, expected = (project(table(X, y), kind) for kind in ("lda", "pca"))
+    shown, expected = (project(table(X, y), kind, "false") for kind in ("lda", "pca"))
     assert np.array_equal(shown[0], expected[0]) and shown[3] == expected[3]
 
 
 @pytest.mark.parametrize("kind", ["lda", "pca"])
 def test_identical_rows_share_one_place(kind):
-    points, base, _directions, _names = project(table([(0.1, 0.7, 3)] * 3, [0, 1, 2]), kind)
+    points, base, _directions, _names, _scaled = project(
+        table([(0.1, 0.7, 3)] * 3, [0, 1, 2]), kind, "false"
+    )
     assert not points.any() and base.tolist() == [0.1, 0.7, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "scaled"),
+    [
+        ("wine", "auto", True),
+        ("wine", "false", False),
+        ("iris", "auto", False),
+        ("iris", "true", True),
+    ],
+)
+def test_the_pca_view_follows_the_setting_for_standardising(name, setting, scaled):
+    scene = changes.scene_of(bundled.load(name), Spec.of("lda"))
+    scene = changes.change(scene, {"view.projection": "pca"})
+    scene = changes.change(scene, {"model.standardize": setting})
+    layout, X = layout_of(scene), sample_of(scene.data, "classification").X
+    oracle = make_pipeline(StandardScaler(with_std=scaled), PCA(2)).fit(X)
+    assert layout.points == pytest.approx(oracle.transform(X))
+    assert layout.attributes(layout.points) == pytest.approx(
+        oracle.inverse_transform(layout.points)
+    )
+    assert box_of(scene) == layout.extent()

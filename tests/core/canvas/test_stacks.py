@@ -76,7 +76,7 @@ def test_a_stack_s_card_gives_its_count_and_mix(written, fitted):
     scene = written("a,b,y", *["1,1,p"] * 9, "1,1,q", "2,3,q", "3,1,p").with_view(model=fitted)
     reading = next(probe.read_row(scene, box_of(scene), 0))
     stack = reading.stack if fitted else reading
-    assert (stack.title, stack.facts) == ("10 points at this place", ("p: 9", "q: 1"))
+    assert (stack.title, stack.facts) == ("10 points at this place", ("Class p: 9", "Class q: 1"))
     assert not any(alone.stack for alone in probe.read_row(scene, box_of(scene), 10))
 
 
@@ -91,7 +91,7 @@ def test_words_are_spread_out_when_few_and_counted_when_many(written):
 def test_rows_with_a_gap_are_counted_on_the_canvas(written, fitted):
     scene = written("a,b,y", "1,,p", ",,q", "1,2,p", "2,3,q", "3,1,p").with_view(x="a", y="b")
     captions = frame_of(scene.with_view(model=fitted), box_of(scene)).captions
-    assert captions == ["Not drawn: 2 of 5 rows, which have a gap in a / b"]
+    assert captions == ["2 of 5 rows not drawn: a or b is missing"]
 
 
 def test_the_case_of_gaps(cases):
