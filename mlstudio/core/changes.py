@@ -93,7 +93,9 @@ def read_again(before: Scene, fresh: Scene, keep_roles: bool) -> Scene:
 
 def with_edit(scene: Scene, data: Dataset) -> Scene:
     """The same table after an edit."""
-    return scene if data is scene.data else _restarted(replace(scene, data=data))
+    if data is scene.data:
+        return scene
+    return _following_units(scene, _restarted(replace(scene, data=data)))
 
 
 def change(scene: Scene, changes: Changes) -> Scene:
@@ -103,9 +105,12 @@ def change(scene: Scene, changes: Changes) -> Scene:
         kind = path if path in _FIRST else path.partition(".")[0] + "."
         return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
 
+    before = scene
     for path in sorted(changes, key=turn):
         scene = _change(scene, path, changes[path])
-    return with_rival(scene) if scene.view["page"] == "compare" and len(scene.models) < 2 else scene
+    if scene.view["page"] == "compare" and len(scene.models) < 2:
+        scene = with_rival(scene)
+    return scene if "view.box" in changes else _following_units(before, scene)
 
 
 def with_rival(scene: Scene) -> Scene:
@@ -296,6 +301,14 @@ def _restarted(scene: Scene) -> Scene:
 def _framed(scene: Scene) -> Scene:
     """Fix the view on the present points, so that it holds still while they are edited."""
     return scene.with_view(box=layout_of(scene).extent() if len(scene.data) else EMPTY_BOX)
+
+
+def _following_units(before: Scene, after: Scene) -> Scene:
+    """A projection's points move when standardising is turned on or off, and so must the view."""
+    if after.view["projection"] == "attributes":
+        return after
+    moved = layout_of(before).standardized != layout_of(after).standardized
+    return _framed(after.with_view(own=())) if moved else after
 
 
 def _widened(scene: Scene) -> Scene:
