@@ -71,13 +71,13 @@ def test_columns_are_chosen_by_name_or_number(run, table):
     ],
 )
 def test_clustering_leaves_out_only_labels(run, typed, rows, options, features, squares):
-    report = run("fit", typed(rows), "--model", "kmeans:k=2", *options)
+    report = run("fit", typed(rows), "--model", "kmeans:k=2,standardize=false", *options)
     assert (report["features"], report["objective"]) == (features, pytest.approx(squares))
 
 
 def test_a_scene_keeps_its_model_for_other_attributes(run):
-    scene = min((Path(__file__).parent / "core/files/samples").glob("*.mlstudio"))
-    assert run("fit", str(scene), "--features", "1")["model"] == "svm:C=100"
+    scene = Path(__file__).parent / "core/files/samples/version-1.mlstudio"
+    assert run("fit", str(scene), "--features", "1")["model"].startswith("svm:C=100")
 
 
 def test_a_test_share_asks_for_hold_out(run, table):
