@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.arrays import Box, Floats, Ints, fractional
+from mlstudio.core.arrays import Box, Floats, Ints, distinct, fractional
 from mlstudio.core.blocks import Axis
 from mlstudio.core.caches import table_cache
 from mlstudio.core.canvas.dates import SECONDS_A_DAY
@@ -17,7 +17,9 @@ from mlstudio.core.models.features import typical_values
 from mlstudio.core.scene import Scene
 
 EMPTY_BOX = (-4.0, 4.0, -3.0, 3.0)
-_FEW_PLACES, _CROWD = 100, 20  # where rows share so few places, so many at one are not spread out
+# Rows are crowded where they share few places, well apart, and many lie at one of them.
+_FEW_PLACES, _CROWD = 100, 20
+_LEAST_GAP = 0.04  # between places, as a share of the axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,7 +190,10 @@ def _crowded(points: Floats, numbers: Ints | None) -> bool:
         return False
     counts = np.bincount(numbers[numbers >= 0])
     alone = np.count_nonzero((numbers < 0) & ~np.isnan(points[:, 0] + points[:, 1]))
-    return bool(len(counts) + alone <= _FEW_PLACES and counts.max() >= _CROWD)
+    if len(counts) + alone > _FEW_PLACES or counts.max() < _CROWD:
+        return False
+    gaps = [np.diff(distinct(values)) for values in points.T]
+    return all(gap.min() >= _LEAST_GAP * gap.sum() for gap in gaps if len(gap))
 
 
 def _spread(column: Column, ids: Ints, axis: int) -> Floats:

@@ -226,7 +226,7 @@ class MarkPainter:
                 pies.draw_counts(self.painter, self.look, pixels, counts, radii, singles)
             order = np.argsort(places := pixels @ (1, 1j))
             self.sizes = Sizes(self.sizes.radius, places[order], radii[order])
-        self._points(mark.singles, np.count_nonzero(seen))
+        self._points(mark.singles, int(seen.sum()))
 
     def _rings(self, mark: m.Rings) -> None:
         pixels = self.view.pixels(mark.points)

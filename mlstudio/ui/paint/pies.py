@@ -54,18 +54,24 @@ def draw_pies(
 def draw_counts(
     painter: QPainter, look: Theme, pixels: Floats, counts: Ints, radii: Floats, others: Floats
 ) -> None:
-    """In the middle of a large pie. Beside a small one, unless that would cover another point."""
+    """In the middle of a large pie. Beside a small one, unless that would cover something."""
     font, ink, height = look.font("heading", bold=True), look.color("ink"), look.px(13)
     texts = [f"{count:,}" for count in counts.tolist()]
     widths = np.array([max(height, width_of(text, font) + look.px(5)) for text in texts])
-    inside = 2 * radii >= widths + look.px(8)
+    inside = 2 * radii >= np.maximum(widths + look.px(8), look.px(26))  # or it would look hollow
     beside = radii + look.px(3) + widths / 2  # clear of a ring
     centres = pixels + np.column_stack([np.where(inside, 0, beside), np.zeros(len(radii))])
     neighbours = np.vstack([pixels, others])
     reach = np.append(radii, np.full(len(others), look.px(4)))
     across, up = (np.abs(centres[:, [k]] - neighbours[:, k]) - reach for k in (0, 1))
     covers = (across < widths[:, None] / 2 - look.px(1)) & (up < height / 2)
-    for k in np.flatnonzero(inside | ~covers.any(axis=1)).tolist():
+    apart = np.abs(centres[:, None] - centres)
+    clash = (apart[..., 0] < (widths[:, None] + widths) / 2) & (apart[..., 1] < height)
+    free = inside | ~covers.any(axis=1)
+    for k in np.argsort(-counts, kind="stable").tolist():
+        if not free[k]:
+            continue
+        free &= ~clash[k]
         box = QRectF(0, 0, widths[k], height)
         box.moveCenter(QPointF(*centres[k]))
         if inside[k]:

@@ -85,6 +85,8 @@ def test_words_are_spread_out_when_few_and_counted_when_many(written):
     assert isinstance(rows_of(written("colour,size,y", *lines * 3)), Points)
     many = rows_of(written("colour,size,y", *lines * 50))
     assert sorted(many.tally.sum(axis=1)) == [50, 50, 100]
+    close = ["red,7.2,p", "red,7.3,q", "blue,80,q"]  # stacks would overlap
+    assert isinstance(rows_of(written("colour,fare,y", *close * 50)), Points)
 
 
 @pytest.mark.parametrize("fitted", [True, False])

@@ -39,7 +39,7 @@ def test_mcnemars_cells_share_out_the_points():
 
 
 def test_a_ranking_flips_with_the_measure():
-    scene = scene_with("imbalanced", "logistic", "lda")
+    scene = scene_with("imbalanced", "logistic", "lda:priors=equal")
     rows = {row[0]: [cell.tone for cell in row[1:]] for row in final(scene, Grid)[0].rows[1:]}
     assert (rows["Error"], rows["Recall"]) == (["good", "plain"], ["plain", "good"])
     assert any("depends on the measure" in block.text for block in final(scene, Text))
@@ -53,7 +53,7 @@ def test_one_hold_out_of_numbers_charts_each_test_point():
 
 def test_trouble_is_one_sentence():
     for specs in (["lda"], ["lda", "hard-svm"], ["lda", "kmeans"]):
-        assert [block.tone for block in final(scene_with("noise", *specs), object)] == ["note"]
+        assert [block.tone for block in final(scene_with("noise", *specs), Text)] == ["note"]
 
 
 def test_a_pair_that_is_gone_gives_way_to_the_first():

@@ -87,7 +87,8 @@ def test_the_out_of_bag_share_stands_beside_its_theory():
 
 def test_too_many_folds_is_a_sentence_and_the_slider_remains():
     scene = under("cv", folds=99)
-    ((sentence,),) = details(scene)
+    ((sentence, remedy),) = details(scene)
+    assert remedy.changes == {"testing.folds": 60}
     assert isinstance(sentence, Text)
     assert "at most 60 folds" in sentence.text
     assert (caption(scene), controls(scene)[1].value) == ("", 99)
