@@ -90,7 +90,7 @@ def _notes_on_gaps(trained: Trained) -> list[Note]:
     if not cells:
         return []
     if trained.features.coding == "uncoded":
-        text = N_("Missing cells, each of which counts for no class: {count}.")
+        text = N_("Missing cells, which add no factor to any class’s probability: {count}.")
         return [Note("gaps-skipped", text, count=cells).with_remedy(DROP_GAPS)]
     text = N_("Missing cells filled with the training rows' mean or commonest value: {count}.")
     return [Note("filled", text, count=cells).with_remedy(DROP_GAPS)]

@@ -162,13 +162,13 @@ class NaiveBayes(Fit):
 
 SMOOTHING = Number(
     "smoothing",
-    N_("Laplace smoothing λ"),
+    N_("Smoothing λ"),
     1.0,
     0,
     100,
     log=True,
     floor=0.01,
-    help=N_("Added to the count of every word in every class, so that no count is 0."),
+    help=N_("Laplace smoothing adds this to every count of a word, so that none is 0."),
 )
 
 MODEL = Model(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -17,9 +17,12 @@ if TYPE_CHECKING:
     from mlstudio.core.canvas.plane import Plane
     from mlstudio.core.models.tree import Tree
 
+Statement: TypeAlias = tuple[str, str]  # an attribute, and what is said of it
+
 MOST_CUTS = 500
 LEVELS = 3  # of questions in the diagram
-LONGEST_NAME = 12
+LONGEST_NAME = 20
+CROWDED_LINE = 10  # characters, where four questions stand side by side
 
 
 def splits(fit: "Tree", plane: "Plane") -> Iterator[Mark]:
@@ -56,7 +59,7 @@ def route(fit: "Tree", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]
     for node, child in pairwise(path):
         j, value = _question(fit, node, plane)
         left = bool(child == fit.nodes.children_left[node])
-        answers[j, left] = _wording(fit, node, plane)[not left]
+        answers[j, left] = " ".join(_wording(fit, node, plane)[0 if left else 1])
         if _upright(plane):
             box[int(left), plane.layout.directions[:, j] != 0] = value
     count = _("Training points in this leaf: {count}", count=fit.nodes.n_node_samples[path[-1]])
@@ -87,12 +90,12 @@ def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
     arrange(0, 0)
     asking = [node for node in places if node not in tips]
     marks: list[Mark] = []
-    for side, answer in enumerate((_("yes"), _("no"))):
-        ends = at([_yes_and_no(fit, node, plane)[side] for node in asking])
+    for branch, (answer, side) in enumerate([(_("yes"), -1), (_("no"), 1)]):
+        ends = at([_yes_and_no(fit, node, plane)[branch] for node in asking])
         marks.append(Segments(at(asking), ends, style="guide"))
-        marks.append(Labels((at(asking) + ends) / 2, [answer] * len(asking), boxed=True))
-    texts = [_wording(fit, node, plane)[_word_of(fit, node, plane) is not None] for node in asking]
-    marks.append(Labels(at(asking), [f"{text}?" for text in texts], boxed=True, style="boundary"))
+        marks.append(Labels(0.45 * at(asking) + 0.55 * ends, [answer] * len(asking), (side, 0)))
+    texts = [_asked(fit, node, plane, crowded=places[node][1] == 1 - LEVELS) for node in asking]
+    marks.append(Labels(at(asking), texts, boxed=True, style="boundary"))
     values, cut = nodes.value[tips, 0], nodes.children_left[tips] >= 0
     if problem.task == "regression":
         marks.append(Points(at(tips), hollow=cut))
@@ -103,7 +106,7 @@ def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
     marks.append(Labels(at(tips), under, (0, -1)))
     x = Axis(range=(-0.8, len(tips) - 0.2), hidden=True)
     y = Axis(range=(-min(LEVELS, nodes.max_depth) - 0.6, 0.4), hidden=True)
-    yield Chart(marks, x, y, _("The tree"), aspect=0.7)
+    yield Chart(marks, x, y, _("The tree"), aspect=0.95)
     if cut.any():
         yield Text(_("A hollow tip stands for a branch that asks further questions."), "muted")
 
@@ -160,7 +163,20 @@ def _yes_and_no(fit: "Tree", node: int, plane: "Plane") -> tuple[int, int]:
     return (below, above) if _word_of(fit, node, plane) is None else (above, below)
 
 
-def _wording(fit: "Tree", node: int, plane: "Plane") -> tuple[str, str]:
+def _asked(fit: "Tree", node: int, plane: "Plane", crowded: bool) -> str:
+    """The node's question. A long one takes two lines."""
+    below, above = _wording(fit, node, plane)
+    name, answer = below if _word_of(fit, node, plane) is None else above
+    room = CROWDED_LINE if crowded else LONGEST_NAME
+    gap = " " if len(name) + len(answer) < room else "\n"
+    return f"{_shortened(name, room)}{gap}{_shortened(answer, room)}?"
+
+
+def _shortened(text: str, room: int) -> str:
+    return text if len(text) <= room else text[: room - 1] + "…"
+
+
+def _wording(fit: "Tree", node: int, plane: "Plane") -> tuple[Statement, Statement]:
     """What holds below the node's threshold, and what holds above it."""
     j, value = _question(fit, node, plane)
     name, limit = fit.problem.names[j], _threshold(value, plane, j)
@@ -171,10 +187,9 @@ def _wording(fit: "Tree", node: int, plane: "Plane") -> tuple[str, str]:
             limit = attribute.levels[int(value)]
         elif attribute.time:
             limit = date_text(value)
-    name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
     if (word := _word_of(fit, node, plane)) is not None:
-        return f"{name} ≠ {word}", f"{name} = {word}"
-    return f"{name} ≤ {limit}", f"{name} > {limit}"
+        return (name, f"≠ {word}"), (name, f"= {word}")
+    return (name, f"≤ {limit}"), (name, f"> {limit}")
 
 
 def _threshold(value: float, plane: "Plane", j: int) -> str:
