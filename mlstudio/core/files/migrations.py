@@ -1,4 +1,4 @@
-"""Settings from older scene files, put so that they still give the numbers that they gave."""
+"""Settings from older scene and lesson files, put so that their numbers stay the same."""
 
 import numpy as np
 

@@ -49,7 +49,9 @@ def untruths(lesson: Lesson, index: int, start: Facts, answer: Facts) -> Iterato
     if script.answer:
         yield from claimed(script.answer, answer)
     for other in script.also:
-        scene = applied(scenes_of(lesson)[index][1], other, step.source_of(other))
+        scene = applied(
+            scenes_of(lesson)[index][1], other, step.source_of(other), lesson.head.format
+        )
         yield from claimed(other, Facts(scene, start))
     early = [words.body, words.hint, *(option.text for option in words.options)]
     for passage in words.passages:

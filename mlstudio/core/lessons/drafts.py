@@ -20,7 +20,7 @@ def append_step(path: Path, scene: Scene) -> int:
         text = read_text(path).rstrip()
     else:
         title = " ".join(path.stem.split()) or _("My lesson")
-        text, number = f'# {title}\n\n```toml\nlanguage = "{language()}"\n```', 1
+        text, number = f'# {title}\n\n```toml\nformat = 2\nlanguage = "{language()}"\n```', 1
     # These two characters may stand in a JSON string, but not in the TOML string round it.
     saved = encode(scene).decode().replace("'", r"\u0027").replace("\x7f", r"\u007f")
     heading, words = _("Step {number}", number=number), _("Write what the student should see.")

@@ -55,6 +55,7 @@ class Passage:
 
 
 class Head(msgspec.Struct, forbid_unknown_fields=True):
+    format: Literal[1, 2] = 1  # format 1 keeps the models' defaults that it was written for
     part: Literal["basics", "evaluation", "linear", "svm", "own"] = "own"
     sections: list[str] = []
     language: Literal["en", "zh_CN", "zh_TW"] = "en"

@@ -23,9 +23,11 @@ from mlstudio.core.changes import (
 from mlstudio.core.data import edits
 from mlstudio.core.data.bundled_words import local_words
 from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.files.migrations import from_version_1
 from mlstudio.core.files.scenes import decode
 from mlstudio.core.i18n import _
 from mlstudio.core.lessons.lesson import Lesson, Passage, Setup
+from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Refusal, StudioError
 from mlstudio.core.scene import Scene
 
@@ -38,9 +40,9 @@ def scenes_of(lesson: Lesson) -> list[tuple[Scene, Scene]]:
     """Each step's scene at its start and after its answer, in the tables' own words."""
     scenes, scene = [], example()
     for step in lesson.steps:
-        start = scene = applied(scene, step.script, step.source)
+        start = scene = applied(scene, step.script, step.source, lesson.head.format)
         if answer := step.script.answer:
-            scene = applied(start, answer, step.source_of(answer))
+            scene = applied(start, answer, step.source_of(answer), lesson.head.format)
         for shown, answered in ((start, False), (scene, True)):
             with step.source.blamed("brush"):
                 if name := step.shows("brush", answered):
@@ -49,7 +51,7 @@ def scenes_of(lesson: Lesson) -> list[tuple[Scene, Scene]]:
     return scenes
 
 
-def applied(scene: Scene, setup: Setup, source: Passage) -> Scene:
+def applied(scene: Scene, setup: Setup, source: Passage, version: int) -> Scene:
     """A set-up that names its data starts afresh. Any other continues from `scene`."""
     changes: dict[str, Any] = dict(setup.changes)
     if setup.scene:
@@ -71,8 +73,22 @@ def applied(scene: Scene, setup: Setup, source: Passage) -> Scene:
         for name, levels in setup.order.items():
             scene = with_edit(scene, _ordered(scene.data, name, levels))
     late = {path: changes.pop(path) for path in _LAST if path in changes}
-    scene = _edited(_changed(scene, changes, source), setup, source)
-    return _changed(scene, late, source)
+    scene = _changed(scene, changes, source)
+    if version == 1 and (setup.table or setup.changes.keys() & {"data", "model", "models"}):
+        models = (_as_in_version_1(spec, scene.data, source) for spec in scene.models)
+        scene = replace(scene, models=tuple(models))
+    return _changed(_edited(scene, setup, source), late, source)
+
+
+def _as_in_version_1(spec: Spec, data: Dataset, source: Passage) -> Spec:
+    """`spec` with the old default for each setting that the lesson did not choose."""
+    chosen = dict(spec.settings)
+    for parameter in spec.parameters:
+        # Of today's defaults, only a network's l2 could be asked for in version 1.
+        asked = parameter.key == "l2" and "l2" in source.text
+        if chosen[parameter.key] == parameter.default and not asked:
+            del chosen[parameter.key]
+    return Spec.of(spec.id, from_version_1(spec.id, chosen, data))
 
 
 def words_of(lesson: Lesson) -> dict[str, str]:
