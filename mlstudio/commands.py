@@ -13,6 +13,7 @@ from mlstudio.core.data import targets
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.i18n import _
 from mlstudio.core.models import all_models
+from mlstudio.core.models.explain.equations import digits_needed
 from mlstudio.core.models.spec import Spec, parameters_of
 from mlstudio.core.notes import StudioError
 from mlstudio.core.outcome import outcome_of
@@ -76,7 +77,10 @@ def _inspect(options: Namespace) -> dict[str, Any]:
 def _fit(options: Namespace) -> dict[str, Any]:
     scene = _single(_scene(options), options).with_view(fold=-1)
     unlabelled = len(scene.data) - len(analysis.sample(scene))
-    report = outcome_of(analysis.trained(scene), scene.view["threshold"], unlabelled).report()
+    trained = analysis.trained(scene)
+    report = outcome_of(trained, scene.view["threshold"], unlabelled).report()
+    if lines := trained.fit.linear or trained.fit.class_lines:
+        report["digits"] = digits_needed(trained, *lines)
     return _with_table_notes(report, scene)
 
 
