@@ -13,6 +13,7 @@ import numpy as np
 from mlstudio.core.cancel import Pace
 from mlstudio.core.numerals import number
 
+_DIGITS = 7
 _SHOWN = (
     "model",
     "method",
@@ -88,7 +89,8 @@ def _weights(report: dict[str, Any]) -> str:
     elif report.get("multiclass", "ovr") != "ovr":
         names = [f"{entry['positive']} / {entry['negative']}" for entry in report["learners"]]
     terms = zip(report["terms"], *ws, strict=True)
-    return _table([["term", *names], ["(intercept)", *bs], *terms])
+    digits = max(_DIGITS, report.get("digits") or 0)  # more, where large terms nearly cancel
+    return _table([["term", *names], ["(intercept)", *bs], *terms], digits)
 
 
 def _comparison(report: dict[str, Any]) -> Iterator[str]:
@@ -115,16 +117,16 @@ def _model(model: dict[str, Any]) -> str:
     return f"{model['id']}: {model['title']}. {model['summary']}\n{_table(rows)}"
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, digits: int = _DIGITS) -> str:
     if isinstance(value, float) or value is None:
-        return number(value) if value is None else f"{value:.7g}"
+        return number(value) if value is None else f"{value:.{digits}g}"
     text = str(value).lower() if isinstance(value, bool) else "" if value == [] else str(value)
     # A name from a file must not be able to steer the terminal.
     return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
 
 
-def _table(rows: Sequence[Sequence[Any]]) -> str:
-    cells = [[_cell(value) for value in row] for row in rows]
+def _table(rows: Sequence[Sequence[Any]], digits: int = _DIGITS) -> str:
+    cells = [[_cell(value, digits) for value in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     lines = (
         "  ".join(c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True))

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from mlstudio.core import view
+from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.changes import USUAL_MODEL, parameter_at
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation import testing
@@ -102,6 +103,10 @@ def restored_scene(saved: SavedScene) -> Scene:
             parameter = parameter_at(scene, f"{pane}.{key}")
             settings = getattr(scene, pane).but(**{parameter.key: parameter.parse(value)})
             scene = replace(scene, **{pane: settings})
+    if saved.version == 1 and scene.view["projection"] != "attributes":
+        layout = layout_of(scene)
+        if layout.standardized:  # its box was for PCA in the table's own units
+            scene = scene.with_view(box=layout.extent(), own=())
     return scene
 
 

@@ -34,6 +34,7 @@ from mlstudio.ui.canvas.remedies import RemedyButtons
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.canvas import paint_canvas, viewport_of
 from mlstudio.ui.paint.painter import MarkPainter, Sizes, handle_pixel
+from mlstudio.ui.paint.text import width_of
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import countdown
@@ -253,10 +254,17 @@ class Canvas(QWidget):
         one_line = ["  ·  ".join(captions)] if captions else []  # so that it covers no points
         return one_line, [note.text for note in self._notes()]
 
+    def _room_for_words(self) -> QRectF:
+        """Clear of the upright axis's name. The overlay's own margin allows for a short one."""
+        name = width_of(layout_of(self.scene).y.label, theme.current().font("small", bold=True))
+        return self.view.rect.adjusted(max(0, min(name, self.width() / 3) - px(42)), 0, 0, 0)
+
     def _refresh(self) -> None:
-        boxes = overlay.caption_boxes(self.view.rect, *self._words(), theme.current())
+        room = self._room_for_words()
+        boxes = overlay.caption_boxes(room, *self._words(), theme.current())
         top = max((box.bottom() for box in boxes), default=0) + px(6)
-        self.remedies.show([remedy for note in self._notes() for remedy in note.remedies], top)
+        remedies = [remedy for note in self._notes() for remedy in note.remedies]
+        self.remedies.show(remedies, room.center().x(), top)
         self.update()
 
     def _remedy(self, changes: Changes) -> None:
@@ -264,7 +272,7 @@ class Canvas(QWidget):
 
     def _paint_words(self, painter: QPainter) -> None:
         reading, look = self.feed.reading, theme.current()
-        overlay.draw_captions(painter, self.view.rect, *self._words(), look)
+        overlay.draw_captions(painter, self._room_for_words(), *self._words(), look)
         if reading and self.pointer is not None:
             row_id = self.gesture.row_id if self.gesture else self.feed.aimed_row
             if row_id is None:

@@ -63,7 +63,8 @@ class ClassChips(QWidget):
         labels, counts, brush = self._state
         adding = bool(labels) and len(labels) < MAX_DRAWN_CLASSES
         room, font = self.width() - px(26) * adding - 2, theme.current().font("small")
-        names = [_("Class {name}", name=name) if len(name) < 3 else name for name in labels]
+        codes = all(len(name) == 1 or (len(name) == 2 and not name.isalpha()) for name in labels)
+        names = [_("Class {name}", name=name) if codes else name for name in labels]
         for texts in (
             [f"{name}  {count:,}" for name, count in zip(names, counts, strict=True)],
             [f"{name}  {count:,}" for name, count in zip(labels, counts, strict=True)],

@@ -18,8 +18,8 @@ class RemedyButtons:
         self._remedies: Sequence[Remedy] = []
         self.buttons: list[QPushButton] = []
 
-    def show(self, remedies: Sequence[Remedy], top: float) -> None:
-        """Centred, from `top` down: side by side if there is room, and else one under another."""
+    def show(self, remedies: Sequence[Remedy], middle: float, top: float) -> None:
+        """From `top` down: side by side if there is room, and else one under another."""
         if remedies != self._remedies:
             self._remedies = remedies
             for button in self.buttons:
@@ -31,7 +31,7 @@ class RemedyButtons:
         if sum(button.width() + gap for button in self.buttons) > room:
             lines = [[button] for button in self.buttons]
         for number, line in enumerate(lines):
-            x = (room + gap - sum(button.width() + gap for button in line)) // 2
+            x = round(middle) - (sum(button.width() + gap for button in line) - gap) // 2
             for button in line:
                 button.move(x, round(top) + number * (button.height() + gap))
                 x += button.width() + gap

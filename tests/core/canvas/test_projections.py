@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
@@ -11,6 +13,7 @@ from mlstudio.core.canvas.projections import project
 from mlstudio.core.data import bundled
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.files import scenes
 from mlstudio.core.models.pipeline import train
 from mlstudio.core.models.spec import Spec
 
@@ -100,3 +103,13 @@ def test_the_pca_view_follows_the_setting_for_standardising(name, setting, scale
         oracle.inverse_transform(layout.points)
     )
     assert box_of(scene) == layout.extent()
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_a_scene_of_the_first_release_opens_on_its_points(standardize):
+    scene = changes.scene_of(bundled.load("wine"), Spec.of("lda:standardize=false"))
+    saved = json.loads(scenes.encode(changes.change(scene, {"view.projection": "pca"})))
+    saved |= {"version": 1, "models": [{"id": "lda", "settings": {"standardize": standardize}}]}
+    opened = scenes.decode(json.dumps(saved).encode(), "old")
+    assert layout_of(opened).standardized == standardize
+    assert box_of(opened) == pytest.approx(layout_of(opened).extent())
