@@ -12,18 +12,39 @@ from mlstudio.core.parameters import Parameter
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 OPENING = """# Models
 
-Defaults are the textbook's problem: no penalty, no scaling, C = 1. Objectives are sums, not means,
-and never penalise b.
+Defaults are the textbook's problem, with no penalty and C = 1. Objectives are sums, not means, and
+never penalise b. Whatever is filled in or scaled is learned from the training rows alone.
 
 | Model | Minimises |
 |---|---|
 | Least squares | Σ(y − f)² + l2‖w‖² + l1‖w‖₁; of several solutions, the least ‖w‖ |
 | Logistic regression | Σ(−y f + ln(1 + exp f)) + ½ l2‖w‖² |
 | SVM | ½‖w‖² + CΣξ. With no free support vector, b is the middle of its interval. |
-| LDA | The distance to a projected class mean, with equal priors |
+| LDA | ½(x − μ)ᵀΣ⁻¹(x − μ) − ln π over the classes, where Σ = S_w / m |
 
-Missing attributes are filled with the training rows' mean or commonest value. Ordered words become
-0, 1, 2…, two unordered ones 0 and 1, and more an indicator column each.
+Gradient descent's automatic rate is 1 / L, where L is the greatest curvature of the mean loss.
+
+## Words and gaps
+
+Ordered words become 0, 1, 2…, and two unordered ones 0 and 1. More get an indicator column each,
+except that a linear model with no penalty leaves out the first as its reference. Gaps are filled
+with the mean or the commonest value. Naive Bayes counts words as they are, and gives a gap no
+factor; its variances divide by the class's size.
+
+## Automatic standardising
+
+`standardize=auto` standardises numbers, but not indicators, in these cases. A categorical attribute
+counts as having a standard deviation of 0.5. Generated and drawn points are never standardised
+unasked.
+
+| Model | Is standardised when |
+|---|---|
+| k-NN, k-means, the RBF kernel, the PCA view | One standard deviation is 10 times another |
+| Gradient descent, the perceptron, the polynomial kernel | The same; or an attribute's root mean square, or 1, is over 20 times a standard deviation, or 1 |
+| The linear SVM | A standard deviation is under 0.01, or under 0.1 and a tenth of another |
+
+The network, the mixture and the kernel density always scale their own inputs. Many classes have a
+limit under one-vs-one: rows × (classes − 1) × (inputs + 8) may be at most 200,000,000.
 """
 
 
@@ -42,7 +63,10 @@ def models_page() -> str:
         page += f"\n## `{model.id}`: {model.title}\n\n{model.summary}\n"
         page += _table(list(model.parameters)) if model.parameters else ""
         shared |= {p.key: p for p in parameters_of(model) if p not in model.parameters}
-    about = "Any model takes `degree` and `standardize`, and any classifier takes the rest."
+    about = (
+        "Any model takes `degree`, `standardize` and `gaps`. Least squares, logistic regression,\n"
+        "LDA, naive Bayes and the models with a link take `words`, and any classifier the rest."
+    )
     return f"{page}\n## Wrappers\n\n{about}\n{_table(list(shared.values()))}"
 
 

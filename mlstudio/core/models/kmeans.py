@@ -21,7 +21,7 @@ from mlstudio.core.i18n import N_
 from mlstudio.core.marks import Mark
 from mlstudio.core.models import scaling
 from mlstudio.core.models.base import Fit, Model, Problem, Step
-from mlstudio.core.models.chance import SEED, seed_of
+from mlstudio.core.models.chance import SEED, another_seed, seed_of
 from mlstudio.core.models.explain import kmeans as explain
 from mlstudio.core.notes import Note, Remedy
 from mlstudio.core.parameters import Integer, Numbers, Settings
@@ -179,7 +179,9 @@ def fit(problem: Problem, settings: Settings) -> Fit:
         notes += (note.with_remedy(Remedy(N_("Start from random centres"), {"model.centres": ()})),)
     if not last.settled:
         text = N_("Points were still changing cluster after {count} rounds. Try another seed.")
-        notes += (Note("not-converged", text, count=MAX_ROUNDS),)
+        notes += (
+            Note("not-converged", text, count=MAX_ROUNDS).with_remedy(another_seed(settings)),
+        )
     result.notes, result.objective, result.rounds = notes, result.error(), (moves + 1) // 2
     return result
 

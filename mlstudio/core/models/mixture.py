@@ -16,7 +16,7 @@ from mlstudio.core.models.explain import places
 from mlstudio.core.models.explain.kmeans import cluster_groups
 from mlstudio.core.models.explain.listing import listed
 from mlstudio.core.models.kmeans import CLUSTERS, usable_count
-from mlstudio.core.notes import Note, Refusal
+from mlstudio.core.notes import Note, Refusal, Remedy
 from mlstudio.core.numerals import tex
 from mlstudio.core.parameters import Settings
 
@@ -44,11 +44,12 @@ class Mixture(Adapted):
     def __init__(self, problem: Problem, settings: Settings) -> None:
         if len(problem.X) < 2:
             raise Refusal(Note("one-point", "One point has no spread to measure. Place some more."))
+        fewer = Remedy(N_("Use one cluster fewer"), {"model.k": settings["k"] - 1})
         try:
             super().__init__(problem, recipe(problem, settings))
         except ValueError:
             text = N_("A cluster has too few points for this many inputs. Lower k or the degree.")
-            raise Refusal(Note("collapsed-cluster", text)) from None
+            raise Refusal(Note("collapsed-cluster", text).with_remedy(fewer)) from None
         mixture, Z = self.estimator, self.inputs(problem.X)
         self.means = mixture.means_ * self.scale + self.shift
         self.covariances = mixture.covariances_ * self.scale * self.scale[:, None]
@@ -60,7 +61,7 @@ class Mixture(Adapted):
                 "A cluster has no spread in some direction, where its likelihood has no limit. "
                 "It was given a tiny spread. Try a lower k, or more points."
             )
-            self.notes += (Note("collapsed-cluster", text),)
+            self.notes += (Note("collapsed-cluster", text).with_remedy(fewer),)
 
     def answers(self, Z: Floats) -> Floats:
         """ln α + ln p(x | cluster), which stays exact where `predict_proba` rounds to 0."""

@@ -10,7 +10,8 @@ from mlstudio.core.blocks import Block, Formula, Heading, SourceLink, Text, Tile
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.models.adapter import Adapted, Recipe, always, from_logs, kind
 from mlstudio.core.models.base import Model, Problem
-from mlstudio.core.models.chance import SEED, seed_of
+from mlstudio.core.models.chance import SEED, another_seed, seed_of
+from mlstudio.core.notes import Remedy
 from mlstudio.core.parameters import Choice, Integer, Number, Settings
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def recipe(problem: Problem, settings: Settings) -> Recipe:
 class Network(Adapted):
     def __init__(self, problem: Problem, settings: Settings) -> None:
         super().__init__(problem, recipe(problem, settings))
+        calmer = Remedy(N_("Raise the weight decay"), {"model.l2": max(1, settings["l2"])})
+        self.notes = tuple(note.with_remedy(calmer, another_seed(settings)) for note in self.notes)
         self.size = sum(w.size for w in self.estimator.coefs_ + self.estimator.intercepts_)
 
     def answers(self, Z: Floats) -> Floats:

@@ -209,7 +209,7 @@ class SvmFit(Fit):
                 "no-boundary",
                 "No boundary lowers the total slack, so w = 0 and every point is called {name}.",
                 name=name,
-            )
+            ).with_remedy(Remedy(N_("Use the Gaussian kernel"), {"model.kernel": "rbf"}))
         elif positive.all() or not positive.any():
             yield Note(
                 "one-sided",
