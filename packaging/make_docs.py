@@ -40,11 +40,16 @@ unasked.
 | Model | Is standardised when |
 |---|---|
 | k-NN, k-means, the RBF kernel, the PCA view | One standard deviation is 10 times another |
-| Gradient descent, the perceptron, the polynomial kernel | The same; or an attribute's root mean square, or 1, is over 20 times a standard deviation, or 1 |
+| Gradient descent, the perceptron, the polynomial kernel | The same, or the sizes differ 20-fold |
 | The linear SVM | A standard deviation is under 0.01, or under 0.1 and a tenth of another |
 
-The network, the mixture and the kernel density always scale their own inputs. Many classes have a
-limit under one-vs-one: rows × (classes − 1) × (inputs + 8) may be at most 200,000,000.
+The sizes compared are the root mean squares, the standard deviations and the constant 1, so years
+alone are enough. The network, the mixture and the kernel density always scale their inputs.
+
+## Many classes
+
+The SVMs vote one-vs-one, the perceptron one-vs-rest, and the others take all classes at once. Under
+one-vs-one, rows × (classes − 1) × (inputs + 8) may be at most 200,000,000.
 """
 
 

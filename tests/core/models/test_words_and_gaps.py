@@ -54,6 +54,24 @@ def test_neither_absent_values_nor_powers_of_indicators_lower_the_rank(text):
     assert codes(train(sample, Spec.of(text))) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "task"), [("logistic:", "classification"), ("glm:family=poisson,", "regression")]
+)
+def test_dependent_columns_change_the_weights_but_no_score(text, task):
+    """No word has half of the rows, so the indicators' medians do not add up to 1."""
+    data = edits.with_roles(troubled("words", task), "y", ["kind", "age"])
+    full, reference = (trained_on(data, f"{text}words={how}") for how in ("indicators", "auto"))
+    assert codes(full) == ["rank-deficient"]
+    assert full.scores(full.sample.X) == pytest.approx(reference.scores(full.sample.X))
+
+
+def test_newton_s_player_starts_where_it_is_told_among_dependent_columns():
+    data = edits.with_roles(troubled("words", "classification"), "y", ["kind", "age"])
+    fit = trained_on(data, "logistic:words=indicators").fit
+    for stride in fit.newton_strides(np.linspace(0.3, 0, len(fit.best))):
+        assert stride.value == pytest.approx(fit.landscape.at(stride.beta).value)
+
+
 @pytest.mark.parametrize("smoothing", [1, 0.2])
 def test_naive_bayes_counts_as_scikit_learn_does(smoothing):
     trained = trained_on(MELONS, f"naive-bayes:smoothing={smoothing}")

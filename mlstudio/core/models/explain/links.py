@@ -187,7 +187,7 @@ class GlmFit(_LinkedFit):
                     "not-converged",
                     "The best line would fall to 0, and a Poisson mean must stay above it. "
                     "Try the log link.",
-                ),
+                ).with_remedy(Remedy(N_("Use a log link"), {"model.link": "log"})),
             )
         elif found.verdict == "stalled":
             self.notes = (stalled(),)

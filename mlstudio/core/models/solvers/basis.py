@@ -26,6 +26,7 @@ class Basis:
     back: Floats | None = None  # undoes T
     spectrum: Spectrum | None = None  # of the original inputs
     centre: Floats | float = 0.0
+    row: Floats | float = 0.0  # any one of the original inputs' rows
 
     @classmethod
     def of(cls, objective: Objective, level: Floats) -> "Basis":
@@ -42,9 +43,8 @@ class Basis:
         objective = replace(
             objective, X=(T.T @ (X - centre).T).T, penalty=None if P is None else P @ T
         )
-        return cls(
-            objective, objective.at(flat(level, whole.rank)), T, whole.rows, spectrum, centre
-        )
+        start = objective.at(flat(level, whole.rank))
+        return cls(objective, start, T, whole.rows, spectrum, centre, X[0])
 
     @property
     def rank(self) -> int:
@@ -55,15 +55,19 @@ class Basis:
         if self.T is None or self.spectrum is None:
             return beta
         w = beta[..., :-1] @ self.T.T
+        b = beta[..., -1] - w @ self.centre
         if shortest:
-            w = self.spectrum.shortest(w.T).T
-        return np.concatenate([w, beta[..., -1:] - (w @ self.centre)[..., None]], axis=-1)
+            # Sliding along the valley adds one amount to every row's score, which b takes back.
+            slid = self.spectrum.shortest(w.T).T
+            w, b = slid, b + (w - slid) @ self.row
+        return np.concatenate([w, b[..., None]], axis=-1)
 
     def inward(self, beta: Floats) -> Floats:
-        if self.back is None:
+        if self.back is None or self.T is None:
             return beta
-        w, b = beta[..., :-1], beta[..., -1:]
-        return np.concatenate([w @ self.back.T, b + (w @ self.centre)[..., None]], axis=-1)
+        w = beta[..., :-1] @ self.back.T
+        b = beta[..., -1] + beta[..., :-1] @ self.row - w @ ((self.row - self.centre) @ self.T)
+        return np.concatenate([w, b[..., None]], axis=-1)
 
 
 def flat(level: Floats, inputs: int) -> Floats:
