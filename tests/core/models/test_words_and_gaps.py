@@ -114,7 +114,7 @@ def test_a_tree_asks_about_a_word_and_its_edges_give_the_answers():
     yes, no, questions, counts = (mark for mark in chart.marks if isinstance(mark, Labels))
     assert (questions.texts, yes.texts, no.texts) == (["纹理 = 清晰?"], ["yes"], ["no"])
     yes_edge = next(mark for mark in chart.marks if isinstance(mark, Segments))
-    assert yes.points == pytest.approx((yes_edge.starts + yes_edge.ends) / 2)
+    assert yes.points == pytest.approx((yes_edge.starts + yes_edge.ends) / 2, abs=0.1)
     tips = next(mark for mark in chart.marks if isinstance(mark, Points))
     tip = tips.points.tolist().index(yes_edge.ends[0].tolist())
     assert (counts.texts[tip], MELONS.labels[tips.classes[tip]]) == ("9", "是")

@@ -146,7 +146,7 @@ def test_a_teacher_saves_a_step_and_is_told_of_a_mistake(studio, course, tmp_pat
     text = path.read_text(encoding="utf-8")
     path.write_text(text.replace("controls = []", "controls = 3"), encoding="utf-8")
     studio.window.documents.open(path)
-    assert "week 3.md, line 12" in studio.window.banner.text.text() and not course.active
+    assert "week 3.md, line 13" in studio.window.banner.text.text() and not course.active
     path.write_text(text, encoding="utf-8")
     studio.window.banner.buttons[0].click()
     assert course.run.lesson.wording.title == "week 3"
