@@ -8,7 +8,7 @@ import pytest
 
 from mlstudio.core import analysis, changes
 from mlstudio.core.blocks import Code, Text
-from mlstudio.core.data import edits
+from mlstudio.core.data import bundled, edits
 from mlstudio.core.data.generators import generate
 from mlstudio.core.files.tables import read_table, read_text
 from mlstudio.core.models import student
@@ -99,6 +99,17 @@ def test_three_classes(spec):
 @pytest.mark.parametrize("spec", ["hard-svm", "perceptron", "perceptron:imbalance=weights"])
 def test_separable_classes(spec):
     check(changes.scene_of(table(2, gap=4.5), Spec.of(spec)))
+
+
+def test_every_one_of_several_perceptrons_runs_to_its_end():
+    check(changes.scene_of(bundled.load("wine"), Spec.of("perceptron")))
+
+
+@pytest.mark.parametrize("spec", ["least-squares:l1=5", "glm:family=poisson", "glm:link=log"])
+def test_a_target_in_billions(spec):
+    years = np.arange(1960.0, 2020)
+    data = table_of(np.round(1e9 * np.exp((years - 1960) / 20 + np.sin(years) / 30)), year=years)
+    check(changes.scene_of(data, Spec.of(spec)))
 
 
 @pytest.mark.parametrize(

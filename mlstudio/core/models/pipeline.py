@@ -98,13 +98,15 @@ def what_to_standardize(sample: Sample, spec: Spec) -> Standardized:
     return "everything" if spec.settings["standardize"] == "true" else "nothing"
 
 
+def is_penalised(spec: Spec) -> bool:
+    return bool(spec.settings.get("l1") or spec.settings.get("l2"))
+
+
 def coding_of(spec: Spec) -> Coding:
-    settings, usual = spec.settings, spec.model.coding
     # A penalty makes the weights unique by itself, and would treat a reference value unequally.
-    penalised = settings.get("l1") or settings.get("l2")
-    if settings.get("words") == "indicators" or (usual == "reference" and penalised):
+    if spec.model.coding == "reference" and is_penalised(spec):
         return "indicators"
-    return usual
+    return "indicators" if spec.settings.get("words") == "indicators" else spec.model.coding
 
 
 def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:

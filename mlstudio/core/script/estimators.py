@@ -17,7 +17,7 @@ from mlstudio.core.script.pipeline import NoEquivalent, Pipeline, Source
 from mlstudio.core.script.preparation import prepare
 
 _LINEAR = "sklearn.linear_model"
-_EXACT = {"solver": "newton-cholesky", "tol": 1e-10, "max_iter": 1000}
+_EXACT: dict[str, Any] = {"solver": "newton-cholesky", "tol": 1e-10, "max_iter": 1000}
 _WEIGHABLE = ("logistic", "svm", "hard-svm", "perceptron", "tree", "forest")
 _WITH_WEIGHTS = ("logistic", "svm", "hard-svm", "perceptron", "least-squares", "glm")
 
@@ -147,8 +147,7 @@ def _estimator(made: Pipeline, more: dict[str, Any]) -> Source:
         case "hard-svm":
             return call("sklearn.svm", "SVC", C=Source("1e10"), kernel="linear", tol=1e-6, **more)
         case "perceptron":
-            report = trained.fit.report()
-            rounds = 1 + max(entry.get("updates", 0) for entry in report.get("learners", [report]))
+            rounds = 1 + trained.fit.report()["updates"]  # each but the last has at least one
             return call(_LINEAR, "Perceptron", shuffle=False, tol=None, max_iter=rounds, **more)
         case "kmeans":
             start = trained.fit.start.tolist()  # type: ignore[attr-defined]
@@ -168,7 +167,11 @@ def _least_squares(made: Pipeline, l1: float = 0, l2: float = 0) -> Source:
             return made.call(_LINEAR, "Ridge", alpha=l2, solver="svd")
         return made.call(_LINEAR, "LinearRegression", tol=1e-14)
     # scikit-learn's lasso halves the mean of the squares, where the textbook sums them.
-    rows, exact = len(made.trained.sample), {"tol": 1e-12, "max_iter": 1_000_000}
+    problem = made.trained.problem
+    # It cannot prove a tight tolerance for a penalty that is lost in the gradient's rounding.
+    gradient = np.abs((problem.y - problem.y.mean()) @ problem.X).max(initial=0)
+    tolerance = 1e-10 if l1 > 1e-9 * gradient else 1e-5
+    rows, exact = len(problem.y), {"tol": tolerance, "max_iter": 1_000_000}
     if not l2:
         return made.call(_LINEAR, "Lasso", alpha=Source(f"{l1!r} / (2 * {rows})"), **exact)
     alpha = Source(f"({l1!r} / 2 + {l2!r}) / {rows}")
@@ -183,7 +186,9 @@ def _glm(made: Pipeline, family: str, link: str) -> Source:
             _("scikit-learn lacks this family and link. The statsmodels package has them.")
         )
     if family == "poisson":
-        return made.call(_LINEAR, "PoissonRegressor", alpha=0, **_EXACT)
+        # Its tolerance is on the gradient, which grows with y.
+        tolerance = float(f"{_EXACT['tol'] * max(1, made.trained.problem.y.mean()):.0e}")
+        return made.call(_LINEAR, "PoissonRegressor", alpha=0, **{**_EXACT, "tol": tolerance})
     return made.call(
         _LINEAR, "TweedieRegressor", power=0, link="log", alpha=0, tol=1e-10, max_iter=10_000
     )

@@ -6,12 +6,12 @@ import numpy as np
 
 from mlstudio.core.i18n import _
 from mlstudio.core.models.features import all_powers
+from mlstudio.core.models.pipeline import is_penalised
+from mlstudio.core.models.spec import Spec
 from mlstudio.core.script.pipeline import NoEquivalent, Pipeline, Source
 
 _PREPROCESSING = "sklearn.preprocessing"
-# Moving an input's origin changes only b in these, and without a penalty its unit only its weight.
-_LINEAR = ("logistic", "svm", "hard-svm", "lda", "least-squares", "log-linear", "glm")
-_SELF_CENTRING = ("lda", "least-squares", "log-linear")
+_DELICATE = ("logistic", "svm", "hard-svm", "glm")  # the others centre and scale by themselves
 AWKWARD_SIZE = 100  # inputs this much larger or smaller than 1 upset scikit-learn's solvers
 # A very wide input is narrowed until its penalty is this small beside the loss, which is still too
 # small to matter. LIBSVM loses speed and digits beyond the first; Newton's method does not mind.
@@ -19,29 +19,31 @@ _LEAST_PENALTY = {"svm": 1e-2, "hard-svm": 1e-2, "logistic": 1e-8}
 
 
 def prepare(made: Pipeline) -> None:
-    features = made.trained.features
+    features, spec = made.trained.features, made.trained.spec
+    if features.degree == 0 and spec.id != "least-squares":
+        raise NoEquivalent(_("scikit-learn’s models need an input, and degree 0 leaves none."))
     if features.coding != "uncoded":
         _code(made)
     elif features.degree != 1 and (features.uncoded or made.gaps.any()):
         raise NoEquivalent(_("scikit-learn cannot take powers beside words or missing values."))
-    if features.degree == 0 and made.trained.spec.id != "least-squares":
-        raise NoEquivalent(_("scikit-learn’s models need an input, and degree 0 leaves none."))
-    settings = made.trained.spec.settings
-    linear = made.trained.spec.id in _LINEAR
-    unit_free = linear and "C" not in settings and made.trained.spec.id != "hard-svm"
-    unit_free = unit_free and not (settings.get("l1") or settings.get("l2"))
-    if unit_free and features.degree > 1 and (features.degree > 2 or _is_awkward(made)):
+    made.shows_weights &= features.degree > 0 and features.standardized == "nothing"
+    if _is_unit_free(spec) and features.degree > (1 if _is_awkward(made) else 2):
         # The same curve, from powers that are not too alike to tell apart.
         made.steps.append(made.call(_PREPROCESSING, "MinMaxScaler", (-1, 1)))
         made.shows_weights = False
-    elif features.standardized == "everything" and features.coding != "uncoded":
+        _take_powers(made)
+        return
+    if features.standardized == "everything" and features.coding != "uncoded":
         made.steps.append(made.call(_PREPROCESSING, "StandardScaler"))
-    made.shows_weights &= features.degree > 0 and features.standardized == "nothing"
     if features.degree != 1:
         _take_powers(made)
-    powers_as_ours = not (unit_free and features.degree > 1)
-    if linear and made.trained.spec.id not in _SELF_CENTRING and powers_as_ours:
-        _condition(made, unit_free)
+    if spec.id in _DELICATE:
+        _recentre(made)
+
+
+def _is_unit_free(spec: Spec) -> bool:
+    """Whether an input's origin and unit change only the weights, and no prediction."""
+    return spec.model.coding == "reference" and not is_penalised(spec)
 
 
 def _code(made: Pipeline) -> None:
@@ -104,15 +106,16 @@ def _is_awkward(made: Pipeline) -> bool:
     return bool(np.maximum(-low, high).max() > AWKWARD_SIZE or (spans < 1 / AWKWARD_SIZE).any())
 
 
-def _condition(made: Pipeline, unit_free: bool) -> None:
+def _recentre(made: Pipeline) -> None:
     """Bring inputs such as years, timestamps and incomes near 0, in a way that keeps the model."""
     spec, X = made.trained.spec, made.trained.problem.X
     kernel = spec.settings.get("kernel", "linear")
     centre, spread = X.mean(axis=0), X.std(axis=0)
-    if kernel == "poly" or not (_is_awkward(made) or np.abs(X).max() > AWKWARD_SIZE):
+    moderate = np.abs(X).max() <= AWKWARD_SIZE and not (0 < spread.min() < 1 / AWKWARD_SIZE)
+    if moderate or kernel == "poly":  # whose answer depends on where 0 is
         return
     unit = np.ones(len(spread))
-    if unit_free:
+    if _is_unit_free(spec):
         unit = np.where(spread > 0, spread, 1)
     elif kernel == "linear":
         penalty = spec.settings.get("l2") or 1 / spec.settings.get("C", 1)

@@ -111,8 +111,8 @@ class Scheme(Committee):
     def report(self) -> dict[str, Any]:
         own, merged = [part.report() for part in self.parts], dict[str, Any]()
         size = len(own) * len(self.problem.y)
-        if "dual_objective" in own[0]:
-            merged["dual_objective"] = sum(entry["dual_objective"] for entry in own)
+        for key in own[0].keys() & {"dual_objective", "updates"}:
+            merged[key] = sum(entry[key] for entry in own)
         if "alpha" in own[0] and (self.kind != "ovo" or size <= MAX_REPORTED):
             seen = (self.code.T != 0)[:, self.problem.y]
             for key in ("alpha", "slack"):  # a row for each learner; 0 for a point it never saw
