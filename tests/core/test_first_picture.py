@@ -56,6 +56,12 @@ def test_words_can_be_axes_and_gaps_count_against_one(rng):
     assert best_axes(table(y, a=a, sparse=sparse, word=word, b=b, c=c)) == ["c", "word"]
 
 
+def test_an_attribute_that_one_class_lacks_would_hide_that_class(rng):
+    a, b, c = rng.normal(size=(3, ROWS))
+    saved = a + b + rng.normal(size=ROWS) * 2 > 0
+    assert best_axes(table(saved, lifeboat=np.where(saved, c, np.nan), a=a, b=b)) == ["a", "b"]
+
+
 def test_a_curve_beats_a_weak_line(rng):
     a, b, c = rng.uniform(-1, 1, size=(3, ROWS))
     assert best_axes(table(c**2 + b / 5, a=a, b=b, c=c)) == ["c"]

@@ -93,7 +93,9 @@ class _Target:
         counts = np.bincount(cells + 1)[1:]
         sums = np.array([np.bincount(cells + 1, values)[1:] for values in self.centred.T])
         filled = counts > 0
+        # Less what is owed to having a value at all: rows with a gap have no place in the picture.
         between = (sums[:, filled] ** 2 / counts[filled]).sum()
+        between -= (sums.sum(axis=1) ** 2).sum() / max(1, counts.sum())
         return self._adjusted(between / self.total, int(filled.sum())), int(filled.sum())
 
     def explained_by_line(self, x: Floats) -> float:
