@@ -86,10 +86,11 @@ def _parser(name: str | None) -> _Parser:
             metavar="CLASS",
             help="by default the one that says yes, or a rare one, or the last in sorted order",
         )
-        add("--encoding", help="such as gbk; by default it is worked out, like the next five")
+        add("--encoding", help="such as gbk; by default it is worked out, like the next six")
         add("--separator", help="such as ; or tab")
         add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
         add("--day-first", action=argparse.BooleanOptionalAction, help="in dates such as 01/02/24")
+        add("--year-first", action="store_true", default=None, help="in dates such as 24/01/05")
         add("--header", action=argparse.BooleanOptionalAction, help="whether the columns are named")
         add("--sheet", help="of a workbook")
     if name in (None, "fit", "evaluate", "compare", "render"):

@@ -19,7 +19,7 @@ from mlstudio.core.notes import StudioError
 from mlstudio.core.outcome import outcome_of
 from mlstudio.core.scene import Scene
 
-_READING = ("encoding", "separator", "decimal", "day_first", "header", "sheet")
+_READING = ("encoding", "separator", "decimal", "day_first", "year_first", "header", "sheet")
 _CHOOSING = ("target", "features", "positive")
 _TESTING = ("method", "folds", "repeats", "share", "seed")
 _SUPERVISED = {"classification", "regression"}

@@ -224,10 +224,7 @@ def _date(text: str) -> float:
     words = {"text": text[:60]}
     if len(readings) > 1:
         raise StudioError(
-            _(
-                "In “{text}”, the day or the month may come first. Write it like 2024-01-31.",
-                **words,
-            )
+            _("“{text}” can be read in more than one way. Write it like 2024-01-31.", **words)
         )
     if not readings:
         raise StudioError(_("“{text}” is not a date. Write it like 2024-01-31.", **words))

@@ -49,7 +49,7 @@ def test_dates_are_typed_and_copied_as_dates():
     scene = table_edits.typed(scene, FIRST, "day", "1970年1月3日 12:00")
     assert scene.data.column("day").values[0] == 2.5
     assert copied(scene.data.columns[:1], FIRST) == "1970-01-03 12:00:00"
-    for text, cause in (("01/02/2024", "day or the month"), ("12", "not a date")):
+    for text, cause in (("01/02/2024", "more than one way"), ("12", "not a date")):
         with pytest.raises(StudioError, match=cause):
             table_edits.typed(scene, FIRST, "day", text)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import CHUNK_CELLS, SHOWN_ROWS, Chunk, Reading, Row
+from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, Reading, Row
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import short, tidy
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -31,7 +31,7 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     # A sparse row leaves out zeros, and a category's zero is its first level.
     zeros = [(reading.levels.get(j) or ["0"])[0] for j in range(len(reading.names))]
     rows = (Row(line, _row(content, zeros, line)) for line, content in statements)
-    while block := list(islice(rows, 50 + CHUNK_CELLS // len(zeros))):
+    while block := list(islice(rows, CHUNK_ROWS)):
         reading.shown = block[:SHOWN_ROWS]
         yield Chunk.of(block)
         if reading.glance:
@@ -57,10 +57,8 @@ def _read_declarations(reading: Reading, statements: Iterator[tuple[int, str]]) 
             parts.append(more[1])  # a list of levels may run over several lines
         found = _ATTRIBUTE.fullmatch(" ".join(parts))
         if not found or not _declare(reading, _unquoted(found[1]), found[2]):
-            words = {"line": line, "text": short(content)}
-            raise StudioError(
-                _("Line {line} (“{text}”) is not an ARFF attribute that can be read.", **words)
-            )
+            why = N_("Line {line} (“{text}”) is not an ARFF attribute that can be read.")
+            raise StudioError(_(why, line=line, text=short(content)))
     raise StudioError(_("It begins like an ARFF file, but has no @data line."))
 
 
@@ -104,19 +102,15 @@ def _row(content: str, zeros: list[str], line: int) -> list[str]:
         for pair in filter(str.strip, _split(content[1:-1])):
             index, *value = pair.split(None, 1)
             if not (value and index.isdecimal() and len(index) < 9 and int(index) < len(cells)):
-                words = {"line": line, "text": short(pair)}
-                raise StudioError(
-                    _("On line {line}, “{text}” is not a column's number and a value.", **words)
-                )
+                why = N_("On line {line}, “{text}” is not a column's number and a value.")
+                raise StudioError(_(why, line=line, text=short(pair)))
             cells[int(index)] = _unquoted(value[0])
         return cells
     cells = _split(content)
     if len(cells) == 1 < len(zeros):
         cells = re.findall(rf"{_QUOTED}|\S+", content)
     if len(cells) < len(zeros) or "".join(cells[len(zeros) :]).strip():
-        counts = {"line": line, "count": len(cells), "width": len(zeros)}
-        raise StudioError(
-            _("The table has {width} columns, but line {line} has {count}.", **counts)
-        )
+        text = N_("The table has {width} columns, but line {line} has {count}.")
+        raise StudioError(_(text, line=line, count=len(cells), width=len(zeros)))
     quoted = "'" in content or '"' in content
     return list(map(_unquoted if quoted else str.strip, cells[: len(zeros)]))

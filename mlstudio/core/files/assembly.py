@@ -9,6 +9,7 @@ import numpy as np
 
 from mlstudio.core.cancel import checkpoint
 from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.targets import set_aside
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.kinds import Draft
 from mlstudio.core.files.limits import MAX_WORDS, check_shape
@@ -35,9 +36,8 @@ def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
         for cells, column in zip(gathered, chunk.columns, strict=True):
             cells.add(column)
         if sum(len(cells.words) for cells in gathered) > MAX_WORDS:
-            raise StudioError(
-                _("The table has more than {limit:,} different words.", limit=MAX_WORDS)
-            )
+            text = _("The table has more than {limit:,} different words.", limit=MAX_WORDS)
+            raise StudioError(text)
         checkpoint()
     if not rows:
         raise StudioError(_("It has column names but no rows of data."))
@@ -62,13 +62,8 @@ def _points(first: Chunk, heads: list[list[str]]) -> Iterator[Note]:
     for head in heads:
         for line, cell in zip(first.lines, head, strict=False):
             if "." in cell and any_number(cell) is not None:
-                yield Note(
-                    "decimal-point",
-                    "In “{word}” on line {line}, the point is taken to mark decimals. "
-                    "If it marks thousands, choose the comma as the decimal mark.",
-                    word=cell,
-                    line=line,
-                ).with_remedy(DECIMAL_COMMA)
+                text = N_("In “{word}” on line {line}, the point is taken to mark decimals.")
+                yield Note("decimal-point", text, word=cell, line=line).with_remedy(DECIMAL_COMMA)
 
 
 def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:
@@ -85,12 +80,16 @@ def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Datase
         raise StudioError(_("Only one column can be the target."))
     if "target" in given.values():
         roles = {name: role for name, role in roles.items() if role != "target"}
-    drafts = (Draft(name, gathered[j], lines, reading) for j, name in name_of.items())
+    drafts = [Draft(name, gathered[j], lines, reading) for j, name in name_of.items()]
     columns = [d.column(kinds.get(d.name), bool(ID_NAME.fullmatch(d.name))) for d in drafts]
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
     data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
-    return replace(data, notes=(*_abridged(reading.notes), *data.notes))
+    aside = set_aside(data)
+    columns = [
+        d.with_written(c, c.name in aside) for d, c in zip(drafts, data.columns, strict=True)
+    ]
+    return replace(data, columns=tuple(columns), notes=(*_abridged(reading.notes), *data.notes))
 
 
 def _abridged(notes: list[Note]) -> tuple[Note, ...]:
@@ -101,9 +100,8 @@ def _abridged(notes: list[Note]) -> tuple[Note, ...]:
         if seen[note.code] <= 5:
             kept.append(note)
     if more := len(notes) - len(kept):
-        kept.append(
-            Note("more-notes", "Further notes like these, on other columns: {count}.", count=more)
-        )
+        text = N_("Further notes like these, on other columns: {count}.")
+        kept.append(Note("more-notes", text, count=more))
     return tuple(kept)
 
 
@@ -128,9 +126,6 @@ def _distinct(written: list[str], reading: Reading) -> list[str]:
         taken.add(fresh)
     if renamed:
         old, new = renamed[0]
-        text = N_(
-            "Two columns are called “{old}”, so the second is now “{name}”. Columns renamed: "
-            "{count}."
-        )
+        text = N_("A second column called “{old}” is now “{name}”. Columns renamed: {count}.")
         reading.notes.append(Note("same-names", text, old=old, name=new, count=len(renamed)))
     return list(names)

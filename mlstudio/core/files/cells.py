@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import compress, count
 
@@ -12,7 +12,7 @@ from mlstudio.core.arrays import Floats, Ints
 from mlstudio.core.files.spelling import CODE_DIGITS, MISSING, is_bare, tidy
 
 _AS_NAN = dict.fromkeys(MISSING, "nan")
-_CODE_LINE = re.compile(rf"\n{CODE_DIGITS.pattern}")
+_CODE = re.compile(rf"\0{CODE_DIGITS.pattern}")
 # `float` would take 1_000 and inf, which are for closer inspection, as is the other decimal mark.
 _NOT_PLAIN = {".": "_fF,", ",": "_fF."}
 _PLAIN = {
@@ -32,6 +32,7 @@ class Cells:
         self.words: dict[str, int] = defaultdict(count().__next__)
         self._numbers = bytearray()
         self._codes: list[tuple[int, Ints]] = []  # a chunk's first row, and its places in `words`
+        self._texts: list[tuple[int, str]] = []  # a chunk's first row, and its cells joined
 
     def add(self, cells: Sequence[str] | Floats) -> None:
         numbers = cells if isinstance(cells, np.ndarray) else self._plain_numbers(cells)
@@ -45,13 +46,20 @@ class Cells:
         """NaN for every other cell."""
         if self.declared or not any(map(is_bare, cells[:10])):
             return np.full(len(cells), np.nan)
-        joined, mark = "\n" + "\n".join(cells), self.decimal or "."
-        if not any(sign in joined for sign in _NOT_PLAIN[mark]) and not _CODE_LINE.search(joined):
+        joined, mark = "\0" + "\0".join(cells), self.decimal or "."
+        if any(sign in joined for sign in ".,+eE") and joined.count("\0") == len(cells):
+            self._texts.append((len(self._numbers) // 8, joined))
+        if not any(sign in joined for sign in _NOT_PLAIN[mark]) and not _CODE.search(joined):
             texts = cells if mark == "." else [cell.replace(",", ".") for cell in cells]
             with suppress(ValueError):  # most chunks hold only numbers and gaps
                 return np.fromiter(map(float, map(_AS_NAN.get, texts, texts)), float, len(texts))
         plain = _PLAIN[mark].fullmatch
         return np.array([float(c.replace(",", ".")) if plain(c) else np.nan for c in cells])
+
+    def spellings(self) -> Iterator[tuple[int, str]]:
+        """Rows and their texts, wherever a number may be longer than it need be, as 1.50 is."""
+        for start, joined in self._texts:
+            yield from enumerate(joined.split("\0")[1:], start)
 
     def empty(self) -> bool:
         no_numbers = np.isnan(np.frombuffer(self._numbers)).all()

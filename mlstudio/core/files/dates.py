@@ -5,7 +5,7 @@ dateutil reads almost anything as a date, so it is shown only what has a whole d
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import isnan, nan
@@ -19,11 +19,12 @@ _DAY = 86_400  # seconds
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _YEAR = r"(?:1[5-9]|2\d)\d\d"
 _ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
-_CHINESE = re.compile(r"(\d+) ?年 ?(\d+) ?月(?: ?(\d+) ?[日号號])?")
+_CHINESE = re.compile(r"(\d{4}) ?年 ?(\d+) ?月(?: ?(\d+) ?[日号號])?")
 _CHINESE_HALF = re.compile(r"([上下])午 ?([\d:]+)")
 _HALVES = {"上": "am", "下": "pm"}
 # With a short year, 1.2.10 is a version and 1-2-10 a code.
-_YEAR_LAST = re.compile(rf"(?=.*(?:/|{_YEAR}$|.{{8}}))(\d\d?)([-/.])(\d\d?)\2(?:{_YEAR}|\d\d)")
+_THREE_NUMBERS = re.compile(rf"(?=.*(?:/|{_YEAR}$|.{{8}}))(\d\d?)([-/.])(\d\d?)\2({_YEAR}|\d\d?)")
+_YEARS_AHEAD = 10  # a year of two digits lies at most so far in the future
 _PLAIN_DAY = re.compile(
     rf"{_YEAR}(?:([-/.])\d\d?\1\d\d?|[-/]\d\d?|\d{{4}})?|\d\d?[-/]{_YEAR}"
     r"|(?=.*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
@@ -41,26 +42,22 @@ _DURATION = re.compile(
 
 
 class DayOrMonth(StudioError):
-    """Nothing tells whether the day or the month comes first in the date `word`."""
+    """Nothing tells whether the day, the month or the year comes first in the date `word`."""
 
     def __init__(self, cell: Mapping[str, Any]) -> None:
         text = N_(
-            "In “{word}” on line {line}, the day or the month may come first. Choose with "
-            "--day-first or --no-day-first."
+            "The date “{word}” on line {line} can be read in more than one way. Choose with "
+            "--day-first, --no-day-first or --year-first."
         )
         super().__init__(_(text, **cell))
         self.word = cell["word"]
 
 
-def to_days(word: str) -> tuple[float, float]:
-    """A tidy cell's date with the day first, and with the month first; NaN where it is none.
-
-    A time with an offset is moved to UTC.
-    """
+def to_days(word: str) -> list[float]:
+    """A tidy cell's date with the day, the month and the year first; NaN where it is none."""
     try:
         if _ISO.fullmatch(word):
-            days = _seconds(datetime.fromisoformat(word)) / _DAY
-            return days, days
+            return [_seconds(datetime.fromisoformat(word)) / _DAY] * 3
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word)
             word = _CHINESE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", word)
@@ -71,10 +68,9 @@ def to_days(word: str) -> tuple[float, float]:
             minute, seconds, half, offset = clock.groups("")
             since_midnight = _minute(minute + half + offset) + float(seconds or 0)
             word = word.replace(clock[0], "")
-        day_first, month_first = _day(word.strip())
+        return [(day + since_midnight) / _DAY for day in _day(word.strip())]
     except (ValueError, OverflowError):
-        return nan, nan
-    return (day_first + since_midnight) / _DAY, (month_first + since_midnight) / _DAY
+        return [nan] * 3
 
 
 def readings(word: str) -> set[float]:
@@ -82,18 +78,38 @@ def readings(word: str) -> set[float]:
     return {days for days in to_days(word) if not isnan(days)}
 
 
+def only_like_months(words: Iterable[str]) -> bool:
+    """Whether all are terms such as 2021-2, seasons such as 2008-09 or scales such as 1/2000."""
+    return all(
+        re.fullmatch(r"\d{4}[-/][1-4]|1/\d\d00", word)
+        or (re.fullmatch(r"\d{4}[-/]\d\d", word) and (int(word[:4]) + 1) % 100 == int(word[5:]))
+        for word in words
+    )
+
+
 @lru_cache(maxsize=10_000)
-def _day(text: str) -> tuple[float, float]:
-    if found := _YEAR_LAST.fullmatch(text):
-        # Where only one order is possible, dateutil takes it, whichever it was asked for.
-        day_first, month_first = _parse(text, day_first=True), _parse(text)
-        return (
-            _seconds(day_first) if day_first.day == int(found[1]) else nan,
-            _seconds(month_first) if month_first.month == int(found[1]) else nan,
-        )
+def _day(text: str) -> list[float]:
+    if found := _THREE_NUMBERS.fullmatch(text):
+        a, _separator, b, c = found.groups()
+        return [_midnight(c, b, a), _midnight(c, a, b), _midnight(a, b, c)]
     text = f"1-{text}" if _MONTH_OF_EXCEL.fullmatch(text) else text
-    seconds = _seconds(_parse(text)) if len(text) < 60 and _PLAIN_DAY.fullmatch(text) else nan
-    return seconds, seconds
+    if len(text) >= 60 or not _PLAIN_DAY.fullmatch(text):
+        return [nan] * 3
+    day = _parse(text)
+    year = day.year if str(day.year) in text else _full_year(day.year % 100)
+    return [_seconds(day.replace(year=year))] * 3
+
+
+def _midnight(year: str, month: str, day: str) -> float:
+    full = _full_year(int(year)) if len(year) == 2 else int(year)
+    try:
+        return _seconds(datetime(full, int(month), int(day))) if len(year) > 1 else nan
+    except ValueError:
+        return nan
+
+
+def _full_year(short: int) -> int:
+    return 2000 + short if 2000 + short <= datetime.now().year + _YEARS_AHEAD else 1900 + short
 
 
 @lru_cache(maxsize=10_000)
@@ -105,24 +121,29 @@ def _seconds(moment: datetime) -> float:
     return (moment - (_EPOCH_UTC if moment.tzinfo else EPOCH)).total_seconds()
 
 
-def _parse(text: str, day_first: bool = False) -> datetime:
+def _parse(text: str) -> datetime:
     from dateutil.parser import parse
 
     # A zone's name is passed over: CST is both Chicago and China.
-    return parse(text, dayfirst=day_first, default=EPOCH, tzinfos=lambda name, offset: offset)
+    return parse(text, default=EPOCH, tzinfos=lambda name, offset: offset)
 
 
-def to_seconds(words: Sequence[str]) -> list[float | None]:
-    """25:10 is minutes and seconds, and so then is 9:30 in its column; otherwise that is hours."""
+def to_seconds(words: Sequence[str]) -> tuple[list[float | None], bool]:
+    """Each time's seconds, and whether the column tells its unit.
+
+    25:10 is minutes and seconds, and so then is 9:30 in its column. If none tells, 9:30 is
+    counted as minutes too, though it may as well be hours.
+    """
     matches = [_DURATION.fullmatch(word) for word in words]
-    minutes_first = any(m and not m[4] and (int(m[2]) > 24 or m[5]) for m in matches)
+    minutes = any(m and not m[4] and (int(m[2]) > 24 or m[5]) for m in matches)
+    hours = not minutes and any(m and (m[1] or m[4] or m[6]) for m in matches)
 
     def seconds(found: re.Match[str]) -> float:
         days, first, second, third, fraction = map(float, found.groups("0")[:5])
-        if minutes_first and not found[4]:
+        if not (hours or found[4]):
             return 60 * first + second + fraction
         if found[6]:
             first = first % 12 + (12 if found[6] in "pP" else 0)
         return _DAY * days + 3600 * first + 60 * second + third + fraction
 
-    return [seconds(found) if found else None for found in matches]
+    return [seconds(found) if found else None for found in matches], minutes or hours

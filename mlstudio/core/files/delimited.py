@@ -10,10 +10,10 @@ from typing import Any
 
 from mlstudio.core.files import layout
 from mlstudio.core.files.limits import MAX_COLUMNS, check_shape
-from mlstudio.core.files.reading import SEPARATORS, Chunk, Reading, Row
+from mlstudio.core.files.reading import SEPARATORS, Chunk, Pair, Reading
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import any_number
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
 # Whoever types full-width separators tends to mix them with ordinary ones.
@@ -39,26 +39,23 @@ def _reader(lines: Iterator[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=_NARROW.get(separator, separator), skipinitialspace=True)
 
 
-def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
+def _rows(lines: Iterator[str], separator: str) -> Iterator[Pair]:
     # The added blank line comes out as the last row, unless an open quote has swallowed it.
-    reader, row, line = _reader(chain(lines, ["\n"]), separator), Row(1, []), 1
+    reader, line, start = _reader(chain(lines, ["\n"]), separator), 1, 1
     try:
         for cells in reader:
             if len(cells) > MAX_COLUMNS:  # a spreadsheet may pad its rows to any length
                 check_shape(0, MAX_COLUMNS + bool("".join(cells[MAX_COLUMNS:]).strip()))
                 del cells[MAX_COLUMNS:]
-            row, line = Row(line, cells), reader.line_num + 1
-            yield row
-        if not row.cells:
+            yield line, cells
+            start, line = line, reader.line_num + 1
+        if not cells:
             return
-        line = row.line
+        line = start
     except csv.Error:
         pass
-    text = _(
-        "Line {line} opens a quote that is never closed, or has a cell that is far too long.",
-        line=line,
-    )
-    raise StudioError(text)
+    text = N_("Line {line} opens a quote that is never closed, or has a cell that is far too long.")
+    raise StudioError(_(text, line=line))
 
 
 def _separator_of(sample: str) -> str:

@@ -7,8 +7,9 @@ from itertools import zip_longest
 
 from mlstudio.core.files.dates import readings
 from mlstudio.core.files.reading import Row
-from mlstudio.core.files.spelling import UNIT, any_number, is_gap, is_word, tidy
+from mlstudio.core.files.spelling import GAPS, UNIT, any_number, is_word, tidy
 
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _TARGET = re.compile("class|label|target|类别|标签", re.IGNORECASE)
 
 
@@ -30,7 +31,7 @@ class Head:
             for column in self.columns
         ]
         self.numeric = [
-            len(numbers) >= max(1, sum(not is_gap(cell) for cell in column[1:]) / 2)
+            len(numbers) >= max(1, sum(cell not in GAPS for cell in column[1:]) / 2)
             for numbers, column in zip(self.numbers, self.columns, strict=True)
         ]
         self.used = sum(filled(column) > len(full) / 2 for column in self.columns)
@@ -49,7 +50,7 @@ class Head:
         return 2 * filled(cells) < self.used or len(cells) < self.used - 1
 
     def is_units(self, at: int) -> bool:
-        cells = [cell for cell in self.rows[at] if not is_gap(cell)]
+        cells = [cell for cell in self.rows[at] if cell not in GAPS]
         units = sum(bool(UNIT.fullmatch(cell)) and is_word(cell) for cell in cells)
         return 2 * units > len(cells) and self.words_over_numbers(at) > 0
 
@@ -70,7 +71,7 @@ class Head:
         """How many numeric columns have a word in this row; 0 if any has a number."""
         cells = [c for c, numeric in zip(self.rows[at], self.numeric, strict=False) if numeric]
         words = sum(map(is_word, cells))
-        return words if words == sum(not is_gap(cell) for cell in cells) else 0
+        return words if words == sum(cell not in GAPS for cell in cells) else 0
 
     def vote(self, at: int) -> float:
         """Above 0 if the row is more like a header than like the body."""
@@ -81,7 +82,7 @@ class Head:
         copies = self.rows.count(cells) if self.words_over_numbers(at) else 1
         for j, (cell, column) in enumerate(zip(cells[: self.size], self.columns, strict=False)):
             number = any_number(cell)
-            if is_gap(cell):
+            if cell in GAPS:
                 continue
             if readings(cell) and readings(column[-1]):  # a date above dates
                 vote -= 1
@@ -92,16 +93,12 @@ class Head:
                 vote += -1 if again else 0.4 if len(set(column)) < len(column) else 0.05
             elif not number.is_integer():
                 vote -= 2
-            elif self._lone_year(j, number) and sum(map(self._is_year, cells)) > 1:
+            elif self._lone_year(j, number) and sum(bool(_YEAR.fullmatch(c)) for c in cells) > 1:
                 vote += 1
             else:
                 vote -= 1
         names_target = _TARGET.fullmatch(cells[-1]) and self.columns[-1].count(cells[-1]) == 1
         return max(vote, 0.01) if names_target else vote
-
-    @staticmethod
-    def _is_year(cell: str) -> bool:
-        return bool(re.fullmatch(r"(19|20)\d\d", cell))
 
     def _lone_year(self, j: int, number: float) -> bool:
         return 1900 <= number < 2100 and sum(1000 <= n < 3000 for n in self.numbers[j]) == 1

@@ -11,13 +11,13 @@ import numpy as np
 
 from mlstudio.core.arrays import Floats, Ints, Mask, distinct, fractional
 from mlstudio.core.cancel import checkpoint
-from mlstudio.core.data.dataset import MAX_CLASSES, Column, Written, date_text
+from mlstudio.core.data.dataset import Column, Written, date_text
 from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.limits import MAX_MAGNITUDE
 from mlstudio.core.files.reading import DECIMAL_COMMA, Reading
 from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import Note, StudioError
+from mlstudio.core.notes import Note, Remedy, StudioError
 
 FEW = 10  # so many different whole numbers may well be codes for categories
 _NO_LETTER_FIRST = re.compile(r"\n(?:[^\w\n]|\d|[iI][nN][fF])")  # or else it is no number
@@ -28,8 +28,15 @@ _CASE_TELLS = re.compile(r"(?:([a-z])\1)+|(?![yntfm])[a-z]")
 _MEASURE = re.compile(r"[-+−]?[\d.,]+ ?([^\d\s]{1,8})")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
 _DATE_NAME = re.compile(r"(?<![a-z])(?i:date)(?![a-z])|Date|日期")
+_AMOUNT_NAME = re.compile(r"(?:(?<![a-z])to|To|TO)[ _.-]?(?i:date)")  # sales to date
 _SERIALS, _SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
+_DECADE = 3653  # days
 _CODE = re.compile(r"[A-Z][A-Z\d ./-]*\d[A-Z]?")  # such as PC 17599
+_READ_AS = {
+    "numeric": N_("Read as numbers"),
+    "categorical": N_("Read as categories"),
+    "time": N_("Read as dates"),
+}
 
 
 class Draft:
@@ -39,81 +46,97 @@ class Draft:
         self.name, self.cells, self.lines, self.reading = name, cells, lines, reading
         self.values, self.codes = cells.release()
         self.words = [*_each(spelling.tidy, list(cells.words)), ""]  # code −1 is the last
+        self._written = np.array(self.words, dtype=object), self.codes  # before either changes
         self.decimal = cells.decimal
         self.filled = ~np.isnan(self.values) | ~self._rows(spelling.GAPS.__contains__)
 
     def column(self, kind: str | None, named_id: bool) -> Column:
         """Of the given `kind`, or else of the one that the cells suggest."""
-        words, codes = np.array(self.words, dtype=object), self.codes  # both may change below
-        column = self._times(kind) or self._numbers_or_categories(kind, named_id)
-        same = {*spelling.MISSING, *(column.levels or ())}
+        return self._times(kind) or self._numbers_or_categories(kind, named_id)
+
+    def with_written(self, column: Column, set_aside: bool) -> Column:
+        """`column` with the file's own text, for the export, of cells that it spells otherwise."""
+        words, codes = self._written
+        same = {"", *(column.levels or ()), *(() if set_aside else spelling.MISSING)}
         rows = np.flatnonzero(~np.array(list(map(same.__contains__, words)))[codes])
-        written = Written(rows, column.values[rows], tuple(words[codes[rows]]))
-        return replace(column, written=written) if len(rows) else column
+        texts = dict(zip(rows.tolist(), words[codes[rows]], strict=True))
+        for row, text in self.cells.spellings() if set_aside else ():
+            if codes[row] < 0 and text != column.text(column.values[row]):
+                texts[row] = text.strip()
+        rows = np.array(list(texts), dtype=int)
+        written = Written(rows, column.values[rows], tuple(texts.values()))
+        return replace(column, written=written) if texts else column
 
     def _numbers_or_categories(self, kind: str | None, named_id: bool) -> Column:
         if _NO_LETTER_FIRST.search("\n" + "\n".join(self.words)):
-            self._read_words()
+            self._read_words(kind)
         strays = np.isnan(self.values) & self.filled
         if kind is None and self._holds_codes(strays, named_id):
             return self._categories(kind, verbatim=True)
         if kind == "numeric" or (kind is None and self._only_slips(int(strays.sum()))):
             return self._numbers()
         if kind is None and strays.sum() <= np.isfinite(self.values).sum():
-            text = N_(
-                "“{name}” mixes numbers with words, such as “{word}” in row {row} (line {line}), "
-                "so it is read as categories."
-            )
-            self._note("mixed-column", text, strays)
+            text = N_("“{name}” is read as categories: row {row} (line {line}) has “{word}”.")
+            self._note("mixed-column", text, strays, "numeric")
         return self._categories(kind, verbatim=False)
 
     def _times(self, kind: str | None) -> Column | None:
         """Dates, or the seconds of durations and times of day, if that is what it holds."""
-        dated = kind == "time" or (kind is None and _DATE_NAME.search(self.name))
-        known = self.values[np.isfinite(self.values)]
-        if dated and len(known) and known.min() > _SERIALS[0] and known.max() < _SERIALS[1]:
+        named = _DATE_NAME.search(self.name) and not _AMOUNT_NAME.search(self.name)
+        dated, known = kind == "time" or (kind is None and named), np.isfinite(self.values)
+        low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
+        if _SERIALS[0] < low <= high < _SERIALS[1] and dated:
             text = N_("“{name}” holds Excel’s day numbers, such as {word}, so it is read as dates.")
-            self._note("day-numbers", text, np.isfinite(self.values))
+            self._note("day-numbers", text, known, instead="" if kind else "numeric")
             return self._with_strays(self.values - _SERIAL_OF_1970, time=True)
-        if kind == "time":  # only then, since 2020 and 20200105 are numbers too
+        if _SERIALS[0] < low < high < min(low + _DECADE, _SERIALS[1]) and kind is None:
+            text = N_("“{name}” is read as numbers. In Excel, {word} is also the date {date}.")
+            date = date_text(self.values[known][0] - _SERIAL_OF_1970)
+            self._note("maybe-days", text, known, instead="time", date=date)
+        packed = dated and low > 1e7 and all(dates.readings(f"{n:.0f}") for n in (low, high))
+        if kind == "time" or packed:  # only then, since 2020 and 20200105 are numbers too
             numbers = Column("", values=self.values).as_categories()
             places = len(self.words) - 1 + numbers.values
             self.codes = np.where(np.isnan(places), self.codes, places).astype(int)
             self.words[-1:] = [*(numbers.levels or ()), ""]
             return self._dates(chosen=True)
         head = list(filter(spelling.is_word, self.words[:50]))  # enough to rule most columns out
-        if kind is None and any(map(dates.readings, head)):
+        if kind is None and any(map(dates.readings, head)) and not dates.only_like_months(head):
             return self._dates(chosen=False)
-        if kind in (None, "numeric") and set(dates.to_seconds(head)) - {None}:
-            seconds = np.array(dates.to_seconds(self.words), dtype=float)[self.codes]
-            if self._nearly_all(seconds):
-                text = N_(
-                    "“{name}” holds times: “{word}” on line {line} is read as {value} seconds."
-                )
-                longest = np.nanmax(seconds)
-                self._note("seconds", text, seconds == longest, value=f"{longest:.10g}")
-                return self._with_strays(seconds, time=False)
+        if kind in (None, "numeric") and set(dates.to_seconds(head)[0]) - {None}:
+            return self._durations()
         return None
 
-    def _dates(self, chosen: bool) -> Column | None:
-        days, swapped = self._spelled(dates.to_days).T
-        if not chosen and not self._nearly_all(np.fmax(days, swapped)):
+    def _durations(self) -> Column | None:
+        """In seconds. But 3:45 alone may be hours or minutes, and is 3.75 of them either way."""
+        seconds, sure = dates.to_seconds(self.words)
+        values = np.array(seconds, dtype=float)[self.codes] / (1 if sure else 60)
+        if not self._nearly_all(values):
             return None
-        if chosen and np.isnan(np.fmax(days, swapped)).all() and self.filled.any():
+        exact = N_("“{name}” holds times: “{word}” on line {line} is read as {value} seconds.")
+        either = N_("“{name}” holds times: “{word}” on line {line} is {value} hours or minutes.")
+        text, longest = exact if sure else either, np.nanmax(values)
+        self._note("seconds", text, values == longest, "categorical", value=f"{longest:.7g}")
+        return self._with_strays(values, time=False)
+
+    def _dates(self, chosen: bool) -> Column | None:
+        orders = self._spelled(dates.to_days).T  # with the day, the month and the year first
+        days = np.fmax.reduce(orders)
+        if not chosen and not self._nearly_all(days):
+            return None
+        if chosen and np.isnan(days).all() and self.filled.any():
             words = self._first(self.filled)
             raise StudioError(_("“{name}” holds “{word}”, which is not a date.", **words))
         # A date that can be read in only one way, such as 13/01/2024, settles its column.
-        day_first = (np.isnan(swapped) & ~np.isnan(days)).any()
-        month_first = (np.isnan(days) & ~np.isnan(swapped)).any()
-        unsure = np.abs(days - swapped) > 0
-        if day_first != month_first:
-            days = days if day_first else swapped
-        elif not unsure.any():
-            days = np.fmax(days, swapped)
-        elif self.reading.day_first is None:
-            raise dates.DayOrMonth(self._first(unsure))
-        elif not self.reading.day_first:
-            days = swapped
+        fitting = [k for k in range(3) if (np.isnan(orders[k]) == np.isnan(days)).all()]
+        fitting = fitting or [k for k in range(3) if not np.isnan(orders[k]).all()]
+        days = np.fmax.reduce(orders[fitting])
+        if (unsure := days > np.fmin.reduce(orders[fitting])).any():
+            day_first, year_first = self.reading.day_first, self.reading.options.year_first
+            wanted = [k for k in fitting if (day_first, day_first is False, year_first)[k]]
+            if not wanted:
+                raise dates.DayOrMonth(self._first(unsure))
+            days = orders[wanted[-1]]
         known = np.isfinite(days)
         if known.any() and not re.search(r"\d{4}", self._first(known)["word"]):
             text = N_("“{word}” on line {line} is read as {date}. If wrong, write years in full.")
@@ -130,7 +153,7 @@ class Draft:
         """For each row, the number that its word spells."""
         return np.array(_each(number, self.words), dtype=float)[self.codes] + 0.0
 
-    def _read_words(self) -> None:
+    def _read_words(self, kind: str | None) -> None:
         if self.decimal is None:
             self.decimal = "." if fractional(self.values) else spelling.decimal_mark(self.words)
         mark = self.decimal or "."
@@ -149,13 +172,16 @@ class Draft:
             self.values = with_debits
         if np.isnan(self.values).all() and (unit := self._common_ending()):
             sizes = spelled(lambda w: spelling.to_number(w.removesuffix(unit).strip(), mark))
-            # Measurements have a unit of any name, but 1班, 2班 and 3班 are categories.
-            if spelling.UNIT.fullmatch(unit) or fractional(sizes) or (sizes > MAX_CLASSES).any():
+            # Codes have endings too, as seat 12A and room 101室 do, but they are whole numbers.
+            if kind == "numeric" or spelling.UNIT.fullmatch(unit) or fractional(sizes):
                 self.values = sizes
+                if kind is None and np.isfinite(sizes).any():
+                    text = N_("“{name}” is read as numbers, without the “{unit}” after each.")
+                    self._note("unit", text, self.filled, "categorical", unit=unit)
 
     def _common_ending(self) -> str | None:
         """What every cell has after its number, as in 170cm and 182 cm."""
-        matches = (_MEASURE.fullmatch(word) for word in self.words if not spelling.is_gap(word))
+        matches = (_MEASURE.fullmatch(word) for word in self.words if word not in spelling.GAPS)
         first = next(matches, None)
         return first[1] if first and all(m and m[1] == first[1] for m in matches) else None
 
@@ -189,10 +215,7 @@ class Draft:
                     "Choose the decimal mark."
                 )
                 raise StudioError(_(text, **self._first(unsure)))
-            text = N_(
-                "In “{word}” on line {line}, the comma is taken to mark thousands. "
-                "If it marks decimals, choose that decimal mark."
-            )
+            text = N_("In “{word}” on line {line}, the comma is taken to mark thousands.")
             note = Note("thousands", text, **self._first(unsure))
             self.reading.notes.append(note.with_remedy(DECIMAL_COMMA))
         if (percents := known & self._rows(lambda word: word.endswith(("%", "％")))).any():
@@ -202,15 +225,11 @@ class Draft:
 
     def _with_strays(self, values: Floats, time: bool) -> Column:
         if (strays := np.isnan(values) & self.filled).any():
-            among_numbers = N_(
-                "“{name}” holds numbers, but row {row} (line {line}) has “{word}”. "
+            text = N_(
+                "In “{name}”, row {row} (line {line}) has “{word}”, which does not fit the column. "
                 "Such cells, counted as missing: {count}."
             )
-            among_dates = N_(
-                "“{name}” holds dates, but row {row} (line {line}) has “{word}”. "
-                "Such cells, counted as missing: {count}."
-            )
-            self._note("stray-word", among_dates if time else among_numbers, strays)
+            self._note("stray-word", text, strays)
         return Column(self.name, time=time, values=values)
 
     def _categories(self, kind: str | None, verbatim: bool) -> Column:
@@ -228,10 +247,8 @@ class Draft:
         if not verbatim and present.sum() <= _CHECKED_LEVELS:
             self._join_spellings(np.flatnonzero(present), as_written=kind is not None)
         words = list(dict.fromkeys(compress(self.words, present.tolist())))
-        levels = (
-            *(numbers.levels or ()),
-            *(words if len(words) > _SORTED_LEVELS else sorted(words)),
-        )
+        words = words if len(words) > _SORTED_LEVELS else sorted(words)
+        levels = (*(numbers.levels or ()), *words)
         places = self._spelled(dict(zip(levels, count())).get)
         values = np.where(numeric, numbers.values, places)
         return Column(self.name, levels, kind == "ordinal", values=values)
@@ -242,10 +259,7 @@ class Draft:
         initials = len(peers) > 1 and all(re.fullmatch("[A-Z]{2,5}", peer) for peer in peers)
         if self.cells.declared or not initials or not any(len(p) == 2 for p in peers - {"NO"}):
             return set()
-        text = N_(
-            "In “{name}”, NA is read as a value like “{other}”. If it means missing, empty "
-            "those cells."
-        )
+        text = N_("In “{name}”, NA is a value like “{other}”. If it is a gap, empty those cells.")
         self._note("na-level", text, self._rows("NA".__eq__), other=min(peers))
         return {"NA"}
 
@@ -268,14 +282,16 @@ class Draft:
             return
         joined = {word: group[0] for group in twins.values() for word in group}
         self.words = [joined.get(word, word) for word in self.words]
-        text = N_(
-            "In “{name}”, “{second}” is read as “{first}”, and so with any like it. To keep "
-            "them apart, choose the column’s kind when opening."
-        )
-        self.reading.notes.append(Note("joined-levels", text, **words))
+        note = Note("joined-levels", "In “{name}”, “{second}” is read as “{first}”.", **words)
+        apart = Remedy(N_("Keep such spellings apart"), {"read.kinds": {self.name: "categorical"}})
+        self.reading.notes.append(note.with_remedy(apart))
 
-    def _note(self, code: str, text: str, rows: Mask, **values: str) -> None:
-        self.reading.notes.append(Note(code, text, **self._first(rows), **values))
+    def _note(self, code: str, text: str, rows: Mask, instead: str = "", **values: str) -> None:
+        """`instead` is a kind that a button offers to read the column as."""
+        note = Note(code, text, **self._first(rows), **values)
+        if instead:
+            note = note.with_remedy(Remedy(_READ_AS[instead], {"read.kinds": {self.name: instead}}))
+        self.reading.notes.append(note)
 
     def _rows(self, test: Callable[[str], object]) -> Mask:
         """The rows whose word passes `test`. A plain number's word is empty."""

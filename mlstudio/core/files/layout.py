@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, repeat, starmap
 
 from mlstudio.core.files import orange
 from mlstudio.core.files.head import Head, filled
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import CHUNK_CELLS, SHOWN_ROWS, Chunk, Reading, Row
+from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, Pair, Reading, Row
 from mlstudio.core.files.spelling import is_word, short, tidy
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, Remedy, StudioError
@@ -24,20 +24,19 @@ _HEAD_ROWS = 150
 _CLOSING_ROWS = 20  # that may be totals
 
 
-def chunks(reading: Reading, rows: Iterator[Row]) -> Iterator[Chunk]:
+def chunks(reading: Reading, rows: Iterator[Pair]) -> Iterator[Chunk]:
     """The table among the rows of a text file or a sheet."""
-    rows = dropwhile(lambda row: not any(row.cells), rows)
-    block = list(islice(rows, _HEAD_ROWS + (reading.options.first_line or 0)))
-    reading.shown = [row for row in block if any(row.cells)][:SHOWN_ROWS]
-    following = list(islice(rows, _CLOSING_ROWS))
-    block = orange.without_declarations(reading, block)
-    layout = Layout(reading, block)
+    rows = dropwhile(lambda row: not any(row[1]), rows)
+    head = list(starmap(Row, islice(rows, _HEAD_ROWS + (reading.options.first_line or 0))))
+    reading.shown = [row for row in head if any(row.cells)][:SHOWN_ROWS]
+    head = orange.without_declarations(reading, head)
+    layout = Layout(reading, head)
     orange.take_prefixes(reading)
-    while not reading.glance and (more := list(islice(rows, 50 + CHUNK_CELLS // layout.width))):
-        yield Chunk.of(layout.body(block, last=False))
-        block = following + more
-        block, following = block[:-_CLOSING_ROWS], block[-_CLOSING_ROWS:]
-    yield Chunk.of(layout.body(block + following, last=True))
+    block: list[Pair] = [*head, *islice(rows, _CLOSING_ROWS)]
+    while not reading.glance and (more := list(islice(rows, CHUNK_ROWS))):
+        yield layout.body(block[:-_CLOSING_ROWS], last=False)
+        block = block[-_CLOSING_ROWS:] + more
+    yield layout.body(block, last=True)
     reading.notes += layout.notes()
 
 
@@ -101,25 +100,31 @@ class Layout:
                 return ["", *names]
         return names
 
-    def body(self, rows: Sequence[Row], last: bool) -> list[Row]:
+    def body(self, rows: Sequence[Pair], last: bool) -> Chunk:
         """Those of `rows` that are data, each of the table's width."""
-        kept, odd_starts = [], {"#", *(self._header or ())[:1]}
-        for row in rows:
-            line, cells = row
-            # One glance at the first two cells spares most rows the closer looks.
-            full = len(cells) == self.width > 1 and cells[1].strip("-=: \t")
-            if full and cells[0].strip() not in odd_starts and line >= self.start:
-                kept.append(row)
-            elif line < self.start or is_blank(cells):
+        even = {len(cells) for _line, cells in rows} == {self.width}
+        if even and not last and self._all_data(chunk := Chunk.of(rows)):
+            self._count += len(rows)
+            return chunk
+        kept = []
+        for row in starmap(Row, rows):
+            if row.line < self.start or is_blank(row.cells):
                 continue
-            elif self._repeats_header(cells) or self._is_remark(cells):
+            if self._repeats_header(row.cells) or self._is_remark(row.cells):
                 self._skipped.append(row)
             else:
-                kept.append(row if len(cells) == self.width else self._fitted(row))
+                kept.append(row if len(row.cells) == self.width else self._fitted(row))
         while last and kept and self._count + len(kept) > 3 and self._is_total(kept):
             self._skipped.append(kept.pop())
         self._count += len(kept)
-        return kept
+        return Chunk.of(kept)
+
+    def _all_data(self, chunk: Chunk) -> bool:
+        """A column that is filled all the way down rules out blank rows, rules and remarks."""
+        first, *others = chunk.columns
+        odd_starts = {"#", *(self._header or ())[:1]}
+        plain = chunk.lines[0] >= self.start and odd_starts.isdisjoint(map(str.strip, first))
+        return plain and any(all(map(str.strip, cells, repeat("-=: \t"))) for cells in others)
 
     def _repeats_header(self, cells: list[str]) -> bool:
         header = self._header
@@ -128,13 +133,12 @@ class Layout:
         return [cell.strip() for cell in cells] == header and any(map(is_word, header))
 
     def _is_remark(self, cells: list[str]) -> bool:
-        first = tidy(cells[0])
-        if self.width == 1 or not is_word(first):
+        first, alone = cells[0].strip(), not "".join(cells[1:]).strip()
+        if first == "#" and self.reading.separator == " ":
+            return self.width > 1
+        if self.width == 1 or (len(cells) == self.width and not alone) or not is_word(tidy(first)):
             return False
-        comment = first.startswith("# ") or (first == "#" and self.reading.separator == " ")
-        if comment or filled(cells) == 1 == len(cells):
-            return True
-        return filled(cells) == 1 and self._numeric[0]
+        return first.startswith("# ") or (alone and (len(cells) == 1 or self._numeric[0]))
 
     def _is_total(self, rows: list[Row]) -> bool:
         """Whether the last row sums up the others."""
@@ -169,17 +173,13 @@ class Layout:
             words = {"line": line, "text": short(" ".join(cells)), "count": len(self._skipped)}
             yield Note("skipped-lines", text, **words)
         if self._padded:
-            text = N_(
-                "Line {line} has too few cells, so its last ones count as missing. Such lines: "
-                "{count}."
-            )
+            text = N_("Line {line} is short, so its last cells are missing. Such lines: {count}.")
             yield Note("short-rows", text, line=self._padded[0], count=len(self._padded))
         if self.reading.options.header is not None:
             return
         if not self._header:
-            yield Note(
-                "no-header", "The first row looks like data, so the columns were given names."
-            )
+            text = N_("The first row looks like data, so the columns were given names.")
+            yield Note("no-header", text)
         elif self._header[:3] == ["0", "1", "2"]:
             note = Note("counted", "The first row, 0, 1, 2 …, is taken as the columns’ names.")
             yield note.with_remedy(Remedy(N_("It is data"), {"read.header": False}))

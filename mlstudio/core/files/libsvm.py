@@ -10,7 +10,7 @@ from mlstudio.core.files.limits import check_shape
 from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Reading
 from mlstudio.core.files.source import Text
 from mlstudio.core.files.spelling import short
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
 _UNUSED = re.compile(r"#.*|qid:\d+")
@@ -55,12 +55,8 @@ def _pairs(words: list[str], line: int) -> dict[int, float]:
     row: dict[int, float] = {}
     for word in words if ":" in words[0] else words[1:]:
         if not (pair := _PAIR.fullmatch(word)) or word is words[0]:
-            text = _(
-                "Line {line} should be a label and then index:number pairs, but has “{text}”.",
-                line=line,
-                text=short(word),
-            )
-            raise StudioError(text)
+            why = N_("Line {line} should be a label and then index:number pairs, but has “{text}”.")
+            raise StudioError(_(why, line=line, text=short(word)))
         if (index := int(pair[1])) in row:
             raise StudioError(_("Line {line} gives index {index} twice.", line=line, index=index))
         row[index] = float(pair[2])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from mlstudio.core.arrays import Floats
 from mlstudio.core.i18n import N_
@@ -34,7 +34,8 @@ KINDS = {
 }
 ROLES = {"feature": N_("Attribute"), "target": N_("Target"), "ignored": N_("Ignored")}
 SHOWN_ROWS = 30
-CHUNK_CELLS = 2_000  # few enough to stay in the processor's cache
+CHUNK_ROWS = 300  # few enough to be gone before the garbage collector looks at them
+Pair: TypeAlias = tuple[int, list[str]]  # a `Row` as a plain tuple, which is far quicker to make
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class ReadOptions:
     kinds: Mapping[str, str] = field(default_factory=dict)  # one of KINDS, by column name
     roles: Mapping[str, str] = field(default_factory=dict)  # one of ROLES, by column name
     day_first: bool | None = None  # whether 01/02/2024 is the first of February
+    year_first: bool = False  # whether 24/01/05 is in 2024
 
 
 class Row(NamedTuple):
@@ -70,9 +72,9 @@ class Chunk(NamedTuple):
     columns: Sequence[Sequence[str] | Floats]
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> "Chunk":
-        columns = zip(*[row.cells for row in rows], strict=True)
-        return cls([row.line for row in rows], list(columns))
+    def of(cls, rows: Sequence[Pair]) -> "Chunk":
+        columns = zip(*[cells for _line, cells in rows], strict=True)
+        return cls([line for line, _cells in rows], list(columns))
 
 
 @dataclass

@@ -95,15 +95,17 @@ def _guess(columns: list[Column], header: bool) -> tuple[Column, list[Note]]:
         return label, [_doubt(label, rivals[0]) if rivals else _note("target-by-name", label.name)]
     others = [c for c in others if varies(c.values) and not _too_many_words(c)]
     rivals = [column for column in others if holds_classes(column)]
+    outcomes = [column for column in others if _OUTCOME_NAME.fullmatch(column.name)]
     only_words = last.levels and not any(column.levels for column in others)
-    if not rivals or len(others) < 2 or only_words or _OUTCOME_NAME.fullmatch(last.name):
+    if len(others) < 2 or only_words or _OUTCOME_NAME.fullmatch(last.name):
         return last, []
     if holds_classes(last):
-        outcomes = [column for column in others if _OUTCOME_NAME.fullmatch(column.name)]
-        return last, [_doubt(last, (outcomes or others)[0])]
+        return last, [_doubt(last, (outcomes or others)[0])] if rivals else []
+    if outcomes:
+        return outcomes[0], [_doubt(outcomes[0], last)]
     if rivals == others[:1] and not header:  # UCI's files have the class at one end or the other
         return rivals[0], [_doubt(rivals[0], last)]
-    return last, [_doubt(last, rivals[0])] if rivals[0] is others[0] else []
+    return last, [_doubt(last, rivals[0])] if rivals[:1] == others[:1] else []
 
 
 def _labels(columns: list[Column], header: bool) -> list[Column]:

@@ -61,7 +61,8 @@ def encoding_of(raw: bytes) -> str:
 
     # Among a table's digits a few Chinese words would go unnoticed, so chardet sees them alone.
     # Only UTF-16 and binary files have zero bytes, and those it must see as they are.
-    words = dict.fromkeys(found[0] for found in islice(_FOREIGN_WORD.finditer(raw), 5000))
+    found = islice(_FOREIGN_WORD.finditer(b"" if raw.isascii() else raw), 5000)
+    words = dict.fromkeys(match[0] for match in found)
     sample = raw if b"\0" in raw[:1000].rstrip(b"\0") else b" ".join(words)
     name = chardet.detect(sample, compat_names=False, include_encodings=_CANDIDATES)["encoding"]
     if name is None:
@@ -92,9 +93,8 @@ class Text:
         try:
             block, rest = self._stream.read(BLOCK), self._stream.readline(MAX_LINE)
         except UnicodeError:
-            raise StudioError(
-                _("It is not all {name} text. Choose another encoding.", name=self._encoding)
-            ) from None
+            text = _("It is not all {name} text. Choose another encoding.", name=self._encoding)
+            raise StudioError(text) from None
         if len(rest) == MAX_LINE:
             raise StudioError(_("A line is longer than {limit:,} characters.", limit=MAX_LINE))
         block += rest

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 MISSING = frozenset(
-    ["", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"]
+    ["", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N"]
 )
 # These may be real categories, so they are gaps only among numbers.
 _NO_NUMBER = ("-", "--", "–", "—", ".", "/", "na", "n.a.", "nan", "none", "null", "missing")
@@ -14,7 +14,8 @@ GAPS = MISSING | {case(word) for word in _NO_NUMBER for case in (str.lower, str.
 FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 UNIT = re.compile(
     r"[(\[（].*[)\]）]|.{0,6}[/%°℃²³$€£¥].{0,5}|[kmcµμn]?[gmsl]|[kM]?(?:Hz|Pa|W|V)|mL|min|h|"
-    r"units?|years?|days?|pcs|USD|EUR|[千毫厘]?[克米]|公斤|[万萬亿億]元?|[元秒岁个\u3380-\u33df]"
+    r"units?|years?|days?|months?|pcs|lbs?|ft|mph|hp|bpm|kcal|mmHg|[KMG]B|USD|EUR|[万萬亿億]元?|"
+    r"[千毫厘]?[克米]|公[斤里]|平方?米|小[时時]|分[钟鐘]?|[元秒岁歲个個人件天年斤吨亩度\u3380-\u33df]"
 )
 CODE_DIGITS = re.compile(r"(?:0\d|\d{16})")  # at the start: digits that a number would lose
 
@@ -61,10 +62,6 @@ def is_bare(cell: str) -> bool:
     return bool(rest) and not rest.strip(" +-.,eE0123456789０１２３４５６７８９")
 
 
-def is_gap(word: str) -> bool:
-    return word in GAPS
-
-
 def to_number(word: str, decimal: str) -> float | None:
     """The number that a tidy cell spells, such as −1,234.5 or 12% or １２, if it spells one."""
     if len(word) > 400 or (word[:1].isalpha() and word[0] not in "iI"):
@@ -90,7 +87,7 @@ def any_number(word: str) -> float | None:
 
 
 def is_word(cell: str) -> bool:
-    return not is_gap(cell) and any_number(cell) is None
+    return cell not in GAPS and any_number(cell) is None
 
 
 def decimal_mark(words: Iterable[str]) -> str | None:

@@ -18,16 +18,7 @@ from mlstudio.core.files.roles import choose
 from mlstudio.core.files.source import Text, encoding_of, naming, read_bytes
 from mlstudio.core.notes import StudioError
 
-__all__ = [
-    "SUFFIXES",
-    "Preview",
-    "ReadOptions",
-    "choose",
-    "inspect_report",
-    "preview",
-    "read_table",
-    "read_text",
-]
+__all__ = ["ReadOptions", "choose", "inspect_report", "preview", "read_table", "read_text"]
 
 # For a file dialog's filter. A file's content, not its name, tells its format.
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data",

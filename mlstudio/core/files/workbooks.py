@@ -16,10 +16,10 @@ from python_calamine import (
 
 from mlstudio.core.files import inflation, layout
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import Chunk, Reading, Row
+from mlstudio.core.files.reading import Chunk, Pair, Reading
 from mlstudio.core.files.source import damage_reported
 from mlstudio.core.files.spelling import decimal_mark
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError
 
 
@@ -63,13 +63,12 @@ def _sheet(reading: Reading, book: CalamineWorkbook, merges: bool) -> CalamineSh
         raise StudioError(_("It is empty."))
     reading.sheet = best.name
     if len(visible) > 1 and not wanted:
-        reading.notes.append(
-            Note("sheet", "The workbook has several sheets. This is “{name}”.", name=best.name)
-        )
+        text = N_("The workbook has several sheets. This is “{name}”.")
+        reading.notes.append(Note("sheet", text, name=best.name))
     return best
 
 
-def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[Pair]:
     """A cell that is merged down a column gives its value to each row that it covers."""
     left, last_rows = (sheet.start or (0, 0))[1], {}
     with suppress(MergedCellsNotSupported):
@@ -84,7 +83,7 @@ def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[Row]:
                     merging[j] = last_rows[i, j], cells[j]
                 elif j in merging and i <= merging[j][0]:
                     cells[j] = merging[j][1]
-            yield Row(i + 1, cells)
+            yield i + 1, cells
 
 
 def _text(cell: Any, decimal: str) -> str:

@@ -155,6 +155,10 @@ def test_orange_prefixes_in_a_workbook(read):
         ("3万 4万", [3, 4]),
         ("1.5亩 2亩", [1.5, 2]),
         ("1班 2班", ["1班", "2班"]),
+        ("12A 53A", ["12A", "53A"]),
+        ("101室 305室", ["101室", "305室"]),
+        ("60+ 70+", ["60+", "70+"]),
+        ("85分 92分", [85, 92]),
         ("'-1' '2.5'", [-1, 2.5]),
         ("'red' 'blue'", ["red", "blue"]),
         ("NA EU APAC", ["NA", "EU", "APAC"]),
@@ -164,6 +168,35 @@ def test_orange_prefixes_in_a_workbook(read):
 )
 def test_cells(read, cells, words, found):
     assert cells(read("x,y\n" + "".join(f"{word},0.5\n" for word in words.split())))["x"] == found
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("1960s 1970s", ["1960s", "1970s"]),
+        ("Yes yes Yes", ["Yes", "yes", "Yes"]),
+        ("1 2 more more", [1, 2, None, None]),
+        ("1:10 1:20", ["1:10", "1:20"]),
+    ],
+)
+def test_a_guess_about_a_column_has_a_button_for_the_other_reading(read, cells, words, found):
+    text = "x,y\n" + "".join(f"{word},0.5\n" for word in words.split())
+    (note,) = read(text).notes
+    other = read(text, kinds=note.remedies[0].changes["read.kinds"])
+    assert cells(other)["x"] == found != cells(read(text))["x"]
+
+
+def test_any_ending_is_dropped_where_numbers_are_asked_for(read, cells):
+    assert cells(read("x,y\n60k,0.5\n75k,1.5\n", kinds={"x": "numeric"}))["x"] == [60, 75]
+
+
+def test_numbers_and_gaps_that_are_set_aside_keep_their_spelling(read):
+    codes = ["1.50", "NA", "0E8", "+7", "?", "12", "1.5", *(f"c{k}" for k in range(400)), "2.0"]
+    sizes = [f"{row / 4:.2f}" if row != 3 else "NA" for row in range(len(codes))]
+    frame = pd.DataFrame({"code": codes, "size": sizes, "x": sizes, "y": sizes})
+    scene = scene_of(read(frame.to_csv(index=False), roles={"size": "ignored"}))
+    assert scene.data.features == ("x",)
+    assert (exported(scene)["code"].tolist(), exported(scene)["size"].tolist()) == (codes, sizes)
 
 
 def test_a_doubled_tab_is_one_where_the_row_would_be_too_long(read, cells):

@@ -79,6 +79,10 @@ def test_spellings_of_a_date(read, word, meant):
         "5-Jan,6-Jan,7-Jan",
         "1990-1999,2000-2009,2010-2019",
         "2011-12,2012-13,2013-14",
+        "2007-08,2008-09,2009-10",
+        "2021-1,2021-2,2022-1",
+        "1/2000,1/1600,1/2500",
+        "24年10月15日,24年11月16日,24年12月17日",
         "5021-03,7310-11,4410-02",
         "12-34-56,20-45-77,10-11-12",
         "MAR-1203,DEC-0042,SEP-9000",
@@ -118,6 +122,48 @@ def test_how_a_short_year_is_read_is_said(read, notes, word, meant):
     assert f"“{word}” on line 2 is read as {meant}" in notes(data)["short-year"]
 
 
+def test_day_numbers_under_any_other_name_are_one_click_from_dates(read):
+    text = table(45296, 45339, 45400)
+    (hint,) = read(text).notes
+    assert read(text).column("x").kind == "numeric" and "2024-01-05" in hint.text
+    chosen = read(text, kinds=hint.remedies[0].changes["read.kinds"])
+    assert chosen.column("x").values[0] == days("2024-01-05")[0]
+    assert read(table(31000, 45339, 52000)).notes == ()  # salaries
+
+
+@pytest.mark.parametrize("name", ["sales to date", "YearToDate", "paid_to_date"])
+def test_an_amount_to_date_is_no_date(read, name):
+    assert read(f"{name},y\n25297,1.5\n55299,2.5\n").column(name).kind == "numeric"
+
+
+def test_eight_digits_under_the_name_of_a_date(read):
+    dated = read("date,y\n19581227,1.5\n19590103,2.5\n").column("date")
+    assert dated.values.tolist() == days("1958-12-27", "1959-01-03")
+    assert read("date,y\n19581227,1.5\n77770000,2.5\n").column("date").kind == "numeric"
+
+
+def test_a_short_year_may_come_first(read, tmp_path):
+    text = table("24/01/05", "24/02/13")
+    for options in ({}, {"day_first": False}):  # 24 is no month
+        with pytest.raises(DayOrMonth, match="24/01/05"):
+            read(text, **options)
+    assert read(text, year_first=True).column("x").values[0] == days("2024-01-05")[0]
+    assert read(text, day_first=True).column("x").values[0] == days("2005-01-24")[0]
+    assert main(["inspect", str(tmp_path / "table.csv"), "--year-first"]) == 0
+    assert read(table("24/1/5", "24/1/13")).column("x").values[1] == days("2024-01-13")[0]
+
+
+@pytest.mark.parametrize("word", ["25/02/65", "2/25/65", "25-Feb-65", "65/02/25"])
+def test_a_short_year_is_not_decades_away(read, word):
+    assert read(table(word, word)).column("x").values[0] == days("1965-02-25")[0]
+
+
+def test_a_time_that_may_be_hours_or_minutes_is_true_as_either(read, notes):
+    data = read(table("3:45", "2:30"))
+    assert data.column("x").values.tolist() == [3.75, 2.5]
+    assert "3.75 hours or minutes" in notes(data)["seconds"]
+
+
 def test_a_first_row_of_dates_is_data(read):
     assert len(read("2020-01-05,A\n2020-01-06,B\n2020-01-07,C\n")) == 3
 
@@ -137,14 +183,14 @@ def test_an_ambiguous_date_is_asked_about(read, tmp_path, capsys):
     assert read(text, day_first=True).column("x").values[1] == days("2024-02-01")[0]
     assert read(text, day_first=False).column("x").values[1] == days("2024-01-02")[0]
     assert main(["inspect", str(tmp_path / "table.csv")]) != 0
-    assert "--day-first or --no-day-first" in capsys.readouterr().err
+    assert "--day-first, --no-day-first or --year-first" in capsys.readouterr().err
     assert main(["inspect", str(tmp_path / "table.csv"), "--no-day-first"]) == 0
 
 
 def test_a_slip_among_dates_is_missing_and_reported(read, notes):
     data = read(table(*(f"2020-02-{day}" for day in range(24, 31)), "unknown"))
     assert inspect_report(data)["columns"][0]["missing"] == 2
-    assert "holds dates, but row 7 (line 8) has “2020-02-30”" in notes(data)["stray-word"]
+    assert "row 7 (line 8) has “2020-02-30”" in notes(data)["stray-word"]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +198,7 @@ def test_a_slip_among_dates_is_missing_and_reported(read, notes):
     [
         ("25:10,9:30", [1510, 570]),
         ("1:02.5,0:59.25", [62.5, 59.25]),
-        ("9:30,23:00", [34200, 82800]),
+        ("9:30:00,23:00", [34200, 82800]),
         ("0:00,0:00", [0, 0]),
         ("2:03:04,26:00:00", [7384, 93600]),
         ("12:30 AM,1:00 PM", [1800, 46800]),

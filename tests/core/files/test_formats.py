@@ -82,7 +82,7 @@ def test_libsvm(read, cells):
 
 
 def test_times_are_not_libsvm(read):
-    assert read("day start\n1 9:30\n2 10:15\n").column("start").values.tolist() == [34200, 36900]
+    assert read("day start\n1 9:30\n2 10:15\n").column("start").values.tolist() == [9.5, 10.25]
 
 
 @pytest.mark.parametrize(

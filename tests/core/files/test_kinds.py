@@ -35,7 +35,7 @@ def test_a_stray_word_is_missing_and_reported_with_its_row(column, cells, notes,
 def test_a_frequent_word_among_a_few_numbers_is_a_category(column, notes):
     data = column(*["2", "10", "4", "more"] * 5)
     assert data.column("x").levels == ("2", "4", "10", "more")
-    assert "“more” in row 4" in notes(data)["mixed-column"]
+    assert "row 4 (line 5) has “more”" in notes(data)["mixed-column"]
 
 
 @pytest.mark.parametrize("word", ["inf", "-Infinity", "∞", "1e101", "1e999", "9" * 200])

@@ -121,6 +121,7 @@ def shaped(header, kinds):
         ("region,spend,sales", "wmn", "sales", [], None),
         ("label,size,target,mass", "0m3n", "label", [], "target"),
         ("类别,单价,销量", "wmn", "类别", [], "销量"),
+        ("price,area,age", "mnm", "price", [], "age"),
         ("kind,size,mass", "wmn", "mass", [], "kind"),
         ("hits,league,salary,division", "mwny", "division", [], "salary"),
         ("", "3mn", "x1", [], "y"),

@@ -161,7 +161,7 @@ def test_the_size_of_chunks_changes_nothing(seed, cells, monkeypatch):
     text = "\n".join([*lines, separator.join(["Total", "u", "1", "1"])])
     whole = outcome(text, cells)
     monkeypatch.setattr(source, "BLOCK", 2000)
-    monkeypatch.setattr(layout, "CHUNK_CELLS", 0)
+    monkeypatch.setattr(layout, "CHUNK_ROWS", 7)
     assert whole == outcome(text, cells)
     assert whole[1]["rows"] == 400
 
