@@ -81,6 +81,12 @@ def _fit(options: Namespace) -> dict[str, Any]:
     report = outcome_of(trained, scene.view["threshold"], unlabelled).report()
     if lines := trained.fit.linear or trained.fit.class_lines:
         report["digits"] = digits_needed(trained, *lines)
+        for name in scene.data.features:
+            if scene.data.column(name).time:
+                text = _(
+                    "“{name}” counts days from 1970-01-01, so its weight is per day.", name=name
+                )
+                report["notes"].append({"code": "per-day", "text": text})
     return _with_table_notes(report, scene)
 
 

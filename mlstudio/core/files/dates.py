@@ -19,7 +19,7 @@ _DAY = 86_400  # seconds
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _YEAR = r"(?:1[5-9]|2\d)\d\d"
 _ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
-_CHINESE = re.compile(r"(\d{4}) ?年 ?(\d+) ?月(?: ?(\d+) ?[日号號])?")
+_CHINESE = re.compile(r"(\d{4}) ?年 ?(\d+) ?月(?: ?(\d+) ?[日号號])?(?:,? ?(?:星期|[周週]).)?")
 _CHINESE_HALF = re.compile(r"([上下])午 ?([\d:]+)")
 _HALVES = {"上": "am", "下": "pm"}
 # With a short year, 1.2.10 is a version and 1-2-10 a code.

@@ -97,12 +97,13 @@ def _guess(columns: list[Column], header: bool) -> tuple[Column, list[Note]]:
     rivals = [column for column in others if holds_classes(column)]
     outcomes = [column for column in others if _OUTCOME_NAME.fullmatch(column.name)]
     only_words = last.levels and not any(column.levels for column in others)
-    if len(others) < 2 or only_words or _OUTCOME_NAME.fullmatch(last.name):
+    if len(others) < 2 or _OUTCOME_NAME.fullmatch(last.name):
         return last, []
-    if holds_classes(last):
-        return last, [_doubt(last, (outcomes or others)[0])] if rivals else []
-    if outcomes:
+    if outcomes and (not holds_classes(last) or (rivals and outcomes[0] is others[0])):
         return outcomes[0], [_doubt(outcomes[0], last)]
+    if holds_classes(last):
+        in_doubt = outcomes or (rivals and not only_words)
+        return last, [_doubt(last, (outcomes or others)[0])] if in_doubt else []
     if rivals == others[:1] and not header:  # UCI's files have the class at one end or the other
         return rivals[0], [_doubt(rivals[0], last)]
     return last, [_doubt(last, rivals[0])] if rivals[:1] == others[:1] else []
@@ -142,7 +143,8 @@ def _useless(column: Column, named: bool, names: set[str]) -> str | None:
         return "split-column"
     if words and all(map(_SPLIT_WORD.fullmatch, words)):
         return "split-column"
-    if ID_NAME.fullmatch(name) and _mostly_differ(column):
+    # Excel rounds long ids to 2.02401E+11, after which they no longer differ.
+    if ID_NAME.fullmatch(name) and (_mostly_differ(column) or (column.values >= _LONG_CODE).all()):
         return "row-number"
     return "text-column" if len(words) > max(20, known / 2) else None
 

@@ -4,16 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MISSING = frozenset(
-    ["", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N"]
-)
+_SAYS_MISSING = "? ？ NA N/A n/a #N/A <NA> NaN nan NaT NULL null \\N <undefined> <missing>"
+MISSING = frozenset(["", *_SAYS_MISSING.split()])
 # These may be real categories, so they are gaps only among numbers.
 _NO_NUMBER = ("-", "--", "–", "—", ".", "/", "na", "n.a.", "nan", "none", "null", "missing")
 GAPS = MISSING | {case(word) for word in _NO_NUMBER for case in (str.lower, str.title, str.upper)}
 # A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 UNIT = re.compile(
-    r"[(\[（].*[)\]）]|.{0,6}[/%°℃²³$€£¥].{0,5}|[kmcµμn]?[gmsl]|[kM]?(?:Hz|Pa|W|V)|mL|min|h|"
+    r"[(\[（].*[)\]）]|.{0,6}[/%°℃²³$€£¥].{0,5}|[kmcµμn]?[gmsl]|[kM]?(?:Hz|Pa|W|V)|mL|sec|min|hr?|"
     r"units?|years?|days?|months?|pcs|lbs?|ft|mph|hp|bpm|kcal|mmHg|[KMG]B|USD|EUR|[万萬亿億]元?|"
     r"[千毫厘]?[克米]|公[斤里]|平方?米|小[时時]|分[钟鐘]?|[元秒岁歲个個人件天年斤吨亩度\u3380-\u33df]"
 )

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -37,6 +38,7 @@ def table(*words):
         ("2020/1/5", "2020-01-05"),
         ("2020.1.5", "2020-01-05"),
         ("2020年1月5日", "2020-01-05"),
+        ("2020年1月5日 星期日", "2020-01-05"),
         ("2020年3月", "2020-03-01"),
         ("２０２０／１／５", "2020-01-05"),
         ("2020年1月5日 14:30", "2020-01-05 14:30"),
@@ -245,6 +247,12 @@ def test_dates_are_saved_and_exported(read, tmp_path):
     scene = open_scene(tmp_path / "s.mlstudio")
     assert inspect_report(scene.data)["columns"][0]["kind"] == "time"
     assert pd.read_csv(io.BytesIO(predictions_csv(scene)))["x"].tolist() == written
+
+
+def test_fit_says_what_a_dates_weight_is_per(read, tmp_path, capsys):
+    read(table("2020-01-01", "2020-01-03", "2020-01-05"))
+    assert main(["fit", str(tmp_path / "table.csv")]) == 0
+    assert re.search(r"x +0\.5\n.*its weight is per day", capsys.readouterr().out, re.DOTALL)
 
 
 def test_course_tables(cases):

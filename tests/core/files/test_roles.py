@@ -14,6 +14,7 @@ def table(header, first=lambda row: row + 1, last=lambda row: "AB"[row > 4], row
     [
         table("编号,x,y"),
         table("ID,x,y", lambda row: 100 - 3 * row),
+        table("学号,x,y", lambda row: f"2.0240{row // 5}E+11"),
         table("PassengerId,x,y"),
         table("No.,x,y", last=lambda row: row / 3),
         table("melon,x,y"),
@@ -122,6 +123,8 @@ def shaped(header, kinds):
         ("label,size,target,mass", "0m3n", "label", [], "target"),
         ("类别,单价,销量", "wmn", "类别", [], "销量"),
         ("price,area,age", "mnm", "price", [], "age"),
+        ("sales,income,urban,us", "mnwy", "sales", [], "us"),
+        ("score,hours,passed", "mny", "passed", [], "score"),
         ("kind,size,mass", "wmn", "mass", [], "kind"),
         ("hits,league,salary,division", "mwny", "division", [], "salary"),
         ("", "3mn", "x1", [], "y"),
