@@ -34,8 +34,8 @@ factor; its variances divide by the class's size.
 ## Automatic standardising
 
 `standardize=auto` standardises numbers, but not indicators, in these cases. A categorical attribute
-counts as having a standard deviation of 0.5. Generated and drawn points are never standardised
-unasked.
+counts as having a standard deviation of 0.5, and up to 2,000 training rows are measured. Generated
+and drawn points are never standardised unasked.
 
 | Model | Is standardised when |
 |---|---|

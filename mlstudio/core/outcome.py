@@ -85,12 +85,15 @@ def outcome_of(trained: Trained, threshold: float = 0.0, unlabelled: int = 0) ->
 def _notes_on_gaps(trained: Trained) -> list[Note]:
     cells = trained.features.missing
     if trained.incomplete:
-        text = N_("Rows left out of training for a missing value: {count}.")
+        text = N_("Rows with a missing value: {count}. They are left out of training.")
         return [Note("incomplete-rows", text, count=trained.incomplete).with_remedy(KEEP_GAPS)]
     if not cells:
         return []
     if trained.features.coding == "uncoded":
-        text = N_("Missing cells, which add no factor to any class’s probability: {count}.")
+        text = N_("Missing cells: {count}. They add no factor to any class’s probability.")
         return [Note("gaps-skipped", text, count=cells).with_remedy(DROP_GAPS)]
-    text = N_("Missing cells filled with the training rows' mean or commonest value: {count}.")
+    text = N_(
+        "Missing cells: {count}. Each is filled with its column’s mean or commonest value in the "
+        "training rows."
+    )
     return [Note("filled", text, count=cells).with_remedy(DROP_GAPS)]

@@ -6,7 +6,17 @@ import os
 import subprocess
 import tempfile
 
-SECTIONS = ("start", "frames", "models", "stalls", "fits", "evaluation", "everything", "once")
+SECTIONS = (
+    "start",
+    "frames",
+    "models",
+    "stalls",
+    "fits",
+    "tables",
+    "evaluation",
+    "everything",
+    "once",
+)
 
 
 def main():

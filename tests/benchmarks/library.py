@@ -14,9 +14,14 @@ from mlstudio.core.canvas.frame import frame_of
 from mlstudio.core.canvas.layout import box_of
 from mlstudio.core.changes import change, scene_of
 from mlstudio.core.data.from_arrays import dataset_and_spec
+from mlstudio.core.data.sample import sample_of
 from mlstudio.core.evaluation.estimates import estimate
+from mlstudio.core.models.pipeline import train
+from mlstudio.core.models.spec import Spec
 from mlstudio.core.panes import curves
 from tests.benchmarks.timing import clouds, median_ms, ratio
+from tests.core.models.test_defaults import CLASSIFIERS, usual
+from tests.course_tables import troubled
 
 PEERS = {
     "logistic": partial(LogisticRegression, C=np.inf),
@@ -32,6 +37,17 @@ SHAPES = (
     (200_000, 10),
     (200_000, 50),
 )
+TABLES = [
+    (model, trouble, rows)
+    for model, trouble in [
+        ("logistic", "words"),
+        ("logistic:solver=gd", "mixed units"),
+        ("naive-bayes", "words"),
+        ("knn", "gaps"),
+        ("svm", "twenty classes"),
+    ]
+    for rows in (400, 20_000)
+]
 
 
 def _fit_and_score(make, X, y):
@@ -47,6 +63,17 @@ def fits(orange):
         patient = model != "svm" or rows <= 20_000  # beyond that LIBSVM takes many minutes
         theirs = median_ms(partial(_fit_and_score, peer, X, y)) if patient else "not run"
         yield f"`{model}`", f"{rows:,} × {width}", ours, theirs, ratio(theirs, ours)
+
+
+def tables(orange):
+    """Milliseconds for the same with words, gaps and many classes, beside the usual pipeline."""
+    yield "Model", "Table", "ML Studio", "scikit-learn", "Ratio"
+    for text, trouble, rows in TABLES:
+        sample = sample_of(troubled(trouble, "classification", rows), "classification")
+        spec, peer = Spec.of(text), CLASSIFIERS[text]
+        ours = median_ms(lambda s=sample, spec=spec: train(s, spec).predict(s.X))
+        theirs = median_ms(lambda s=sample, peer=peer: usual(peer, s).predict(s.X))
+        yield f"`{text}`", f"{rows:,} rows, {trouble}", ours, theirs, ratio(theirs, ours)
 
 
 def _cases(model, X, y):

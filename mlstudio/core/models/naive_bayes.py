@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 LEAST_VARIANCE = 1e-9  # added to each class's, as a share of the attribute's own
 LEAST_PROBABILITY = 1e-300  # stands for 0, which has no logarithm
-FARTHEST = 1e100  # standard deviations, so that the square is still a number
+LARGEST_SQUARE = 1e200  # so that far-off points still have scores to compare
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,9 @@ class Bells:
 
     def logs(self, x: Floats) -> Floats:
         """ln p(x | c), with a row for each class."""
-        z = ((x - self.means[:, None]) / self.spreads[:, None]).clip(-FARTHEST, FARTHEST)
-        return -(z**2) / 2 - np.log(np.sqrt(2 * np.pi) * self.spreads)[:, None]
+        z = (x - self.means[:, None]) / self.spreads[:, None]
+        heights = -np.log(np.sqrt(2 * np.pi) * self.spreads)[:, None]
+        return heights - np.minimum(z**2, LARGEST_SQUARE) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +93,8 @@ class NaiveBayes(Fit):
         self.priors = np.bincount(problem.y, weights) / weights.sum()
         self.bells: dict[int, Bells] = {}  # by input
         self.counts: dict[int, Counts] = {}
-        for j, column in enumerate(problem.X.T):
-            known = ~np.isnan(column)
+        for j, column in enumerate(np.ascontiguousarray(problem.X.T)):
+            known = ~np.isnan(column) if np.isnan(column.sum()) else slice(None)
             rows = column[known], problem.y[known], weights[known]
             if levels := problem.uncoded.get(j):
                 self.counts[j] = Counts.of(*rows, (classes, len(levels)), self.smoothing)
@@ -104,9 +105,10 @@ class NaiveBayes(Fit):
     def log_factors(self, X: Floats) -> Iterable[tuple[int, Floats]]:
         """Each input j, with its ln p(xⱼ | c) as (K, m)."""
         factors: dict[int, Bells | Counts] = {**self.bells, **self.counts}
+        columns = np.ascontiguousarray(X.T)
         for j in sorted(factors):
-            missing = np.isnan(X[:, j])
-            logs = factors[j].logs(np.where(missing, 0, X[:, j]))
+            missing = np.flatnonzero(np.isnan(columns[j]))
+            logs = factors[j].logs(np.nan_to_num(columns[j]) if len(missing) else columns[j])
             logs[:, missing] = 0
             yield j, logs
 
@@ -135,6 +137,9 @@ class NaiveBayes(Fit):
 
     def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
         return explain.product(self, x), ()
+
+    def details(self, trained: "Trained", plane: "Plane") -> Iterable[Block]:
+        return explain.count_tables(self, most=2)
 
     def maths(self, trained: "Trained") -> Iterable[Block]:
         return explain.maths(self)

@@ -12,7 +12,7 @@ UNLIKE_SPREADS = 10  # the widest standard deviation over the narrowest
 UNLIKE_SIZES = 20
 SMALL_SPREAD = 0.1
 INDICATOR_SPREAD = 0.5  # that of a column of 0s and 1s, which is what a word becomes
-_ROWS_MEASURED = 10_000
+_ROWS_MEASURED = 2_000
 
 
 def spreads_differ(sample: Sample) -> bool:
@@ -47,9 +47,7 @@ def _moments(sample: Sample) -> tuple[Floats, Floats]:
     """The mean and the standard deviation of each attribute that varies."""
     if sample.drawn or not len(sample):
         return np.zeros(0), np.zeros(0)
-    X = sample.X
-    if len(X) > _ROWS_MEASURED:
-        X = X[thinned(len(X), _ROWS_MEASURED)]
+    X = np.asfortranarray(sample.X[thinned(len(sample), _ROWS_MEASURED)])
     varies = np.fmin.reduce(X) < np.fmax.reduce(X)  # these pass over gaps
     words = np.array([attribute.kind == "categorical" for attribute in sample.attributes], bool)
     means, spreads = mean_and_spread(X[:, varies])
@@ -60,6 +58,10 @@ def mean_and_spread(X: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation, gaps aside. Every column must vary."""
     low = np.fmin.reduce(X)
     span = np.fmax.reduce(X) - low
-    unit = (X - low) / span  # from 0 to 1, so that the squares neither overflow nor vanish
-    mean, deviation = (np.nanmean, np.nanstd) if np.isnan(unit.sum()) else (np.mean, np.std)
-    return low + span * mean(unit, axis=0), span * deviation(unit, axis=0)
+    Z = X - low
+    Z /= span  # from 0 to 1, so that the squares neither overflow nor vanish
+    means, rows = Z.mean(axis=0), len(Z)
+    if np.isnan(means).any():
+        return low + span * np.nanmean(Z, axis=0), span * np.nanstd(Z, axis=0)
+    Z -= means
+    return low + span * means, span * np.sqrt(np.einsum("ij,ij->j", Z, Z) / rows)

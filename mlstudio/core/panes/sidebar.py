@@ -23,7 +23,7 @@ _FIRST_CHOICES = {
 _STANDARDIZING = replace(
     STANDARDIZE,
     options={**STANDARDIZE.options, "auto": N_("Automatic: on")},
-    help=N_("Their units would otherwise decide the answer."),
+    help=N_("On these data, the attributes’ units would otherwise distort the fit."),
 )
 
 

@@ -56,11 +56,16 @@ def maths(fit: "NaiveBayes") -> Iterator[Block]:
         yield Formula(r"p(x_j \mid c) = \frac{n + \lambda}{m + \lambda N}")
     yield Heading(_("With your numbers"))
     yield _bells(fit)
-    for j in list(fit.counts)[:MOST_TABLES]:
-        yield _counts(fit, j)
-    if len(fit.counts) > MOST_TABLES:
-        yield Text(_("Inputs not shown: {count}.", count=len(fit.counts) - MOST_TABLES), "muted")
+    yield from count_tables(fit, MOST_TABLES)
     yield SourceLink(_("Read the code"), "mlstudio.core.models.naive_bayes", "NaiveBayes")
+
+
+def count_tables(fit: "NaiveBayes", most: int) -> Iterator[Block]:
+    if fit.counts:
+        yield Heading(_("Each value’s probability within each class"))
+    yield from (_counts(fit, j) for j in list(fit.counts)[:most])
+    if len(fit.counts) > most:
+        yield Text(_("Inputs not shown: {count}.", count=len(fit.counts) - most), "muted")
 
 
 def _bells(fit: "NaiveBayes") -> Grid:
