@@ -62,6 +62,11 @@ def test_an_attribute_that_one_class_lacks_would_hide_that_class(rng):
     assert best_axes(table(saved, lifeboat=np.where(saved, c, np.nan), a=a, b=b)) == ["a", "b"]
 
 
+def test_of_two_that_tell_alike_the_one_with_no_long_tail_is_drawn(rng):
+    a, b = rng.normal(size=(2, ROWS))
+    assert best_axes(table(a + b > 0, fare=np.exp(3 * a), a=a, b=b)) == ["a", "b"]
+
+
 def test_a_curve_beats_a_weak_line(rng):
     a, b, c = rng.uniform(-1, 1, size=(3, ROWS))
     assert best_axes(table(c**2 + b / 5, a=a, b=b, c=c)) == ["c"]

@@ -25,6 +25,8 @@ SHORTLIST = 16  # every pair of so many attributes is tried
 FALSE_ALARMS = 0.05  # the share of wide tables of pure noise in which luck may win
 # Measurements make the fullest picture. Words make clumps, and a few numbers make thin lines.
 WORDS_WEIGHT, FEW_NUMBERS_WEIGHT = 0.9, 0.8
+# A long tail is worse: it squeezes four fifths of the rows into less than this share of the axis.
+LONG_TAIL_WEIGHT, SQUEEZED = 0.7, 0.2
 ALONE_WEIGHT = 0.1  # of two pairs that do as well, the one whose attributes also tell alone wins
 
 
@@ -126,7 +128,10 @@ class _Target:
 def _weight(column: Column) -> float:
     if column.levels is not None:
         return WORDS_WEIGHT
-    return FEW_NUMBERS_WEIGHT if holds_classes(column) else 1.0
+    if holds_classes(column) or not varies(column.values):
+        return FEW_NUMBERS_WEIGHT
+    lowest, low, high, highest = np.nanpercentile(column.values, [0, 10, 90, 100])
+    return LONG_TAIL_WEIGHT if high - low < SQUEEZED * (highest - lowest) else 1.0
 
 
 def _some_rows(data: Dataset) -> Ints:
