@@ -107,7 +107,9 @@ def with_role(scene: Scene, name: str, role: str) -> Scene:
         return scene
     if role == "target":
         return change(scene, {"data.target": name})
-    features = [other for other in data.features if other != name] + [name] * (role == "feature")
+    features = [other for other in data.features if other != name]
+    if role == "feature":
+        features.append(name)
     if name == data.target:
         return with_data(scene, edits.with_roles(data, None, features))
     return change(scene, {"data.features": features})
@@ -133,7 +135,10 @@ def with_kind(scene: Scene, name: str, kind: str) -> Scene:
 
 
 def _as_dates(column: Column) -> Column:
-    """The dates that its cells spell, such as 2020 or 20200105."""
+    """The dates that its cells spell, such as 2020, 20200105 or Excel's 45296."""
+    known, (first, last) = column.values[~np.isnan(column.values)], dates.SERIALS
+    if column.levels is None and ((first < known) & (known < last)).all():
+        return Column(column.name, time=True, values=column.values - dates.SERIAL_OF_1970)
     words = column.as_categories()
     used = set(np.unique(words.values).tolist())
     levels = enumerate(words.levels or ())

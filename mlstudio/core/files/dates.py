@@ -15,6 +15,7 @@ from mlstudio.core.data.dataset import EPOCH
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
+SERIALS, SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
 _DAY = 86_400  # seconds
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _YEAR = r"(?:1[5-9]|2\d)\d\d"

@@ -29,7 +29,6 @@ _MEASURE = re.compile(r"[-+−]?[\d.,]+ ?([^\d\s]{1,8})")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # how accounts write a negative number
 _DATE_NAME = re.compile(r"(?<![a-z])(?i:date)(?![a-z])|Date|日期")
 _AMOUNT_NAME = re.compile(r"(?:(?<![a-z])to|To|TO)[ _.-]?(?i:date)")  # sales to date
-_SERIALS, _SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
 _DECADE = 3653  # days
 _CODE = re.compile(r"[A-Z][A-Z\d ./-]*\d[A-Z]?")  # such as PC 17599
 _READ_AS = {
@@ -85,13 +84,13 @@ class Draft:
         named = _DATE_NAME.search(self.name) and not _AMOUNT_NAME.search(self.name)
         dated, known = kind == "time" or (kind is None and named), np.isfinite(self.values)
         low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
-        if _SERIALS[0] < low <= high < _SERIALS[1] and dated:
+        if dates.SERIALS[0] < low <= high < dates.SERIALS[1] and dated:
             text = N_("“{name}” holds Excel’s day numbers, such as {word}, so it is read as dates.")
             self._note("day-numbers", text, known, instead="" if kind else "numeric")
-            return self._with_strays(self.values - _SERIAL_OF_1970, time=True)
-        if _SERIALS[0] < low < high < min(low + _DECADE, _SERIALS[1]) and kind is None:
+            return self._with_strays(self.values - dates.SERIAL_OF_1970, time=True)
+        if dates.SERIALS[0] < low < high < min(low + _DECADE, dates.SERIALS[1]) and kind is None:
             text = N_("“{name}” is read as numbers. In Excel, {word} is also the date {date}.")
-            date = date_text(self.values[known][0] - _SERIAL_OF_1970)
+            date = date_text(self.values[known][0] - dates.SERIAL_OF_1970)
             self._note("maybe-days", text, known, instead="time", date=date)
         packed = dated and low > 1e7 and all(dates.readings(f"{n:.0f}") for n in (low, high))
         if kind == "time" or packed:  # only then, since 2020 and 20200105 are numbers too

@@ -16,6 +16,7 @@ from mlstudio.core.files.predictions import predictions_csv
 from mlstudio.core.files.scenes import open_scene, save_scene
 from mlstudio.core.files.tables import inspect_report, preview, read_table
 from mlstudio.core.notes import StudioError
+from mlstudio.core.table_edits import with_kind
 
 
 def days(*moments):
@@ -130,6 +131,8 @@ def test_day_numbers_under_any_other_name_are_one_click_from_dates(read):
     assert read(text).column("x").kind == "numeric" and "2024-01-05" in hint.text
     chosen = read(text, kinds=hint.remedies[0].changes["read.kinds"])
     assert chosen.column("x").values[0] == days("2024-01-05")[0]
+    turned = with_kind(scene_of(read(text)), "x", "time")  # as the Table tab does it
+    assert turned.data.column("x").values.tolist() == chosen.column("x").values.tolist()
     assert read(table(31000, 45339, 52000)).notes == ()  # salaries
 
 
