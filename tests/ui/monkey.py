@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QMenu,
+    QPushButton,
     QSlider,
     QTableView,
 )
@@ -20,7 +21,9 @@ from mlstudio.core.data.bundled import BUNDLED
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.lessons.catalogue import bundled_lessons
 from mlstudio.core.models import FILES
+from mlstudio.core.panes.summary import Link
 from mlstudio.ui.blocks.chart import ChartBlock
+from mlstudio.ui.blocks.summary import SummaryBlock
 from mlstudio.ui.blocks.tables import GridBlock, LegendBlock
 from mlstudio.ui.canvas.canvas import Canvas
 from mlstudio.ui.canvas.chips import ClassChips
@@ -34,8 +37,24 @@ TABLES = [
     "编号,色泽,<b>x</b>,好瓜\n1,青,1,是\n2,黑,1,否\n3,白,1,是\n4,青,1,否\n",
     "only\n1\n",
     "\x00\x01 no table at all",
+    "day,sales\n01/02/2024,3.5\n03/02/2024,4.5\n02/03/2024,7.5\n",
 ]
 MOST_POINTS = 400  # beyond that, most of the monkey's time would go on waiting
+
+
+def course_table(random):
+    """Ids, dates, words, gaps, mixed units, rows at one place and a target in doubt."""
+    lines = ["id,城市,joined,rooms,age,income,member"]
+    for k in range(60):
+        cells = [
+            random.choice(["北京", "上海", "广州"]), f"2023-{k % 12 + 1:02}-{k % 27 + 1:02}",
+            random.randint(1, 3), random.randint(18, 70), random.randint(20_000, 90_000),
+            random.choice(["yes", "no", "no", "no"]),
+        ]  # fmt: skip
+        lines.append(
+            ",".join([f"A{k}", *("" if random.random() < 0.05 else str(c) for c in cells)])
+        )
+    return "\n".join(lines)
 
 
 class Monkey:
@@ -45,10 +64,13 @@ class Monkey:
         self.files = [folder / f"table-{k}.csv" for k in range(len(TABLES))]
         for path, text in zip(self.files, TABLES, strict=True):
             path.write_text(text, encoding="utf-8")
+        self.course_file = folder / "course.csv"
+        self.course_file.write_text(course_table(self.random), encoding="gbk")
         weights = {
             self.gesture: 24, self.point: 8, self.key: 8, self.button: 14, self.slide: 12,
             self.choose: 8, self.type: 4, self.block: 6, self.command: 8, self.model: 4,
             self.data: 3, self.cell: 1, self.lesson: 0.6, self.open: 0.6, self.resize: 0.3,
+            self.course: 2, self.link: 5, self.remedy: 4, self.positive: 1,
         }  # fmt: skip
         self.habits, self.weights = list(weights), list(weights.values())
 
@@ -175,6 +197,34 @@ class Monkey:
 
     def open(self):
         self.window.documents.open(Path(self.file_to_open()[0]))
+
+    def course(self):
+        self.window.show_page("explore")
+        self.window.documents.open(self.course_file)
+
+    def link(self):
+        """A blue word in the line under a table's name, and something in what it opens."""
+        if summary := self.pick(SummaryBlock):
+            places = [k for k, part in enumerate(summary.block.line) if isinstance(part, Link)]
+            summary.line.linkActivated.emit(str(self.random.choice(places)))
+            if menu := QApplication.activePopupWidget():
+                buttons = menu.findChildren(QAbstractButton)
+                self.hand.click(self.random.choice(buttons)) if buttons else self.browse(menu)
+
+    def remedy(self):
+        """A button under a note, on the canvas or in the banner."""
+        holders = [self.window.workspace.inspector.notes, self.window.banner, *self.visible(Canvas)]
+        buttons = [b for holder in holders for b in holder.findChildren(QPushButton)]
+        if buttons := [button for button in buttons if button.isVisible()]:
+            button = self.random.choice(buttons)
+            self.browse(button.menu()) if button.menu() else self.hand.click(button)
+
+    def positive(self):
+        if chips := self.pick(ClassChips):
+            at = self.place(chips).toPoint()
+            QApplication.sendEvent(chips, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
+            if chips.menu.isVisible():
+                self.browse(chips.menu)
 
     def resize(self):
         self.window.resize(self.random.randint(900, 1500), self.random.randint(520, 900))

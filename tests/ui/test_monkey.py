@@ -45,7 +45,8 @@ def check_at_rest(studio, monkey):
             again = estimate(uncached.data, scene.spec, scene.testing, scene.view["threshold"])
             assert pane.result.held_out.value == again.loss
     texts = [block.accessibleName() for block in monkey.visible(PaintedBlock)]
-    texts += [*shown.notes, *(canvas.feed.reading.facts if canvas.feed.reading else ())]
+    texts += [*(note.text for note in shown.messages), *shown.captions]
+    texts += canvas.feed.reading.facts if canvas.feed.reading else ()
     names = {
         text for column in scene.data.columns for text in (column.name, *(column.levels or ()))
     }
