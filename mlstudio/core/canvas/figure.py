@@ -12,6 +12,7 @@ from mlstudio.core.canvas import layers
 from mlstudio.core.canvas.frame import Frame, frame_of, points_of
 from mlstudio.core.canvas.layout import layout_of
 from mlstudio.core.canvas.stacks import stacked
+from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.i18n import _
 from mlstudio.core.marks import Area, Field, Mark, Path, Points, Rings, Stacks
 from mlstudio.core.models import STUDENT
@@ -21,6 +22,7 @@ from mlstudio.core.scene import Scene
 
 FINE = (400, 260)
 MAX_FILM = 80  # pictures
+_ANSWERS = ("yes", "no", "true", "false")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,13 @@ def film(scene: Scene, box: Box) -> Iterator[Progress | list[Panel]]:
     yield made
 
 
+def _class_name(data: Dataset, number: int) -> str:
+    """A bare 1 or 是 would tell the reader of a figure nothing, so it gets its column's name."""
+    label = data.labels[number]
+    bare = len(label) == 1 or label.lstrip("+-").isdigit() or label.lower() in _ANSWERS
+    return f"{data.target} = {label}" if bare and data.title else label
+
+
 def legend_of(scene: Scene, panel: Panel) -> list[Mark]:
     """A labelled sample of each class, and of each kind of ring or line that needs a word."""
     nowhere, frame = np.zeros((1, 2)), panel.frame
@@ -82,7 +91,7 @@ def legend_of(scene: Scene, panel: Panel) -> list[Mark]:
     if frame.clusters is not None:
         names = {k: _("Cluster {number}", number=k + 1) for k in present}
     else:
-        names = {k: scene.data.labels[k] for k in present} if scene.data.labels else {}
+        names = {k: _class_name(scene.data, k) for k in present} if scene.data.labels else {}
     entries: list[Mark] = [Points(nowhere, color=k, label=name) for k, name in names.items()]
     drawn = {mark.style for mark in frame.marks if isinstance(mark, Rings) and len(mark.points)}
     groups = [g for block in frame.blocks if isinstance(block, Legend) for g in block.groups]

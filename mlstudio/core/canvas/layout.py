@@ -20,6 +20,7 @@ EMPTY_BOX = (-4.0, 4.0, -3.0, 3.0)
 # Rows are crowded where they share few places, well apart, and many lie at one of them.
 _FEW_PLACES, _CROWD = 100, 20
 _LEAST_GAP = 0.04  # between places, as a share of the axis
+_SPREAD = 0.7  # of the room that a word has on its axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,4 +201,4 @@ def _spread(column: Column, ids: Ints, axis: int) -> Floats:
     """Rows with the same word would hide each other, so each is nudged by its own fixed amount."""
     if not column.levels:
         return column.values
-    return column.values + 0.5 * ((ids * (0.7548776662, 0.5698402910)[axis] + 0.5) % 1 - 0.5)
+    return column.values + _SPREAD * ((ids * (0.7548776662, 0.5698402910)[axis] + 0.5) % 1 - 0.5)

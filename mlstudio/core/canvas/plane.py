@@ -75,7 +75,21 @@ class Plane:
         return Path(self.outline(scores, level), style=style, color=color)
 
     def outline(self, values: Floats, level: float = 0.0) -> Floats:
-        return outline(self.box, values, level)
+        return self.squared(outline(self.box, values, level), (values.shape[1], values.shape[0]))
+
+    def squared(self, points: Floats, shape: tuple[int, int]) -> Floats:
+        """A line traced on a grid of this `shape`, made to jump just halfway between two words.
+
+        Tracing interpolates between samples, so it would slant where the scores jump.
+        """
+        points = points.copy()
+        for k, axis in enumerate((self.layout.x, self.layout.y)):
+            if axis.names and shape[k] > 1:
+                step = (self.box[2 * k + 1] - self.box[2 * k]) / (shape[k] - 1)
+                edges = np.floor(points[:, k]) + 0.5
+                near = np.abs(points[:, k] - edges) < step
+                points[near, k] = edges[near]
+        return points
 
     def _strips(self, ys: Floats) -> list[Floats]:
         cells = self.shape[0] * len(ys) * len(self.features.powers)

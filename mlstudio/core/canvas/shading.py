@@ -21,7 +21,7 @@ def curve(trained: Trained, plane: Plane, style: Style) -> Mark:
     """A regression's prediction along the x axis."""
     xs = curve_xs(plane.box)
     ys = trained.scores(plane.layout.attributes(np.column_stack([xs, np.zeros_like(xs)])))
-    return Path(np.column_stack([xs, ys]), style=style)
+    return Path(plane.squared(np.column_stack([xs, ys]), (len(xs), 1)), style=style)
 
 
 def boundary(trained: Trained, plane: Plane, style: Style) -> Iterator[Mark]:
@@ -31,7 +31,7 @@ def boundary(trained: Trained, plane: Plane, style: Style) -> Iterator[Mark]:
     elif len(trained.classes) == 2 and trained.fit.straight:
         yield plane.contour(trained.fit, plane.view["threshold"], style)
     elif trained.problem.task != "density":
-        yield borders(plane.scores(trained.fit), plane.box, style, plane.view["threshold"])
+        yield _borders_on(plane, plane.scores(trained.fit), style)
 
 
 def picture(trained: Trained, plane: Plane) -> Iterator[Mark]:
@@ -52,10 +52,10 @@ def picture(trained: Trained, plane: Plane) -> Iterator[Mark]:
     if view["workings"] and scores.ndim == 2:
         for level in fit.margins:
             yield Path(plane.outline(corners, level), style="margin")
-    yield borders(corners, plane.box, "boundary", view["threshold"])
+    yield _borders_on(plane, corners, "boundary")
 
 
-def borders(scores: Floats, box: Box, style: Style, threshold: float = 0.0) -> Mark:
+def borders(scores: Floats, box: Box, style: Style, threshold: float = 0.0) -> Path:
     """Where the winning class changes."""
     if scores.ndim == 2:
         return Path(outline(box, scores, threshold), style=style)
@@ -67,6 +67,11 @@ def borders(scores: Floats, box: Box, style: Style, threshold: float = 0.0) -> M
         ahead = np.where(winners == k, np.maximum(lead, 1e-300), scores[..., k] - rival)
         pieces += [outline(box, ahead), np.full((1, 2), np.nan)]
     return Path(np.concatenate(pieces), style=style)
+
+
+def _borders_on(plane: Plane, scores: Floats, style: Style) -> Path:
+    traced = borders(scores, plane.box, style, plane.view["threshold"]).points
+    return Path(plane.squared(traced, (scores.shape[1], scores.shape[0])), style=style)
 
 
 def _leaders(scores: Floats, threshold: float) -> tuple[Ints, Floats]:

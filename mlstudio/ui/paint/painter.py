@@ -234,6 +234,8 @@ class MarkPainter:
         if len(self.sizes.stacks):  # one ring to a place
             pixels = pixels[np.unique(pixels @ (1, 1j), return_index=True)[1]]
         if len(pixels) <= (TOO_MANY if mark.halo else 3 * MANY):
+            if len(pixels) > MANY and not mark.halo:  # or they would bury the points
+                self.painter.setOpacity(0.35)
             usual = self.sizes.radius * (symbols.HALO if mark.halo else symbols.RING)
             usual, drawn = usual / symbols.RADIUS, self.sizes.at(pixels)
             clear = 2 * np.ceil(drawn / 2) + self.look.px(7 if mark.halo else 3)  # of a stack

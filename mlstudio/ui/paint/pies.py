@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, Mask
 from mlstudio.core.marks import Stacks
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, width_of
@@ -54,20 +54,26 @@ def draw_pies(
 def draw_counts(
     painter: QPainter, look: Theme, pixels: Floats, counts: Ints, radii: Floats, others: Floats
 ) -> None:
-    """In the middle of a large pie. Beside a small one, unless that would cover something."""
+    """In the middle of a large pie. By a small one, unless that would cover something."""
     font, ink, height = look.font("heading", bold=True), look.color("ink"), look.px(13)
     texts = [f"{count:,}" for count in counts.tolist()]
     widths = np.array([max(height, width_of(text, font) + look.px(5)) for text in texts])
     inside = 2 * radii >= np.maximum(widths + look.px(8), look.px(26))  # or it would look hollow
-    beside = radii + look.px(3) + widths / 2  # clear of a ring
-    centres = pixels + np.column_stack([np.where(inside, 0, beside), np.zeros(len(radii))])
     neighbours = np.vstack([pixels, others])
     reach = np.append(radii, np.full(len(others), look.px(4)))
-    across, up = (np.abs(centres[:, [k]] - neighbours[:, k]) - reach for k in (0, 1))
-    covers = (across < widths[:, None] / 2 - look.px(1)) & (up < height / 2)
+
+    def placed(offsets: Floats) -> tuple[Floats, Mask]:
+        centres = pixels + np.where(inside[:, None], 0, offsets)
+        across, up = (np.abs(centres[:, [k]] - neighbours[:, k]) - reach for k in (0, 1))
+        covers = (across < widths[:, None] / 2 - look.px(1)) & (up < height / 2)
+        return centres, inside | ~covers.any(axis=1)
+
+    # All go on one side, so that it is plain whose each is: the one that counts more rows.
+    clear = radii + look.px(3)  # of a ring
+    beside, above = np.outer(clear + widths / 2, (1, 0)), np.outer(clear + height / 2, (0, -1))
+    centres, free = max(placed(beside), placed(above), key=lambda side: counts[side[1]].sum())
     apart = np.abs(centres[:, None] - centres)
     clash = (apart[..., 0] < (widths[:, None] + widths) / 2) & (apart[..., 1] < height)
-    free = inside | ~covers.any(axis=1)
     for k in np.argsort(-counts, kind="stable").tolist():
         if not free[k]:
             continue
