@@ -61,7 +61,9 @@ class Banner(QFrame):
     def place(self) -> None:
         parent = self.parentWidget()
         assert parent
-        width = min(px(720), parent.width() - px(24))
+        words = self.text.fontMetrics().horizontalAdvance(self.text.text())
+        rest = self._row.sizeHint().width() - self.text.sizeHint().width()
+        width = min(words + rest + px(16), px(720), parent.width() - px(24))
         height = self._row.totalHeightForWidth(width)
-        top = parent.height() - height - px(96)  # clear of the tool bar, and of the player
+        top = parent.height() - height - px(116)  # clear of the player, and of the axis above it
         self.setGeometry((parent.width() - width) // 2, top, width, height)

@@ -18,7 +18,7 @@ class Link:
     """Words that open a menu's choices, or a few blocks, when they are clicked."""
 
     text: str
-    opens: Control | tuple[Block, ...]
+    opens: Control | tuple[Block, ...] | None = None  # None opens the fold beside the line
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,16 @@ def _roles(data: Dataset) -> list[str | Link]:
     if data.target is None:
         target = Link(_("no target"), target_menu(data))
         return _filled(_("Attributes used: {used}, with {target}."), used=used, target=target)
+    target = Link(short(data.target), target_menu(data))
     if used == 1 == count:
-        text = _("Predicting “{target}” from “{name}”.")
-    elif used == count:
-        text = _("Predicting “{target}” from {count} attributes.")
+        name = Link(short(data.features[0]))
+        return _filled(_("Predicting “{target}” from “{name}”."), target=target, name=name)
+    if used == count:
+        some = _("{count} attributes", count=count)
     else:
-        text = _("Predicting “{target}” from {used} of {count} attributes.")
-    target, name = Link(short(data.target), target_menu(data)), short("".join(data.features[:1]))
-    return _filled(text, target=target, used=used, count=count, name=name)
+        some = _("{used} of {count} attributes", used=used, count=count)
+    text = _("Predicting “{target}” from {attributes}.")
+    return _filled(text, target=target, attributes=Link(some))
 
 
 def _filled(template: str, **values: str | int | Link) -> list[str | Link]:

@@ -59,7 +59,10 @@ class SummaryBlock(FoldBlock):
         return top + (height + px(8) if self.opened else 0)
 
     def _follow(self, place: str) -> None:
-        opens, menu = self.block.line[int(place)].opens, QMenu(self)
+        if (opens := self.block.line[int(place)].opens) is None:
+            self.button.click()
+            return
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if isinstance(opens, Control):
             add_choices(menu, opens, self.session)

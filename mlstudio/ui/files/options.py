@@ -19,16 +19,17 @@ from PySide6.QtWidgets import (
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import reading
 from mlstudio.core.files.tables import Preview, ReadOptions, preview
-from mlstudio.core.i18n import _
+from mlstudio.core.i18n import N_, _
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import column, countdown, label, push_button, row
 
 MAX_COLUMNS = 60  # shown; the Table tab reaches the rest
+_DATE_ORDERS = {True: N_("The day"), False: N_("The month")}
 
 
-def _translated(titles: Mapping[str, str]) -> dict[Any, str]:
+def _translated(titles: Mapping[Any, str]) -> dict[Any, str]:
     return {value: _(title) for value, title in titles.items()}
 
 
@@ -70,12 +71,18 @@ class OptionsDialog(QDialog):
         self.table.horizontalHeader().setDefaultSectionSize(px(128))
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.answers = [
+            push_button(_(title), partial(self._set, "day_first", first))
+            for first, title in _DATE_ORDERS.items()
+        ]
+        remarks = row(self.remarks, *self.answers, gap=8)
+        remarks.setStretch(0, 1)
         self.ok = push_button(_("Open"), self.accept)
         self.accepted.connect(lambda: read(self.options))
         name = label(source.name if isinstance(source, Path) else _("Pasted table"), "strong", True)
         hint = _("The model starts with the attributes that are plotted. You can add more.")
         foot = row(label(hint, "muted"), None, push_button(_("Cancel"), self.reject), self.ok)
-        layout = column(name, self.table, self.remarks, foot, gap=12, pad=(18, 16))
+        layout = column(name, self.table, remarks, foot, gap=12, pad=(18, 16))
         layout.insertLayout(1, self._grid)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -97,11 +104,9 @@ class OptionsDialog(QDialog):
         notes = [note.text for note in seen.data.notes[:3]] if seen.data is not None else []
         error, self._refusal = seen.error or self._refusal, None
         if seen.unsure_date:
-            error = _(
-                "Does “{date}” begin with the day or with the month? Choose under “Dates begin "
-                "with”.",
-                date=seen.unsure_date,
-            )
+            error = _("Does “{date}” begin with the day or with the month?", date=seen.unsure_date)
+        for answer in self.answers:
+            answer.setVisible(bool(seen.unsure_date))
         self.remarks.setText(error or "\n".join(notes))
         self.remarks.setVisible(bool(self.remarks.text()))
         self.remarks.setObjectName("banner" if error else "muted")
@@ -120,7 +125,7 @@ class OptionsDialog(QDialog):
             "decimal": free and _translated(reading.DECIMALS),
             "first_line": free and lines,
             "header": free and {True: _("Column names"), False: _("Data")},
-            "day_first": unsure and {True: _("The day"), False: _("The month")},
+            "day_first": unsure and _translated(_DATE_ORDERS),
         }
         for place, (key, menu) in enumerate(self.menus.items()):
             self._grid.addWidget(self._labels[key], 0, place)
@@ -175,7 +180,10 @@ class OptionsDialog(QDialog):
         self.table.horizontalScrollBar().setValue(across)
 
     def _choose(self, key: str, index: int) -> None:
-        choice: dict[str, Any] = {key: self.menus[key].itemData(index)}
+        self._set(key, self.menus[key].itemData(index))
+
+    def _set(self, key: str, value: object) -> None:
+        choice: dict[str, Any] = {key: value}
         if key != "day_first":  # the columns may be quite different now
             choice |= {"kinds": {}, "roles": {}}
         self.options, self._focus = replace(self.options, **choice), None

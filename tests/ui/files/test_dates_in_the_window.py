@@ -11,6 +11,9 @@ def test_the_window_asks_whether_the_day_comes_first(studio, tmp_path):
     assert "“01/02/2024 10:30” begin with the day" in dialog.remarks.text()
     menu = dialog.menus["day_first"]
     assert menu.isVisible() and menu.currentIndex() == -1 and not dialog.ok.isEnabled()
+    the_day, the_month = dialog.answers
+    the_month.click()
+    assert menu.currentText() == "The month" and dialog.ok.isEnabled() and the_day.isHidden()
     menu.setCurrentIndex(menu.findData(True))
     menu.activated.emit(menu.currentIndex())
     dialog.ok.click()

@@ -26,11 +26,15 @@ def melon(k):
     return f"{k + 1},{k % 7}.5,{k % 5}.5,{k % 3 + k % 2}.5,{'否是'[k % 2]}"
 
 
-def follow(summary, words):
-    """The menu that opens from these words of the line."""
+def click(summary, words):
     parts = enumerate(summary.block.line)
     place = next(k for k, part in parts if isinstance(part, Link) and part.text == words)
     summary.line.linkActivated.emit(str(place))
+
+
+def follow(summary, words):
+    """The menu that opens from these words of the line."""
+    click(summary, words)
     return next(menu for menu in summary.findChildren(QMenu) if menu.isVisible())
 
 
@@ -43,7 +47,7 @@ def test_the_line_says_every_guess_and_changes_each(studio, opened, hand):
     summary = opened("编号,密度,含糖率,重量,好瓜", melon, "gbk")
     line = "Predicting “好瓜” from 2 of 3 attributes. Set aside: 编号. Read as GBK."
     assert summary.block.text == line and not studio.window.banner.isVisible()
-    hand.click(summary.button)
+    click(summary, "2 of 3 attributes")
     hand.click(summary.findChild(ChecklistBlock).findChild(QPushButton))  # All
     assert studio.scene.data.features == ("密度", "含糖率", "重量") and summary.opened
     hand.click(follow(summary, "编号").findChild(QPushButton))
@@ -93,6 +97,15 @@ def test_a_doubtful_target_is_asked_about_once(studio, opened):
     assert studio.scene.data.target == "age" and not banner.isVisible()
     studio.window.session.undo()
     assert studio.scene.data.target == "mass" and not banner.isVisible()
+
+
+def test_the_question_leaves_the_axis_and_the_results_in_sight(studio, opened):
+    opened("kind,size,age,mass", lambda k: f"{'pq'[k % 2]},{k % 7}.5,{k % 3}.5,{k}.25")
+    studio.wait()
+    banner, canvas = studio.window.banner, studio.window.workspace.canvas
+    above_the_ticks = canvas.rect().adjusted(0, 0, 0, -18)
+    for corner in (banner.rect().topLeft(), banner.rect().bottomRight()):
+        assert above_the_ticks.contains(canvas.mapFromGlobal(banner.mapToGlobal(corner)))
 
 
 def test_an_ambiguous_date_is_asked_about(studio, opened):
