@@ -73,7 +73,8 @@ def _roles(data: Dataset) -> list[str | Link]:
     used, count = len(data.features), len(targets.usable(data))
     if data.target is None:
         target = Link(_("no target"), target_menu(data))
-        return _filled(_("Attributes used: {used}, with {target}."), used=used, target=target)
+        text = _("Attributes used: {used}, with {target}.")
+        return _filled(text, used=Link(str(used)), target=target)
     target = Link(short(data.target), target_menu(data))
     if used == 1 == count:
         name = Link(short(data.features[0]))

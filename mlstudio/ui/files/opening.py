@@ -179,7 +179,8 @@ class Opener(QObject):
             {numbers.get(name, name): value for name, value in given.items()}
             for given in (work.options.kinds, work.options.roles)
         )
-        options = replace(work.options, kinds=kinds, roles=roles, **choices)
+        kinds |= {numbers.get(name, name): kind for name, kind in choices.get("kinds", {}).items()}
+        options = replace(work.options, **{"roles": roles, **choices, "kinds": kinds})
         again = partial(self.read_table, work.source, options, work)
         if work.scene.data.edited:
             text = _("The file will be read again, without your edits. Undo brings them back.")

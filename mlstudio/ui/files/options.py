@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import reading
+from mlstudio.core.files.dates import to_days
 from mlstudio.core.files.tables import Preview, ReadOptions, preview
 from mlstudio.core.i18n import N_, _
 from mlstudio.ui import theme
@@ -26,7 +28,7 @@ from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import column, countdown, label, push_button, row
 
 MAX_COLUMNS = 60  # shown; the Table tab reaches the rest
-_DATE_ORDERS = {True: N_("The day"), False: N_("The month")}
+_DATE_ORDERS = {"day": N_("The day"), "month": N_("The month"), "year": N_("The year")}
 
 
 def _translated(titles: Mapping[Any, str]) -> dict[Any, str]:
@@ -52,7 +54,7 @@ class OptionsDialog(QDialog):
             "decimal": _("Decimal mark"),
             "first_line": _("Table begins"),
             "header": _("First row holds"),
-            "day_first": _("Dates begin with"),
+            "date_order": _("Dates begin with"),
         }
         self.menus = {key: Menu() for key in titles}
         self._labels = {key: label(title, "muted") for key, title in titles.items()}
@@ -72,8 +74,8 @@ class OptionsDialog(QDialog):
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.answers = [
-            push_button(_(title), partial(self._set, "day_first", first))
-            for first, title in _DATE_ORDERS.items()
+            push_button(_(title), partial(self._set, "date_order", order))
+            for order, title in _DATE_ORDERS.items()
         ]
         remarks = row(self.remarks, *self.answers, gap=8)
         remarks.setStretch(0, 1)
@@ -104,9 +106,9 @@ class OptionsDialog(QDialog):
         notes = [note.text for note in seen.data.notes[:3]] if seen.data is not None else []
         error, self._refusal = seen.error or self._refusal, None
         if seen.unsure_date:
-            error = _("Does “{date}” begin with the day or with the month?", date=seen.unsure_date)
-        for answer in self.answers:
-            answer.setVisible(bool(seen.unsure_date))
+            error = _("What comes first in the date “{date}”?", date=seen.unsure_date)
+        for answer, days in zip(self.answers, to_days(seen.unsure_date or ""), strict=True):
+            answer.setVisible(not isnan(days))
         self.remarks.setText(error or "\n".join(notes))
         self.remarks.setVisible(bool(self.remarks.text()))
         self.remarks.setObjectName("banner" if error else "muted")
@@ -116,7 +118,7 @@ class OptionsDialog(QDialog):
 
     def _show_choices(self, seen: Preview) -> None:
         text, free = seen.options.encoding is not None, seen.format in ("delimited", "workbook")
-        unsure = seen.unsure_date or seen.options.day_first is not None
+        order = _date_order(seen.options)
         lines = {n: _("On line {number}", number=n) for n in range(1, 21)}
         offered: dict[str, Any] = {
             "sheet": {name: name for name in seen.sheets},
@@ -125,7 +127,7 @@ class OptionsDialog(QDialog):
             "decimal": free and _translated(reading.DECIMALS),
             "first_line": free and lines,
             "header": free and {True: _("Column names"), False: _("Data")},
-            "day_first": unsure and _translated(_DATE_ORDERS),
+            "date_order": (seen.unsure_date or order) and _translated(_DATE_ORDERS),
         }
         for place, (key, menu) in enumerate(self.menus.items()):
             self._grid.addWidget(self._labels[key], 0, place)
@@ -133,7 +135,8 @@ class OptionsDialog(QDialog):
             self._grid.setColumnStretch(place, bool(offered[key]))
             self._labels[key].setVisible(bool(offered[key]))
             menu.setVisible(bool(offered[key]))
-            _fill(menu, offered[key] or {}, getattr(seen.options, key))
+            value = order if key == "date_order" else getattr(seen.options, key)
+            _fill(menu, offered[key] or {}, value)
 
     def _show_lines(self, seen: Preview) -> None:
         """What is written in the file, since it could not be read as a table."""
@@ -183,9 +186,12 @@ class OptionsDialog(QDialog):
         self._set(key, self.menus[key].itemData(index))
 
     def _set(self, key: str, value: object) -> None:
-        choice: dict[str, Any] = {key: value}
-        if key != "day_first":  # the columns may be quite different now
-            choice |= {"kinds": {}, "roles": {}}
+        choice: dict[str, Any]
+        if key == "date_order":
+            year_first = value == "year"
+            choice = {"year_first": year_first, "day_first": None if year_first else value == "day"}
+        else:  # the columns may be quite different now
+            choice = {key: value, "kinds": {}, "roles": {}}
         self.options, self._focus = replace(self.options, **choice), None
         self.refresh()
 
@@ -199,6 +205,12 @@ class OptionsDialog(QDialog):
         error = None if seen.unsure_date else seen.error
         self.options, self._focus, self._refusal = self.options if error else options, (i, j), error
         self._soon.start()
+
+
+def _date_order(options: ReadOptions) -> str | None:
+    if options.year_first:
+        return "year"
+    return {True: "day", False: "month", None: None}[options.day_first]
 
 
 def _fill(menu: Menu, titles: Mapping[Any, str], value: Any) -> None:

@@ -89,6 +89,13 @@ def test_legible_names_bring_a_new_guess(studio, tmp_path):
     assert studio.scene.data.target == "类别"
 
 
+def test_a_note_offers_to_read_its_column_another_way(studio, opened, hand):
+    summary = opened("height,weight", lambda k: f"{150 + k % 4}cm,{50 + k}.5")
+    assert studio.scene.data.column("height").levels is None
+    hand.click(follow(summary, "1 note").findChild(QPushButton))
+    assert studio.scene.data.column("height").levels == ("150cm", "151cm", "152cm", "153cm")
+
+
 def test_a_doubtful_target_is_asked_about_once(studio, opened):
     opened("kind,size,age,mass", lambda k: f"{'pq'[k % 2]},{k % 7}.5,{k % 3}.5,{k}.25")
     banner = studio.window.banner
