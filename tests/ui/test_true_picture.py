@@ -15,6 +15,7 @@ from mlstudio.core.lessons.catalogue import FOLDER
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.ui import theme
 from mlstudio.ui.files.figures import render
+from mlstudio.ui.paint import canvas as paper
 from mlstudio.ui.paint import pies
 
 
@@ -53,6 +54,14 @@ def test_a_line_jumps_just_halfway_between_two_words(tmp_path, model):
     moves = np.abs(np.diff(line, axis=0))
     jumps = line[1:][moves[:, 1 - words] > 1e-6]
     assert len(jumps) and (jumps[:, words] == 0.5).all()
+
+
+def test_an_axis_of_a_few_whole_numbers_shows_each_and_no_others(qapp, tmp_path, monkeypatch):
+    rows = (f"{k % 3 + 1},{100 + 50 * (k % 2)},{'pq'[k % 5 > 1]}" for k in range(150))
+    scene, written = scene_from(tmp_path, ["passenger class,fare,y", *rows]), []
+    monkeypatch.setattr(paper, "draw_line", lambda _painter, _box, text, *_: written.append(text))
+    render(scene, tmp_path / "f.svg")
+    assert written[:3] == ["1", "2", "3"] and float(written[3]) > 50
 
 
 def test_stacks_in_a_tight_row_all_get_their_counts(qapp, monkeypatch):

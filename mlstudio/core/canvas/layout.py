@@ -20,6 +20,7 @@ EMPTY_BOX = (-4.0, 4.0, -3.0, 3.0)
 # Rows are crowded where they share few places, well apart, and many lie at one of them.
 _FEW_PLACES, _CROWD = 100, 20
 _LEAST_GAP = 0.04  # between places, as a share of the axis
+_FEW_STEPS = 6
 _SPREAD = 0.7  # of the room that a word has on its axis
 
 
@@ -155,9 +156,14 @@ def _layout(data: Dataset, x: str, y: str, projection: str, standardize: str) ->
         sample = sample_of(data, "clustering")
         base = np.where(plotted, 0, typical_values(sample.X, sample.attributes))
     points = np.array([column.values for column in columns]).T
-    if any(column.levels for column in columns) and not _crowded(points, stack_numbers(points)):
+    discrete = [bool(column.levels) or _few_whole(column) for column in columns]
+    crowded = any(discrete) and _crowded(points, stack_numbers(points))
+    if any(column.levels for column in columns) and not crowded:
         points = np.array([_spread(c, data.ids, k) for k, c in enumerate(columns)]).T
-    x_axis, y_axis = (Axis(c.name, names=c.levels, time=c.time) for c in columns)
+    x_axis, y_axis = (
+        Axis(c.name, whole=crowded and few, names=c.levels, time=c.time)
+        for c, few in zip(columns, discrete, strict=True)
+    )
     return Layout(data, points, x_axis, y_axis, columns, base, directions)
 
 
@@ -173,6 +179,14 @@ def _usual_axes(data: Dataset) -> list[str]:
         features = features[:1]
     spare = [name for name in (data.target, *(c.name for c in data.columns)) if name is not None]
     return [*features, *spare, *spare][:2]
+
+
+def _few_whole(column: Column) -> bool:
+    """Whether it holds a few whole numbers, such as grades, so that a tick at 1.5 means nothing."""
+    if column.time or fractional(column.values):
+        return False
+    known = column.values[~np.isnan(column.values)]
+    return bool(len(known) and 0 < np.ptp(known) <= _FEW_STEPS)
 
 
 def _snapped(column: Column, values: Floats) -> Floats:

@@ -276,7 +276,8 @@ class Canvas(QWidget):
         if reading and self.pointer is not None:
             row_id = self.gesture.row_id if self.gesture else self.feed.aimed_row
             if row_id is None:
-                lift = px(16) if layout_of(self.scene).x.names else 0  # as the axis's name is
+                across = layout_of(self.scene).x
+                lift = px(16) if across.names or across.whole else 0  # as the axis's name is
                 room = self.view.rect.adjusted(0, 0, 0, -lift)
                 overlay.draw_tag(painter, room, self.pointer, reading, look)
             elif len(place := layout_of(self.scene).locate(np.array([row_id]))):

@@ -69,15 +69,16 @@ def _paint_paper(
     across = ticks(x_axis, *view.box[:2], rect.width() / look.px(60))
     if (widest := max((width_of(text, font) for _at, text in across), default=0)) > look.px(45):
         across = ticks(x_axis, *view.box[:2], rect.width() / (widest + look.px(20)))
+    all_needed = bool(x_axis.names) or x_axis.whole  # so the axis's name makes way instead
     for value, text in across:
         x = round(view.along(0, value)) + 0.5
         painter.setPen(grid)
         painter.drawLine(QLineF(x, rect.top(), x, rect.bottom()))
         size = min(width_of(text, font), rect.width() / len(across))
         box = QRectF(x + inset - 1, rect.bottom() - line - 2, size, line)
-        if x_axis.names:  # every word is needed, so the axis's name makes way instead
+        if all_needed:
             box.moveLeft(x - size / 2)
-        if x_axis.names or box.right() < rect.right() - x_name - 2 * inset:
+        if all_needed or box.right() < rect.right() - x_name - 2 * inset:
             draw_line(painter, box, text, font, muted)
     for value, text in ticks(y_axis, *view.box[2:], rect.height() / look.px(60)):
         y = round(view.along(1, value)) + 0.5
@@ -87,7 +88,7 @@ def _paint_paper(
         if rect.top() + line + inset < box.top() and y < rect.bottom() - line:
             draw_line(painter, box, text, font, muted)
     corner = QRectF(rect.right() - x_name - inset, rect.bottom() - line - 2, x_name, line)
-    if x_axis.names:
+    if all_needed:
         corner.translate(0, -line)
     draw_line(painter, corner, x_axis.label, bold, muted, RIGHT)
     corner = QRectF(rect.left() + inset, rect.top() + inset / 2, rect.width() / 3, line)

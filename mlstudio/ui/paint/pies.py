@@ -69,7 +69,7 @@ def draw_counts(
         return centres, inside | ~covers.any(axis=1)
 
     # All go on one side, so that it is plain whose each is: the one that counts more rows.
-    clear = radii + look.px(3)  # of a ring
+    clear = radii + look.px(4.5)  # of a ring
     beside, above = np.outer(clear + widths / 2, (1, 0)), np.outer(clear + height / 2, (0, -1))
     centres, free = max(placed(beside), placed(above), key=lambda side: counts[side[1]].sum())
     apart = np.abs(centres[:, None] - centres)
