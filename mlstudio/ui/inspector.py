@@ -60,6 +60,7 @@ class Inspector(QFrame):
             self.panes[name] = self._make(name)
             self.stack.addWidget(self.panes[name])
         self.stack.setCurrentWidget(self.panes[name])
+        self._show_notes()  # turning to Compare may bring no new frame
 
     def _make(self, name: str) -> QWidget:
         """A pane's code is imported when it is first shown, which keeps the start quick."""

@@ -29,3 +29,16 @@ def test_remedies_are_clicked_on_the_canvas_and_under_the_results(open_studio, h
     hand.click(workspace.inspector.notes.findChild(QPushButton))
     studio.wait()
     assert session.scene.spec.settings["C"] == 5 and not workspace.inspector.notes.isVisible()
+
+
+def test_the_notes_on_one_model_stay_behind_in_explore(open_studio):
+    studio = open_studio(
+        changes.change(changes.example(), {"data": "separable", "model": "logistic"})
+    )
+    notes = studio.window.workspace.inspector.notes
+    assert notes.isVisible()
+    studio.window.show_page("compare")
+    assert not notes.isVisible()
+    studio.window.show_page("explore")
+    studio.wait()
+    assert notes.isVisible()
