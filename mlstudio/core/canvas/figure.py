@@ -75,9 +75,8 @@ def film(scene: Scene, box: Box) -> Iterator[Progress | list[Panel]]:
     yield made
 
 
-def _class_name(data: Dataset, number: int) -> str:
+def _class_name(data: Dataset, label: str) -> str:
     """A bare 1 or 是 would tell the reader of a figure nothing, so it gets its column's name."""
-    label = data.labels[number]
     bare = len(label) == 1 or label.lstrip("+-").isdigit() or label.lower() in _ANSWERS
     return f"{data.target} = {label}" if bare and data.title else label
 
@@ -91,7 +90,8 @@ def legend_of(scene: Scene, panel: Panel) -> list[Mark]:
     if frame.clusters is not None:
         names = {k: _("Cluster {number}", number=k + 1) for k in present}
     else:
-        names = {k: _class_name(scene.data, k) for k in present} if scene.data.labels else {}
+        labels = scene.data.labels
+        names = {k: _class_name(scene.data, labels[k]) for k in present} if labels else {}
     entries: list[Mark] = [Points(nowhere, color=k, label=name) for k, name in names.items()]
     drawn = {mark.style for mark in frame.marks if isinstance(mark, Rings) and len(mark.points)}
     groups = [g for block in frame.blocks if isinstance(block, Legend) for g in block.groups]
