@@ -53,10 +53,10 @@ def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -
         table = [[ids[(misses[0] == i) & (misses[1] == j)] for j in (0, 1)] for i in (0, 1)]
         tests.append(significance.mcnemar(len(table[0][1]), len(table[1][0])))
     if len(a.losses) == 1:
-        first, second = (_denoised(a, miss**2) for miss in misses)
+        first, second = _denoised(a, misses[0] ** 2, misses[1] ** 2)
         tests = tests or [significance.paired_t(first, second)]
     else:
-        first, second = _denoised(a, a.losses), _denoised(b, b.losses)
+        first, second = _denoised(a, a.losses, b.losses)
         tested = float(np.mean([len(test) for test in a.tests]))
         ratio = tested / (len(sample) - tested)
         by_split = [
@@ -78,7 +78,7 @@ def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -
                 "worse than guessing. The verdict does not count that against it.",
             )
         )
-    gap = float(np.subtract(*(_denoised(e, np.array(e.loss)) for e in (a, b))))
+    gap = float(np.subtract(*_denoised(a, np.array(a.loss), np.array(b.loss))))
     return Pair(models, first - second, gap, tuple(tests), table, p_value, (*notes,))
 
 
@@ -87,7 +87,7 @@ def halved_test(one: Trial, other: Trial, threshold: float) -> Outcome:
     with suppress(Refusal):
         a, b = one.finish(threshold), other.finish(threshold)
         if len(a.losses) == 10 and not (a.failure or b.failure):
-            return significance.five_by_two(_denoised(a, a.losses), _denoised(b, b.losses))
+            return significance.five_by_two(*_denoised(a, a.losses, b.losses))
     note = Note("no-5x2", "5×2 cv has no answer, as some half of the points gives no model.")
     return Outcome("5x2cv", None, None, None, note)
 
@@ -107,9 +107,10 @@ def _handicap(estimate: Estimate) -> float:
     return max(0.0, float(min(estimate.losses.mean(), majority) - guessing))
 
 
-def _denoised(estimate: Estimate, losses: Floats) -> Floats:
-    """Two exact fits differ only in their rounding errors, which are no evidence."""
+def _denoised(estimate: Estimate, first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """Two models' losses. Where they differ only by rounding, which is no evidence, they tie."""
     if estimate.sample.task == "classification":
-        return losses
+        return first, second
     y = estimate.sample.y
-    return np.where(np.sqrt(losses) < 1e-13 * np.abs(y).max() + 1e-10 * np.ptp(y), 0.0, losses)
+    rounding = 1e-13 * np.abs(y).max() + 1e-10 * np.ptp(y)
+    return first, np.where(np.abs(np.sqrt(first) - np.sqrt(second)) < rounding, first, second)

@@ -11,7 +11,8 @@ from pathlib import Path
 from mlstudio.core.cancel import Cancelled, checkpoint
 from mlstudio.core.files.foreign import refusal
 from mlstudio.core.files.limits import MAX_BYTES, MAX_LINE, check_bytes, check_shape
-from mlstudio.core.i18n import _
+from mlstudio.core.files.reading import ENCODINGS
+from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
 BLOCK = 1 << 18  # characters: little enough that no call on them keeps the window waiting
@@ -93,8 +94,8 @@ class Text:
         try:
             block, rest = self._stream.read(BLOCK), self._stream.readline(MAX_LINE)
         except UnicodeError:
-            text = _("It is not all {name} text. Choose another encoding.", name=self._encoding)
-            raise StudioError(text) from None
+            text = N_("It is not all {name} text. Choose another encoding.")
+            raise StudioError(_(text, name=ENCODINGS.get(self._encoding, self._encoding))) from None
         if len(rest) == MAX_LINE:
             raise StudioError(_("A line is longer than {limit:,} characters.", limit=MAX_LINE))
         block += rest

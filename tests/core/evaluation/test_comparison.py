@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from mlstudio.core.changes import change, scene_of
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.comparison import compare_report, p_text
@@ -11,6 +12,7 @@ from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.models.spec import Spec
 from mlstudio.core.notes import Refusal, StudioError
 from mlstudio.core.parameters import resolve
+from tests.course_tables import troubled
 
 GUESS = "logistic:degree=0"
 
@@ -132,3 +134,11 @@ def test_progress_counts_every_fit():
 
 def test_a_p_value_just_under_alpha_does_not_look_equal_to_it():
     assert (p_text(0.0498), p_text(0.2345), p_text(None)) == ("0.04980", "0.23", "—")
+
+
+@pytest.mark.parametrize("method", ["cv", "holdout"])
+def test_one_fit_by_two_routes_has_no_gap(method):
+    specs = Spec.of("least-squares"), Spec.of("least-squares:standardize=true")
+    scene = change(scene_of(troubled("mixed units", "regression")), {"testing.method": method})
+    (pair,) = compare_report(scene.data, specs, scene.testing)["pairs"]
+    assert (pair["gap"], pair["p_value"]) == (0, 1)
