@@ -24,4 +24,4 @@ def clouds(rows, width=2, seed=0):
 def ratio(theirs, ours):
     if not isinstance(theirs, int | float):
         return "—"
-    return f"{theirs / ours:,.0f}×" if theirs > 10 * ours else f"{theirs / ours:.1f}×"
+    return f"{theirs / ours:,.0f}×" if theirs > 9.9 * ours else f"{theirs / ours:#.2g}×"

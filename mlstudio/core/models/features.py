@@ -80,6 +80,7 @@ class Features:
         self.columns = coded_columns(sample, coding)
         self.coded_names = [column.name for column in self.columns]
         self._spread_out = any(column.level is not None for column in self.columns)
+        self._has_words = any(attribute.levels for attribute in self.attributes)
         self._training, self.notes = sample.X, list[Note]()
         width = len(self.columns)
         self._check_size(len(sample), max(width, comb(width + degree, degree) - 1))
@@ -183,7 +184,7 @@ class Features:
 
     def _is_new(self, factors: tuple[int, ...]) -> bool:
         """Whether a product of coded columns says something that the lower terms do not."""
-        if len(factors) == 1 or self.coding == "indicators":
+        if len(factors) == 1 or self.coding == "indicators" or not self._has_words:
             return True
         columns = [self.columns[j] for j in factors]
         # An indicator is its own square, and two of one attribute are never 1 together.

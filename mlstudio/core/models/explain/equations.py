@@ -57,7 +57,8 @@ class Written:
         yield Text("    ".join(entries), "muted")
 
     def _signed(self, value: float) -> str:
-        return ("-" if value < 0 else "+") + tex(abs(value), self.digits)
+        whole = len(self.features.powers) <= MAX_TERMS  # no digits can make up for missing terms
+        return ("-" if value < 0 else "+") + tex(abs(value), self.digits if whole else USUAL_DIGITS)
 
     def _symbol(self, j: int) -> str:
         return "x" if len(self.origin) == 1 else f"x_{{{j + 1}}}"
