@@ -42,3 +42,8 @@ def distinct(values: Floats) -> Floats:
 
 def fractional(values: Floats) -> bool:
     return bool((np.floor(values) < values).any())
+
+
+def varies(values: Floats) -> bool:
+    """Whether those that are not missing differ."""
+    return len(values) > 0 and bool(np.fmin.reduce(values) < np.fmax.reduce(values))

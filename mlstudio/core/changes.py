@@ -19,6 +19,7 @@ from mlstudio.core.canvas.layout import EMPTY_BOX, box_of, layout_of
 from mlstudio.core.data import bundled, edits, targets
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS, generate, points_table
+from mlstudio.core.data.sample import is_drawn
 from mlstudio.core.evaluation import testing
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.models.spec import Spec
@@ -210,7 +211,7 @@ def _example_for(spec: Spec) -> str:
 
 def _converted(data: Dataset, spec: Spec) -> Dataset:
     """The same table, with its target read as `spec` needs it; or a `Refusal`."""
-    if data.source and not data.title:  # drawn points are made for one task
+    if is_drawn(data):  # drawn points are made for one task
         raise _unsuited(data, spec)
     try:
         suited = _suited(data, spec)

@@ -15,9 +15,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, thinned
+from mlstudio.core.arrays import Floats, Ints, thinned, varies
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.data.targets import holds_classes, varies
+from mlstudio.core.data.targets import holds_classes
 
 MAX_ROWS = 2_000
 MAX_BINS = 10

@@ -5,7 +5,8 @@ They are written year first, which reads the same in every language.
 
 import numpy as np
 
-SECONDS_A_DAY = 86_400
+from mlstudio.core.data.dataset import SECONDS_A_DAY
+
 _FIRST, _LAST = -719_162, 2_932_896  # the years 1 to 9999
 # Each of NumPy's units, about how many days it lasts, and the round numbers of it.
 _STEPS = (

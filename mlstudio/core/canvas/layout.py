@@ -8,9 +8,8 @@ import numpy as np
 from mlstudio.core.arrays import Box, Floats, Ints, distinct, fractional
 from mlstudio.core.blocks import Axis
 from mlstudio.core.caches import table_cache
-from mlstudio.core.canvas.dates import SECONDS_A_DAY
 from mlstudio.core.canvas.stacks import stack_numbers
-from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.dataset import SECONDS_A_DAY, Column, Dataset
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.models.features import typical_values

@@ -15,13 +15,13 @@ from mlstudio.core.parameters import Settings
 Task: TypeAlias = Literal["classification", "regression", "clustering", "density"]
 MAX_CLASSES = 50
 EPOCH = datetime(1970, 1, 1)
-_MILLISECONDS_A_DAY = 86_400_000
+SECONDS_A_DAY = 86_400
 
 
 def date_text(days: float) -> str:
     """2020-01-05, with the time of day unless that is midnight."""
     try:
-        moment = EPOCH + timedelta(milliseconds=round(days * _MILLISECONDS_A_DAY))
+        moment = EPOCH + timedelta(milliseconds=round(days * (1000 * SECONDS_A_DAY)))
     except OverflowError:  # a point was dragged, or a line drawn, beyond the calendar
         return f"{days:g}"
     return moment.isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(" 00:00:00")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, distinct, fractional
+from mlstudio.core.arrays import Ints, distinct, fractional
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
 from mlstudio.core.notes import Note
@@ -45,11 +45,6 @@ ON_TARGET = (*GUESSED, "target-as-classes", "target-copy")
 
 def named_like_label(name: str) -> bool:
     return bool(TARGET_NAME.fullmatch(name) or CLASS_NAME.fullmatch(name))
-
-
-def varies(values: Floats) -> bool:
-    """Whether those that are not missing differ."""
-    return len(values) > 0 and bool(np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
 def holds_classes(column: Column) -> bool:

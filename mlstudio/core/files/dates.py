@@ -11,12 +11,11 @@ from functools import lru_cache
 from math import isnan, nan
 from typing import Any
 
-from mlstudio.core.data.dataset import EPOCH
+from mlstudio.core.data.dataset import EPOCH, SECONDS_A_DAY
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import StudioError
 
 SERIALS, SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
-_DAY = 86_400  # seconds
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _YEAR = r"(?:1[5-9]|2\d)\d\d"
 _ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
@@ -58,7 +57,7 @@ def to_days(word: str) -> list[float]:
     """A tidy cell's date with the day, the month and the year first; NaN where it is none."""
     try:
         if _ISO.fullmatch(word):
-            return [_seconds(datetime.fromisoformat(word)) / _DAY] * 3
+            return [_seconds(datetime.fromisoformat(word)) / SECONDS_A_DAY] * 3
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word)
             word = _CHINESE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", word)
@@ -69,7 +68,7 @@ def to_days(word: str) -> list[float]:
             minute, seconds, half, offset = clock.groups("")
             since_midnight = _minute(minute + half + offset) + float(seconds or 0)
             word = word.replace(clock[0], "")
-        return [(day + since_midnight) / _DAY for day in _day(word.strip())]
+        return [(day + since_midnight) / SECONDS_A_DAY for day in _day(word.strip())]
     except (ValueError, OverflowError):
         return [nan] * 3
 
@@ -145,6 +144,6 @@ def to_seconds(words: Sequence[str]) -> tuple[list[float | None], bool]:
             return 60 * first + second + fraction
         if found[6]:
             first = first % 12 + (12 if found[6] in "pP" else 0)
-        return _DAY * days + 3600 * first + 60 * second + third + fraction
+        return SECONDS_A_DAY * days + 3600 * first + 60 * second + third + fraction
 
     return [seconds(found) if found else None for found in matches], minutes or hours

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.arrays import distinct, fractional
+from mlstudio.core.arrays import distinct, fractional, varies
 from mlstudio.core.data import edits, targets
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label, varies
+from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label
 from mlstudio.core.files.spelling import tidy, to_number
 from mlstudio.core.i18n import N_, _
 from mlstudio.core.notes import Note, StudioError

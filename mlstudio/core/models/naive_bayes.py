@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.arrays import Floats, Ints, varies
 from mlstudio.core.blocks import Block
 from mlstudio.core.i18n import N_
 from mlstudio.core.marks import Mark
@@ -98,7 +98,7 @@ class NaiveBayes(Fit):
             rows = column[known], problem.y[known], weights[known]
             if levels := problem.uncoded.get(j):
                 self.counts[j] = Counts.of(*rows, (classes, len(levels)), self.smoothing)
-            elif np.fmin.reduce(column) < np.fmax.reduce(column):  # a constant says nothing
+            elif varies(column):  # a constant says nothing
                 self.bells[j] = Bells.of(*rows, classes)
         self.notes = tuple(self._notes())
 

@@ -211,20 +211,10 @@ def _learn(learn: Learner, problem: Problem, settings: Settings) -> Fit:
         raise Refusal(_naming(refusal.note, problem), refusal.evidence) from None
 
 
-class _Quoted:
-    """A note within a note, translated along with it."""
-
-    def __init__(self, note: Note) -> None:
-        self.note = note
-
-    def __str__(self) -> str:
-        return self.note.text
-
-
 def _naming(note: Note, problem: Problem, others: bool = False) -> Note:
     negative, positive = problem.labels
     text = N_("{positive} against {negative}: {note}")
     if others:
         text = N_("{positive} against {negative}, and in other learners too: {note}")
-    named = Note(note.code, text, positive=positive, negative=negative, note=_Quoted(note))
+    named = Note(note.code, text, positive=positive, negative=negative, note=Refusal(note))
     return named.with_remedy(*note.remedies)
