@@ -7,26 +7,26 @@ mlstudio.run()                              # until the window is closed
 
 from typing import TYPE_CHECKING, Any
 
-from mlstudio.core.version import __version__
+from mlstudio.core.base.version import __version__
 
 if TYPE_CHECKING:
-    from mlstudio.core.outcome import Record
+    from mlstudio.core.evaluation.outcome import Result
     from mlstudio.ui.studio import Studio
 
 __all__ = ["__version__", "fit", "run", "show"]
 
 
-def fit(X: Any, y: Any = None, model: str | None = None, **settings: Any) -> "Record":
+def fit(X: Any, y: Any = None, model: str | None = None, **settings: Any) -> "Result":
     """Fit `model` to every row. The result's attributes are the keys of `mlstudio fit --json`.
 
     Input that cannot be used raises a `ValueError` that names the cause.
     """
     from dataclasses import replace
 
-    from mlstudio.core.data.from_arrays import sample_and_spec
     from mlstudio.core.data.targets import usual_positive
-    from mlstudio.core.models.pipeline import train
-    from mlstudio.core.outcome import outcome_of
+    from mlstudio.core.evaluation.outcome import outcome_of
+    from mlstudio.core.learning.pipeline import train
+    from mlstudio.core.scene.from_arrays import sample_and_spec
 
     sample, spec, unlabelled = sample_and_spec(X, y, model, settings)
     if sample.labels and (positive := usual_positive(sample.labels, sample.y)):
@@ -36,14 +36,16 @@ def fit(X: Any, y: Any = None, model: str | None = None, **settings: Any) -> "Re
 
 def show(X: Any = None, y: Any = None, model: str | None = None, **settings: Any) -> "Studio":
     """Open the window on these data, or on the example, and return at once."""
-    from mlstudio.core import changes
-    from mlstudio.core.data.from_arrays import dataset_and_spec
     from mlstudio.core.data.targets import with_usual_positive
-    from mlstudio.core.models.spec import Spec
+    from mlstudio.core.models import FIRST_SCREEN, spec_of
+    from mlstudio.core.scene import changes
+    from mlstudio.core.scene.from_arrays import dataset_and_spec
     from mlstudio.ui.launch import open_studio
 
     if X is None:
-        return open_studio(changes.with_model(changes.example(), Spec.of(model or "svm", settings)))
+        return open_studio(
+            changes.with_model(changes.example(), spec_of(model or FIRST_SCREEN, settings))
+        )
     data, spec = dataset_and_spec(X, y, model, settings)
     scene = changes.scene_of(with_usual_positive(data), spec)
     return open_studio(changes.on_best_axes(scene) if data.title else scene)

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mlstudio.core.i18n import LANGUAGES, _, set_language
-from mlstudio.core.notes import StudioError
-from mlstudio.core.version import __version__
+from mlstudio.core.base.i18n import LANGUAGES, _, set_language
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.version import __version__
 
 COMMANDS = {
     "inspect": "show how a table was read",

@@ -8,21 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from mlstudio import printing
-from mlstudio.core import analysis, changes
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import targets
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.i18n import _
-from mlstudio.core.models import all_models
-from mlstudio.core.models.explain.equations import digits_needed
-from mlstudio.core.models.spec import Spec, parameters_of
-from mlstudio.core.notes import StudioError
-from mlstudio.core.outcome import outcome_of
-from mlstudio.core.scene import Scene
+from mlstudio.core.evaluation.outcome import outcome_of
+from mlstudio.core.learning.equations import digits_needed
+from mlstudio.core.learning.spec import Spec, parameters_of
+from mlstudio.core.models import all_models, spec_of
+from mlstudio.core.scene import Scene, analysis, changes
 
 _READING = ("encoding", "separator", "decimal", "day_first", "year_first", "header", "sheet")
 _CHOOSING = ("target", "features", "positive")
 _TESTING = ("method", "folds", "repeats", "share", "seed")
-_SUPERVISED = {"classification", "regression"}
 
 
 def run(name: str | None, options: Namespace) -> int:
@@ -118,7 +116,7 @@ def _models(options: Namespace) -> list[dict[str, Any]]:
             "id": model.id,
             "title": _(model.title),
             "summary": _(model.summary),
-            "tasks": model.tasks,
+            "tasks": [task.id for task in model.tasks],
             "parameters": [
                 {"key": p.key, "default": p.default, "allowed": p.allowed(), "help": _(p.help)}
                 for p in parameters_of(model)
@@ -146,7 +144,7 @@ def _scene(options: Namespace) -> Scene:
     from mlstudio.core.files.roles import choose, for_clustering
     from mlstudio.core.files.tables import ReadOptions, read_table
 
-    specs = [Spec.of(text) for text in getattr(options, "model", ())]
+    specs = [spec_of(text) for text in getattr(options, "model", ())]
     saved = None
     if _is_scene(options):
         from mlstudio.core.files.scenes import open_scene
@@ -161,7 +159,7 @@ def _scene(options: Namespace) -> Scene:
     positive = roles.pop("positive", None)
     if "target" not in roles:
         specs = specs or list(saved.models if saved else ())
-        if specs and not any(_SUPERVISED & set(spec.model.tasks) for spec in specs):
+        if specs and not any(spec.model.supervised for spec in specs):
             data = for_clustering(data, roles.pop("features", None))
     data = choose(data, **roles)
     if hasattr(options, "model"):
@@ -174,10 +172,10 @@ def _scene(options: Namespace) -> Scene:
 
 def _check_learnable(data: Dataset, specs: list[Spec], chosen: bool) -> None:
     """Where the way that the table was read leaves nothing to learn, say so in its own words."""
-    supervised = not specs or any(_SUPERVISED & set(spec.model.tasks) for spec in specs)
+    supervised = not specs or any(spec.model.supervised for spec in specs)
     for note in data.notes:
         if note.code == "target-empty" and note.values["name"] == data.target and supervised:
-            raise StudioError(f"{note.text} {_('Choose another target with --target.')}")
+            raise StudioError(note.text + " " + _("Choose another target with --target."))
     if not data.features and data.notes and not chosen:
         advice = _("Choose at least one attribute to learn from.")
         raise StudioError(" ".join([*(note.text for note in data.notes[:3]), advice]))

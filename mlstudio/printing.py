@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.cancel import Pace
-from mlstudio.core.numerals import number
+from mlstudio.core.base.cancel import Pace
+from mlstudio.core.base.numerals import number
 
 _DIGITS = 7
 _SHOWN = (

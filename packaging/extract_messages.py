@@ -3,39 +3,32 @@
 New sentences arrive untranslated, and those that are gone are dropped.
 """
 
-import ast
 from pathlib import Path
 
-import polib
+from babel.messages import Catalog, extract, pofile
 
 ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "resources" / "translations" / "zh_CN.po"
-MARKERS = {"_": 0, "N_": 0, "Note": 1}  # and which argument is the sentence
+# Each function that marks a sentence, and which of its arguments hold it, counting from 1.
+KEYWORDS = {"_": (1,), "N_": (1,), "Note": (2,), "ngettext": (1, 2), "counted_note": (2, 3)}
 
 
-def messages() -> dict[str, str]:
-    """Each sentence that is marked for translation, and the first file that holds it."""
-    found: dict[str, str] = {}
-    for path in sorted((ROOT / "mlstudio").rglob("*.py")):
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        for call in sorted((n for n in nodes if isinstance(n, ast.Call)), key=lambda n: n.lineno):
-            place = MARKERS.get(getattr(call.func, "id", ""))
-            if place is not None and isinstance(text := call.args[place], ast.Constant):
-                found.setdefault(str(text.value), path.relative_to(ROOT).as_posix())
+def template() -> Catalog:
+    """Each sentence that is marked for translation, and the files that hold it."""
+    found = Catalog()
+    for name, _line, sentence, *_more in extract.extract_from_dir(
+        ROOT / "mlstudio", keywords=KEYWORDS
+    ):
+        found.add(sentence, locations=[(name, None)])
     return found
 
 
 def main() -> None:
-    known = {entry.msgid: entry.msgstr for entry in polib.pofile(str(CATALOGUE))}
-    catalogue = polib.POFile(wrapwidth=0)
-    catalogue.header = "ML Studio in Simplified Chinese. The translations are model-written."
-    catalogue.metadata = {"Language": "zh_CN", "Content-Type": "text/plain; charset=UTF-8"}
-    for text, name in messages().items():
-        catalogue.append(
-            polib.POEntry(msgid=text, msgstr=known.get(text, ""), occurrences=[(name, "")])
-        )
-    catalogue.save(str(CATALOGUE), newline="\n")
-    print(f"{len(catalogue.untranslated_entries())} of {len(catalogue)} are untranslated.")
+    with CATALOGUE.open("rb") as file:
+        catalogue = pofile.read_po(file)
+    catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+    with CATALOGUE.open("wb") as file:
+        pofile.write_po(file, catalogue, width=0, ignore_obsolete=True)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from mlstudio.core import changes
+from mlstudio.core.base.parameters import Parameter
+from mlstudio.core.learning.spec import parameters_of
 from mlstudio.core.models import all_models
-from mlstudio.core.models.spec import parameters_of
-from mlstudio.core.parameters import Parameter
+from mlstudio.core.scene import changes
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 OPENING = """# Models
@@ -92,7 +92,7 @@ def pictures() -> None:
     studio = open_studio(changes.change(changes.example(), run), "en")
     studio.window.exports.gif(DOCS / "images" / "smo.gif")
     studio.wait(everything=True)
-    studio.window.documents.keeper.flush()
+    studio.window.documents.scene_writer.flush()
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ _KEPT = {
     # Formulas, live numbers, and the keys under [words], which name a table's own words
     ".md": r'\$\$[^$]+\$\$|\$[^$\n]+\$|\[\[.*?\]\]|^"[^"\n]*" *=',
     # All but the translations, and their placeholders. A file's line is 行, unlike a table's row.
-    ".po": r'^#.*|^msgid .*(?:\n".*)*|\{line\} 行|\{[^{}\n]*\}',
+    ".po": r'^#.*|^msgid(?:_plural)? .*(?:\n".*)*|\{line\} 行|\{[^{}\n]*\}',
     # The other names in use, which are quoted as they are
     ".toml": r", \[.*\]\]$",
 }

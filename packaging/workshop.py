@@ -16,7 +16,7 @@ DIST = ROOT / "dist"
 WORK = Path(os.environ.get("MLSTUDIO_BUILD") or ROOT / "build").resolve()
 PINS = tomllib.loads((HERE / "pins.toml").read_text(encoding="utf-8"))
 VERSION = re.findall(
-    r'__version__ = "(.+)"', (ROOT / "mlstudio/core/version.py").read_text("utf-8")
+    r'__version__ = "(.+)"', (ROOT / "mlstudio/core/base/version.py").read_text("utf-8")
 )[0]
 SUMMARY = "Learn machine learning by touching it"
 PYTHON = "3.12"

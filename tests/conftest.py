@@ -9,8 +9,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-from mlstudio.core.i18n import set_language
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import set_language
+from mlstudio.core.base.notes import StudioError
 from mlstudio.ui.launch import check_system
 
 try:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.models import all_models
 
 HUES = ("red", "green", "blue", "grey", "pink", "teal", "gold", "plum")
 
@@ -28,7 +29,7 @@ def troubled(trouble, task, rows=400, seed=1):
     if trouble == "twenty classes":
         a, b, c = np.array([a, b, c]) / 5 + random.normal(size=(3, 20))[:, classes]
     signal = a - b + c + random.normal(size=rows) / 2
-    if task == "regression":
+    if task.predicts_numbers:
         target = 1e5 * (10 + signal)
     elif trouble == "twenty classes":
         target = (tuple(f"class {k}" for k in range(20)), classes)
@@ -45,3 +46,6 @@ def troubled(trouble, task, rows=400, seed=1):
         a, b, wet = np.where(random.random((3, rows)) < 0.15, np.nan, [a, b, c > 0])
         attributes = {"age": 40 + 12 * a, "b": b, "wet": (("no", "yes"), wet)}
     return table_of(target, **attributes)
+
+
+MODEL_IDS = [model.id for model in all_models()]

@@ -6,8 +6,8 @@ import numpy as np
 
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 
 
 def table(X, y, classes=False):
@@ -19,7 +19,7 @@ def table(X, y, classes=False):
 
 
 def trained_on(data, spec):
-    return train(sample_of(data, data.task), Spec.of(spec))
+    return train(sample_of(data, data.task), spec_of(spec))
 
 
 def fitted(X, y, spec):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.paths import RESOURCES
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]

@@ -14,11 +14,10 @@ import polib
 import pytest
 from fontTools.ttLib import TTFont
 
-from mlstudio.core.i18n import LANGUAGES
-from mlstudio.core.paths import PACKAGE, RESOURCES
+from mlstudio.core.base.i18n import LANGUAGES
+from mlstudio.core.base.paths import PACKAGE, RESOURCES
 
 extractor = runpy.run_path(str(RESOURCES.parent / "packaging" / "extract_messages.py"))
-messages = cache(extractor["messages"])
 every_catalogue = pytest.mark.parametrize("code", [code for code in LANGUAGES if code != "en"])
 
 HAN = "[\u4e00-\u9fff]"
@@ -27,9 +26,18 @@ NAMES = {"EasyEnsemble", "Friedman", "LDA", "McNemar", "MSE", "SMO", "SMOTE", "S
 
 
 @cache
+def messages():
+    """A sentence with two forms goes by its plural, which holds every placeholder."""
+    return {m.id[1] if m.pluralizable else m.id for m in extractor["template"]() if m.id}
+
+
+@cache
 def catalogue(code):
     entries = polib.pofile(str(RESOURCES / "translations" / f"{code}.po"))
-    return {entry.msgid: entry.msgstr if entry.translated() else "" for entry in entries}
+    return {
+        e.msgid_plural or e.msgid: (e.msgstr or e.msgstr_plural[0]) if e.translated() else ""
+        for e in entries
+    }
 
 
 @cache
@@ -89,8 +97,8 @@ def test_no_sentence_is_built_before_it_is_looked_up():
         f"{path.name}:{node.lineno}"
         for path, node in source_nodes()
         if isinstance(node, ast.Call)
-        and (place := extractor["MARKERS"].get(getattr(node.func, "id", ""))) is not None
-        and isinstance(node.args[place], ast.JoinedStr | ast.BinOp)
+        for place in extractor["KEYWORDS"].get(getattr(node.func, "id", ""), ())
+        if isinstance(node.args[place - 1], ast.JoinedStr | ast.BinOp)
     ]
     assert built == []
 
@@ -116,3 +124,12 @@ def test_the_fonts_have_every_character_in_the_sources_strings():
         and (lost := lacking(node.value))
     }
     assert found == {}
+
+
+def test_no_sentence_hides_from_babel_inside_an_f_string():
+    hidden = [
+        f"{path.name}:{node.lineno}"
+        for path, node in source_nodes()
+        if isinstance(node, ast.JoinedStr) and re.search(r"\b_\(['\"]", ast.unparse(node))
+    ]
+    assert hidden == []

@@ -13,7 +13,7 @@ from types import TracebackType
 from PySide6.QtCore import QLibraryInfo, QStandardPaths, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core.i18n import set_language
+from mlstudio.core.base.i18n import set_language
 from mlstudio.ui import theme
 from mlstudio.ui.failures import log_error
 from mlstudio.ui.style import apply_style

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
-from mlstudio.core.i18n import _
+from mlstudio.core.base.i18n import _
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import action, countdown, label, push_button, row, tool_button
 

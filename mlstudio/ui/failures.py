@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
-from mlstudio.core.i18n import _, set_language
+from mlstudio.core.base.i18n import _, set_language
 
 LOG = "errors.log"
 MAX_LOG = 1_000_000  # bytes, after which it is begun afresh

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog
 
-from mlstudio.core.blocks import Block, Grid, Heading, Text
-from mlstudio.core.i18n import _
-from mlstudio.core.version import __version__
+from mlstudio.core.base.blocks import Block, Grid, Heading, Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.version import __version__
 from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.canvas.keyboard import KEYS
 from mlstudio.ui.canvas.tools import TOOLS

@@ -4,21 +4,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from mlstudio.core.blocks import Block, note_blocks
-from mlstudio.core.i18n import _
-from mlstudio.core.view import TABS
+from mlstudio.core.base.blocks import Block, note_blocks
+from mlstudio.core.base.i18n import _
+from mlstudio.core.scene.view import TABS
 from mlstudio.ui.blocks.view import BlockPane
-from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.panes import JobPane, ResultsPane
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import action, column, row, rule, tool_button
 
 
 class Inspector(QFrame):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, loader: FrameLoader) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.session, self.feed = session, feed
+        self.session, self.loader = session, loader
         self.tabs = {
             name: action(self, _(title), partial(self._choose, name), f"Alt+{k + 1}")
             for k, (name, title) in enumerate(TABS.items())
@@ -36,7 +36,7 @@ class Inspector(QFrame):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         session.changed.connect(self._follow)
-        feed.framed.connect(self._show_notes)
+        loader.framed.connect(self._show_notes)
         self._follow()
 
     @property
@@ -66,29 +66,29 @@ class Inspector(QFrame):
         """A pane's code is imported when it is first shown, which keeps the start quick."""
         match name:
             case "curves":
-                from mlstudio.core.panes import curves
+                from mlstudio.core.views.panes import curves
 
                 return JobPane(self.session, curves.blocks, curves.controls)
             case "compare":
-                from mlstudio.core.panes import compare
+                from mlstudio.core.views.panes import compare
 
                 return JobPane(self.session, compare.blocks, compare.controls)
             case "maths":
-                from mlstudio.core.panes import maths
+                from mlstudio.core.views.panes import maths
 
                 return JobPane(self.session, maths.blocks)
             case "code":
-                from mlstudio.core.panes import code
+                from mlstudio.core.views.panes import code
 
                 return JobPane(self.session, code.blocks)
             case "table":
                 from mlstudio.ui.table import TablePane
 
                 return TablePane(self.session)
-        return ResultsPane(self.session, self.feed)
+        return ResultsPane(self.session, self.loader)
 
     def _show_notes(self) -> None:
-        frame = self.feed.frame
+        frame = self.loader.frame
         notes = frame.notes if self.session.scene.view["page"] == "explore" else []
         blocks = [block for note in notes for block in note_blocks(note)]
         if blocks != self._noted:

@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 
 if TYPE_CHECKING:
     from mlstudio.core.scene import Scene

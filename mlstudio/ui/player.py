@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from mlstudio.core.blocks import Formula, Text
-from mlstudio.core.canvas.frame import Playback
-from mlstudio.core.i18n import _
-from mlstudio.core.player import MAX_STEPS
+from mlstudio.core.base.blocks import Formula, Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.scene.player import MAX_STEPS
+from mlstudio.core.views.canvas.frame import Playback
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.blocks.view import BlockPane
-from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.session import Session
 from mlstudio.ui.slider import Slider
 from mlstudio.ui.theme import px
@@ -20,10 +20,10 @@ _SPEEDS = {"½×": 1400, "1×": 700, "2×": 350, "5×": 140, "20×": 35}  # mill
 
 
 class Player(QFrame):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, loader: FrameLoader) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.session, self.feed, self.playback = session, feed, Playback("")
+        self.session, self.loader, self.playback = session, loader, Playback("")
         self.title, self.status = label(name="strong"), label(name="muted")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.story = BlockPane(session, 0)
@@ -53,7 +53,7 @@ class Player(QFrame):
         self.story.hide()
         self._offered, self._state = True, tuple[object, ...]()
         self._history = session.history
-        feed.framed.connect(self._follow)
+        loader.framed.connect(self._follow)
         session.changed.connect(self._follow)
 
     def pause(self) -> None:
@@ -66,7 +66,7 @@ class Player(QFrame):
         if self._history is not self.session.history:  # a lesson has turned, begun or ended
             self._history = self.session.history
             self.pause()
-        frame, view = self.feed.frame, self.session.scene.view
+        frame, view = self.loader.frame, self.session.scene.view
         state = (frame.playback, frame.result and frame.result.converged, view)
         if state == self._state:
             return
@@ -113,9 +113,9 @@ class Player(QFrame):
         self._set_playing(not playing)
 
     def _tick(self) -> None:
-        if self.feed.fresh and self.playback.index < self.playback.count - 1:
+        if self.loader.fresh and self.playback.index < self.playback.count - 1:
             self._go(self.playback.index + 1)
-        elif self.feed.fresh:
+        elif self.loader.fresh:
             self.pause()
 
     def _set_playing(self, playing: bool) -> None:

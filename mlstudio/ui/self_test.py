@@ -9,9 +9,9 @@ from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mlstudio.core.i18n import N_, _, language, set_language
-from mlstudio.core.notes import StudioError
-from mlstudio.core.version import __version__
+from mlstudio.core.base.i18n import N_, _, language, set_language
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.version import __version__
 from mlstudio.ui.launch import check_system
 
 _LIBRARIES = ("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "scikit-learn", "ziamath")
@@ -46,9 +46,9 @@ def self_test() -> int:
             try:
                 if name == "open_window":
                     check_system()
-                    from mlstudio.ui.trial import Trial
+                    from mlstudio.ui.self_test_steps import SelfTestSteps
 
-                    trial = Trial(Path(folder), cleanup)
+                    trial = SelfTestSteps(Path(folder), cleanup)
                 trial.attempt(name)
                 say(N_("Passed: {step}"), title)
             except Exception as error:

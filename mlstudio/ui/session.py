@@ -7,19 +7,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from mlstudio.core.arrays import Ints
-from mlstudio.core.blocks import Changes
-from mlstudio.core.changes import change, parameter_at
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.blocks import Changes
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Note, Refusal, StudioError
+from mlstudio.core.base.parameters import Number
+from mlstudio.core.base.typeset import typeset
 from mlstudio.core.data.bundled_words import local_words
-from mlstudio.core.history import History
-from mlstudio.core.i18n import _
-from mlstudio.core.jobs.lane import Lane, Request
+from mlstudio.core.jobs.runner import JobRunner, Request
 from mlstudio.core.jobs.worker import Worker
-from mlstudio.core.notes import Note, Refusal, StudioError
-from mlstudio.core.parameters import Number
 from mlstudio.core.scene import Scene
-from mlstudio.core.table_edits import translated
-from mlstudio.core.typeset import typeset
+from mlstudio.core.scene.changes import change, parameter_at
+from mlstudio.core.scene.history import History
+from mlstudio.core.views.table_edits import translated
 
 NO_ROWS = np.zeros(0, dtype=int)
 
@@ -43,7 +43,7 @@ class Session(QObject):
         self.tool, self.brush = "place", 0  # the brush is the class that new points get
         self.selection: Ints = NO_ROWS  # ids
         self.lit: Ints = NO_ROWS  # ids of the rows that something is pointing at
-        self.lanes: dict[str, Lane] = {}
+        self.runners: dict[str, JobRunner] = {}
         self._live_worker = Worker(low_priority=False)
         self._unset: set[str] = set()
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -113,18 +113,18 @@ class Session(QObject):
             setattr(self, name, value)
         self.pointed.emit()
 
-    def lane(self, name: str) -> Lane:
-        """Lanes whose name starts with "live" come first; the others give way to them.
+    def runner(self, name: str) -> JobRunner:
+        """Runners whose name starts with "live" come first; the others give way to them.
 
         The live ones share a process, and so its fits and its copy of scikit-learn.
         """
-        if name not in self.lanes:
+        if name not in self.runners:
             worker = self._live_worker if name.startswith("live") else Worker(low_priority=True)
-            self.lanes[name] = Lane(self._posted.emit, worker)
-        return self.lanes[name]
+            self.runners[name] = JobRunner(self._posted.emit, worker)
+        return self.runners[name]
 
     def ask_typesetting(self, formulas: Iterable[str]) -> None:
-        """ziamath is slow to load and slow on a new formula, so it works in a lane."""
+        """ziamath is slow to load and slow on a new formula, so it works in a runner."""
         self._unset.update(formulas)
         batch = tuple(self._unset)
 
@@ -133,11 +133,11 @@ class Session(QObject):
             self.report(error) if error else self.typeset.emit()
 
         job = partial(map, typeset, batch)
-        self.lane("formulas").submit(Request(job, lambda drawing: None, end, patience=math.inf))
+        self.runner("formulas").submit(Request(job, lambda drawing: None, end, patience=math.inf))
 
     @property
     def idle(self) -> bool:
-        return all(lane.idle for lane in self.lanes.values())
+        return all(runner.idle for runner in self.runners.values())
 
     def report(self, error: Exception | None) -> None:
         """Tell the user how a job ended, if it ended badly."""
@@ -145,8 +145,8 @@ class Session(QObject):
             (self.said if isinstance(error, StudioError) else self.failed).emit(str(error))
 
     def close(self) -> None:
-        while self.lanes:
-            self.lanes.popitem()[1].close()
+        while self.runners:
+            self.runners.popitem()[1].close()
 
     def _travel(self, move: Callable[[], None]) -> None:
         before = self.scene.data

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.canvas.snapping import moved
-from mlstudio.core.changes import change
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
-from mlstudio.core.outcome import Record
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.evaluation.outcome import Result
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.changes import change
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.snapping import moved
 from mlstudio.ui.application import application
 from mlstudio.ui.window import Window
 
@@ -29,11 +29,11 @@ class Studio:
         return self.window.session.scene
 
     @property
-    def result(self) -> Record | None:
+    def result(self) -> Result | None:
         """The present fit's result, as from `mlstudio.fit`; None where the data allow no fit."""
         self.wait()
         canvases = self.window.workspace.stage.canvases
-        return canvases[min(self.scene.active, len(canvases) - 1)].feed.frame.result
+        return canvases[min(self.scene.active, len(canvases) - 1)].loader.frame.result
 
     def move_point(self, row: int, place: Sequence[float]) -> None:
         """Drag the point in row number `row`, from 0, to `place` on the canvas."""
@@ -59,7 +59,7 @@ class Studio:
         def done() -> bool:
             workspace = self.window.workspace
             return all(
-                canvas.feed.fresh and (canvas.painted is canvas.feed.frame or not _seen(canvas))
+                canvas.loader.fresh and (canvas.painted is canvas.loader.frame or not _seen(canvas))
                 for canvas in workspace.stage.canvases
             ) and (not everything or workspace.settled)
 

@@ -5,7 +5,7 @@ import re
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.paths import RESOURCES
 from mlstudio.ui.theme import Theme
 
 _ROLES = {

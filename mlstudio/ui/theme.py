@@ -6,9 +6,9 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPen
 
-from mlstudio.core.i18n import language
-from mlstudio.core.marks import Style
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.i18n import language
+from mlstudio.core.base.marks import Style
+from mlstudio.core.base.paths import RESOURCES
 
 # fmt: off
 _COLORS = {  # light, dark

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QFrame, QMenu
 
-from mlstudio.core.i18n import LANGUAGES, _
-from mlstudio.core.view import PAGES
+from mlstudio.core.base.i18n import LANGUAGES, _
+from mlstudio.core.scene.view import PAGES
 from mlstudio.ui.preferences import SCALES
 from mlstudio.ui.widgets import action, label, menu_button, row, tool_button
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.paths import RESOURCES
 from mlstudio.ui import theme
 from mlstudio.ui.theme import Theme, px
 

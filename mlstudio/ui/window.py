@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from mlstudio.core.caches import turn_to_table
-from mlstudio.core.i18n import _
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.caches import turn_to_table
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.scene import Scene
 from mlstudio.ui import application, preferences, process, theme
 from mlstudio.ui.banner import Banner
@@ -149,9 +149,9 @@ class Window(QMainWindow):
 
     def _retire(self) -> None:
         """The old contents must hear nothing more, from the session or from a job."""
-        for name, lane in self.session.lanes.items():
+        for name, runner in self.session.runners.items():
             if name != "files":
-                lane.cancel()
+                runner.cancel()
         if contents := self.takeCentralWidget():
             contents.deleteLater()
             QApplication.sendPostedEvents(contents, QEvent.Type.DeferredDelete)

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from mlstudio.core.blocks import Block, Heading, Picker
-from mlstudio.core.i18n import _
-from mlstudio.core.panes import sidebar
+from mlstudio.core.base.blocks import Block, Heading, Picker
+from mlstudio.core.base.i18n import _
 from mlstudio.core.scene import Scene
+from mlstudio.core.views.panes import sidebar
 from mlstudio.ui.blocks.view import ControlPane
 from mlstudio.ui.canvas.stage import Stage
 from mlstudio.ui.inspector import Inspector
@@ -34,8 +34,8 @@ class Workspace(QWidget):
         self.sidebar, self.stage = ControlPane(session), Stage(session)
         self.sidebar.setFixedWidth(px(250))
         self.canvas = self.stage.canvas
-        self.player = Player(session, self.canvas.feed)
-        self.inspector = Inspector(session, self.canvas.feed)
+        self.player = Player(session, self.canvas.loader)
+        self.inspector = Inspector(session, self.canvas.loader)
         self.inspector.setMinimumWidth(px(290))
         self.experiment: JobPane | None = None
         middle = QWidget()
@@ -63,9 +63,9 @@ class Workspace(QWidget):
         panes = [
             pane for pane in (self.inspector.pane, self.experiment) if isinstance(pane, JobPane)
         ]
-        feeds = [canvas.feed for canvas in self.stage.canvases]
+        loaders = [canvas.loader for canvas in self.stage.canvases]
         return (
-            self.session.idle and all(p.settled for p in panes) and not any(f.busy for f in feeds)
+            self.session.idle and all(p.settled for p in panes) and not any(f.busy for f in loaders)
         )
 
     def show_inspector(self, shown: bool) -> None:
@@ -88,7 +88,7 @@ class Workspace(QWidget):
             from mlstudio.core import experiments
 
             self.experiment = JobPane(
-                self.session, experiments.blocks, reads=_experiment, lane="long"
+                self.session, experiments.blocks, reads=_experiment, runner="long"
             )
             self.pages.addWidget(frame("card", column(self.experiment, pad=(6, 4))))
         self.pages.setCurrentIndex(scene.view["page"] == "experiments")

@@ -46,7 +46,7 @@ def check_tree(tree):
         assert any(tree.glob(f"licences/{name}-*/*")) or name in headings, name
     for name in set(re.findall(r"(?i)(?:see|and|in) (\S+\.txt)", notice)):
         assert name in {path.name.lower() for path in (tree / "licences").iterdir()}
-    assert any(tree.glob("runtime/**/site-packages/mlstudio/core/models/solvers/smo.py"))
+    assert any(tree.glob("runtime/**/site-packages/mlstudio/core/models/svm/algorithm.py"))
 
 
 def check_self_test(run, on_screen=True):

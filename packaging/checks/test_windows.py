@@ -88,9 +88,8 @@ def test_install_upgrade_and_uninstall(wine):
     with adapted(folder):
         path = {"WINEPATH": rf"{place}\bin"}  # Wine cuts a long PATH short
         check_self_test(wine.run("cmd", "/c", "mlstudio", "self-test", **path, **FOREIGN))
-        save = (
-            "import sys; from mlstudio.core import changes; from mlstudio.core.files import scenes"
-        )
+        save = "import sys; from mlstudio.core.scene import changes"
+        save += "; from mlstudio.core.files import scenes"
         save += "; scenes.save_scene(changes.example(), sys.argv[1])"
         scene = r"C:\作业 1.mlstudio"
         assert not wine.run(folder / "runtime/python.exe", "-c", save, scene).returncode

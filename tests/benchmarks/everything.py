@@ -23,7 +23,7 @@ def _settling_ms(studio, act):
     start = time.perf_counter()
     act()
     studio.wait(everything=True)
-    studio.window.documents.keeper.flush()
+    studio.window.documents.scene_writer.flush()
     return 1000 * (time.perf_counter() - start)
 
 
@@ -45,7 +45,7 @@ def _in_the_window(studio, folder):
     yield "Export CSV", partial(exports.csv, folder / "table.csv")
     yield "Export the report", partial(exports.report, folder / "report.html")
     scene, documents = folder / "scene.mlstudio", window.documents
-    yield "Save", partial(documents.save_to, documents.ledger.current, scene)
+    yield "Save", partial(documents.save_to, documents.save_tracker.current, scene)
     yield "Open the scene", partial(documents.open, scene)
 
 

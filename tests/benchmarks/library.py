@@ -10,15 +10,16 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import SVC
 
 import mlstudio
-from mlstudio.core.canvas.frame import frame_of
-from mlstudio.core.canvas.layout import box_of
-from mlstudio.core.changes import change, scene_of
-from mlstudio.core.data.from_arrays import dataset_and_spec
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.evaluation.estimates import estimate
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.panes import curves
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene.changes import change, scene_of
+from mlstudio.core.scene.from_arrays import dataset_and_spec
+from mlstudio.core.scene.layout import box_of
+from mlstudio.core.views.canvas.frame import frame_of
+from mlstudio.core.views.panes import curves
 from tests.benchmarks.timing import clouds, median_ms, ratio
 from tests.core.models.test_defaults import CLASSIFIERS, usual
 from tests.course_tables import troubled
@@ -69,8 +70,8 @@ def tables(orange):
     """Milliseconds for the same with words, gaps and many classes, beside the usual pipeline."""
     yield "Model", "Table", "ML Studio", "scikit-learn", "Ratio"
     for text, trouble, rows in TABLES:
-        sample = sample_of(troubled(trouble, "classification", rows), "classification")
-        spec, peer = Spec.of(text), CLASSIFIERS[text]
+        sample = sample_of(troubled(trouble, CLASSIFICATION, rows), CLASSIFICATION)
+        spec, peer = spec_of(text), CLASSIFIERS[text]
         ours = median_ms(lambda s=sample, spec=spec: train(s, spec).predict(s.X))
         theirs = median_ms(lambda s=sample, peer=peer: usual(peer, s).predict(s.X))
         yield f"`{text}`", f"{rows:,} rows, {trouble}", ours, theirs, ratio(theirs, ours)

@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF, QTimer
 
 import mlstudio
+from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.models import all_models
 from mlstudio.ui.canvas import tools
 from tests.benchmarks.timing import clouds, median_ms, ratio
@@ -52,7 +53,7 @@ def opened(rows, spec):
     model = next(model for model in all_models() if model.id == spec.partition(":")[0])
     if model.id == "hard-svm":
         X += 5 * (2 * y - 1)[:, None]
-    elif model.tasks == ("regression",):
+    elif model.tasks == (REGRESSION,):
         X, y = X[:, 0], np.exp(X[:, 1] / 3)
     studio = mlstudio.show(X, y, spec)
     studio.window.resize(1366, 768)

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from mlstudio.core.notes import StudioError
-from mlstudio.core.numerals import number, percent, tex
-from mlstudio.core.typeset import set_exactly, typeset, typeset_if_quick
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.numerals import number, percent, tex
+from mlstudio.core.base.typeset import set_exactly, typeset, typeset_if_quick
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import changes
+from mlstudio.core.scene import changes
 from mlstudio.ui import launch
 
 
 @pytest.fixture
 def open_studio(qtbot, profile):
-    """Opens windows. The test fails if one meets a fault, or leaves a lane running."""
+    """Opens windows. The test fails if one meets a fault, or leaves a runner running."""
     opened, faults = [], []
 
     def open_one(scene=None, language="en", size=(1366, 768)):
@@ -34,7 +34,7 @@ def open_studio(qtbot, profile):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     assert not faults, faults[0]
-    assert not [thread for thread in threading.enumerate() if thread.name == "lane"]
+    assert not [thread for thread in threading.enumerate() if thread.name == "runner"]
 
 
 @pytest.fixture

@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
 from mlstudio.core.data.bundled import BUNDLED
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.lessons.catalogue import bundled_lessons
-from mlstudio.core.models import FILES
-from mlstudio.core.panes.summary import Link
+from mlstudio.core.views.panes.summary import SummaryLink
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
 from mlstudio.ui.blocks.tables import GridBlock, LegendBlock
 from mlstudio.ui.canvas.canvas import Canvas
 from mlstudio.ui.canvas.chips import ClassChips
+from tests.course_tables import MODEL_IDS
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 KEYS = [Key.Key_Left, Key.Key_Up, Key.Key_Right, Key.Key_Return, Key.Key_Delete, Key.Key_Escape]
@@ -183,7 +183,7 @@ class Monkey:
 
     def model(self):
         self.window.show_page(self.random.choice(["explore", "explore", "explore", "compare"]))
-        self.window.session.change({"model": self.random.choice(list(FILES))})
+        self.window.session.change({"model": self.random.choice(list(MODEL_IDS))})
 
     def data(self):
         self.window.show_page("explore")
@@ -205,7 +205,9 @@ class Monkey:
     def link(self):
         """A blue word in the line under a table's name, and something in what it opens."""
         if summary := self.pick(SummaryBlock):
-            places = [k for k, part in enumerate(summary.block.line) if isinstance(part, Link)]
+            places = [
+                k for k, part in enumerate(summary.block.line) if isinstance(part, SummaryLink)
+            ]
             summary.line.linkActivated.emit(str(self.random.choice(places)))
             if menu := QApplication.activePopupWidget():
                 buttons = menu.findChildren(QAbstractButton)

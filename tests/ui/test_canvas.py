@@ -7,9 +7,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import mlstudio
-from mlstudio.core.canvas import probe
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.changes import change, example
+from mlstudio.core.scene.changes import change, example
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.views.canvas import probe
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.prose import TilesBlock
 from mlstudio.ui.blocks.tables import LegendBlock
@@ -92,7 +92,7 @@ def test_a_box_selects_and_the_selection_moves_changes_class_and_goes(studio, ca
 def test_emptying_classes_keeps_colours_then_gives_a_sentence(open_studio, hand, qtbot):
     studio = open_studio(change(example(), {"data": "blank"}))
     canvas = studio.window.workspace.canvas
-    assert "no points" in canvas.feed.frame.refusal.text
+    assert "no points" in canvas.loader.frame.refusal.text
     for key, place in zip("123", [(-2, 0), (0, 1), (2, 0)], strict=True):
         qtbot.keyClicks(canvas, key)
         hand.click(canvas, canvas.view.pixel(*place))
@@ -101,8 +101,8 @@ def test_emptying_classes_keeps_colours_then_gives_a_sentence(open_studio, hand,
     hand.click(canvas, at_row(canvas, 1), RIGHT)
     hand.move(canvas, at_row(canvas, 0))
     studio.wait(everything=True)
-    assert studio.result is None and not canvas.feed.frame.marks
-    assert "second class" in canvas.feed.frame.refusal.text
+    assert studio.result is None and not canvas.loader.frame.marks
+    assert "second class" in canvas.loader.frame.refusal.text
 
 
 def test_zoom_keeps_the_place_under_the_pointer_and_both_scales_equal(studio, canvas, hand, qtbot):
@@ -128,12 +128,12 @@ def test_pointing_shows_a_rows_facts_its_ghost_or_the_prediction(studio, canvas,
     row = int(np.argmax(studio.result.slack))
     hand.move(canvas, at_row(canvas, row))
     studio.wait(everything=True)
-    reading = canvas.feed.reading
+    reading = canvas.loader.reading
     assert any(fact.startswith("ξ") for fact in reading.facts)
     assert [mark.style for mark in reading.marks] == ["ghost"]
     hand.move(canvas, canvas.view.pixel(3, -2.5))
     studio.wait(everything=True)
-    assert canvas.feed.reading.title == "Predicts B"
+    assert canvas.loader.reading.title == "Predicts B"
 
 
 def test_a_legend_row_lights_up_its_points(studio, hand):
@@ -160,7 +160,7 @@ def test_points_are_placed_moved_and_erased_from_the_keyboard(studio, canvas, qt
 def test_dragging_a_line_of_ones_own_cannot_beat_the_optimum(studio, canvas, hand, qtbot):
     def objectives():
         studio.wait()
-        tiles = [t for block in canvas.feed.frame.blocks for t in getattr(block, "tiles", ())]
+        tiles = [t for block in canvas.loader.frame.blocks for t in getattr(block, "tiles", ())]
         return [
             next(t.value for t in tiles if t.key == f"{whose}_objective")
             for whose in ("own", "best")
@@ -174,7 +174,7 @@ def test_dragging_a_line_of_ones_own_cannot_beat_the_optimum(studio, canvas, han
 
 
 def test_undoing_a_slow_fit_and_then_pointing_leaves_the_right_picture(studio, qtbot, monkeypatch):
-    feed, objective = studio.window.workspace.canvas.feed, studio.result.objective
+    loader, objective = studio.window.workspace.canvas.loader, studio.result.objective
     began, finish, usual = threading.Event(), threading.Event(), probe.frame_and_row
 
     def slow(*arguments):
@@ -187,7 +187,7 @@ def test_undoing_a_slow_fit_and_then_pointing_leaves_the_right_picture(studio, q
     studio.set(C=100)
     qtbot.waitUntil(began.is_set)
     studio.window.session.undo()
-    feed.aim(3)
+    loader.aim(3)
     finish.set()
-    qtbot.waitUntil(lambda: studio.window.session.lane("live 0").idle)
-    assert feed.fresh and feed.frame.result.objective == objective
+    qtbot.waitUntil(lambda: studio.window.session.runner("live 0").idle)
+    assert loader.fresh and loader.frame.result.objective == objective

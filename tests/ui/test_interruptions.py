@@ -6,9 +6,9 @@ import sys
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core.changes import change, example
-from mlstudio.core.i18n import language
+from mlstudio.core.base.i18n import language
 from mlstudio.core.jobs import worker
+from mlstudio.core.scene.changes import change, example
 
 LARGE = {"data.points": 50_000}
 SCENES = {

@@ -14,8 +14,8 @@ from PySide6.QtGui import QStandardItem
 from PySide6.QtWidgets import QApplication, QFileDialog, QLayoutItem
 from shiboken6 import Shiboken
 
-from mlstudio.core.canvas.frame import frame_of
 from mlstudio.core.evaluation.estimates import estimate
+from mlstudio.core.views.canvas.frame import frame_of
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.panes import ResultsPane
 from tests.ui.monkey import Monkey
@@ -31,9 +31,9 @@ def check_at_rest(studio, monkey):
         studio.wait(everything=True, timeout=0.5)
     studio.wait(timeout=300)
     canvas = window.workspace.canvas
-    shown, scene = canvas.feed.frame, canvas.scene
+    shown, scene = canvas.loader.frame, canvas.scene
     assert scene.data is studio.scene.data
-    if canvas.feed.latency < 1:
+    if canvas.loader.latency < 1:
         uncached = replace(scene, data=replace(scene.data))
         fresh = frame_of(uncached, canvas.view.box)
         assert (shown.result is None) == (fresh.result is None), scene.spec
@@ -46,7 +46,7 @@ def check_at_rest(studio, monkey):
             assert pane.result.held_out.value == again.loss
     texts = [block.accessibleName() for block in monkey.visible(PaintedBlock)]
     texts += [*(note.text for note in shown.messages), *shown.captions]
-    texts += canvas.feed.reading.facts if canvas.feed.reading else ()
+    texts += canvas.loader.reading.facts if canvas.loader.reading else ()
     names = {
         text for column in scene.data.columns for text in (column.name, *(column.levels or ()))
     }

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QPushButton
 
-from mlstudio.core import analysis, changes
-from mlstudio.core.notes import Note, Refusal, Remedy
+from mlstudio.core.base.notes import Note, Refusal, Remedy
+from mlstudio.core.scene import analysis, changes
 
 
 def test_remedies_are_clicked_on_the_canvas_and_under_the_results(open_studio, hand, monkeypatch):

@@ -18,7 +18,7 @@ from PySide6.QtCore import QTimer
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlstudio import cli
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.notes import StudioError
 from mlstudio.ui import launch, process
 
 START = Path(__file__).parents[2] / "packaging" / "mlstudio_start.py"
@@ -28,14 +28,14 @@ import atexit, threading, time
 began, ended = threading.Event(), threading.Event()
 atexit.register(lambda: (ended.set(), time.sleep(0.2)))
 import mlstudio
-from mlstudio.core.cancel import unwanted
-from mlstudio.core.jobs.lane import Request
+from mlstudio.core.base.cancel import unwanted
+from mlstudio.core.jobs.runner import Request
 def job():
     began.set()
     while not (ended.wait(0.01) or unwanted.get()()):
         pass
     yield 1
-mlstudio.show().window.session.lane("slow").submit(Request(job, print))
+mlstudio.show().window.session.runner("slow").submit(Request(job, print))
 began.wait()
 """
 

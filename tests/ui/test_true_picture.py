@@ -6,13 +6,13 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import changes
-from mlstudio.core.canvas import figure
-from mlstudio.core.canvas.frame import frame_of
-from mlstudio.core.canvas.layout import box_of
 from mlstudio.core.files.tables import read_table
 from mlstudio.core.lessons.catalogue import FOLDER
 from mlstudio.core.lessons.reading import read_lesson
+from mlstudio.core.scene import changes
+from mlstudio.core.scene.layout import box_of
+from mlstudio.core.views.canvas import figure
+from mlstudio.core.views.canvas.frame import frame_of
 from mlstudio.ui import theme
 from mlstudio.ui.files.figures import render
 from mlstudio.ui.paint import canvas as paper
@@ -90,12 +90,12 @@ def test_the_edge_of_a_stack_can_be_pointed_at(open_studio, stacked, hand):
     canvas.repaint()
     hand.move(canvas, canvas.view.pixel(1, 1) + QPointF(20, 0))
     studio.wait(everything=True)
-    assert canvas.feed.reading.facts == ("Class p: 30", "Class q: 10")
+    assert canvas.loader.reading.facts == ("Class p: 30", "Class q: 10")
 
 
 def test_the_chips_choose_the_positive_class_of_drawn_points(studio):
     workspace = studio.window.workspace
-    chips, before = workspace.stage.toolbar.chips, workspace.canvas.feed.frame.result
+    chips, before = workspace.stage.toolbar.chips, workspace.canvas.loader.frame.result
     at = QPoint(10, 10)
     QApplication.sendEvent(chips, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
     first, second = chips.menu.actions()
@@ -103,7 +103,7 @@ def test_the_chips_choose_the_positive_class_of_drawn_points(studio):
     first.trigger()
     chips.menu.close()
     studio.wait()
-    after = workspace.canvas.feed.frame.result
+    after = workspace.canvas.loader.frame.result
     assert after.positive == "A"
     assert after.coefficients == pytest.approx(-before.coefficients, rel=1e-5)
 

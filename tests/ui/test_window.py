@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QLocale, QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
-from mlstudio.core.blocks import Progress
-from mlstudio.core.changes import change, example
+from mlstudio.core.base.blocks import Progress
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.evaluation.estimates import estimate
-from mlstudio.core.notes import StudioError
+from mlstudio.core.scene.changes import change, example
 from mlstudio.ui import launch, theme
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.blocks.choosers import PickerBlock, ProgressBlock
@@ -103,7 +103,7 @@ def test_an_edit_in_one_compared_canvas_refits_all(studio, hand):
     canvases = studio.window.workspace.stage.canvases
     hand.click(canvases[1], canvases[1].view.pixel(3, -2.5))
     studio.wait(everything=True)
-    assert [(c.feed.frame.result.model, c.feed.frame.result.rows) for c in canvases] == [
+    assert [(c.loader.frame.result.model, c.loader.frame.result.rows) for c in canvases] == [
         ("svm", 61), ("logistic", 61), ("lda", 61),
     ]  # fmt: skip
     assert all(canvas.layers.marks for canvas in canvases)
@@ -115,14 +115,14 @@ def test_a_long_experiment_shows_progress_and_stops_on_cancel(studio, hand, qtbo
     qtbot.waitUntil(lambda: bool(shown(studio, ProgressBlock)), timeout=60_000)
     hand.click(shown(studio, ProgressBlock)[0].cancel)
     blocks = studio.window.workspace.experiment.result
-    assert session.lane("long").idle and not any(isinstance(block, Progress) for block in blocks)
+    assert session.runner("long").idle and not any(isinstance(block, Progress) for block in blocks)
     assert any("Stopped" in getattr(block, "text", "") for block in blocks)
 
 
 def test_a_slow_fit_neither_freezes_the_window_nor_holds_up_the_next(studio, qtbot):
-    session, feed = studio.window.session, studio.window.workspace.canvas.feed
+    session, loader = studio.window.session, studio.window.workspace.canvas.loader
     session.change({"data": "noise", "data.points": 200_000, "model": "forest"})
-    qtbot.waitUntil(lambda: feed.overdue)
+    qtbot.waitUntil(lambda: loader.overdue)
     session.change({"data.points": 50, "model": "lda"})
     assert (studio.result.model, studio.result.rows) == ("lda", 50)
 

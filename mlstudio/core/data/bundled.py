@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from mlstudio.core.data.dataset import Dataset, Task
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.paths import RESOURCES
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION, Task
 
 
 @dataclass(frozen=True)
@@ -26,29 +27,29 @@ _DESCRIBED = ("色泽", "根蒂", "敲声", "纹理", "脐部", "触感")
 
 # fmt: off
 BUNDLED = {entry.id: entry for entry in (
-    Bundled("watermelon-3a", N_("Watermelons 3.0α"), "classification", _ZHOU,
+    Bundled("watermelon-3a", N_("Watermelons 3.0α"), CLASSIFICATION, _ZHOU,
             _MEASURED, "watermelon", _DESCRIBED),
-    Bundled("watermelon-3", N_("Watermelons 3.0"), "classification", _ZHOU,
+    Bundled("watermelon-3", N_("Watermelons 3.0"), CLASSIFICATION, _ZHOU,
             _MEASURED, "watermelon"),
-    Bundled("watermelon-2", N_("Watermelons 2.0"), "classification", _ZHOU,
+    Bundled("watermelon-2", N_("Watermelons 2.0"), CLASSIFICATION, _ZHOU,
             ("纹理", "脐部"), "watermelon", _MEASURED),
-    Bundled("iris", N_("Iris flowers"), "classification",
+    Bundled("iris", N_("Iris flowers"), CLASSIFICATION,
             N_("E. Anderson and R. A. Fisher, 1936. From scikit-learn; CC BY 4.0 at UCI."),
             ("petal length", "petal width")),
-    Bundled("wine", N_("Wines"), "classification",
+    Bundled("wine", N_("Wines"), CLASSIFICATION,
             N_("M. Forina and others, 1991. From scikit-learn; CC BY 4.0 at UCI."),
             ("alcohol", "flavanoids")),
-    Bundled("breast-cancer", N_("Breast cancer"), "classification",
+    Bundled("breast-cancer", N_("Breast cancer"), CLASSIFICATION,
             N_("W. Wolberg, W. Street and O. Mangasarian, 1995. From scikit-learn; "
                "CC BY 4.0 at UCI."),
             ("worst radius", "worst texture")),
-    Bundled("diabetes", N_("Diabetes"), "regression",
+    Bundled("diabetes", N_("Diabetes"), REGRESSION,
             N_("B. Efron, T. Hastie, I. Johnstone and R. Tibshirani, 2004. From scikit-learn."),
             ("BMI", "log triglycerides")),
-    Bundled("anscombe-1", N_("Anscombe 1: a line"), "regression", _ANSCOMBE),
-    Bundled("anscombe-2", N_("Anscombe 2: a curve"), "regression", _ANSCOMBE),
-    Bundled("anscombe-3", N_("Anscombe 3: an outlier"), "regression", _ANSCOMBE),
-    Bundled("anscombe-4", N_("Anscombe 4: one far point"), "regression", _ANSCOMBE),
+    Bundled("anscombe-1", N_("Anscombe 1: a line"), REGRESSION, _ANSCOMBE),
+    Bundled("anscombe-2", N_("Anscombe 2: a curve"), REGRESSION, _ANSCOMBE),
+    Bundled("anscombe-3", N_("Anscombe 3: an outlier"), REGRESSION, _ANSCOMBE),
+    Bundled("anscombe-4", N_("Anscombe 4: one far point"), REGRESSION, _ANSCOMBE),
 )}
 # fmt: on
 

@@ -1,8 +1,8 @@
 """What the bundled tables' columns and values are called in the user's language."""
 
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.data.bundled import BUNDLED
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.i18n import N_, _
 
 # fmt: off
 _FROM_CHINESE = {

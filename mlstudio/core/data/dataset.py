@@ -3,16 +3,16 @@
 import os
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, distinct
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import Note, StudioError
-from mlstudio.core.parameters import Settings
+from mlstudio.core.base.arrays import Floats, Ints, distinct
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Note, StudioError
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, REGRESSION, Task
 
-Task: TypeAlias = Literal["classification", "regression", "clustering", "density"]
 MAX_CLASSES = 50
 EPOCH = datetime(1970, 1, 1)
 SECONDS_A_DAY = 86_400
@@ -27,7 +27,7 @@ def date_text(days: float) -> str:
     return moment.isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(" 00:00:00")
 
 
-class Written(NamedTuple):
+class OriginalCells(NamedTuple):
     """Cells as their file had them, where `Column.text` may differ: 007, $5, “unknown”."""
 
     ids: Ints
@@ -52,7 +52,7 @@ class Attribute:
 @dataclass(frozen=True, eq=False)
 class Column(Attribute):
     values: Floats = field(kw_only=True)  # numbers, or positions in `levels`; NaN where missing
-    written: Written | None = field(default=None, kw_only=True, repr=False)
+    written: OriginalCells | None = field(default=None, kw_only=True, repr=False)
 
     def text(self, value: float) -> str:
         """One of its values as it would be typed."""
@@ -166,8 +166,8 @@ class Dataset:
     @property
     def task(self) -> Task:
         if self.target is None:
-            return "clustering"
-        return "regression" if self.labels is None else "classification"
+            return CLUSTERING
+        return REGRESSION if self.labels is None else CLASSIFICATION
 
     @property
     def labels(self) -> tuple[str, ...] | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.arrays import Box, Floats, Ints
+from mlstudio.core.base.arrays import Box, Floats, Ints
 
 Predict = Callable[[Floats], Floats]
 _GOLDEN = (5**0.5 - 1) / 2

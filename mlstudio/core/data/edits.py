@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlstudio.core.arrays import Ints, fractional
+from mlstudio.core.base.arrays import Ints, fractional
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
 
 
 def add_rows(data: Dataset, values: Mapping[str, ArrayLike]) -> Dataset:

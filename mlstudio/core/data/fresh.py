@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.dataset import Attribute, Origin
 from mlstudio.core.data.distributions import Classes, Curve
 from mlstudio.core.data.generators import GENERATORS, truth_of
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.parameters import resolve
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 
 _PLANE, _LINE = (Attribute("x₁"), Attribute("x₂")), (Attribute("x"),)
 
@@ -20,9 +21,9 @@ def sample_from(X: Floats, y: Floats) -> Sample:
     """Points (m, 2) with their class numbers, or places (m, 1) with the numbers to predict."""
     ids = np.arange(len(y))
     if X.shape[1] == 1:
-        return Sample("regression", X, y, ids, _LINE, drawn=True)
+        return Sample(REGRESSION, X, y, ids, _LINE, drawn=True)
     return Sample(
-        "classification", X, y.astype(int), ids, _PLANE, tuple("ABCDEF"[: y.max() + 1]), drawn=True
+        CLASSIFICATION, X, y.astype(int), ids, _PLANE, tuple("ABCDEF"[: y.max() + 1]), drawn=True
     )
 
 

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.data.dataset import Column, Dataset, Origin, Task
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.parameters import Integer, Number, Parameter, Settings, resolve
+from mlstudio.core.data.dataset import Column, Dataset, Origin
 from mlstudio.core.data.distributions import Classes, Cloud, Curve
-from mlstudio.core.i18n import N_
-from mlstudio.core.parameters import Integer, Number, Parameter, Settings, resolve
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION, Task
 
 MAX_POINTS = 200_000
 SEED = Integer("seed", N_("Seed"), 1, 0, 2**31, hidden=True)
@@ -134,28 +135,28 @@ _WAVES = Number("waves", N_("Waves"), 1.0, 0.5, 3, help=N_("How many waves the t
 _RATE = Number("rate", N_("Growth rate"), 0.6, 0.1, 1.2, help=N_("How fast the true curve grows."))
 
 GENERATORS = {g.id: g for g in (
-    Generator("overlapping", N_("Two overlapping clouds"), "classification", _overlapping,
+    Generator("overlapping", N_("Two overlapping clouds"), CLASSIFICATION, _overlapping,
               (_OVERLAP,)),
-    Generator("separable", N_("Two separable clouds"), "classification", _separable, (_GAP,), 40),
-    Generator("outlier", N_("Clouds with an outlier"), "classification", _separable,
+    Generator("separable", N_("Two separable clouds"), CLASSIFICATION, _separable, (_GAP,), 40),
+    Generator("outlier", N_("Clouds with an outlier"), CLASSIFICATION, _separable,
               (_GAP, _OUTLIER), 40, lambda s: (3.4 * s["outlier"] - 1.6, s["outlier"] - 0.3)),
-    Generator("unequal", N_("Unequal spreads"), "classification", _unequal, (_RATIO,), 100),
-    Generator("stretched", N_("Stretched clouds"), "classification", _stretched, (_STRETCH,), 80),
-    Generator("imbalanced", N_("Imbalanced classes"), "classification", _imbalanced,
+    Generator("unequal", N_("Unequal spreads"), CLASSIFICATION, _unequal, (_RATIO,), 100),
+    Generator("stretched", N_("Stretched clouds"), CLASSIFICATION, _stretched, (_STRETCH,), 80),
+    Generator("imbalanced", N_("Imbalanced classes"), CLASSIFICATION, _imbalanced,
               (_MINORITY, _OVERLAP), 200),
-    Generator("several", N_("Several classes"), "classification", _several,
+    Generator("several", N_("Several classes"), CLASSIFICATION, _several,
               (_CLASSES, _OVERLAP), 90),
-    Generator("moons", N_("Two moons"), "classification", _moons, (_noise(0.35, 0.1, 1),), 120),
-    Generator("rings", N_("Rings"), "classification", _rings, (_noise(0.3, 0.1, 1),), 120),
-    Generator("xor", N_("XOR"), "classification", _xor, (_noise(0.6, 0.1, 1.5),), 120),
-    Generator("spirals", N_("Spirals"), "classification", _spirals,
+    Generator("moons", N_("Two moons"), CLASSIFICATION, _moons, (_noise(0.35, 0.1, 1),), 120),
+    Generator("rings", N_("Rings"), CLASSIFICATION, _rings, (_noise(0.3, 0.1, 1),), 120),
+    Generator("xor", N_("XOR"), CLASSIFICATION, _xor, (_noise(0.6, 0.1, 1.5),), 120),
+    Generator("spirals", N_("Spirals"), CLASSIFICATION, _spirals,
               (_TURNS, _noise(0.15, 0.08, 0.6)), 300),
-    Generator("noise", N_("Labels that mean nothing"), "classification", _noise_only, ()),
-    Generator("line", N_("Line"), "regression", _line, (_SLOPE, _noise(0.5, 0, 2)), 25),
-    Generator("sine", N_("Sine wave"), "regression", _sine, (_WAVES, _noise(0.4, 0, 2)), 25),
-    Generator("growth", N_("Exponential growth"), "regression", _growth,
+    Generator("noise", N_("Labels that mean nothing"), CLASSIFICATION, _noise_only, ()),
+    Generator("line", N_("Line"), REGRESSION, _line, (_SLOPE, _noise(0.5, 0, 2)), 25),
+    Generator("sine", N_("Sine wave"), REGRESSION, _sine, (_WAVES, _noise(0.4, 0, 2)), 25),
+    Generator("growth", N_("Exponential growth"), REGRESSION, _growth,
               (_RATE, _noise(0.2, 0, 0.8)), 30),
-    Generator("line-outlier", N_("Line with an outlier"), "regression", _line,
+    Generator("line-outlier", N_("Line with an outlier"), REGRESSION, _line,
               (_SLOPE, _noise(0.3, 0, 2), _OUTLIER), 15,
               lambda s: (2.8, 2.8 * s["slope"] + 0.5 - 5 * s["outlier"])),
 )}

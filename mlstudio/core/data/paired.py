@@ -7,7 +7,7 @@ draw, and what the noise does to one fit it undoes in the other.
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
+from mlstudio.core.base.arrays import Floats
 from mlstudio.core.data.distributions import Classes, Curve
 
 

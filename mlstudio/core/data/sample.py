@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask
-from mlstudio.core.caches import table_cache
-from mlstudio.core.data.dataset import Attribute, Dataset, Task
+from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.caches import table_cache
+from mlstudio.core.data.dataset import Attribute, Dataset
+from mlstudio.core.data.tasks import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def make_sample(data: Dataset, task: Task) -> Sample:
     if task != data.task or data.target is None:
         return Sample(task, X, np.zeros(len(data), dtype=int), data.ids, attributes, drawn=drawn)
     labels, classes = data.labels or (), data.classes()
-    y = classes if task == "classification" else data.column(data.target).values
+    y = classes if task.predicts_classes else data.column(data.target).values
     positive = labels.index(data.positive) if data.positive in labels else None
     sample = Sample(task, X, y, data.ids, attributes, labels, positive, drawn)
     return sample if (classes >= 0).all() else sample.take(classes >= 0)

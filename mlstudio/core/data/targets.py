@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.arrays import Ints, distinct, fractional
+from mlstudio.core.base.arrays import Ints, distinct, fractional
+from mlstudio.core.base.notes import Note
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
-from mlstudio.core.notes import Note
 
 FEW_CLASSES = 10  # so many different whole numbers may well be codes for classes
 RARE_SHARE, RARE_AMONG = 0.2, 10  # a rare class has at most this share of at least so many rows

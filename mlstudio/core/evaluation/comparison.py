@@ -8,6 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Note, Refusal, Remedy, StudioError
+from mlstudio.core.base.numerals import number
+from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation.estimates import (
     CROSS_VALIDATE,
@@ -20,12 +24,8 @@ from mlstudio.core.evaluation.measures import positive_name
 from mlstudio.core.evaluation.pairs import Pair, halved_test, pair_of
 from mlstudio.core.evaluation.significance import ALPHA, holm
 from mlstudio.core.evaluation.splits import Splits, splits_of
-from mlstudio.core.i18n import _
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal, Remedy, StudioError
-from mlstudio.core.numerals import number
-from mlstudio.core.parameters import Settings
-from mlstudio.core.view import MAX_MODELS
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.scene.view import MAX_MODELS
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,20 +9,20 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.caches import table_cache
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.caches import table_cache
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.notes import Note, Refusal, Remedy
+from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.measures import Measures, mean_loss, measure, positive_name
 from mlstudio.core.evaluation.splits import Split, Splits, splits_of
-from mlstudio.core.i18n import N_
-from mlstudio.core.models.pipeline import Trained, train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal, Remedy
-from mlstudio.core.parameters import Settings
+from mlstudio.core.learning.pipeline import Trained, train
+from mlstudio.core.learning.spec import Spec
 
 OnProgress: TypeAlias = Callable[[int, int], object] | None
 MAX_SCORES = 20_000_000
@@ -107,7 +107,7 @@ def usable(split: Split) -> bool:
 def fit_split(sample: Sample, spec: Spec, rows: Ints) -> Trained | None:
     """The model of these training rows. None if they hold one class, which is then predicted."""
     training = sample.take(rows)
-    if sample.task == "classification" and (training.y == training.y[0]).all():
+    if sample.task.predicts_classes and (training.y == training.y[0]).all():
         return None
     return train(training, spec)
 
@@ -121,15 +121,15 @@ def score_rows(trained: Trained | None, sample: Sample, split: Split, number: in
     return Scored(split.test, np.full(len(split.test), sure), only, number=number)
 
 
-class Trial:
+class SplitResult:
     """One model on every split. Finished splits are kept, so a cancelled run resumes."""
 
     def __init__(self, sample: Sample, spec: Spec, splits: Sequence[Split]) -> None:
-        if sample.task not in spec.model.tasks or sample.task in ("clustering", "density"):
+        if sample.task not in spec.model.tasks or not sample.task.supervised:
             raise Refusal(
                 Note("no-predictions", "This model does not predict the target, so it has no test.")
             )
-        if sample.task == "classification" and len(sample.classes()) < 2:
+        if sample.task.predicts_classes and len(sample.classes()) < 2:
             train(sample, spec)  # its refusal asks for a second class
         self.sample, self.spec, self.splits = sample, spec, splits
         self._parts: dict[int, Scored | None] = {}
@@ -171,7 +171,7 @@ class Trial:
                     "then split again.",
                 )
             )
-        classes = sample.classes() if sample.task == "classification" else None
+        classes = sample.classes() if sample.task.predicts_classes else None
         two = classes is not None and len(classes) == 2
         predictions = tuple(part.predicted(threshold if two else 0.0) for part in parts)
         truths = [sample.y[part.rows] for part in parts]
@@ -234,7 +234,7 @@ class Trial:
                 count=count,
             )
         singly = method == "loo" or len(parts) == len(self.sample) == len(self.splits)
-        if singly and self.sample.task == "classification":
+        if singly and self.sample.task.predicts_classes:
             guessing = 1 - np.bincount(self.sample.y).max() / len(self.sample)
             if loss > guessing + 1e-9:
                 yield Note(
@@ -246,9 +246,9 @@ class Trial:
 
 
 @table_cache(maxsize=8)
-def trial_of(data: Dataset, spec: Spec, testing: Settings) -> Trial:
+def trial_of(data: Dataset, spec: Spec, testing: Settings) -> SplitResult:
     splits = splits_of(data, testing)
-    return Trial(sample_of(data, data.task), spec, splits)
+    return SplitResult(sample_of(data, data.task), spec, splits)
 
 
 def estimate(

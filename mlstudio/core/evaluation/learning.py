@@ -8,18 +8,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.caches import table_cache
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.caches import table_cache
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.notes import Note, Refusal
+from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.evaluation.estimates import Trial, sound_fit
+from mlstudio.core.evaluation.estimates import SplitResult, sound_fit
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import Split
 from mlstudio.core.evaluation.sweeps import MAX_ROWS_FITTED, affordable, training_and_true
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal
-from mlstudio.core.parameters import Settings
+from mlstudio.core.learning.spec import Spec
 
 RUNS = 10
 SIZES = 12
@@ -38,8 +38,8 @@ class LearningCurve:
     def __init__(self, data: Dataset, spec: Spec, testing: Settings) -> None:
         self._sample, self._spec, self._origin = sample_of(data, data.task), spec, data.origin
         splits, self.notes = affordable(data, testing, most=2 * RUNS)
-        Trial(self._sample, spec, splits)  # refuses what cannot be tested at all
-        classes = data.task == "classification"
+        SplitResult(self._sample, spec, splits)  # refuses what cannot be tested at all
+        classes = data.task.predicts_classes
         strata = self._sample.y if classes else np.zeros(len(self._sample), dtype=int)
         rng, self._runs = np.random.default_rng(testing["seed"]), []
         # A lone split is run in several orders, since small samples differ a great deal.

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, sum_of_squares
+from mlstudio.core.base.arrays import Floats, Ints, sum_of_squares
+from mlstudio.core.base.notes import Note
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.notes import Note
+from mlstudio.core.data.tasks import REGRESSION, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Measures:
 
 def measure(sample: Sample, predicted: Floats, classes: Ints | None = None) -> Measures:
     """Compare `predicted` with `sample.y`. A class that `classes` lacks joins it at the front."""
-    if sample.task != "classification":
+    if not sample.task.predicts_classes:
         return _for_numbers(sample.y, predicted)
     size = len(sample.labels)
     pairs = sample.y * size + np.asarray(predicted, dtype=int)
@@ -47,14 +48,14 @@ def measure(sample: Sample, predicted: Floats, classes: Ints | None = None) -> M
 
 def positive_name(sample: Sample) -> str | None:
     """The class that precision and recall are about. There is one only among two classes."""
-    if sample.task != "classification" or len(classes := sample.classes()) != 2:
+    if not sample.task.predicts_classes or len(classes := sample.classes()) != 2:
         return None
     return sample.labels[classes[-1]]
 
 
-def mean_loss(task: str, y: Floats, predicted: Floats) -> float:
+def mean_loss(task: Task, y: Floats, predicted: Floats) -> float:
     """`measure(...).loss` alone, for at least one row. It is infinite where predictions are."""
-    if task == "classification":
+    if task.predicts_classes:
         return int(np.count_nonzero(y != predicted)) / len(y)
     with np.errstate(all="ignore"):
         mse = sum_of_squares(y - predicted, y - y[0]) / len(y)
@@ -143,7 +144,7 @@ def _for_classes(confusion: Ints, classes: Ints, labels: tuple[str, ...]) -> Mea
 def _for_numbers(y: Floats, predicted: Floats) -> Measures:
     if not len(y):
         return Measures({"mse": None, "r2": None}, notes=(_no_rows(),))
-    mse = mean_loss("regression", y, predicted)
+    mse = mean_loss(REGRESSION, y, predicted)
     if np.isinf(mse):
         note = Note("mse-undefined", "Some predictions are too far off to compute the error with.")
         return Measures({"mse": None, "r2": None}, notes=(note,))

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.evaluation import significance
-from mlstudio.core.evaluation.estimates import Estimate, Trial
-from mlstudio.core.evaluation.significance import Outcome
+from mlstudio.core.evaluation.estimates import Estimate, SplitResult
+from mlstudio.core.evaluation.significance import TestResult
 from mlstudio.core.evaluation.splits import Splits
-from mlstudio.core.notes import Note, Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Pair:
     models: tuple[int, int]  # their numbers, from 1
     differences: Floats  # the first one's loss less the second's: by split, or by row of one split
     gap: float  # the same over all tested rows, as each model's own error is
-    tests: tuple[Outcome, ...]  # none if either fit failed
+    tests: tuple[TestResult, ...]  # none if either fit failed
     table: list[list[Ints]] | None  # row ids, by [the first is wrong][the second is wrong]
     p_value: float | None  # of the verdict
     notes: tuple[Note, ...]  # on the verdict; each test has its own
@@ -47,7 +47,7 @@ def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -
     rows = np.concatenate(a.tests[:once])
     misses = [np.concatenate(e.predictions[:once]) - sample.y[rows] for e in (a, b)]
     tests, table, fair_p = [], None, None
-    if sample.task == "classification":
+    if sample.task.predicts_classes:
         misses = [(miss != 0).astype(float) for miss in misses]
         ids = sample.ids[rows]
         table = [[ids[(misses[0] == i) & (misses[1] == j)] for j in (0, 1)] for i in (0, 1)]
@@ -82,14 +82,14 @@ def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -
     return Pair(models, first - second, gap, tuple(tests), table, p_value, (*notes,))
 
 
-def halved_test(one: Trial, other: Trial, threshold: float) -> Outcome:
+def halved_test(one: SplitResult, other: SplitResult, threshold: float) -> TestResult:
     """The 5×2 cv test, from trials on five repeats of two folds."""
     with suppress(Refusal):
         a, b = one.finish(threshold), other.finish(threshold)
         if len(a.losses) == 10 and not (a.failure or b.failure):
             return significance.five_by_two(*_denoised(a, a.losses, b.losses))
     note = Note("no-5x2", "5×2 cv has no answer, as some half of the points gives no model.")
-    return Outcome("5x2cv", None, None, None, note)
+    return TestResult("5x2cv", None, None, None, note)
 
 
 def _handicap(estimate: Estimate) -> float:
@@ -109,7 +109,7 @@ def _handicap(estimate: Estimate) -> float:
 
 def _denoised(estimate: Estimate, first: Floats, second: Floats) -> tuple[Floats, Floats]:
     """Two models' losses. Where they differ only by rounding, which is no evidence, they tie."""
-    if estimate.sample.task == "classification":
+    if estimate.sample.task.predicts_classes:
         return first, second
     y = estimate.sample.y
     rounding = 1e-13 * np.abs(y).max() + 1e-10 * np.ptp(y)

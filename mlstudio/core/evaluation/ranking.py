@@ -15,18 +15,18 @@ from itertools import combinations
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.evaluation.significance import Outcome
-from mlstudio.core.notes import Note
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.notes import Note
+from mlstudio.core.evaluation.significance import TestResult
 
 _SHUFFLES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class AverageRanks:
     ranks: Floats  # (N, k); 1 is best
     chi_squared: float
-    outcome: Outcome  # of F
+    outcome: TestResult  # of F
     critical_f: float
     shuffled_p: float  # the share of tables with shuffled ranks that are at least as uneven
     q: float
@@ -54,7 +54,7 @@ class Ranking:
         return apart if self.significant else []
 
 
-def friedman(losses: Floats, alpha: float) -> Ranking:
+def friedman(losses: Floats, alpha: float) -> AverageRanks:
     """`losses` has a row for each data set and a column for each learner, at least two of each."""
     from scipy import stats
 
@@ -68,13 +68,15 @@ def friedman(losses: Floats, alpha: float) -> Ranking:
             "Every data set gives the same ranking, so F is undefined. "
             "The p-value comes from shuffling the ranks.",
         )
-        outcome = Outcome("friedman", None, None, k - 1, note)
+        outcome = TestResult("friedman", None, None, k - 1, note)
     else:
         F = (N - 1) * chi_squared / rest
-        outcome = Outcome("friedman", F, float(stats.f.sf(F, *degrees)), k - 1)
+        outcome = TestResult("friedman", F, float(stats.f.sf(F, *degrees)), k - 1)
     q = float(stats.studentized_range.isf(alpha, k, np.inf)) / math.sqrt(2)
     critical_f, difference = float(stats.f.isf(alpha, *degrees)), q * math.sqrt(k * (k + 1) / 6 / N)
-    return Ranking(ranks, chi_squared, outcome, critical_f, _shuffled(ranks), q, difference, alpha)
+    return AverageRanks(
+        ranks, chi_squared, outcome, critical_f, _shuffled(ranks), q, difference, alpha
+    )
 
 
 def _shuffled(ranks: Floats) -> float:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask
+from mlstudio.core.base.arrays import Floats, Ints, Mask
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.estimates import Scored
 

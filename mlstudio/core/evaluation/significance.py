@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.i18n import N_
-from mlstudio.core.notes import Note
-from mlstudio.core.parameters import Number
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.notes import Note
+from mlstudio.core.base.parameters import Number
 
 ALPHA = Number(
     "alpha",
@@ -38,7 +38,7 @@ _ROUNDING = 1e-9  # losses that agree to this share of their size count as equal
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TestResult:
     name: str  # a key of TITLES
     statistic: float | None
     p_value: float | None  # None where the test has no answer, and `note` then says why
@@ -49,12 +49,12 @@ class Outcome:
         return self.p_value is not None and self.p_value < alpha
 
 
-def paired_t(first: ArrayLike, second: ArrayLike) -> Outcome:
+def paired_t(first: ArrayLike, second: ArrayLike) -> TestResult:
     """t = mean(Δ) / √(s²/k), for the k differences Δ between two learners' losses."""
     return _mean_test("paired-t", first, second, 0.0)
 
 
-def corrected_t(first: ArrayLike, second: ArrayLike, test_to_train: float) -> Outcome:
+def corrected_t(first: ArrayLike, second: ArrayLike, test_to_train: float) -> TestResult:
     """t = mean(Δ) / √((1/k + test rows / training rows) s²), of Nadeau and Bengio (2003).
 
     Splits share training rows, so their differences vary less than those of fresh data sets would.
@@ -63,32 +63,32 @@ def corrected_t(first: ArrayLike, second: ArrayLike, test_to_train: float) -> Ou
     return _mean_test("corrected-t", first, second, test_to_train)
 
 
-def five_by_two(first: ArrayLike, second: ArrayLike) -> Outcome:
+def five_by_two(first: ArrayLike, second: ArrayLike) -> TestResult:
     """t = Δ₁₁ / √(mean sᵢ²) on five repeats i of two folds, of Dietterich (1998)."""
     differences = _differences(first, second).reshape(5, 2)
     variance = differences.var(axis=1, ddof=1).mean()
     return _student("5x2cv", differences, differences[0, 0], math.sqrt(variance), 5)
 
 
-def mcnemar(only_first: int, only_second: int) -> Outcome:
+def mcnemar(only_first: int, only_second: int) -> TestResult:
     """χ² = (|e₀₁ − e₁₀| − 1)² / (e₀₁ + e₁₀), from the rows that just one of the two gets right."""
     from scipy.special import bdtr, chdtrc
 
     total = only_first + only_second
     if total == 0:
         note = Note("no-disagreement", "The two are right on exactly the same points, so p = 1.")
-        return Outcome("mcnemar", 0.0, 1.0, None, note)
+        return TestResult("mcnemar", 0.0, 1.0, None, note)
     # The continuity correction may shrink the gap to nothing, but not beyond.
     statistic = max(abs(only_first - only_second) - 1, 0) ** 2 / total
     if total >= EXACT_BELOW:
-        return Outcome("mcnemar", statistic, float(chdtrc(1, statistic)), 1)
+        return TestResult("mcnemar", statistic, float(chdtrc(1, statistic)), 1)
     exact = min(1.0, 2 * float(bdtr(min(only_first, only_second), total, 0.5)))
     note = Note(
         "mcnemar-exact",
         "Disagreements: {count}. With so few, McNemar’s p is the exact binomial one.",
         count=total,
     )
-    return Outcome("mcnemar", statistic, exact, None, note)
+    return TestResult("mcnemar", statistic, exact, None, note)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -105,27 +105,27 @@ def _differences(first: ArrayLike, second: ArrayLike) -> Floats:
     return a / size - b / size
 
 
-def _mean_test(name: str, first: ArrayLike, second: ArrayLike, overlap: float) -> Outcome:
+def _mean_test(name: str, first: ArrayLike, second: ArrayLike, overlap: float) -> TestResult:
     differences = _differences(first, second)
     k = len(differences)
     if k < 2:
         note = Note("one-difference", "A t-test needs at least two differences. Test more points.")
-        return Outcome(name, None, None, None, note)
+        return TestResult(name, None, None, None, note)
     error = math.sqrt((1 / k + overlap) * differences.var(ddof=1))
     return _student(name, differences, differences.mean(), error, k - 1)
 
 
-def _student(name: str, differences: Floats, effect: float, error: float, df: int) -> Outcome:
+def _student(name: str, differences: Floats, effect: float, error: float, df: int) -> TestResult:
     from scipy.special import stdtr
 
     if np.abs(differences).max() <= _ROUNDING:
         note = Note("no-difference", "No difference: the two score the same every time.")
-        return Outcome(name, 0.0, 1.0, df, note)
+        return TestResult(name, 0.0, 1.0, df, note)
     if error <= _ROUNDING * np.abs(differences).max() + 1e-15:
         note = Note(
             "constant-difference",
             "The difference is constant, so it has no spread and t is undefined.",
         )
-        return Outcome(name, None, None, df, note)
+        return TestResult(name, None, None, df, note)
     t = float(effect / error)
-    return Outcome(name, t, float(2 * stdtr(df, -abs(t))), df)
+    return TestResult(name, t, float(2 * stdtr(df, -abs(t))), df)

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Ints
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.notes import Note, Refusal, Remedy
+from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.i18n import N_
-from mlstudio.core.notes import Note, Refusal, Remedy
-from mlstudio.core.parameters import Settings
 
 DEFAULT_FOLDS = 10
 

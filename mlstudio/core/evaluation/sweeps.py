@@ -9,18 +9,18 @@ from math import comb
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.caches import table_cache
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.caches import table_cache
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.notes import Note, Refusal
+from mlstudio.core.base.parameters import Integer, Number, Settings
 from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.sample import Sample, sample_of
-from mlstudio.core.evaluation.estimates import Trial, sound_fit, true_loss, usable
+from mlstudio.core.evaluation.estimates import SplitResult, sound_fit, true_loss, usable
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import DEFAULT_FOLDS, Split, splits_of
-from mlstudio.core.models.pipeline import Trained
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal
-from mlstudio.core.parameters import Integer, Number, Settings
+from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.spec import Spec
 
 MAX_SPLITS = 100
 MAX_ROWS_FITTED = 200_000  # for one point of a curve, over all its splits
@@ -37,7 +37,7 @@ def sweepable(spec: Spec, data: Dataset) -> list[Number]:
         if isinstance(p, Number) and p.applies(spec.settings) and not (p.hidden or p.key == "seed")
     ]
     # Bending is what makes a fitted curve over-fit, where there is room for enough degrees.
-    bends = data.task == "regression" and spec.model.stable_basis and _top_degree(data) > 3
+    bends = data.task.predicts_numbers and spec.model.stable_basis and _top_degree(data) > 3
     return sorted(numbers, key=lambda p: ("solver" in p.when, bends and p.key != "degree"))
 
 
@@ -45,7 +45,7 @@ def values_of(parameter: Number, data: Dataset, count: int, whole: bool = False)
     """Up to `count` values, evenly spaced as on its slider. They ignore its present value."""
     low, high = parameter.low, parameter.high
     if parameter.key == "degree":
-        low, high = int(data.task == "classification"), high if whole else _top_degree(data)
+        low, high = int(data.task.predicts_classes), high if whole else _top_degree(data)
     elif isinstance(parameter, Integer) and not whole:
         high = min(high, max(len(data) // 2, 2 * parameter.default, low + 1))
     elif parameter.log and parameter.default and not whole:
@@ -133,7 +133,7 @@ class HeldOutLosses(Losses):
         self.sample, self.splits, self.notes = sample, splits, notes
 
     def _learn(self, spec: Spec) -> Iterator[object]:
-        trial = Trial(self.sample, spec, self.splits)
+        trial = SplitResult(self.sample, spec, self.splits)
         yield from trial.run()
         self._known[spec] = (trial.sound_loss(),)
 

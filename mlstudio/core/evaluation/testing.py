@@ -1,7 +1,7 @@
 """The settings that say how a model is tested."""
 
-from mlstudio.core.i18n import N_
-from mlstudio.core.parameters import Choice, Integer, Number
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.parameters import Choice, Integer, Number
 
 METHOD = Choice(
     "method",

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.caches import table_cache
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.caches import table_cache
+from mlstudio.core.base.notes import Note, Refusal
+from mlstudio.core.base.parameters import Number, Settings, find
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.estimates import sound_fit
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.evaluation.sweeps import HeldOutLosses, variants
-from mlstudio.core.models.pipeline import Trained
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Note, Refusal
-from mlstudio.core.parameters import Number, Settings, find
+from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.spec import Spec
 
 
 @dataclass(frozen=True, eq=False)

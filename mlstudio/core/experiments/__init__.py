@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from mlstudio.core.blocks import Block, Button, Control, Text
+from mlstudio.core.base.blocks import Block, Button, Control, Text
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import Choice, Parameter, Settings, resolve
 from mlstudio.core.experiments.base import SEED, Experiment
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
-from mlstudio.core.parameters import Choice, Parameter, Settings, resolve
 from mlstudio.core.scene import Scene
 
 # In the order of the list.

@@ -7,11 +7,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Block, Progress
-from mlstudio.core.cancel import Pace
-from mlstudio.core.i18n import N_
-from mlstudio.core.parameters import Integer, Parameter, Settings
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Block, Progress
+from mlstudio.core.base.cancel import Pace
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.parameters import Integer, Parameter, Settings
 
 Result = TypeVar("Result")
 SEED = Integer("seed", N_("Seed"), 0, 0, 2**31, hidden=True)

@@ -10,18 +10,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Handle, Mark, Path, Points
+from mlstudio.core.base.numerals import number
+from mlstudio.core.base.parameters import Choice, Integer, Number, Settings
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import sample_from, world
 from mlstudio.core.data.paired import paired_draw
 from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Handle, Mark, Path, Points
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.numerals import number
-from mlstudio.core.parameters import Choice, Integer, Number, Settings
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 
 X = (np.arange(120) + 0.5) / 20 - 3  # equally likely places, on which the parts are averaged
 _DRAWN = 40
@@ -44,7 +44,7 @@ def _values(model: str) -> range:
 def fits(model: str, truth: Curve, m: int, seed: int, run: int) -> Floats:
     """One sample's fitted curve at `X`, for each complexity."""
     sample = sample_from(*paired_draw(truth, m, seed, run))
-    specs = (Spec.of(model, {KNOBS[model].key: value}) for value in _values(model))
+    specs = (spec_of(model, {KNOBS[model].key: value}) for value in _values(model))
     return np.array([train(sample, spec).predict(X[:, None]) for spec in specs])
 
 

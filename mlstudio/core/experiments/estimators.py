@@ -11,21 +11,21 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Block, Cell, Chart, Grid, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Axis, Block, Cell, Chart, Grid, Row, Text, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Rule, Segments
+from mlstudio.core.base.numerals import percent
+from mlstudio.core.base.parameters import Choice, Integer, Number, Settings, resolve
 from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation import testing
-from mlstudio.core.evaluation.estimates import Trial
+from mlstudio.core.evaluation.estimates import SplitResult
 from mlstudio.core.evaluation.splits import Splits, splits_for
 from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Area, Boxes, Handle, Mark, Path, Rule, Segments
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.numerals import percent
-from mlstudio.core.parameters import Choice, Integer, Number, Settings, resolve
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 
 METHODS = {
     "holdout": N_("Hold-out"),
@@ -56,7 +56,7 @@ def _split(s: Settings, run: int, **how: object) -> tuple[Sample, Splits]:
 @lru_cache(maxsize=10_000)
 def _estimate(s: Settings, run: int, **how: object) -> float:
     sample, splits = _split(s, run, **how)
-    return Trial(sample, Spec.of(_MODELS[s["model"]]), splits).finish().loss
+    return SplitResult(sample, spec_of(_MODELS[s["model"]]), splits).finish().loss
 
 
 @lru_cache(maxsize=10_000)
@@ -64,7 +64,7 @@ def _true_error(s: Settings, run: int, share: float = 0.0) -> float:
     """Of the model that is trained on what a hold-out of this share leaves."""
     sample, splits = _split(s, run, method="holdout", share=share or 0.5)
     training = sample.take(splits[0].train) if share else sample
-    return _truth(s["data"]).error(train(training, Spec.of(_MODELS[s["model"]])).predict)
+    return _truth(s["data"]).error(train(training, spec_of(_MODELS[s["model"]])).predict)
 
 
 def _run(settings: Settings) -> Iterator[list[Block]]:

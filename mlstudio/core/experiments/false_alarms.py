@@ -12,8 +12,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask
-from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Boxes, Labels, Mark, Path, Rule
+from mlstudio.core.base.numerals import percent
+from mlstudio.core.base.parameters import Choice, Settings, resolve
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.significance import (
     ALPHA,
@@ -24,10 +28,6 @@ from mlstudio.core.evaluation.significance import (
 )
 from mlstudio.core.evaluation.splits import splits_for
 from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Boxes, Labels, Mark, Path, Rule
-from mlstudio.core.numerals import percent
-from mlstudio.core.parameters import Choice, Settings, resolve
 
 TESTS = {
     "corrected-t": N_("Corrected t"),

@@ -11,24 +11,36 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Block, Cell, Chart, Grid, Progress, Row, Text, Tile, Tiles
-from mlstudio.core.cancel import Pace
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Cell,
+    Chart,
+    Grid,
+    Progress,
+    Row,
+    Text,
+    Tile,
+    Tiles,
+)
+from mlstudio.core.base.cancel import Pace
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Boxes, Labels, Points, Segments
+from mlstudio.core.base.notes import Refusal, StudioError
+from mlstudio.core.base.numerals import UNDEFINED, percent
+from mlstudio.core.base.parameters import Choice, Integer, Settings, Words, resolve
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.comparison import p_text
-from mlstudio.core.evaluation.estimates import Trial
-from mlstudio.core.evaluation.ranking import Ranking, friedman
+from mlstudio.core.evaluation.estimates import SplitResult
+from mlstudio.core.evaluation.ranking import AverageRanks, friedman
 from mlstudio.core.evaluation.significance import ALPHA
 from mlstudio.core.evaluation.splits import splits_for
 from mlstudio.core.experiments.base import SEED, Experiment, points, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Boxes, Labels, Points, Segments
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal, StudioError
-from mlstudio.core.numerals import UNDEFINED, percent
-from mlstudio.core.parameters import Choice, Integer, Settings, Words, resolve
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import spec_of
 
 # fmt: off
 DATA_SETS = ("moons", "unequal", "rings", "overlapping", "xor", "spirals", "stretched", "several",
@@ -38,7 +50,7 @@ MOST_LEARNERS, MOST_ROWS = 12, 100
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ScoreTable:
     learners: Sequence[str]
     data_sets: Sequence[str]
     texts: list[list[str]]  # as they are shown
@@ -51,7 +63,7 @@ class Scores:
         return self.learners if short else ascii_uppercase[: len(self.learners)]
 
 
-def read_scores(text: str, lower_is_better: bool) -> Scores:
+def read_scores(text: str, lower_is_better: bool) -> ScoreTable:
     """A line of the learners' names, then for each data set its name and their scores."""
     lines = [line for line in unicodedata.normalize("NFKC", text).splitlines() if line.strip()]
     fitting = 3 <= len(lines) <= MOST_ROWS + 1 and max(map(len, lines)) <= 1000
@@ -99,7 +111,7 @@ def read_scores(text: str, lower_is_better: bool) -> Scores:
             _("Is the first column a score? Start each line with a name, such as D1.")
         )
     names = [row[0] if named else str(place) for place, row in enumerate(rows, 1)]
-    return Scores(learners, names, texts, values if lower_is_better else -values)
+    return ScoreTable(learners, names, texts, values if lower_is_better else -values)
 
 
 def _value(cell: str) -> float | None:
@@ -117,7 +129,9 @@ def _error(data_set: str, spec: Spec, m: int, seed: int) -> float:
     """By stratified 10-fold cross-validation, on the same folds for every learner."""
     sample = draw(world(data_set), m, stream(seed, DATA_SETS.index(data_set)))
     try:
-        return Trial(sample, spec, splits_for(sample.y, resolve(testing.PARAMETERS))).sound_loss()
+        return SplitResult(
+            sample, spec, splits_for(sample.y, resolve(testing.PARAMETERS))
+        ).sound_loss()
     except Refusal as refusal:
         words = {"model": str(spec), "data": _(GENERATORS[data_set].title), "reason": refusal}
         raise StudioError(_("{model} has no score on “{data}”. {reason}", **words)) from None
@@ -127,13 +141,15 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     if s["source"] == "typed":
         scores = read_scores(s["table"], s["better"] == "lower")
     else:
-        specs = [Spec.of(line) for line in s["models"].splitlines() if line.strip()]
+        specs = [spec_of(line) for line in s["models"].splitlines() if line.strip()]
         if not 2 <= len(specs) <= MOST_LEARNERS:
             raise StudioError(_("Name from 2 to {most} learners.", most=MOST_LEARNERS))
         chosen = DATA_SETS[: s["data_sets"]]
         names = [_(GENERATORS[name].title) for name in chosen]
         texts = [[UNDEFINED] * len(specs) for _name in chosen]
-        scores = Scores(list(map(str, specs)), names, texts, np.zeros((len(chosen), len(specs))))
+        scores = ScoreTable(
+            list(map(str, specs)), names, texts, np.zeros((len(chosen), len(specs)))
+        )
         yield from _fill(scores, specs, s)
     ranking = friedman(scores.losses, s["alpha"])
     tiles = (
@@ -151,7 +167,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     ]
 
 
-def _fill(scores: Scores, specs: Sequence[Spec], s: Settings) -> Iterator[list[Block]]:
+def _fill(scores: ScoreTable, specs: Sequence[Spec], s: Settings) -> Iterator[list[Block]]:
     pace = Pace()
     for done, (j, i) in enumerate(np.ndindex(scores.losses.T.shape), 1):
         scores.losses[i, j] = error = _error(DATA_SETS[i], specs[j], s["points"], s["seed"])
@@ -160,7 +176,7 @@ def _fill(scores: Scores, specs: Sequence[Spec], s: Settings) -> Iterator[list[B
             yield [_grid(scores, None), Progress(done, scores.losses.size)]
 
 
-def _grid(scores: Scores, ranking: Ranking | None) -> Grid:
+def _grid(scores: ScoreTable, ranking: AverageRanks | None) -> Grid:
     rows: list[list[Cell | str]] = [["", *scores.tags]]
     for i, name in enumerate(scores.data_sets):
         best = scores.losses[i] == (scores.losses[i].min() if ranking else np.nan)
@@ -171,7 +187,7 @@ def _grid(scores: Scores, ranking: Ranking | None) -> Grid:
     return Grid(rows)
 
 
-def _diagram(scores: Scores, ranking: Ranking) -> Chart:
+def _diagram(scores: ScoreTable, ranking: AverageRanks) -> Chart:
     """Each learner's bar is one critical difference long, so bars that do not overlap differ."""
     ranks, half, k = ranking.mean_ranks, ranking.critical_difference / 2, len(scores.tags)
     levels = k - 1 - np.argsort(np.argsort(ranks, kind="stable"))
@@ -189,7 +205,7 @@ def _diagram(scores: Scores, ranking: Ranking) -> Chart:
     return Chart(marks, across, up, _("Nemenyi diagram"), aspect=0.8)
 
 
-def _closing(scores: Scores, ranking: Ranking) -> Iterator[str]:
+def _closing(scores: ScoreTable, ranking: AverageRanks) -> Iterator[str]:
     p, outcome = p_text(ranking.p_value), ranking.outcome
     if pairs := ranking.pairs():
         yield _(

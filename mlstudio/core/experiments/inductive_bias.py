@@ -8,16 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Block, Button, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Axis, Block, Button, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Area, Mark, Path, Points
+from mlstudio.core.base.numerals import number
+from mlstudio.core.base.parameters import Choice, Integer, Settings, Switch
 from mlstudio.core.data.fresh import sample_from
 from mlstudio.core.experiments.base import SEED, Experiment, band, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Area, Mark, Path, Points
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.numerals import number
-from mlstudio.core.parameters import Choice, Integer, Settings, Switch
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 
 CURVES = {
     "smooth": N_("Smooth curve"),
@@ -51,7 +51,7 @@ def truth(world: str, seed: int, x: Floats, known: Floats) -> Floats:
 def candidates(x: Floats, known: Floats, y: Floats) -> dict[str, Floats]:
     """Four curves at `x`, all of which pass through the points (`known`, `y`)."""
     sample = sample_from(known[:, None], y)
-    smooth = train(sample, Spec.of("least-squares", {"degree": len(y) - 1})).predict(x[:, None])
+    smooth = train(sample, spec_of("least-squares", {"degree": len(y) - 1})).predict(x[:, None])
     return {
         "smooth": smooth,
         "straight": np.interp(x, known, y),

@@ -9,17 +9,17 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from mlstudio.core.arrays import Ints, Mask
-from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.arrays import Ints, Mask
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Boxes, Handle, Mark, Path, Points, Rings, Rule
+from mlstudio.core.base.numerals import percent
+from mlstudio.core.base.parameters import Choice, Integer, Settings, Switch
 from mlstudio.core.data.fresh import sample_from
 from mlstudio.core.experiments.base import SEED, Experiment, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Boxes, Handle, Mark, Path, Points, Rings, Rule
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.numerals import percent
-from mlstudio.core.parameters import Choice, Integer, Settings, Switch
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 
 SIDE = 4
 CELLS = xy(*np.divmod(np.arange(SIDE**2), SIDE))
@@ -53,7 +53,7 @@ def guess(learner: str, seen: Ints, labels: Mask) -> Mask:
         return labels[DISTANCES[:, seen].argmin(axis=1)] ^ (learner == "contrary")
     if learner == "linear" and labels.any() and not labels.all():
         sample = sample_from(CELLS[seen], labels.astype(int))
-        return train(sample, Spec.of("logistic:l2=0.1")).predict(CELLS) == 1
+        return train(sample, spec_of("logistic:l2=0.1")).predict(CELLS) == 1
     return np.full(len(CELLS), learner != "constant" and labels.mean() > 0.5)
 
 

@@ -10,19 +10,20 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Area, Handle, Path
+from mlstudio.core.base.numerals import percent
+from mlstudio.core.base.parameters import Choice, Integer, Number, Settings, resolve
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import splits_for
 from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Area, Handle, Path
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.numerals import percent
-from mlstudio.core.parameters import Choice, Integer, Number, Settings, resolve
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import spec_of
 
 DEGREES, PENALTIES = (1, 2, 3, 4), (0.01, 1, 100)
 CANDIDATES = len(DEGREES) * len(PENALTIES)
@@ -31,7 +32,7 @@ CANDIDATES = len(DEGREES) * len(PENALTIES)
 @cache
 def _candidates() -> list[Spec]:
     given = [{"degree": degree, "l2": l2} for degree in DEGREES for l2 in PENALTIES]
-    return [Spec.of("logistic", settings) for settings in given]
+    return [spec_of("logistic", settings) for settings in given]
 
 
 @lru_cache(maxsize=1000)  # so that dragging the marker fits nothing again

@@ -10,18 +10,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Mask
-from mlstudio.core.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats, Mask
+from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Points, Rule
+from mlstudio.core.base.numerals import number, percent, tex
+from mlstudio.core.base.parameters import Choice, Number, Settings
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Area, Boxes, Handle, Mark, Path, Points, Rule
-from mlstudio.core.models.pipeline import Trained, train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.numerals import number, percent, tex
-from mlstudio.core.parameters import Choice, Number, Settings
+from mlstudio.core.learning.pipeline import Trained, train
+from mlstudio.core.models import spec_of
 
 LOW, HIGH = np.array([0.15, 0.2]), np.array([0.85, 0.8])  # the hidden rectangle's corners
 MOST = 2_000
@@ -181,7 +181,7 @@ def _closing(s: Settings, share: float, bound: float, smallest: float) -> str:
 
 
 def _tubes(s: Settings) -> Iterator[list[Block]]:
-    truth, spec = world("sine"), Spec.of("least-squares:degree=3")
+    truth, spec = world("sine"), spec_of("least-squares:degree=3")
     assert isinstance(truth, Curve)
     tube, m = s["tube"], s["points"]
     widths = np.union1d(TUBES, [tube])

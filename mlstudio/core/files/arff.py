@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, Reading, Row
-from mlstudio.core.files.source import Text
+from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, DetectedFormat, FileRow
+from mlstudio.core.files.source import DecodedText
 from mlstudio.core.files.spelling import short, tidy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
@@ -24,13 +24,13 @@ def recognises(start: str) -> bool:
     return first.startswith(("@relation", "@attribute")) or (not first and "%" in start)
 
 
-def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, text: DecodedText) -> Iterator[Chunk]:
     reading.format, reading.decimal = "arff", "."
     statements = _statements(text)
     _read_declarations(reading, statements)
     # A sparse row leaves out zeros, and a category's zero is its first level.
     zeros = [(reading.levels.get(j) or ["0"])[0] for j in range(len(reading.names))]
-    rows = (Row(line, _row(content, zeros, line)) for line, content in statements)
+    rows = (FileRow(line, _row(content, zeros, line)) for line, content in statements)
     while block := list(islice(rows, CHUNK_ROWS)):
         reading.shown = block[:SHOWN_ROWS]
         yield Chunk.of(block)
@@ -38,7 +38,7 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
             return
 
 
-def _statements(text: Text) -> Iterator[tuple[int, str]]:
+def _statements(text: DecodedText) -> Iterator[tuple[int, str]]:
     for line, content in enumerate(text.lines(), 1):
         if "%" in content and (found := _BEFORE_COMMENT.match(content)):
             content = found[0]
@@ -46,7 +46,7 @@ def _statements(text: Text) -> Iterator[tuple[int, str]]:
             yield line, content
 
 
-def _read_declarations(reading: Reading, statements: Iterator[tuple[int, str]]) -> None:
+def _read_declarations(reading: DetectedFormat, statements: Iterator[tuple[int, str]]) -> None:
     for line, content in statements:
         if content.lower() == "@data" and reading.names:
             return
@@ -62,7 +62,7 @@ def _read_declarations(reading: Reading, statements: Iterator[tuple[int, str]]) 
     raise StudioError(_("It begins like an ARFF file, but has no @data line."))
 
 
-def _declare(reading: Reading, name: str, kind: str) -> bool:
+def _declare(reading: DetectedFormat, name: str, kind: str) -> bool:
     j, word = len(reading.names), kind.split()[0].lower()
     check_shape(0, j + 1)
     reading.names.append(tidy(name))

@@ -7,21 +7,21 @@ from itertools import islice
 
 import numpy as np
 
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, StudioError
+from mlstudio.core.base.parameters import Choice
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.targets import set_aside
 from mlstudio.core.files.cells import Cells
-from mlstudio.core.files.kinds import Draft
+from mlstudio.core.files.kinds import ColumnDraft
 from mlstudio.core.files.limits import MAX_WORDS, check_shape
-from mlstudio.core.files.reading import DECIMAL_COMMA, DECIMALS, KINDS, ROLES, Chunk, Reading
+from mlstudio.core.files.reading import DECIMAL_COMMA, DECIMALS, KINDS, ROLES, Chunk, DetectedFormat
 from mlstudio.core.files.roles import ID_NAME, assign, column_named
 from mlstudio.core.files.spelling import any_number, decimal_mark
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import Note, StudioError
-from mlstudio.core.parameters import Choice
 
 
-def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
+def assemble(reading: DetectedFormat, chunks: Iterator[Chunk]) -> Dataset:
     options, gathered, lines, rows = reading.options, list[Cells](), [], 0
     reading.day_first = options.day_first
     if options.decimal:
@@ -44,7 +44,7 @@ def assemble(reading: Reading, chunks: Iterator[Chunk]) -> Dataset:
     return _table(reading, gathered, np.concatenate(lines))
 
 
-def _start_columns(reading: Reading, first: Chunk) -> list[Cells]:
+def _start_columns(reading: DetectedFormat, first: Chunk) -> list[Cells]:
     """Each column's own numbers tell its decimal mark; failing that, the other columns' do."""
     heads = [
         [] if isinstance(column, np.ndarray) else [cell.strip() for cell in column[:60]]
@@ -66,7 +66,7 @@ def _points(first: Chunk, heads: list[list[str]]) -> Iterator[Note]:
                 yield Note("decimal-point", text, word=cell, line=line).with_remedy(DECIMAL_COMMA)
 
 
-def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Dataset:
+def _table(reading: DetectedFormat, gathered: list[Cells], lines: np.ndarray) -> Dataset:
     # Trailing separators and a sheet's margins make columns with neither name nor content.
     kept = [j for j, cells in enumerate(gathered) if reading.names[j] or not cells.empty()]
     written = [reading.names[j] for j in kept]
@@ -80,7 +80,7 @@ def _table(reading: Reading, gathered: list[Cells], lines: np.ndarray) -> Datase
         raise StudioError(_("Only one column can be the target."))
     if "target" in given.values():
         roles = {name: role for name, role in roles.items() if role != "target"}
-    drafts = [Draft(name, gathered[j], lines, reading) for j, name in name_of.items()]
+    drafts = [ColumnDraft(name, gathered[j], lines, reading) for j, name in name_of.items()]
     columns = [d.column(kinds.get(d.name), bool(ID_NAME.fullmatch(d.name))) for d in drafts]
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
@@ -109,7 +109,7 @@ def _by_name(given: Mapping[str, str], names: Sequence[str], choice: Choice) -> 
     return {column_named(names, key): choice.parse(value) for key, value in given.items()}
 
 
-def _distinct(written: list[str], reading: Reading) -> list[str]:
+def _distinct(written: list[str], reading: DetectedFormat) -> list[str]:
     """A name for each column, no two alike."""
     if reading.header is False:
         return [f"x{j + 1}" if j == 0 or j + 1 < len(written) else "y" for j in range(len(written))]

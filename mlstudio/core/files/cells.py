@@ -8,7 +8,7 @@ from itertools import compress, count
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.files.spelling import CODE_DIGITS, MISSING, is_bare, tidy
 
 _AS_NAN = dict.fromkeys(MISSING, "nan")

@@ -11,9 +11,9 @@ from functools import lru_cache
 from math import isnan, nan
 from typing import Any
 
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import EPOCH, SECONDS_A_DAY
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
 
 SERIALS, SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)

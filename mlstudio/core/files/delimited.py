@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files import layout
 from mlstudio.core.files.limits import MAX_COLUMNS, check_shape
-from mlstudio.core.files.reading import SEPARATORS, Chunk, Pair, Reading
-from mlstudio.core.files.source import Text
+from mlstudio.core.files.reading import SEPARATORS, Chunk, DetectedFormat, Pair
+from mlstudio.core.files.source import DecodedText
 from mlstudio.core.files.spelling import any_number
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
 
 # Whoever types full-width separators tends to mix them with ordinary ones.
 _NARROW = {"，": ",", "；": ";"}
@@ -22,7 +22,7 @@ _NARROW = {"，": ",", "；": ";"}
 _ONE_COLUMN = re.compile(r"(?s:[^\W\d][^,;\t\n]*\n|(?=.*,0\d))(?:-?\d+(?:,\d+)?\n)+")
 
 
-def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, text: DecodedText) -> Iterator[Chunk]:
     hint = re.match(r'"?sep=(.)"?[,;\t]*\n', text.start, re.IGNORECASE)  # meant for Excel
     separator = reading.options.separator or (hint[1] if hint else _separator_of(text.start))
     if len(separator) != 1 or separator in '"\r\n\0':

@@ -2,8 +2,8 @@
 
 import re
 
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 
 _SIGNATURES = {
     rb"%PDF-": N_("a PDF document"),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from mlstudio.core.files.dates import readings
-from mlstudio.core.files.reading import Row
+from mlstudio.core.files.reading import FileRow
 from mlstudio.core.files.spelling import GAPS, UNIT, any_number, is_word, tidy
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -20,7 +20,7 @@ def filled(cells: Sequence[str]) -> int:
 class Head:
     """The first rows, and what each column mostly holds in them."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[FileRow]) -> None:
         self.lines, self.widths = [row.line for row in rows], [len(row.cells) for row in rows]
         self.rows = [[tidy(cell) for cell in row.cells[:40]] for row in rows]
         full = [cells for cells in self.rows if filled(cells) > 1] or self.rows

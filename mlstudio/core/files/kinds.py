@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Floats, Ints, Mask, distinct, fractional
-from mlstudio.core.cancel import checkpoint
-from mlstudio.core.data.dataset import Column, Written, date_text
+from mlstudio.core.base.arrays import Floats, Ints, Mask, distinct, fractional
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, Remedy, StudioError
+from mlstudio.core.data.dataset import Column, OriginalCells, date_text
 from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.limits import MAX_MAGNITUDE
-from mlstudio.core.files.reading import DECIMAL_COMMA, Reading
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import Note, Remedy, StudioError
+from mlstudio.core.files.reading import DECIMAL_COMMA, DetectedFormat
 
 FEW = 10  # so many different whole numbers may well be codes for categories
 _NO_LETTER_FIRST = re.compile(r"\n(?:[^\w\n]|\d|[iI][nN][fF])")  # or else it is no number
@@ -38,10 +38,10 @@ _READ_AS = {
 }
 
 
-class Draft:
+class ColumnDraft:
     """A column whose cells have all been gathered. `lines` says where each row was."""
 
-    def __init__(self, name: str, cells: Cells, lines: Ints, reading: Reading) -> None:
+    def __init__(self, name: str, cells: Cells, lines: Ints, reading: DetectedFormat) -> None:
         self.name, self.cells, self.lines, self.reading = name, cells, lines, reading
         self.values, self.codes = cells.release()
         self.words = [*_each(spelling.tidy, list(cells.words)), ""]  # code −1 is the last
@@ -63,7 +63,7 @@ class Draft:
             if codes[row] < 0 and text != column.text(column.values[row]):
                 texts[row] = text.strip()
         rows = np.array(list(texts), dtype=int)
-        written = Written(rows, column.values[rows], tuple(texts.values()))
+        written = OriginalCells(rows, column.values[rows], tuple(texts.values()))
         return replace(column, written=written) if texts else column
 
     def _numbers_or_categories(self, kind: str | None, named_id: bool) -> Column:

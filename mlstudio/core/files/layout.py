@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice, repeat, starmap
 
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, Remedy, StudioError
 from mlstudio.core.files import orange
 from mlstudio.core.files.head import Head, filled
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, Pair, Reading, Row
+from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, DetectedFormat, FileRow, Pair
 from mlstudio.core.files.spelling import is_word, short, tidy
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import Note, Remedy, StudioError
 
 _RULE = re.compile(r"[-=:+|\s]*(?:---|===)[-=:+|\s]*|```\w*")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|[合总總小][计計]|总和)[:：]?", re.IGNORECASE)
@@ -24,13 +24,13 @@ _HEAD_ROWS = 150
 _CLOSING_ROWS = 20  # that may be totals
 
 
-def chunks(reading: Reading, rows: Iterator[Pair]) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, rows: Iterator[Pair]) -> Iterator[Chunk]:
     """The table among the rows of a text file or a sheet."""
     rows = dropwhile(lambda row: not any(row[1]), rows)
-    head = list(starmap(Row, islice(rows, _HEAD_ROWS + (reading.options.first_line or 0))))
+    head = list(starmap(FileRow, islice(rows, _HEAD_ROWS + (reading.options.first_line or 0))))
     reading.shown = [row for row in head if any(row.cells)][:SHOWN_ROWS]
     head = orange.without_declarations(reading, head)
-    layout = Layout(reading, head)
+    layout = TableLayout(reading, head)
     orange.take_prefixes(reading)
     block: list[Pair] = [*head, *islice(rows, _CLOSING_ROWS)]
     while not reading.glance and (more := list(islice(rows, CHUNK_ROWS))):
@@ -50,10 +50,10 @@ def _merged(upper: list[str], lower: list[str]) -> list[str]:
     return [below.strip() or above.strip() for above, below in zip(upper, lower, strict=True)]
 
 
-class Layout:
+class TableLayout:
     """Made from a file's first rows. It then tells the body's rows from anything else."""
 
-    def __init__(self, reading: Reading, rows: Sequence[Row]) -> None:
+    def __init__(self, reading: DetectedFormat, rows: Sequence[FileRow]) -> None:
         self.reading, options = reading, reading.options
         rows = [r for r in rows if r.line >= (options.first_line or 0) and not is_blank(r.cells)]
         if not rows:
@@ -107,7 +107,7 @@ class Layout:
             self._count += len(rows)
             return chunk
         kept = []
-        for row in starmap(Row, rows):
+        for row in starmap(FileRow, rows):
             if row.line < self.start or is_blank(row.cells):
                 continue
             if self._repeats_header(row.cells) or self._is_remark(row.cells):
@@ -140,7 +140,7 @@ class Layout:
             return False
         return first.startswith("# ") or (alone and (len(cells) == 1 or self._numeric[0]))
 
-    def _is_total(self, rows: list[Row]) -> bool:
+    def _is_total(self, rows: list[FileRow]) -> bool:
         """Whether the last row sums up the others."""
         j, label = next((j, c.strip()) for j, c in enumerate([*rows[-1].cells, "?"]) if c.strip())
         if not (_TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label)) or not any(self._numeric):
@@ -151,10 +151,10 @@ class Layout:
         categories = len(set(words)) < len(words) or j == self.width - 1
         return label not in others and not (categories and _STATISTIC.fullmatch(label))
 
-    def _fitted(self, row: Row) -> Row:
+    def _fitted(self, row: FileRow) -> FileRow:
         line, cells = row
         if self.reading.separator == "\t" and filled(cells) == self.width:  # tabs that line up
-            return Row(line, [cell for cell in cells if cell.strip()])
+            return FileRow(line, [cell for cell in cells if cell.strip()])
         # With spaces between cells there is no telling which cell a short row lacks.
         if filled(cells[self.width :]) or self.reading.separator == " ":
             text = N_(
@@ -164,7 +164,7 @@ class Layout:
             raise StudioError(_(text, line=line, count=len(cells), width=self.width))
         if any(name or not self._header for name in self.reading.names[len(cells) :]):
             self._padded.append(line)
-        return Row(line, (cells + [""] * self.width)[: self.width])
+        return FileRow(line, (cells + [""] * self.width)[: self.width])
 
     def notes(self) -> Iterator[Note]:
         if self._skipped:

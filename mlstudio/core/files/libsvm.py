@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, Reading
-from mlstudio.core.files.source import Text
+from mlstudio.core.files.reading import SHOWN_ROWS, Chunk, DetectedFormat
+from mlstudio.core.files.source import DecodedText
 from mlstudio.core.files.spelling import short
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
 
 _UNUSED = re.compile(r"#.*|qid:\d+")
 _START = re.compile(r"\s*[^\s:;]+\s+\d+:[-+.\w]+(?:\s+\d+:|\s*$)")
@@ -25,7 +25,7 @@ def recognises(start: str) -> bool:
     return any(found[:1]) and 2 * sum(found) >= len(found)
 
 
-def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, text: DecodedText) -> Iterator[Chunk]:
     """One chunk, since the width is known only at the end. The label is the last column."""
     reading.format, reading.decimal = "libsvm", "."
     lines, labels, counts = list[int](), list[str](), list[int]()

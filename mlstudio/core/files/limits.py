@@ -1,7 +1,7 @@
 """How large a table may be. Reading one of any allowed shape takes well under 2 GB."""
 
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 2_000

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import Chunk, Reading
-from mlstudio.core.files.source import Text, damage_reported
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import Note, StudioError
+from mlstudio.core.files.reading import Chunk, DetectedFormat
+from mlstudio.core.files.source import DecodedText, damage_reported
 
 
 def recognises(start: str) -> bool:
@@ -19,7 +19,7 @@ def recognises(start: str) -> bool:
     return bool(re.match(r"(?:#.*\n)?# name: \w+\n# type: ", start))
 
 
-def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, text: DecodedText) -> Iterator[Chunk]:
     variables: dict[str, Any] = {}
     for part in "".join(text.blocks()).split("# name: ")[1:]:
         name, _end, rest = part.partition("\n")
@@ -30,7 +30,7 @@ def chunks(reading: Reading, text: Text) -> Iterator[Chunk]:
     yield _table(reading, variables)
 
 
-def binary_chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
+def binary_chunks(reading: DetectedFormat, raw: bytes) -> Iterator[Chunk]:
     from scipy import io as scipy_io
     from scipy import sparse
 
@@ -42,7 +42,7 @@ def binary_chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
     yield _table(reading, dense)
 
 
-def _table(reading: Reading, variables: dict[str, Any]) -> Chunk:
+def _table(reading: DetectedFormat, variables: dict[str, Any]) -> Chunk:
     """The largest matrix sets the number of rows. Vectors come after matrices, as y after X."""
     matrices = {
         name: value.T if len(value) == 1 else value

@@ -2,7 +2,7 @@
 
 import re
 
-from mlstudio.core.files.reading import Reading, Row
+from mlstudio.core.files.reading import DetectedFormat, FileRow
 
 _TYPES = {
     **dict.fromkeys(["c", "continuous"], "numeric"),
@@ -20,7 +20,7 @@ def _words(cell: str) -> list[str]:
     return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell.strip()) if word]
 
 
-def without_declarations(reading: Reading, rows: list[Row]) -> list[Row]:
+def without_declarations(reading: DetectedFormat, rows: list[FileRow]) -> list[FileRow]:
     """If the header is followed by rows of types and flags, record them and leave them out."""
     if reading.separator == " " or reading.options.header is False:
         return rows
@@ -50,7 +50,7 @@ def without_declarations(reading: Reading, rows: list[Row]) -> list[Row]:
     return rows
 
 
-def take_prefixes(reading: Reading) -> None:
+def take_prefixes(reading: DetectedFormat) -> None:
     """The short header puts both before the name: `cD#iris` is a discrete class."""
     found = [re.fullmatch("([cmi]?)([CDST]?)#(.+)", name) for name in reading.names]
     if not any(match and match[1] and match[2] for match in found):
@@ -63,7 +63,7 @@ def take_prefixes(reading: Reading) -> None:
                 reading.roles[j] = _FLAGS[flag]
 
 
-def _declare_type(reading: Reading, j: int, cell: str) -> None:
+def _declare_type(reading: DetectedFormat, j: int, cell: str) -> None:
     if cell and (kind := _TYPES.get(cell, "categorical")):
         reading.kinds[j] = kind
     if cell in _NOT_FOR_LEARNING:

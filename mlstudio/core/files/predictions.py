@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 import msgspec
 import numpy as np
 
-from mlstudio.core import analysis
-from mlstudio.core.arrays import Ints, fractional
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.arrays import Ints, fractional
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import _
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.files.roles import DERIVED
 from mlstudio.core.files.spelling import FORMULA
-from mlstudio.core.i18n import _
-from mlstudio.core.models.solvers.families import sigmoid
-from mlstudio.core.scene import Scene
+from mlstudio.core.numerics.families import sigmoid
+from mlstudio.core.scene import Scene, analysis
 
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
@@ -44,16 +44,16 @@ def _results(scene: Scene) -> Iterator[Column]:
     data, trained = scene.data, analysis.trained(scene)
     prefix = f"{data.target or ''} {DERIVED} ".lstrip()
     # The unlabelled sample has every row: those that lack a label get a prediction too.
-    scores = trained.scores(sample_of(data, "clustering").X)
+    scores = trained.scores(sample_of(data, CLUSTERING).X)
     predicted = trained.decide(scores, scene.view["threshold"]).astype(float)
-    if scene.task == "clustering":
+    if scene.task.finds_clusters:
         yield Column(prefix + _("cluster"), values=predicted + 1)
-    elif scene.task == "density":
+    elif scene.task.estimates_density:
         yield Column(prefix + _("density"), values=predicted)
     else:
         time = data.column(str(data.target)).time
         yield Column(prefix + _("predicted"), data.labels, time=time, values=predicted)
-    if scene.task == "classification" and scores.ndim == 1:
+    if scene.task.predicts_classes and scores.ndim == 1:
         if trained.fit.log_odds:
             name = _("probability of {name}", name=trained.problem.labels[-1])
             yield Column(prefix + name, values=sigmoid(scores))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.i18n import N_
-from mlstudio.core.notes import Note, Remedy
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.notes import Note, Remedy
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -54,15 +54,15 @@ class ReadOptions:
     year_first: bool = False  # whether 24/01/05 is in 2024
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-def first_lines(text: str) -> list[Row]:
+def first_lines(text: str) -> list[FileRow]:
     """Whole lines as rows of one cell, to be shown until they can be split."""
     lines = text.split("\n", SHOWN_ROWS)[:-1]
-    return [Row(line, [cell.rstrip()[:500]]) for line, cell in enumerate(lines, 1)]
+    return [FileRow(line, [cell.rstrip()[:500]]) for line, cell in enumerate(lines, 1)]
 
 
 class Chunk(NamedTuple):
@@ -78,7 +78,7 @@ class Chunk(NamedTuple):
 
 
 @dataclass
-class Reading:
+class DetectedFormat:
     """A reader fills this in as it goes, so a preview has something to show even if it fails."""
 
     options: ReadOptions
@@ -93,7 +93,7 @@ class Reading:
     first_line: int | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
-    shown: list[Row] = field(default_factory=list)  # the first rows, as they are written
+    shown: list[FileRow] = field(default_factory=list)  # the first rows, as they are written
     names: list[str] = field(default_factory=list)  # empty where a column has none
     # What the file itself declares, by column position.
     kinds: dict[int, str] = field(default_factory=dict)

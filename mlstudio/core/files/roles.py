@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.arrays import distinct, fractional, varies
+from mlstudio.core.base.arrays import distinct, fractional, varies
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.data import edits, targets
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
 from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label
 from mlstudio.core.files.spelling import tidy, to_number
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import Note, StudioError
 
 DERIVED = "→"  # in the name of an exported prediction, after the target's name
 ID_NAME = re.compile(
@@ -215,7 +215,7 @@ def for_clustering(data: Dataset, features: str | None = None) -> Dataset:
         used = target in _columns_named(names, features)
     else:  # a pair of whole numbers is a point in the plane
         pair = guessed and len(data.features) < 2 and not named_like_label(target or "")
-        used = pair or (data.task == "regression" and bool((data.classes() >= 0).any()))
+        used = pair or (data.task.predicts_numbers and bool((data.classes() >= 0).any()))
     if used:
         data = edits.with_target_kind(data, False) if guessed else data
         data = edits.with_roles(data, None, [n for n in names if n == target or n in data.features])

@@ -8,31 +8,31 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.cancel import checkpoint
-from mlstudio.core.data.dataset import Column, Dataset, Origin, Written
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Note, StudioError
+from mlstudio.core.base.parameters import resolve
+from mlstudio.core.data.dataset import Column, Dataset, Origin, OriginalCells
 from mlstudio.core.data.generators import GENERATORS, generate
 from mlstudio.core.files.limits import MAX_CELLS, MAX_COLUMNS
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import Note, StudioError
-from mlstudio.core.parameters import resolve
 
 Values: TypeAlias = dict[str, bool | int | float | str | tuple[float, ...]]
 _NULL = Raw(b"null")
 _PLACEHOLDER = re.compile(r"\{([a-z]+)(:,)?\}")
 
 
-class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class StrictStruct(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A misspelt key is an error, and not a setting silently lost."""
 
 
-class SavedWritten(Record):
+class SavedWritten(StrictStruct):
     ids: Raw
     values: Raw
     texts: tuple[str, ...]
 
 
-class SavedColumn(Record, kw_only=True):
+class SavedColumn(StrictStruct, kw_only=True):
     name: str
     levels: tuple[str, ...] | None = None
     ordered: bool = False
@@ -41,18 +41,18 @@ class SavedColumn(Record, kw_only=True):
     written: SavedWritten | None = None
 
 
-class SavedOrigin(Record):
+class SavedOrigin(StrictStruct):
     generator: str
     settings: Values
 
 
-class SavedNote(Record):
+class SavedNote(StrictStruct):
     code: str
     text: str  # in English, with {placeholders}
     values: dict[str, int | str] = msgspec.field(default_factory=dict)
 
 
-class SavedData(Record, kw_only=True):
+class SavedData(StrictStruct, kw_only=True):
     title: str = ""
     encoding: str = ""
     source: str = ""
@@ -174,7 +174,7 @@ def _column(saved: SavedColumn) -> Column:
     if cells := saved.written:
         ids, then = _array(cells.ids, int, "written"), _array(cells.values, float, "written")
         require(len(ids) == len(then) == len(cells.texts), "written")
-        written = Written(ids, then, cells.texts)
+        written = OriginalCells(ids, then, cells.texts)
     return Column(
         saved.name, saved.levels, saved.ordered, saved.time, values=values, written=written
     )

@@ -12,15 +12,15 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from mlstudio.core import view
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.changes import USUAL_MODEL, parameter_at
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation import testing
 from mlstudio.core.files.migrations import from_version_1
 from mlstudio.core.files.saved_data import (
-    Record,
     SavedData,
+    StrictStruct,
     Values,
     require,
     restored_data,
@@ -28,12 +28,12 @@ from mlstudio.core.files.saved_data import (
 )
 from mlstudio.core.files.source import naming, read_bytes
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import StudioError
-from mlstudio.core.parameters import resolve
-from mlstudio.core.scene import Scene
-from mlstudio.core.view import MAX_MODELS
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import spec_of, usual_model
+from mlstudio.core.scene import Scene, view
+from mlstudio.core.scene.changes import parameter_at
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.view import MAX_MODELS
 
 SUFFIX = ".mlstudio"
 FORMAT: Literal["mlstudio-scene"] = "mlstudio-scene"
@@ -43,12 +43,12 @@ _PANES = ("curves", "compare", "experiment")
 _compact = msgspec.json.Encoder(enc_hook=lambda numpy_number: numpy_number.item()).encode
 
 
-class SavedModel(Record):
+class SavedModel(StrictStruct):
     id: Annotated[str, Meta(pattern=r"\A[a-z0-9-]+\Z")]
     settings: Values = msgspec.field(default_factory=dict)
 
 
-class SavedScene(Record, kw_only=True):
+class SavedScene(StrictStruct, kw_only=True):
     format: Literal["mlstudio-scene"]
     version: Annotated[int, Meta(ge=1, le=VERSION)]
     models: Annotated[tuple[SavedModel, ...], Meta(min_length=1, max_length=MAX_MODELS)]
@@ -70,12 +70,14 @@ class _Stamp(Struct):
 
 def saved_scene(scene: Scene) -> SavedScene:
     """Defaults are written too, so that a later change to one cannot change the numbers."""
-    models = (_usual(scene.data) if spec.id == _STUDENT else spec for spec in scene.models)
+    models = (_usual(scene.data) if spec.model.runs_user_code else spec for spec in scene.models)
     return SavedScene(
         format=FORMAT,
         version=VERSION,
         models=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in models),
-        shelf=tuple(SavedModel(s.id, _plain(s.settings)) for s in scene.shelf if s.id != _STUDENT),
+        shelf=tuple(
+            SavedModel(s.id, _plain(s.settings)) for s in scene.shelf if not s.model.runs_user_code
+        ),
         data=saved_data(scene.data),
         **{part: _plain(getattr(scene, part)) for part in ("testing", "view", *_PANES)},
     )
@@ -89,7 +91,7 @@ def restored_scene(saved: SavedScene) -> Scene:
         for model in saved.models
     )
     for spec in models:
-        require(spec.model.task_for(data.task) in (data.task, "clustering", "density"), "models")
+        require(data.task in spec.model.tasks or not spec.model.supervised, "models")
     scene = Scene(
         data,
         models,
@@ -112,8 +114,8 @@ def restored_scene(saved: SavedScene) -> Scene:
 
 def _spec(model: SavedModel, version: int, data: Dataset) -> Spec:
     if version == 1:
-        return Spec.of(model.id, from_version_1(model.id, model.settings, data))
-    return Spec.of(model.id, model.settings)
+        return spec_of(model.id, from_version_1(model.id, model.settings, data))
+    return spec_of(model.id, model.settings)
 
 
 def encode(scene: Scene) -> bytes:
@@ -179,4 +181,4 @@ def _plain(settings: dict[str, Any]) -> Values:
 
 
 def _usual(data: Dataset) -> Spec:
-    return Spec.of(USUAL_MODEL[data.task])
+    return spec_of(usual_model(data.task).id)

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
-from mlstudio.core.cancel import Cancelled, checkpoint
+from mlstudio.core.base.cancel import Cancelled, checkpoint
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.foreign import refusal
 from mlstudio.core.files.limits import MAX_BYTES, MAX_LINE, check_bytes, check_shape
 from mlstudio.core.files.reading import ENCODINGS
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
 
 BLOCK = 1 << 18  # characters: little enough that no call on them keeps the window waiting
 _CANDIDATES = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
@@ -71,8 +71,8 @@ def encoding_of(raw: bytes) -> str:
     return "cp950" if name.startswith("big5") else name  # the Big5 that Windows writes
 
 
-class Text:
-    """A file's text, decoded as it is asked for, once. Every line ends with one line feed."""
+class DecodedText:
+    """A file's text, decoded as it is asked for, once. Every line ends with one line loader."""
 
     def __init__(self, raw: bytes, encoding: str) -> None:
         self.bytes, self._encoding = io.BytesIO(raw), encoding

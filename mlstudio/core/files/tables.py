@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import arff, delimited, foreign, libsvm, matlab
 from mlstudio.core.files.assembly import assemble
 from mlstudio.core.files.dates import DayOrMonth
 from mlstudio.core.files.limits import check_bytes
-from mlstudio.core.files.reading import Chunk, Reading, ReadOptions, Row, first_lines
+from mlstudio.core.files.reading import Chunk, DetectedFormat, FileRow, ReadOptions, first_lines
 from mlstudio.core.files.roles import choose
-from mlstudio.core.files.source import Text, encoding_of, naming, read_bytes
-from mlstudio.core.notes import StudioError
+from mlstudio.core.files.source import DecodedText, encoding_of, naming, read_bytes
 
 __all__ = ["ReadOptions", "choose", "inspect_report", "preview", "read_table", "read_text"]
 
@@ -33,14 +33,14 @@ def read_table(
     progress: Callable[[int, int], object] | None = None,
 ) -> Dataset:
     path = Path(path)
-    reading = Reading(options, progress) if progress else Reading(options)
+    reading = DetectedFormat(options, progress) if progress else DetectedFormat(options)
     with naming(path.name or str(path)):
         return replace(_read(reading, path), title=path.name.encode(errors="replace").decode())
 
 
 def read_text(text: str, title: str = "", options: ReadOptions = _AUTOMATIC) -> Dataset:
     """A table that was pasted, as from a spreadsheet."""
-    return replace(_read(Reading(options), text), title=title)
+    return replace(_read(DetectedFormat(options), text), title=title)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Preview:
     format: str  # delimited, tab, arff, libsvm, matlab or workbook
     options: ReadOptions  # each choice as given or worked out; None where it does not apply
     sheets: tuple[str, ...]
-    rows: tuple[Row, ...]  # the first ones as they are written, titles and header included
+    rows: tuple[FileRow, ...]  # the first ones as they are written, titles and header included
     data: Dataset | None  # the first rows as they are read; None if there is an error
     error: str | None
     unsure_date: str | None  # one whose day and month the error asks about
@@ -58,7 +58,7 @@ class Preview:
 
 def preview(source: Path | str, options: ReadOptions = _AUTOMATIC) -> Preview:
     """A quick look at a file, given as a `Path`, or at pasted text, given as a `str`."""
-    reading, data, error, unsure = Reading(options, glance=True), None, None, None
+    reading, data, error, unsure = DetectedFormat(options, glance=True), None, None, None
     try:
         data = _read(reading, source)
     except StudioError as caught:
@@ -100,7 +100,7 @@ def inspect_report(data: Dataset) -> dict[str, Any]:
     }
 
 
-def _read(reading: Reading, source: Path | str) -> Dataset:
+def _read(reading: DetectedFormat, source: Path | str) -> Dataset:
     if isinstance(source, str):
         check_bytes(len(source))
     raw = source.encode(errors="replace") if isinstance(source, str) else read_bytes(source)
@@ -112,17 +112,17 @@ def _read(reading: Reading, source: Path | str) -> Dataset:
     if raw.startswith(b"MATLAB 5.0 MAT-file"):
         return assemble(reading, matlab.binary_chunks(reading, raw))
     if isinstance(source, str):
-        return assemble(reading, _chunks(reading, Text(raw, "utf-8"), len(raw)))
+        return assemble(reading, _chunks(reading, DecodedText(raw, "utf-8"), len(raw)))
     reading.encoding = encoding = reading.options.encoding or encoding_of(raw)
     if reading.glance:  # with a wrong encoding, the garbled lines are the best hint
         with suppress(LookupError):
             reading.shown = first_lines(raw[:20_000].decode(encoding, "replace") + "\n")
-    text = Text(raw, encoding)
+    text = DecodedText(raw, encoding)
     data = assemble(reading, _chunks(reading, text, len(raw)))
     return data if text.only_ascii else replace(data, encoding=encoding)
 
 
-def _chunks(reading: Reading, text: Text, size: int) -> Iterator[Chunk]:
+def _chunks(reading: DetectedFormat, text: DecodedText, size: int) -> Iterator[Chunk]:
     reading.shown = first_lines(text.start)
     formats = () if reading.options.separator else (arff, libsvm, matlab)
     reader = next((module for module in formats if module.recognises(text.start)), delimited)

@@ -14,16 +14,17 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mlstudio.core.files import inflation, layout
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, StudioError
+from mlstudio.core.files import layout
+from mlstudio.core.files import zip_size as inflation
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import Chunk, Pair, Reading
+from mlstudio.core.files.reading import Chunk, DetectedFormat, Pair
 from mlstudio.core.files.source import damage_reported
 from mlstudio.core.files.spelling import decimal_mark
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import Note, StudioError
 
 
-def chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, raw: bytes) -> Iterator[Chunk]:
     reading.format = "workbook"
     with damage_reported():
         if raw.startswith(b"PK"):
@@ -43,7 +44,7 @@ def chunks(reading: Reading, raw: bytes) -> Iterator[Chunk]:
         reading.progress(max(chunk.lines, default=0), (sheet.end or (0, 0))[0] + 1)
 
 
-def _sheet(reading: Reading, book: CalamineWorkbook, merges: bool) -> CalamineSheet:
+def _sheet(reading: DetectedFormat, book: CalamineWorkbook, merges: bool) -> CalamineSheet:
     """The chosen sheet, or else the first that can hold a table."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     reading.sheets, wanted = tuple(sheet.name for sheet in sheets), reading.options.sheet

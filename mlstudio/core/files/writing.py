@@ -7,8 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 
 PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds between tries at a file that is in use
 ABANDONED_AFTER = 60  # seconds since a temporary file was last written to

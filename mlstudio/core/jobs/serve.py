@@ -10,11 +10,11 @@ import threading
 from importlib import import_module
 from typing import IO, Any
 
-from mlstudio.core.caches import turn_to_table
-from mlstudio.core.cancel import Cancelled, checkpoint, unwanted
-from mlstudio.core.i18n import set_language
+from mlstudio.core.base.caches import turn_to_table
+from mlstudio.core.base.cancel import Cancelled, checkpoint, unwanted
+from mlstudio.core.base.i18n import set_language
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.jobs.worker import failure_of
-from mlstudio.core.notes import StudioError
 
 _LIBRARY = ("svm", "neighbors", "ensemble", "naive_bayes", "neural_network", "mixture")
 

@@ -18,10 +18,10 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from mlstudio.core.cancel import Cancelled, checkpoint, unwanted
+from mlstudio.core.base.cancel import Cancelled, checkpoint, unwanted
+from mlstudio.core.base.i18n import _, language
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.i18n import _, language
-from mlstudio.core.notes import StudioError
 
 GRACE = 0.4  # seconds between asking and killing
 _START = (
@@ -116,7 +116,7 @@ def _pass_on(pipe: int) -> None:
 
 
 class Worker:
-    """Starts its process when first needed, and keeps it warm. Lanes that share it take turns."""
+    """Starts its process when first needed, and keeps it warm. Runners that share it take turns."""
 
     def __init__(self, low_priority: bool) -> None:
         self._low_priority, self._closed = low_priority, False

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.lessons.checking import check_form, described, untruths
 from mlstudio.core.lessons.facts import FAMILIES, PANES, Facts
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.core.lessons.scenes import scenes_of
-from mlstudio.core.notes import StudioError
 
 
 def listing(start: Facts, answer: Facts, prefixes: list[str]) -> Iterator[str]:

@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.lessons.lesson import Lesson
 from mlstudio.core.lessons.reading import read_lesson
-from mlstudio.core.paths import RESOURCES
 
 FOLDER = RESOURCES / "lessons"
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from mlstudio.core.i18n import _
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.typeset import typeset
 from mlstudio.core.lessons.controls import controls_named
 from mlstudio.core.lessons.expressions import Expression, Fact, expression
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, LessonError, Passage, Setup
 from mlstudio.core.lessons.scenes import applied, scenes_of
 from mlstudio.core.lessons.text import PLACEHOLDER, filled, formulas_in
-from mlstudio.core.notes import StudioError
-from mlstudio.core.typeset import typeset
 
 MAX_FORMULA = 500  # characters
 

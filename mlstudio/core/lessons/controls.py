@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mlstudio.core import blocks as b
-from mlstudio.core import view
-from mlstudio.core.i18n import _
-from mlstudio.core.marks import Handle
+from mlstudio.core.base import blocks as b
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Handle
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import Choice, Number
 from mlstudio.core.models import model_named
-from mlstudio.core.notes import StudioError
-from mlstudio.core.panes import sidebar
-from mlstudio.core.parameters import Choice, Number
-from mlstudio.core.scene import Scene
+from mlstudio.core.scene import Scene, view
+from mlstudio.core.views.panes import sidebar
 
 
 def flattened(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
@@ -37,11 +36,11 @@ def _offered(scene: Scene, path: str) -> list[b.Block]:
 
             return experiments.controls(scene)
         case "curves":
-            from mlstudio.core.panes import curves
+            from mlstudio.core.views.panes import curves
 
             return curves.controls(scene)
         case "compare":
-            from mlstudio.core.panes import compare
+            from mlstudio.core.views.panes import compare
 
             return compare.controls(scene)
     shown = sidebar.blocks(scene)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from mlstudio.core.base.i18n import _, language
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.scenes import encode
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _, language
 from mlstudio.core.lessons.reading import MAX_BYTES, MAX_STEPS, read_lesson, read_text
-from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 
 

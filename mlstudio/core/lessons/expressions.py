@@ -10,8 +10,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 
 MAX_LENGTH = 200
 _TOKEN = re.compile(

@@ -15,28 +15,30 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core import analysis
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Block, Cell, Grid, Legend, Tiles
-from mlstudio.core.canvas.frame import Frame, frame_of, shown_model
-from mlstudio.core.canvas.layout import box_of, layout_of
-from mlstudio.core.changes import parameter_at
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Block, Cell, Grid, Legend, Tiles
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.i18n import _
+from mlstudio.core.data.tasks import CLUSTERING
+from mlstudio.core.learning.display import groups_of
+from mlstudio.core.learning.pipeline import what_to_standardize
 from mlstudio.core.lessons.controls import flattened
 from mlstudio.core.lessons.expressions import UNKNOWN, Fact
-from mlstudio.core.models.pipeline import what_to_standardize
-from mlstudio.core.models.solvers.families import sigmoid
-from mlstudio.core.notes import StudioError
-from mlstudio.core.panes.followers import follow
-from mlstudio.core.parameters import resolve
-from mlstudio.core.scene import Scene
+from mlstudio.core.numerics.families import sigmoid
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.changes import parameter_at
+from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.scene.player import shown_model
+from mlstudio.core.views.canvas.frame import Frame, frame_of
+from mlstudio.core.views.panes.slow_results import slow_results
 
 PANES = {
-    "maths": "panes.maths",
-    "curves": "panes.curves",
-    "compare": "panes.compare",
+    "maths": "views.panes.maths",
+    "curves": "views.panes.curves",
+    "compare": "views.panes.compare",
     "experiment": "experiments",
 }
 SETTINGS = ("model", "data", "testing", "view", "curves", "compare", "experiment")
@@ -143,7 +145,7 @@ class Facts:
         return found.get(name)
 
     def _following(self) -> Iterator[Found]:
-        for known in follow(self.scene):
+        for known in slow_results(self.scene):
             tiles = Tiles(tuple(tile for tile in (known.true, known.held_out) if tile))
             testing = known.testing if known.held_out else ()  # until then it is partial
             parts = (self._frame.blocks, known.details, testing, known.sweep)
@@ -192,16 +194,17 @@ class Facts:
         if data.labels and k >= 0:
             yield "class", Fact(int(k) + 1, text=data.labels[k])
         yield "copies", (analysis.training_sample(scene).ids == ids[0]).sum()
-        said = dict(_prediction(scene, sample_of(data, "clustering").X[[row]]))
+        said = dict(_prediction(scene, sample_of(data, CLUSTERING).X[[row]]))
         yield from said.items()
         trained = shown_model(scene)
-        if scene.task == "regression":
+        if scene.task.predicts_numbers:
             yield "residual", data.column(str(data.target)).values[row] - said["predicted"]
-        elif scene.task == "classification":
+        elif scene.task.predicts_classes:
             yield "right", said["predicted"].value == k + 1
             if "score" in said:
                 yield "margin", said["score"] * (1 if k == trained.classes[-1] else -1)
-        if group := next((g for g in trained.fit.groups() if ids[0] in g.ids), None):
+        groups = groups_of(analysis.displays(scene, trained))
+        if group := next((g for g in groups if ids[0] in g.ids), None):
             yield "group", Fact(group.key, text=group.label)
         for place in np.flatnonzero(trained.sample.ids == ids[0])[:1]:
             for key, values in trained.fit.report().items():
@@ -210,7 +213,7 @@ class Facts:
 
 
 def look_up(facts: Facts, names: Iterable[str]) -> Iterator[Found]:
-    """As a job for a lane."""
+    """As a job for a runner."""
     yield facts.values(names)
 
 
@@ -226,7 +229,9 @@ def _settings(scene: Scene, section: str) -> Iterator[tuple[str, Any]]:
         yield from (("data", scene.data.source), ("data.features", len(scene.data.features)))
         values = scene.data.origin.settings if scene.data.origin else {}
     elif section == "compare":
-        values = resolve(import_module("mlstudio.core.panes.compare").PARAMETERS, scene.compare)
+        values = resolve(
+            import_module("mlstudio.core.views.panes.compare").PARAMETERS, scene.compare
+        )
     elif section in PANES:
         values = import_module(f"mlstudio.core.{PANES[section]}").settings_of(scene)
     else:
@@ -257,10 +262,10 @@ def _prediction(scene: Scene, X: Floats) -> Iterator[tuple[str, Any]]:
     trained = shown_model(scene)
     scores = trained.scores(X)
     answer = trained.decide(scores, scene.view["threshold"])[0]
-    if scene.task == "classification":
+    if scene.task.predicts_classes:
         yield "predicted", Fact(int(answer) + 1, text=trained.sample.labels[answer])
     else:
-        yield "predicted", answer + (scene.task == "clustering")
+        yield "predicted", answer + (scene.task.finds_clusters)
     yield from _listed("score", scores[0])
     if trained.fit.log_odds and scores.ndim == 1:
         yield "probability", Fact(float(sigmoid(scores[0])), share=True)

@@ -6,8 +6,8 @@ from functools import cache
 
 import msgspec
 
-from mlstudio.core.i18n import LANGUAGES
-from mlstudio.core.paths import RESOURCES
+from mlstudio.core.base.i18n import LANGUAGES
+from mlstudio.core.base.paths import RESOURCES
 
 
 class Entry(msgspec.Struct, array_like=True, frozen=True):

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Meta
 
-from mlstudio.core.i18n import N_, _, language
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import N_, _, language
+from mlstudio.core.base.notes import StudioError
 
 PARTS = {
     "basics": N_("Basics"),
@@ -54,7 +54,7 @@ class Passage:
             raise self.error(str(error), near) from None
 
 
-class Head(msgspec.Struct, forbid_unknown_fields=True):
+class LessonHead(msgspec.Struct, forbid_unknown_fields=True):
     format: Literal[1, 2] = 1  # format 1 keeps the models' defaults that it was written for
     part: Literal["basics", "evaluation", "linear", "svm", "own"] = "own"
     sections: list[str] = []
@@ -83,7 +83,7 @@ class Setup(msgspec.Struct, forbid_unknown_fields=True):
     claims: list[str] = []
 
 
-class Script(Setup):
+class StepScript(Setup):
     goal: list[str] = []
     answer: Setup | None = None
     also: Annotated[list[Setup], Meta(max_length=20)] = []  # other scenes, for claims alone
@@ -119,9 +119,9 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     kind: Kind
-    script: Script
+    script: StepScript
     source: Passage  # of the script
 
     def shows(self, name: str, answered: bool) -> Any:
@@ -155,8 +155,8 @@ class Step:
 @dataclass(frozen=True, eq=False)
 class Lesson:
     path: Path
-    head: Head
-    steps: tuple[Step, ...]
+    head: LessonHead
+    steps: tuple[LessonStep, ...]
     wordings: Mapping[str, Wording] = field(repr=False)
 
     @property

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import msgspec
 
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.scenes import SUFFIX, open_scene, save_scene
 from mlstudio.core.files.source import read_bytes
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _
 from mlstudio.core.lessons.catalogue import is_bundled
 from mlstudio.core.lessons.lesson import Lesson
 from mlstudio.core.lessons.reading import read_lesson
-from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 
 
@@ -26,7 +26,7 @@ class Attempt(msgspec.Struct):
     shown: bool = False  # "Show me" came before the student's own solution
 
 
-class Record(msgspec.Struct):
+class LessonRecord(msgspec.Struct):
     attempts: list[Attempt]
     step: int = 0
     path: bytes = b""  # of a teacher's own lesson
@@ -36,21 +36,21 @@ class Record(msgspec.Struct):
         return sum(attempt.done for attempt in self.attempts)
 
 
-class Progress:
+class CourseProgress:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def record(self, lesson: Lesson) -> Record:
+    def record(self, lesson: Lesson) -> LessonRecord:
         """What is damaged, or no longer fits the lesson's steps, starts afresh."""
-        kept = _read(self._file(lesson, ".json")) or Record([])
+        kept = _read(self._file(lesson, ".json")) or LessonRecord([])
         attempts = [Attempt(step.kind) for step in lesson.steps]
         for k, (old, words) in enumerate(zip(kept.attempts, lesson.wording.steps, strict=False)):
             if old.kind == attempts[k].kind and old.choice in (None, *range(len(words.options))):
                 attempts[k] = old
         step = kept.step if 0 <= kept.step < len(attempts) else 0
-        return Record(attempts, step, b"" if is_bundled(lesson) else os.fsencode(lesson.path))
+        return LessonRecord(attempts, step, b"" if is_bundled(lesson) else os.fsencode(lesson.path))
 
-    def catch_up(self, lesson: Lesson, record: Record) -> None:
+    def catch_up(self, lesson: Lesson, record: LessonRecord) -> None:
         """Add to `record` what other windows have kept. The first to finish a step stands."""
         for k, kept in enumerate(self.record(lesson).attempts):
             if kept.done:
@@ -59,7 +59,9 @@ class Progress:
                 record.attempts[k].hinted |= kept.hinted
                 record.attempts[k].shown |= kept.shown
 
-    def keep(self, lesson: Lesson, record: Record, scenes: dict[int, Scene] | None = None) -> None:
+    def keep(
+        self, lesson: Lesson, record: LessonRecord, scenes: dict[int, Scene] | None = None
+    ) -> None:
         """`scenes` are, by step, the latest ones that met a goal."""
         shown = [attempt.shown for attempt in record.attempts]
         self.catch_up(lesson, record)
@@ -100,7 +102,7 @@ class Progress:
         return self._file(lesson, ending)
 
 
-def _read(file: Path) -> Record | None:
+def _read(file: Path) -> LessonRecord | None:
     with suppress(ValueError, msgspec.DecodeError, RecursionError):
-        return msgspec.json.decode(read_bytes(file, 1_000_000), type=Record)
+        return msgspec.json.decode(read_bytes(file, 1_000_000), type=LessonRecord)
     return None

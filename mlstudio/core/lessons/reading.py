@@ -10,18 +10,18 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from mlstudio.core.base.i18n import LANGUAGES, _
 from mlstudio.core.files.source import encoding_of, naming, read_bytes
-from mlstudio.core.i18n import LANGUAGES, _
 from mlstudio.core.lessons.expressions import expression
 from mlstudio.core.lessons.facts import check_name
 from mlstudio.core.lessons.lesson import (
-    Head,
     Kind,
     Lesson,
+    LessonHead,
+    LessonStep,
     Option,
     Passage,
-    Script,
-    Step,
+    StepScript,
     StepWords,
     Wording,
 )
@@ -58,7 +58,7 @@ def read_lesson(path: Path) -> Lesson:
     if code in LANGUAGES and base and path.with_stem(base).is_file():
         path = path.with_stem(base)
     top, *sections = _sections(path)
-    head = _decoded(top.passage("toml"), Head)
+    head = _decoded(top.passage("toml"), LessonHead)
     wordings = {str(head.language): _wording(top, sections, head)}
     steps = tuple(map(_step, sections))
     for code in LANGUAGES:
@@ -116,7 +116,7 @@ def _sections(path: Path) -> list[_Section]:
     return sections
 
 
-def _wording(top: _Section, sections: list[_Section], head: Head) -> Wording:
+def _wording(top: _Section, sections: list[_Section], head: LessonHead) -> Wording:
     steps = []
     for section in sections:
         body, hint, then = map(section.passage, ("body", "hint", "then"))
@@ -139,9 +139,9 @@ def _wording(top: _Section, sections: list[_Section], head: Head) -> Wording:
     return Wording(top.title.text, summary, tuple(steps), head.words)
 
 
-def _step(section: _Section) -> Step:
+def _step(section: _Section) -> LessonStep:
     source = section.passage("toml")
-    script = _decoded(source, Script)
+    script = _decoded(source, StepScript)
     kind: Kind = "predict" if section.choices else "task" if script.goal else "explain"
     if script.goal and (section.choices or script.answer is None):
         raise source.error(_("A step with a goal needs an [answer], and has no choices."), "goal")
@@ -150,12 +150,12 @@ def _step(section: _Section) -> Step:
     others = [script.answer, *script.also]
     for text in (*script.goal, *script.claims, *(c for s in others if s for c in s.claims)):
         _check(text, source)
-    return Step(kind, script, source)
+    return LessonStep(kind, script, source)
 
 
 def _translation(path: Path, original: Wording) -> Wording:
     top, *sections = _sections(path)
-    wording = _wording(top, sections, _decoded(top.passage("toml"), Head))
+    wording = _wording(top, sections, _decoded(top.passage("toml"), LessonHead))
     if len(sections) != len(original.steps):
         count = len(original.steps)
         raise top.title.error(_("The original has {count} steps.", count=count))
@@ -181,7 +181,7 @@ def _check(text: str, source: Passage) -> None:
 def _decoded(source: Passage, schema: type[Schema]) -> Schema:
     try:
         document = tomllib.loads(source.text)
-        return msgspec.convert(_gathered(document) if schema is Script else document, schema)
+        return msgspec.convert(_gathered(document) if schema is StepScript else document, schema)
     except msgspec.ValidationError as error:
         keys = re.findall(r"field `([^`]*)`", str(error)) or re.findall(r"\.(\w+)", str(error))
         within = "[answer]" if "$.answer" in str(error) else ""

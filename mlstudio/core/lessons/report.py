@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from mlstudio.core.arrays import Box
-from mlstudio.core.blocks import Block
-from mlstudio.core.canvas.figure import Panel, panels
-from mlstudio.core.html import blocks_html, formula_html, image_html, page, tag
-from mlstudio.core.i18n import _
+from mlstudio.core.base.arrays import Box
+from mlstudio.core.base.blocks import Block
+from mlstudio.core.base.i18n import _
 from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, StepWords
-from mlstudio.core.lessons.progress import Attempt, Progress
+from mlstudio.core.lessons.progress import Attempt, CourseProgress
 from mlstudio.core.lessons.scenes import scenes_of, words_of
 from mlstudio.core.lessons.text import Prose, names_in, text_blocks
 from mlstudio.core.scene import Scene
-from mlstudio.core.table_edits import translated
+from mlstudio.core.views.canvas.figure import Panel, panels
+from mlstudio.core.views.html import blocks_html, formula_html, image_html, page, tag
+from mlstudio.core.views.table_edits import translated
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ Chapter = tuple[str, str, list[Answer]]  # a lesson's title, a line on progress,
 
 
 def gather(
-    progress: Progress, lessons: list[Lesson], box_for: Callable[[Scene], Box]
+    progress: CourseProgress, lessons: list[Lesson], box_for: Callable[[Scene], Box]
 ) -> Iterator[list[Chapter]]:
     """As a job, since it fits the final scenes again."""
     chapters = []
@@ -64,7 +64,7 @@ def report_html(chapters: list[Chapter], picture: Callable[[Answer], bytes]) -> 
 
 
 def _answer(
-    progress: Progress,
+    progress: CourseProgress,
     lesson: Lesson,
     index: int,
     attempt: Attempt,

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from mlstudio.core.history import History
 from mlstudio.core.lessons.expressions import Values, expression
-from mlstudio.core.lessons.lesson import Lesson, Step, StepWords
-from mlstudio.core.lessons.progress import Attempt, Record
+from mlstudio.core.lessons.lesson import Lesson, LessonStep, StepWords
+from mlstudio.core.lessons.progress import Attempt, LessonRecord
 from mlstudio.core.lessons.scenes import scenes_of, words_of
 from mlstudio.core.lessons.text import names_in
 from mlstudio.core.scene import Scene
-from mlstudio.core.table_edits import translated
+from mlstudio.core.scene.history import History
+from mlstudio.core.views.table_edits import translated
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Visit:
 
 
 class Run:
-    def __init__(self, lesson: Lesson, record: Record) -> None:
+    def __init__(self, lesson: Lesson, record: LessonRecord) -> None:
         self.lesson, self.record = lesson, record
         self.unsaved: dict[int, Scene] = {}  # by step, the latest scene that met its goal
         self._visits: dict[int, Visit] = {}
@@ -41,7 +41,7 @@ class Run:
         return self.record.step
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.index]
 
     @property

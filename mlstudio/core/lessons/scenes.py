@@ -8,10 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.arrays import Ints
-from mlstudio.core.canvas.layout import box_of, layout_of
-from mlstudio.core.canvas.snapping import moved, snapped
-from mlstudio.core.changes import (
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Refusal, StudioError
+from mlstudio.core.data import edits
+from mlstudio.core.data.bundled_words import local_words
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.files.migrations import from_version_1
+from mlstudio.core.files.scenes import decode
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.lessons.lesson import Lesson, Passage, Setup
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene import Scene
+from mlstudio.core.scene.changes import (
     change,
     example,
     named_data,
@@ -20,16 +29,8 @@ from mlstudio.core.changes import (
     with_data,
     with_edit,
 )
-from mlstudio.core.data import edits
-from mlstudio.core.data.bundled_words import local_words
-from mlstudio.core.data.dataset import Column, Dataset
-from mlstudio.core.files.migrations import from_version_1
-from mlstudio.core.files.scenes import decode
-from mlstudio.core.i18n import _
-from mlstudio.core.lessons.lesson import Lesson, Passage, Setup
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal, StudioError
-from mlstudio.core.scene import Scene
+from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.scene.snapping import moved, snapped
 
 _FIRST = ("data.", "models", "view.active", "model", "experiment.id", "testing.")
 _LAST = ("view.box", "view.own", "view.fold", "view.step")  # other changes and edits reset these
@@ -88,7 +89,7 @@ def _as_in_version_1(spec: Spec, data: Dataset, source: Passage) -> Spec:
         asked = parameter.key == "l2" and "l2" in source.text
         if chosen[parameter.key] == parameter.default and not asked:
             del chosen[parameter.key]
-    return Spec.of(spec.id, from_version_1(spec.id, chosen, data))
+    return spec_of(spec.id, from_version_1(spec.id, chosen, data))
 
 
 def words_of(lesson: Lesson) -> dict[str, str]:
@@ -126,7 +127,7 @@ def _with(scene: Scene, path: str, value: Any) -> Scene:
         data = scene.data
         spare = [c.name for c in data.columns if c.name not in (value, data.target)]
         data = edits.with_roles(data, str(value), [*data.features, *spare])
-        data = edits.with_target_kind(data, data.task == "classification")
+        data = edits.with_target_kind(data, data.task.predicts_classes)
         return plotted_only(with_data(scene, data))
     try:
         return change(scene, {path: value})

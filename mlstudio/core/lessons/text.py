@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
-from mlstudio.core.blocks import Block, Formula
+from mlstudio.core.base.blocks import Block, Formula
+from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.lessons.expressions import Values, expression
-from mlstudio.core.numerals import number, percent, tex
 
 PLACEHOLDER = re.compile(r"\[\[([^\[\]\n]+?)(?::(\+?)([%1-9]?))?\]\]")
 DISPLAY = re.compile(r"\$\$([^$]+)\$\$")

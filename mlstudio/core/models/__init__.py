@@ -1,42 +1,63 @@
-"""The registry. A model is one file that defines `MODEL`, and one line here."""
+"""The registry. Each folder here is a model, whose `__init__.py` declares it as `MODEL`."""
 
+import copyreg
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
+from typing import Any
 
-from mlstudio.core.i18n import _
-from mlstudio.core.models.base import Model
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import resolve
+from mlstudio.core.data.tasks import Task
+from mlstudio.core.learning.model import Family, Model
+from mlstudio.core.learning.spec import Spec, parameters_of
 
-# In the order of the picker. A file is imported when its model is first asked for.
-FILES = {
-    "logistic": "logistic",
-    "lda": "lda",
-    "svm": "svm",
-    "hard-svm": "hard_svm",
-    "least-squares": "least_squares",
-    "log-linear": "log_linear",
-    "glm": "glm",
-    "knn": "knn",
-    "perceptron": "perceptron",
-    "tree": "tree",
-    "naive-bayes": "naive_bayes",
-    "forest": "forest",
-    "mlp": "mlp",
-    "kmeans": "kmeans",
-    "mixture": "mixture",
-    "kde": "kde",
-}
-# The student's own model runs a file, so it is not in the list and no text can ask for it.
-STUDENT = "student"
+FIRST_SCREEN = "svm"
+
+
+@cache
+def all_models() -> list[Model]:
+    """Those that can be asked for by name, in the picker's order."""
+    models = [model for model in map(_declared, _ids()) if not model.runs_user_code]
+    return sorted(models, key=lambda model: (list(Family).index(model.family), model.rank))
 
 
 def model_named(name: str) -> Model:
-    if name == STUDENT:
-        raise StudioError(_("A model of your own can only be loaded from the window's menu."))
-    if name not in FILES:
-        known = ", ".join(FILES)
+    if name not in _ids():
+        known = ", ".join(model.id for model in all_models())
         raise StudioError(_("There is no model “{name}”. Try: {known}.", name=name, known=known))
-    return import_module(f"{__name__}.{FILES[name]}").MODEL
+    if _declared(name).runs_user_code:
+        raise StudioError(_("A model of your own can only be loaded from the window's menu."))
+    return _declared(name)
 
 
-def all_models() -> list[Model]:
-    return [model_named(name) for name in FILES]
+def usual_model(task: Task) -> Model:
+    return next(model for model in all_models() if task in model.tasks)
+
+
+def spec_of(text: str, given: Mapping[str, Any] | None = None) -> Spec:
+    """Read `name` or `name:key=value,…`, with further settings from `given`."""
+    name, _colon, rest = str(text).partition(":")
+    model = model_named(name.strip().lower())
+    values = {}
+    for pair in filter(str.strip, rest.split(",")):
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise StudioError(_("Write “{pair}” as name=value.", pair=pair.strip()))
+        values[key.strip()] = value.strip()
+    return Spec(model, resolve(parameters_of(model), {**values, **(given or {})}))
+
+
+@cache
+def _ids() -> list[str]:
+    return [found.name.replace("_", "-") for found in pkgutil.iter_modules(__path__) if found.ispkg]
+
+
+def _declared(name: str) -> Model:
+    return import_module(f"{__name__}.{name.replace('-', '_')}").MODEL
+
+
+# A worker process is sent a model's id, and looks up its own copy.
+copyreg.pickle(Model, lambda model: (_declared, (model.id,)))

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 
-from mlstudio.core.marks import Handle, Points, Rings
+from mlstudio.core.base.marks import Handle, Points, Rings
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.paint.chart import chart_height, paint_chart
 from mlstudio.ui.paint.painter import MarkPainter, handle_pixel

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QProgressBar, QPushButton
 
-from mlstudio.core.i18n import _
-from mlstudio.core.panes.sidebar import model_menu
+from mlstudio.core.base.i18n import _
+from mlstudio.core.views.panes.sidebar import model_menu
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px

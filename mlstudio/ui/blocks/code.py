@@ -6,7 +6,7 @@ import re
 from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from mlstudio.core.i18n import _
+from mlstudio.core.base.i18n import _
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.session import Session

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlstudio.core.i18n import _
-from mlstudio.core.parameters import Choice, Integer, Number, Parameter, Switch
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.session import Session
 from mlstudio.ui.slider import Slider

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
-from mlstudio.core.typeset import SIZE, Typeset, typeset_if_quick
+from mlstudio.core.base.typeset import SIZE, Typeset, typeset_if_quick
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.paint.text import (
     draw_line,

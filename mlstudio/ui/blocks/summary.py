@@ -6,10 +6,10 @@ from html import escape
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidgetAction
 
-from mlstudio.core.blocks import Control
-from mlstudio.core.i18n import _
-from mlstudio.core.panes.summary import Link
-from mlstudio.core.parameters import Choice
+from mlstudio.core.base.blocks import Control
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.parameters import Choice
+from mlstudio.core.views.panes.summary import SummaryLink
 from mlstudio.ui.blocks.view import BlockPane, FoldBlock
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
@@ -39,7 +39,7 @@ class SummaryBlock(FoldBlock):
         style = f"color: {self.look.color('accent').name()}; text-decoration: none"
         pieces = (
             f'<a href="{k}" style="{style}">{escape(part.text)}</a>'
-            if isinstance(part, Link)
+            if isinstance(part, SummaryLink)
             else escape(part)
             for k, part in enumerate(self.block.line)
         )

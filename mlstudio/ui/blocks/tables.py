@@ -5,7 +5,7 @@ from itertools import chain
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
-from mlstudio.core.blocks import Cell, Grid, Legend
+from mlstudio.core.base.blocks import Cell, Grid, Legend
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.blocks.prose import TONE_COLORS
 from mlstudio.ui.paint.symbols import draw_ring, draw_symbol

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from mlstudio.core import blocks as b
-from mlstudio.core.panes.summary import Summary
+from mlstudio.core.base import blocks as b
+from mlstudio.core.views.panes.summary import Summary
 from mlstudio.ui.blocks import choosers, prose, tables
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.blocks.chart import ChartBlock

@@ -1,4 +1,4 @@
-"""The canvas: it draws the scene's points at once, and the fit as soon as its feed has one."""
+"""The canvas: it draws the scene's points at once, and the fit as soon as its loader has one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,18 +18,18 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Changes
-from mlstudio.core.canvas.frame import own_line
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.i18n import _
-from mlstudio.core.marks import Handle, Mark, Rings
-from mlstudio.core.notes import Note
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Changes
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Handle, Mark, Rings
+from mlstudio.core.base.notes import Note
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.views.canvas.frame import own_line
 from mlstudio.ui import theme
 from mlstudio.ui.canvas import keyboard, overlay, tools
-from mlstudio.ui.canvas.feed import Feed
 from mlstudio.ui.canvas.layers import Layers
+from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.canvas.remedies import RemedyButtons
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.canvas import paint_canvas, viewport_of
@@ -50,7 +50,7 @@ class Canvas(QWidget):
         """Canvas 0 shows the active model, and in Compare each shows model number `index`."""
         super().__init__()
         self.session, self.index, self.layers = session, index, layers
-        self.feed = Feed(session, index, self)
+        self.loader = FrameLoader(session, index, self)
         self.scene = session.scene
         self.view = viewport_of(self.scene, QRectF(self.rect()))
         self.gesture: tools.Gesture | None = None
@@ -69,8 +69,8 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(_("Canvas"))
         self.setMinimumSize(px(120), px(100))
-        self.feed.framed.connect(self._refresh)
-        self.feed.updated.connect(self._refresh)
+        self.loader.framed.connect(self._refresh)
+        self.loader.updated.connect(self._refresh)
         layers.updated.connect(self.update)
         session.pointed.connect(self.update)
 
@@ -91,7 +91,7 @@ class Canvas(QWidget):
         fine = (max(8, int(self.width() / step)), max(8, int(self.height() / step)))
         if self.index == 0:
             self.layers.want(scene, self.view.box, fine)
-        if not self.feed.want(scene, self.view.box, fine):
+        if not self.loader.want(scene, self.view.box, fine):
             self.update()
         else:
             self._update_soon()
@@ -113,7 +113,7 @@ class Canvas(QWidget):
         return int(self.scene.data.ids[near[hit][distances[hit].argmin()]])
 
     def handles(self) -> list[Handle]:
-        marks = (*own_line(self.scene), *self.feed.frame.marks)
+        marks = (*own_line(self.scene), *self.loader.frame.marks)
         return [mark for mark in marks if isinstance(mark, Handle)]
 
     def handle_at(self, at: QPointF) -> Handle | None:
@@ -139,7 +139,7 @@ class Canvas(QWidget):
             return
         brushing = self.session.tool in tools.BRUSHES
         row_id = None if at is None or brushing else self.row_at(at)
-        self.feed.aim(row_id if row_id is not None or at is None else self.view.data(at))
+        self.loader.aim(row_id if row_id is not None or at is None else self.view.data(at))
         if row_id is not None or len(self.session.lit):
             self.session.point(lit=NO_ROWS if row_id is None else np.array([row_id]))
         grabs = row_id is not None or (at is not None and self.handle_at(at))
@@ -147,15 +147,15 @@ class Canvas(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor if grabs else usual)
 
     def start_gesture(self, gesture: tools.Gesture) -> None:
-        self.gesture, self.feed.dragged = gesture, gesture.row_id
-        self.feed.aim(gesture.row_id)
+        self.gesture, self.loader.dragged = gesture, gesture.row_id
+        self.loader.aim(gesture.row_id)
         self._holding.start()
 
     def end_gesture(self, at: QPointF | None) -> None:
-        gesture, self.gesture, self.feed.dragged = self.gesture, None, None
+        gesture, self.gesture, self.loader.dragged = self.gesture, None, None
         self._holding.stop()
         if gesture and at is not None:
-            self.feed.aim(None)
+            self.loader.aim(None)
             gesture.release(at)
             self.point_at(at if self.view.rect.contains(at) else None, self._keyed)
 
@@ -206,10 +206,10 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._soon.stop()
-        feed, look, ratio = self.feed, theme.current(), self.devicePixelRatioF()
-        self.painted = feed.frame
+        loader, look, ratio = self.loader, theme.current(), self.devicePixelRatioF()
+        self.painted = loader.frame
         # Pointing changes only what lies on top, so the picture under it is kept.
-        contents = (self.scene, feed.frame, self.layers.marks, feed.overdue, self.view, ratio)
+        contents = (self.scene, loader.frame, self.layers.marks, loader.overdue, self.view, ratio)
         if contents != self._pictured:
             self._pictured = contents
             if self._picture.size() != self.size() * ratio:
@@ -220,10 +220,10 @@ class Canvas(QWidget):
                     painter,
                     self.view,
                     self.scene,
-                    feed.frame,
+                    loader.frame,
                     look,
                     self.layers.marks,
-                    feed.overdue,
+                    loader.overdue,
                 )
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
@@ -236,21 +236,21 @@ class Canvas(QWidget):
     def _update_soon(self) -> None:
         """If fits are quick, wait a moment, so that one repaint shows the point and its fit."""
         if not self._soon.isActive():
-            self._soon.start(_WAIT if not self.feed.fresh and self.feed.latency < _QUICK else 0)
+            self._soon.start(_WAIT if not self.loader.fresh and self.loader.latency < _QUICK else 0)
 
     def _pointer_marks(self) -> Iterator[Mark]:
         layout = layout_of(self.scene)
-        yield from self.feed.reading.marks if self.feed.reading else ()
+        yield from self.loader.reading.marks if self.loader.reading else ()
         for ids in (self.session.selection, self.session.lit):
             if len(ids):
                 yield Rings(layout.locate(ids), style="accent", halo=True)
 
     def _notes(self) -> list[Note]:
-        frame = self.feed.frame
+        frame = self.loader.frame
         return frame.messages[:_MOST_NOTES] if frame.refusal or self.show_notes else []
 
     def _words(self) -> tuple[list[str], list[str]]:
-        captions = [_("Fitting…")] if self.feed.overdue else self.feed.frame.captions
+        captions = [_("Fitting…")] if self.loader.overdue else self.loader.frame.captions
         one_line = ["  ·  ".join(captions)] if captions else []  # so that it covers no points
         return one_line, [note.text for note in self._notes()]
 
@@ -271,10 +271,10 @@ class Canvas(QWidget):
         self.session.change({"view.active": self.scene.active, **changes})
 
     def _paint_words(self, painter: QPainter) -> None:
-        reading, look = self.feed.reading, theme.current()
+        reading, look = self.loader.reading, theme.current()
         overlay.draw_captions(painter, self._room_for_words(), *self._words(), look)
         if reading and self.pointer is not None:
-            row_id = self.gesture.row_id if self.gesture else self.feed.aimed_row
+            row_id = self.gesture.row_id if self.gesture else self.loader.aimed_row
             if row_id is None:
                 across = layout_of(self.scene).x
                 lift = px(16) if across.names or across.whole else 0  # as the axis's name is

@@ -15,11 +15,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
-from mlstudio.core import analysis
-from mlstudio.core.changes import with_edit
+from mlstudio.core.base.i18n import _
 from mlstudio.core.data.edits import add_class
 from mlstudio.core.evaluation.measures import positive_name
-from mlstudio.core.i18n import _
+from mlstudio.core.scene import analysis
+from mlstudio.core.scene.changes import with_edit
 from mlstudio.ui import theme
 from mlstudio.ui.canvas import tools
 from mlstudio.ui.paint.symbols import draw_symbol
@@ -160,7 +160,7 @@ class ClassChips(QWidget):
     def _follow(self) -> None:
         scene, data = self.session.scene, self.session.scene.data
         # Where the points' colours are not their classes', chips would only mislead.
-        labels = data.labels or () if scene.view["labels"] and scene.task != "clustering" else ()
+        labels = data.labels or () if scene.view["labels"] and not scene.task.finds_clusters else ()
         counts = np.bincount(data.classes() + 1, minlength=len(labels) + 1)[1:][: len(labels)]
         if (state := (labels, counts.tolist(), self.session.brush)) != self._state:
             self._state = state

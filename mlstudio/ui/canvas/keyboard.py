@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from mlstudio.core.i18n import N_
+from mlstudio.core.base.i18n import N_
 from mlstudio.ui.canvas import tools
 from mlstudio.ui.paint.painter import handle_pixel
 from mlstudio.ui.session import NO_ROWS

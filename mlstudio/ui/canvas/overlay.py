@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPen
 
-from mlstudio.core.canvas.probe import Reading
+from mlstudio.core.views.canvas.probe import Readout
 from mlstudio.ui.paint.text import CENTRE, draw_plate, draw_wrapped, wrapped
 from mlstudio.ui.theme import Theme
 
 _SPACER = "     "
 
 
-def draw_card(painter: QPainter, rect: QRectF, at: QPointF, reading: Reading, look: Theme) -> None:
+def draw_card(painter: QPainter, rect: QRectF, at: QPointF, reading: Readout, look: Theme) -> None:
     """It stands in a lower corner, away from the point, so that it hides nothing near it."""
     box = _card(painter, rect, reading, look, None)
     inset = rect.adjusted(look.px(24), 0, -look.px(10), -look.px(24))
@@ -30,7 +30,7 @@ def draw_card(painter: QPainter, rect: QRectF, at: QPointF, reading: Reading, lo
     _card(painter, rect, reading, look, box.topLeft())
 
 
-def draw_tag(painter: QPainter, rect: QRectF, at: QPointF, reading: Reading, look: Theme) -> None:
+def draw_tag(painter: QPainter, rect: QRectF, at: QPointF, reading: Readout, look: Theme) -> None:
     """The prediction under the cursor, in a corner where it is never in the way of a click."""
     text = _SPACER.join(_unbroken(part) for part in (reading.title, *reading.facts))
     font, pad = look.font("small"), look.px(6)
@@ -73,7 +73,7 @@ def caption_boxes(
 
 
 def _card(
-    painter: QPainter, rect: QRectF, reading: Reading, look: Theme, corner: QPointF | None
+    painter: QPainter, rect: QRectF, reading: Readout, look: Theme, corner: QPointF | None
 ) -> QRectF:
     """Measure the card and, given its `corner`, draw it."""
     pad, width = look.px(11), min(look.px(280), rect.width() - look.px(60))
@@ -91,7 +91,7 @@ def _card(
     return box
 
 
-def _lines(reading: Reading, look: Theme) -> list[tuple[str, QFont, float]]:
+def _lines(reading: Readout, look: Theme) -> list[tuple[str, QFont, float]]:
     """Each with its font and opacity."""
     small = look.font("small")
     return [

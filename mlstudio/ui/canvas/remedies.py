@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from mlstudio.core.blocks import Changes
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import Remedy
+from mlstudio.core.base.blocks import Changes
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Remedy
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import push_button
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
-from mlstudio.core.i18n import _
+from mlstudio.core.base.i18n import _
 from mlstudio.core.scene import Scene
 from mlstudio.ui.canvas.canvas import Canvas
 from mlstudio.ui.canvas.layers import Layers
@@ -62,7 +62,7 @@ class Stage(QFrame):
         self.session, self.layers = session, Layers(session, self)
         self.slots = [_Slot(session, 0, self.layers)]
         self.canvas = self.slots[0].canvas
-        self.toolbar = Toolbar(session, self.canvas.feed)
+        self.toolbar = Toolbar(session, self.canvas.loader)
         self._grid, self._shape = QGridLayout(), (0, 0)
         self._grid.setSpacing(4)
         self._grid.setContentsMargins(0, 0, 0, 5)
@@ -98,7 +98,7 @@ class Stage(QFrame):
             if k < count:
                 self._grid.addWidget(slot, k // across, k % across)
             else:
-                slot.canvas.feed.stop()
+                slot.canvas.loader.stop()
             slot.setVisible(k < count)
         for k in range(2):
             self._grid.setColumnStretch(k, k < across)

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from mlstudio.core.canvas import layers
-from mlstudio.core.canvas.layout import box_of, layout_of
-from mlstudio.core.changes import with_edit, with_rival
+from mlstudio.core.base.i18n import _
 from mlstudio.core.data.edits import erase_rows
-from mlstudio.core.i18n import _
-from mlstudio.core.view import MAX_MODELS
+from mlstudio.core.scene.changes import with_edit, with_rival
+from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.scene.view import MAX_MODELS
+from mlstudio.core.views.canvas import layers
 from mlstudio.ui.canvas.chips import ClassChips, choose_class
-from mlstudio.ui.canvas.feed import Feed
+from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.canvas.tools import TOOLS
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
@@ -22,9 +22,9 @@ from mlstudio.ui.widgets import action, menu_button, row, rule, tool_button
 
 
 class Toolbar(QWidget):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, loader: FrameLoader) -> None:
         super().__init__()
-        self.session, self.feed = session, feed
+        self.session, self.loader = session, loader
         self.tools = {
             name: action(self, _(text), partial(session.point, tool=name), key, name, _(about))
             for name, (text, key, about) in TOOLS.items()
@@ -50,7 +50,7 @@ class Toolbar(QWidget):
         self.setMinimumWidth(px(330))
         session.pointed.connect(self._follow)
         session.changed.connect(self._follow)
-        feed.framed.connect(self._follow)
+        loader.framed.connect(self._follow)
         self._follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -74,7 +74,7 @@ class Toolbar(QWidget):
             self._buttons[name].setVisible(self.width() > px(420) or name == self.session.tool)
         self.tools["relabel"].setEnabled(scene.data.labels is not None)
         self.own.setChecked(bool(scene.view["own"]))
-        self.own.setEnabled(bool(scene.view["own"] or self.feed.frame.challenge))
+        self.own.setEnabled(bool(scene.view["own"] or self.loader.frame.challenge))
         self.rival.setEnabled(len(scene.models) < MAX_MODELS)
         self._rival_button.setVisible(scene.view["page"] == "compare")
 

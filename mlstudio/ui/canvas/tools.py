@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.canvas.snapping import moved, snapped
-from mlstudio.core.changes import with_edit
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Handle
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import MAX_POINTS
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.marks import Handle
+from mlstudio.core.scene.changes import with_edit
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.snapping import moved, snapped
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from mlstudio.core.i18n import _
+from mlstudio.core.base.i18n import _
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import column, label, push_button, row
 

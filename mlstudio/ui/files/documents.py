@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from mlstudio.core.i18n import _
-from mlstudio.core.models import STUDENT
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.ui.files import pickers
 from mlstudio.ui.files.drafts import Draft, claim_orphans
-from mlstudio.ui.files.errands import Errands
-from mlstudio.ui.files.keeper import Keeper
-from mlstudio.ui.files.ledger import Ledger, Work, stamp_of
+from mlstudio.ui.files.file_tasks import FileTaskQueue
 from mlstudio.ui.files.opening import SCENE, Opener
 from mlstudio.ui.files.own_model import OwnModel
+from mlstudio.ui.files.save_tracker import SaveTracker, Work, stamp_of
+from mlstudio.ui.files.scene_writer import SceneWriter
 from mlstudio.ui.widgets import action, literal, menu_button
 
 if TYPE_CHECKING:
@@ -30,14 +29,14 @@ class Documents(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
-        self.ledger, self.errands = Ledger(self.session.scene), Errands(window)
-        self.keeper = Keeper(self.session, self.ledger, self)
-        self.opener, self.own_model = Opener(window, self.errands, self.show), OwnModel(window)
+        self.save_tracker, self.file_tasks = SaveTracker(self.session.scene), FileTaskQueue(window)
+        self.scene_writer = SceneWriter(self.session, self.save_tracker, self)
+        self.opener, self.own_model = Opener(window, self.file_tasks, self.show), OwnModel(window)
         self.orphans, self._offer = claim_orphans(), ""
         self._alarm = ""  # what the banner said when autosave failed
         self.session.changed.connect(self._follow)
         self.session.typing.connect(self._follow_typing)
-        self.keeper.autosave_changed.connect(self._report_autosave)
+        self.scene_writer.autosave_changed.connect(self._report_autosave)
         if self.orphans:
             QTimer.singleShot(0, self, self._offer_orphans)
 
@@ -53,7 +52,9 @@ class Documents(QObject):
         opening.addSeparator()
         opening.addAction(_("Load your own model…"), self.own_model.ask)
         opening.addAction(_("Save an example model…"), self.own_model.save_example)
-        opening.aboutToShow.connect(lambda: again.setEnabled(bool(self.ledger.current.source)))
+        opening.aboutToShow.connect(
+            lambda: again.setEnabled(bool(self.save_tracker.current.source))
+        )
         opening.aboutToShow.connect(partial(self._list, recent, unsaved))
         saving.addAction(action(bar, _("Save"), self.save, "Ctrl+S"))
         saving.addAction(action(bar, _("Save as…"), self.save_as, "Ctrl+Shift+S"))
@@ -66,15 +67,15 @@ class Documents(QObject):
         self.opener.open(Path(path))
 
     def read_again(self) -> None:
-        if source := self.ledger.current.source:
-            self.opener.offer_options(source, self.ledger.current.options)
+        if source := self.save_tracker.current.source:
+            self.opener.offer_options(source, self.save_tracker.current.options)
 
     def show(self, work: Work) -> None:
         """Put `work` in the window, as one step that can be undone."""
         self.window.typing.finish()
         scene = work.scene
         self.window.course.leave()
-        self.ledger.add(work)
+        self.save_tracker.add(work)
         self.session.go(scene)
         self.window.show_page(scene.view["page"])
         if self.window.banner.text.text() != self._offer:
@@ -82,8 +83,8 @@ class Documents(QObject):
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         self.window.typing.finish()
-        work = self.ledger.current
-        self.keeper.flush()
+        work = self.save_tracker.current
+        self.scene_writer.flush()
         if work.path is None:
             self.save_as(then)
         elif stamp_of(work.path) in (work.stamp, 0):
@@ -99,7 +100,7 @@ class Documents(QObject):
 
     def save_as(self, then: Callable[[], object] | None = None, work: Work | None = None) -> None:
         self.window.typing.finish()
-        work = work or self.ledger.current
+        work = work or self.save_tracker.current
         like = work.path or (work.source if isinstance(work.source, Path) else work.name)
         if path := pickers.ask_to_save(self.window, _("Save as"), like, _("Scenes"), SCENE):
             self.save_to(work, path, then)
@@ -120,47 +121,47 @@ class Documents(QObject):
             work.kept, work.path, work.stamp, work.rescued = scene, path, stamp_of(path), False
             pickers.remember(path)
             self.retitle()
-            self.keeper.autosave()
+            self.scene_writer.autosave()
             self._report_save(scene, path, again)
             if then:
                 then()
 
-        self.keeper.run(partial(save_scene, scene, path), saved)
+        self.scene_writer.run(partial(save_scene, scene, path), saved)
 
     def may_close(self) -> bool:
         """If there is unsaved work, ask about it, and close the window once it is dealt with."""
         self.window.typing.finish()
-        self.keeper.flush()
-        if unsaved := self.ledger.unsaved:
+        self.scene_writer.flush()
+        if unsaved := self.save_tracker.unsaved:
             self._ask_about(unsaved)
             return False
-        self.keeper.autosave()
-        self.keeper.flush()
-        self.errands.cancel_all()
+        self.scene_writer.autosave()
+        self.scene_writer.flush()
+        self.file_tasks.cancel_all()
         while self.orphans:
             self.orphans.pop().release()
         return True
 
     def retitle(self) -> None:
-        work = self.ledger.current
+        work = self.save_tracker.current
         name = work.name.replace("[*]", "[*][*]")  # a lone one stands for the modified mark
         if (title := f"{name}[*] — ML Studio") != self.window.windowTitle():
             self.window.setWindowTitle(title)
-        self.window.setWindowModified(work.unsaved or self.keeper.half_typed is not None)
+        self.window.setWindowModified(work.unsaved or self.scene_writer.half_typed is not None)
 
     def _follow(self) -> None:
         history, scene = self.session.history, self.window.course.own_scene
-        if scene is not self.ledger.current.scene:
-            self.ledger.follow(scene, chain(history.past, history.future))
+        if scene is not self.save_tracker.current.scene:
+            self.save_tracker.follow(scene, chain(history.past, history.future))
             self.retitle()
-            self.keeper.notice()
+            self.scene_writer.notice()
 
     def _follow_typing(self, scene: Scene | None) -> None:
-        self.keeper.notice_typing(None if self.window.course.active else scene)
+        self.scene_writer.notice_typing(None if self.window.course.active else scene)
         self.retitle()
 
     def _report_save(self, scene: Scene, path: Path, again: bool) -> None:
-        if any(spec.id == STUDENT for spec in scene.models):
+        if any(spec.model.runs_user_code for spec in scene.models):
             text = _("Saved “{name}”. A scene holds no code, so load your model again next time.")
         elif self.window.course.active:
             text = _("Saved “{name}”: your own work, as it was before the lesson.")
@@ -187,7 +188,7 @@ class Documents(QObject):
         files = [
             (f"{p.name}  —  {p.parent}", partial(self.open, p)) for p in pickers.recent_files()
         ]
-        left = [work for work in self.ledger.unsaved if work is not self.ledger.current]
+        left = [work for work in self.save_tracker.unsaved if work is not self.save_tracker.current]
         works = [(work.name, partial(self.show, work)) for work in left]
         works += [(f"{d.name}  —  {d.time}", partial(self._restore, d)) for d in self.orphans]
         for menu, entries in ((recent, files), (unsaved, works)):
@@ -216,7 +217,7 @@ class Documents(QObject):
         def restored(scene: Scene) -> None:
             work = Work(scene, path=draft.path, stamp=draft.stamp, rescued=True)
             self.orphans.remove(draft)
-            self.keeper.adopt(work, draft)
+            self.scene_writer.adopt(work, draft)
             self._offer = ""
             self.show(work)
             if self.orphans:
@@ -240,13 +241,13 @@ class Documents(QObject):
 
         def discard(works: list[Work]) -> None:
             for work in works:
-                self.ledger.drop(work)
+                self.save_tracker.drop(work)
             close()
 
         if any(dialog.isVisible() for dialog in self.window.findChildren(ClosingDialog)):
             return
         self.show(unsaved[0])  # so that the user sees what the question is about
-        self.keeper.autosave()  # a computer that is shutting down may not wait for the answer
+        self.scene_writer.autosave()  # a computer that is shutting down may not wait for the answer
         answers: dict[str, Callable[[], None]] = {
             "save": partial(self.save, close),
             "discard": partial(discard, unsaved[:1]),

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QLockFile
 
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _
 from mlstudio.core.jobs.worker import Worker
-from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.ui.application import data_folder
-from mlstudio.ui.files.ledger import Work
+from mlstudio.ui.files.save_tracker import Work
 
 
 class Draft:

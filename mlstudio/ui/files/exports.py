@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
-from mlstudio.core.blocks import Chart
+from mlstudio.core.base.blocks import Chart
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import N_, _
-from mlstudio.core.jobs.lane import Job
+from mlstudio.core.jobs.runner import Job
 from mlstudio.core.jobs.single import single
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.files import pickers
-from mlstudio.ui.files.errands import Errand, Errands
+from mlstudio.ui.files.file_tasks import FileTask, FileTaskQueue
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.widgets import action, literal, menu_button
 
@@ -33,8 +33,8 @@ class Exports(QObject):
         self.session.figure_menu.connect(self._pop_up)
 
     @property
-    def errands(self) -> Errands:
-        return self.window.documents.errands
+    def file_tasks(self) -> FileTaskQueue:
+        return self.window.documents.file_tasks
 
     def button(self, bar: QWidget) -> QToolButton:
         menu = QMenu(bar)
@@ -79,15 +79,17 @@ class Exports(QObject):
         self._draw(chart, lambda drawing: self._write(path, encoded(drawing, path.suffix.lower())))
 
     def gif(self, path: Path) -> None:
-        from mlstudio.core.canvas.figure import film
+        from mlstudio.core.views.canvas.figure import film
         from mlstudio.ui.files.figures import box_for
         from mlstudio.ui.files.film import gif
 
         scene = self.session.scene
 
         def encode(steps: Any) -> None:
-            job = partial(gif, scene, steps, self.errands.ask)
-            self.errands.run(Errand(_("Drawing the animation…"), job, partial(self._write, path)))
+            job = partial(gif, scene, steps, self.file_tasks.ask)
+            self.file_tasks.run(
+                FileTask(_("Drawing the animation…"), job, partial(self._write, path))
+            )
 
         self._compute(_("Running the solver…"), partial(film, scene, box_for(scene)), encode)
 
@@ -98,20 +100,20 @@ class Exports(QObject):
         self._compute(_("Predicting every row…"), job, partial(self._write, path))
 
     def script(self, path: Path) -> None:
-        from mlstudio.core.script import whole_script
+        from mlstudio.core.views.script import whole_script
 
         job = partial(single, whole_script, self.session.scene)
         self._compute(_("Writing the script…"), job, lambda text: self._write(path, text.encode()))
 
     def report(self, path: Path) -> None:
-        from mlstudio.core import report
+        from mlstudio.core.views import report
         from mlstudio.ui.files import figures
         from mlstudio.ui.files.formats import image_of, png_of
 
         scene, title = self.session.scene, _("Making the report…")
 
         def png(draw: Callable[..., "Drawing"], *arguments: Any) -> bytes:
-            return png_of(self.errands.ask(lambda: image_of(draw(*arguments), 1.75)))
+            return png_of(self.file_tasks.ask(lambda: image_of(draw(*arguments), 1.75)))
 
         def compose(contents: report.Contents) -> bytes:
             figure = (
@@ -122,13 +124,13 @@ class Exports(QObject):
 
         def gathered(contents: report.Contents) -> None:
             job = partial(single, compose, contents)
-            self.errands.run(Errand(title, job, partial(self._write, path)))
+            self.file_tasks.run(FileTask(title, job, partial(self._write, path)))
 
         job = partial(report.gather, scene, figures.box_for(scene))
         self._compute(title, job, gathered, "process")
 
     def _draw(self, chart: Chart | None, then: Callable[["Drawing"], None]) -> None:
-        from mlstudio.core.canvas.figure import panels
+        from mlstudio.core.views.canvas.figure import panels
         from mlstudio.ui.files import figures
 
         if chart:
@@ -141,8 +143,8 @@ class Exports(QObject):
     def _compute(
         self, title: str, job: Job, then: Callable[[Any], None], where: Any = "thread"
     ) -> None:
-        errand = Errand(title, job, then, place_for(self.session.scene, where))
-        self.errands.run(errand)
+        file_task = FileTask(title, job, then, place_for(self.session.scene, where))
+        self.file_tasks.run(file_task)
 
     def _write(self, path: Path, content: bytes) -> None:
         def written(error: Exception | None) -> None:
@@ -150,10 +152,10 @@ class Exports(QObject):
             if error is None:
                 self.window.say(_("Saved “{name}”.", name=path.name))
 
-        self.window.documents.keeper.run(partial(write_atomically, path, content), written)
+        self.window.documents.scene_writer.run(partial(write_atomically, path, content), written)
 
     def _ask(self, suffix: str, export: Callable[[Path], None], name: str = "") -> None:
-        from mlstudio.core.panes.data_controls import data_title
+        from mlstudio.core.views.panes.data_controls import data_title
 
         self.window.typing.finish()
         scene = self.session.scene

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPen
 
-from mlstudio.core.arrays import Box
-from mlstudio.core.blocks import Chart
-from mlstudio.core.canvas.figure import Panel, legend_of, panels, scenes_shown
+from mlstudio.core.base.arrays import Box
+from mlstudio.core.base.blocks import Chart
+from mlstudio.core.base.i18n import _, language
+from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _, language
-from mlstudio.core.notes import Refusal, StudioError
 from mlstudio.core.scene import Scene
+from mlstudio.core.views.canvas.figure import Panel, legend_of, panels, scenes_shown
 from mlstudio.ui import application, theme
 from mlstudio.ui.files.formats import SUFFIXES, Drawing, encoded
 from mlstudio.ui.paint.canvas import paint_canvas, viewport_of

@@ -8,10 +8,10 @@ from typing import Any
 from PIL import Image
 from PySide6.QtCore import QSize
 
-from mlstudio.core.blocks import Progress
-from mlstudio.core.cancel import checkpoint
-from mlstudio.core.canvas.figure import Panel
+from mlstudio.core.base.blocks import Progress
+from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.scene import Scene
+from mlstudio.core.views.canvas.figure import Panel
 from mlstudio.ui.files.figures import canvas_drawing
 from mlstudio.ui.files.formats import Drawing, image_of
 

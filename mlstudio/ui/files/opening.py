@@ -10,15 +10,15 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from mlstudio.core.changes import first_picture, read_again, scene_of
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
-from mlstudio.core.panes.summary import short, target_menu
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.changes import first_picture, read_again, scene_of
+from mlstudio.core.views.panes.summary import short, target_menu
 from mlstudio.ui.blocks.summary import add_choices
 from mlstudio.ui.files import pickers
-from mlstudio.ui.files.errands import Errand, Errands
-from mlstudio.ui.files.ledger import Work, stamp_of
+from mlstudio.ui.files.file_tasks import FileTask, FileTaskQueue
+from mlstudio.ui.files.save_tracker import Work, stamp_of
 
 if TYPE_CHECKING:
     from mlstudio.core.files.reading import ReadOptions
@@ -29,10 +29,12 @@ SCENE = ".mlstudio"
 
 
 class Opener(QObject):
-    def __init__(self, window: "Window", errands: Errands, show: Callable[[Work], None]) -> None:
+    def __init__(
+        self, window: "Window", file_tasks: FileTaskQueue, show: Callable[[Work], None]
+    ) -> None:
         super().__init__(window)
-        self.window, self._errands, self._show = window, errands, show
-        self._errand: Errand | None = None
+        self.window, self._file_tasks, self._show = window, file_tasks, show
+        self._file_task: FileTask | None = None
         window.session.reread.connect(self._reread)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -41,9 +43,9 @@ class Opener(QObject):
         from mlstudio.core.files.tables import SUFFIXES
 
         tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        known = f"{_('Tables, scenes and lessons')} ({tables} *{SCENE} *.md)"
-        first = f"{_('Tables')} ({tables})" if with_options else known
-        if path := pickers.ask_to_open(self.window, _("Open"), [first, f"{_('All files')} (*)"]):
+        known = _("Tables, scenes and lessons") + f" ({tables} *{SCENE} *.md)"
+        first = _("Tables") + f" ({tables})" if with_options else known
+        if path := pickers.ask_to_open(self.window, _("Open"), [first, _("All files") + " (*)"]):
             (self.offer_options if with_options and path.suffix != SCENE else self.open)(path)
 
     def open(self, path: Path) -> None:
@@ -97,7 +99,7 @@ class Opener(QObject):
                 work.scene = read_again(before.scene, scene, keep_roles=not guessed)
                 work.kept = scene if before.unsaved else work.scene
                 if not before.scene.data.edited:  # then all that was done to it lives on here
-                    self.window.documents.ledger.drop(before)
+                    self.window.documents.save_tracker.drop(before)
             self._opened(work)
             if not before:
                 self._ask_about_target()
@@ -109,7 +111,7 @@ class Opener(QObject):
 
     def came_from(self, path: Path, options: "ReadOptions") -> None:
         """The table in the window was read from `path` before the window opened."""
-        work = self.window.documents.ledger.current
+        work = self.window.documents.save_tracker.current
         work.source, work.options = path.absolute(), options
         self._ask_about_target()
 
@@ -138,7 +140,7 @@ class Opener(QObject):
         offer_options: Callable[[], None] | None = None,
     ) -> None:
         def job() -> Iterator[Scene]:
-            yield read(errand.advance)
+            yield read(file_task.advance)
 
         def fail(error: Exception) -> None:
             from mlstudio.core.files.dates import DayOrMonth
@@ -153,13 +155,13 @@ class Opener(QObject):
             else:
                 self.window.session.report(error)
 
-        if self._errand:  # it would arrive later, and displace this one
-            self._errands.cancel(self._errand)
+        if self._file_task:  # it would arrive later, and displace this one
+            self._file_tasks.cancel(self._file_task)
         name = source.name if isinstance(source, Path) else _("Pasted table")
-        errand = Errand(_("Opening “{name}”…", name=name), job, then, on_error=fail)
+        file_task = FileTask(_("Opening “{name}”…", name=name), job, then, on_error=fail)
         if _size(source) > SMALL:
-            self._errand = errand
-            self._errands.run(errand)
+            self._file_task = file_task
+            self._file_tasks.run(file_task)
             return
         try:
             scene = next(job())
@@ -169,7 +171,7 @@ class Opener(QObject):
             then(scene)
 
     def _reread(self, choices: dict[str, Any]) -> None:
-        work = self.window.documents.ledger.current
+        work = self.window.documents.save_tracker.current
         if not (work.source and work.options):
             self.window.say(_("A scene holds its table as it was read. Open the table’s own file."))
             return
@@ -205,7 +207,7 @@ class Opener(QObject):
         banner.while_true(session.changed, lambda: session.scene.data.target == data.target)
 
     def _opened(self, work: Work) -> None:
-        self._errand = None
+        self._file_task = None
         if isinstance(path := work.path or work.source, Path):
             pickers.remember(path)
         self._show(work)

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import reading
 from mlstudio.core.files.dates import to_days
 from mlstudio.core.files.tables import Preview, ReadOptions, preview
-from mlstudio.core.i18n import N_, _
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.theme import px

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from mlstudio.core.changes import with_model
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _
-from mlstudio.core.models import STUDENT
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import StudioError
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.scene.changes import with_model
 from mlstudio.ui.files import pickers
-from mlstudio.ui.files.ledger import stamp_of
+from mlstudio.ui.files.save_tracker import stamp_of
 
 if TYPE_CHECKING:
     from mlstudio.ui.window import Window
@@ -67,4 +66,8 @@ class OwnModel(QObject):
 
 
 def _latest(spec: Spec) -> Spec:
-    return spec.but(revision=stamp_of(spec.settings["path"].path)) if spec.id == STUDENT else spec
+    return (
+        spec.but(revision=stamp_of(spec.settings["path"].path))
+        if spec.model.runs_user_code
+        else spec
+    )

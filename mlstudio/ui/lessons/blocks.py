@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QWidget
 
-from mlstudio.core.blocks import Block
+from mlstudio.core.base.blocks import Block
 from mlstudio.core.lessons.text import Prose
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget, PaintedBlock

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from mlstudio.core.history import History
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.history import History
 from mlstudio.ui import application
 from mlstudio.ui.session import NO_ROWS
 
 if TYPE_CHECKING:
     from mlstudio.core.lessons.lesson import Lesson
-    from mlstudio.core.lessons.progress import Progress
+    from mlstudio.core.lessons.progress import CourseProgress
     from mlstudio.core.lessons.run import Run
     from mlstudio.ui.lessons.page import LessonsPage
     from mlstudio.ui.lessons.panel import LessonPanel
@@ -48,10 +48,10 @@ class Course(QObject):
         return self._parked[0].scene if self._parked else self.session.scene
 
     @cached_property
-    def progress(self) -> "Progress":
-        from mlstudio.core.lessons.progress import Progress
+    def progress(self) -> "CourseProgress":
+        from mlstudio.core.lessons.progress import CourseProgress
 
-        return Progress(application.data_folder() / "lessons")
+        return CourseProgress(application.data_folder() / "lessons")
 
     def browse(self, shown: bool) -> None:
         """Show the catalogue in `window.pages`, or go back to the workspace."""

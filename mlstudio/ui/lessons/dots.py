@@ -6,13 +6,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mlstudio.core.i18n import _
-from mlstudio.core.lessons.progress import Record
+from mlstudio.core.base.i18n import _
+from mlstudio.core.lessons.progress import LessonRecord
 from mlstudio.ui import theme
 from mlstudio.ui.theme import px
 
 
-def draw_dots(painter: QPainter, box: QRectF, record: Record, shown: int | None = None) -> None:
+def draw_dots(
+    painter: QPainter, box: QRectF, record: LessonRecord, shown: int | None = None
+) -> None:
     """They fill `box` from side to side."""
     look, pitch = theme.current(), box.width() / len(record.attempts)
     radius = min(3.5 * look.scale, 0.3 * pitch)
@@ -29,7 +31,7 @@ def draw_dots(painter: QPainter, box: QRectF, record: Record, shown: int | None 
 
 
 class Dots(QWidget):
-    def __init__(self, record: Record, turn_to: Callable[[int], None]) -> None:
+    def __init__(self, record: LessonRecord, turn_to: Callable[[int], None]) -> None:
         super().__init__()
         self.record, self._turn_to = record, turn_to
         place = _("Step {number} of {count}", number=record.step + 1, count=len(record.attempts))

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.i18n import _
 from mlstudio.core.lessons.catalogue import bundled_lessons
 from mlstudio.core.lessons.drafts import append_step
-from mlstudio.core.notes import StudioError
 from mlstudio.ui.files import pickers
-from mlstudio.ui.files.errands import Errand
+from mlstudio.ui.files.file_tasks import FileTask
 
 if TYPE_CHECKING:
     from mlstudio.ui.lessons.course import Course
 
 
 def ask_to_open(course: "Course") -> None:
-    if path := pickers.ask_to_open(course.window, _("Open"), [f"{_('Lessons')} (*.md)"]):
+    if path := pickers.ask_to_open(course.window, _("Open"), [_("Lessons") + " (*.md)"]):
         course.open(path)
 
 
@@ -27,8 +27,8 @@ def ask_to_append(course: "Course") -> None:
     name = QFileDialog.getSaveFileName(
         course.window,
         _("Name a new lesson, or choose one to add the step to"),
-        str(Path.home() / f"{_('My lesson')}.md"),
-        f"{_('Lessons')} (*.md)",
+        str(Path.home() / (_("My lesson") + ".md")),
+        _("Lessons") + " (*.md)",
         options=QFileDialog.Option.DontConfirmOverwrite,
     )[0]
     if name:
@@ -74,7 +74,7 @@ def export(course: "Course", path: Path) -> None:
     progress = course.progress
     lessons = [*bundled_lessons(), *progress.own_lessons()]
     job = partial(report.gather, progress, lessons, box_for)
-    course.window.documents.errands.run(Errand(_("Making the report…"), job, write))
+    course.window.documents.file_tasks.run(FileTask(_("Making the report…"), job, write))
 
 
 def ask_to_forget(course: "Course") -> None:

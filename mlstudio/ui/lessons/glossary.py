@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
-from mlstudio.core.i18n import _, language
+from mlstudio.core.base.i18n import _, language
 from mlstudio.core.lessons.glossary import Term, search
 from mlstudio.ui import theme
 from mlstudio.ui.theme import px
@@ -34,7 +34,7 @@ class GlossaryDialog(QDialog):
 
     def _show(self, query: str) -> None:
         rows = "".join(map(_rows, search(query)))
-        nothing = f"<p>{escape(_('No term matches that.'))}</p>"
+        nothing = "<p>" + escape(_("No term matches that.")) + "</p>"
         self.list.setHtml(
             f'<table width="100%" cellspacing="0">{rows}</table>' if rows else nothing
         )

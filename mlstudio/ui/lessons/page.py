@@ -10,11 +10,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from mlstudio.core.blocks import Block, Heading, Text
-from mlstudio.core.i18n import _
+from mlstudio.core.base.blocks import Block, Heading, Text
+from mlstudio.core.base.i18n import _
 from mlstudio.core.lessons.catalogue import bundled_lessons, is_bundled, matches, number_of
 from mlstudio.core.lessons.lesson import PARTS, Lesson
-from mlstudio.core.lessons.progress import Record
+from mlstudio.core.lessons.progress import LessonRecord
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.lessons import files
 from mlstudio.ui.lessons.blocks import Card, LessonPane, draw_verdict
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Shelf(Block):
-    entries: list[tuple[Lesson, Record]]
+    entries: list[tuple[Lesson, LessonRecord]]
     running: Lesson | None
     begin: Callable[[Lesson], None]
 
@@ -105,7 +105,7 @@ class ShelfBlock(BlockWidget):
 class LessonsPage(QWidget):
     def __init__(self, course: "Course") -> None:
         super().__init__()
-        self.course, self.entries = course, list[tuple[Lesson, Record]]()
+        self.course, self.entries = course, list[tuple[Lesson, LessonRecord]]()
         self.search = QLineEdit(placeholderText=_("Search the lessons"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Search the lessons"))
         self.search.setFixedWidth(px(260))

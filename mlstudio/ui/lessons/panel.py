@@ -10,14 +10,14 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
-from mlstudio.core.blocks import Block, Text
-from mlstudio.core.i18n import _
+from mlstudio.core.base.blocks import Block, Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.lessons.catalogue import is_bundled, number_of
 from mlstudio.core.lessons.controls import controls_named
 from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.run import Run
 from mlstudio.core.lessons.text import Prose, prose, text_blocks
-from mlstudio.core.notes import StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.ui.lessons.blocks import STEP_BLOCKS, Aside, Commands, LessonPane, Links, Offer, Title
 from mlstudio.ui.lessons.dots import Dots

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from mlstudio.core.blocks import Chart, Grid, Heading
+from mlstudio.core.base.blocks import Chart, Grid, Heading
 from mlstudio.core.lessons.controls import flattened
 from mlstudio.ui.panes import JobPane
 from mlstudio.ui.widgets import column

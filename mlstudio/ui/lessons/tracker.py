@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from mlstudio.core.jobs.lane import Request
+from mlstudio.core.jobs.runner import Request
 from mlstudio.core.lessons.facts import Facts, Found, block_facts, look_up, pane_of
 from mlstudio.core.scene import Scene
 from mlstudio.ui.jobs import place_for
@@ -42,8 +42,8 @@ class Tracker(QObject):
 
     def stop(self) -> None:
         self._pause.stop()
-        if "lesson" in self.session.lanes:
-            self.session.lane("lesson").cancel()
+        if "lesson" in self.session.runners:
+            self.session.runner("lesson").cancel()
 
     def panes(self) -> dict[str, JobPane]:
         """Those in sight, by the name that their facts bear."""
@@ -85,7 +85,7 @@ class Tracker(QObject):
             return
         where = place_for(scene, "process" if slow - shown.keys() else "thread")
         request = Request(partial(look_up, facts, names), receive, end, where, patience=0.3)
-        self.session.lane("lesson").submit(request)
+        self.session.runner("lesson").submit(request)
 
     def _note_cancelling(self, source: QWidget) -> None:
         def note(pane: JobPane) -> None:

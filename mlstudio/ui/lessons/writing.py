@@ -14,9 +14,9 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from mlstudio.core.i18n import language
+from mlstudio.core.base.i18n import language
+from mlstudio.core.base.typeset import SIZE, typeset
 from mlstudio.core.lessons.text import Prose
-from mlstudio.core.typeset import SIZE, typeset
 from mlstudio.ui import theme
 from mlstudio.ui.paint.text import formula_image, width_of
 

@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QPolygonF
 
-from mlstudio.core.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints
 
 FEW = 420
 

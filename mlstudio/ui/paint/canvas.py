@@ -6,13 +6,13 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from mlstudio.core.arrays import Box
-from mlstudio.core.blocks import Axis
-from mlstudio.core.canvas.frame import Frame, own_line, points_of
-from mlstudio.core.canvas.layout import box_of, layout_of
-from mlstudio.core.canvas.stacks import stacked
-from mlstudio.core.marks import Mark
+from mlstudio.core.base.arrays import Box
+from mlstudio.core.base.blocks import Axis
+from mlstudio.core.base.marks import Mark
+from mlstudio.core.base.stacks import stacked
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.views.canvas.frame import Frame, own_line, points_of
 from mlstudio.ui.paint.painter import MarkPainter, Sizes
 from mlstudio.ui.paint.symbols import is_raster
 from mlstudio.ui.paint.text import RIGHT, draw_line, width_of

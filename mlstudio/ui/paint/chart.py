@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from mlstudio.core import marks as m
-from mlstudio.core.arrays import Floats
-from mlstudio.core.blocks import Axis, Chart
+from mlstudio.core.base import marks as m
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.ui.paint import pies, symbols
 from mlstudio.ui.paint.painter import MarkPainter
 from mlstudio.ui.paint.text import CENTRE, RIGHT, draw_line, draw_wrapped, width_of, wrapped

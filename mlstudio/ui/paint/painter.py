@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from mlstudio.core import marks as m
-from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.canvas.stacks import stack_radii
+from mlstudio.core.base import marks as m
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.stacks import stack_radii
 from mlstudio.ui.paint import batches, pies, symbols
 from mlstudio.ui.paint.viewport import Viewport
 from mlstudio.ui.theme import Theme

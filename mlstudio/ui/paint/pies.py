@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from mlstudio.core.arrays import Floats, Ints, Mask
-from mlstudio.core.marks import Stacks
+from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.marks import Stacks
 from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, width_of
 from mlstudio.ui.theme import Theme

@@ -19,8 +19,8 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from mlstudio.core.arrays import Floats, Ints
-from mlstudio.core.marks import Style
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.marks import Style
 from mlstudio.ui.paint import batches
 from mlstudio.ui.theme import Theme
 

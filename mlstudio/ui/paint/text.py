@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from mlstudio.core.typeset import typeset
+from mlstudio.core.base.typeset import typeset
 
 # Plain numbers, since combining Qt's flags costs more than drawing a word.
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlstudio.core.arrays import Box, Floats
-from mlstudio.core.blocks import Axis
-from mlstudio.core.canvas.dates import date_ticks
-from mlstudio.core.numerals import number
+from mlstudio.core.base.arrays import Box, Floats
+from mlstudio.core.base.blocks import Axis
+from mlstudio.core.base.numerals import number
+from mlstudio.core.views.canvas.dates import date_ticks
 
 _FAR = 1e5  # pixels; Qt's painter is slow or wrong much further out
 

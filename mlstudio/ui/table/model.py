@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from mlstudio.core import table_edits
-from mlstudio.core.arrays import Ints
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.numerals import number
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.files.reading import ROLES
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
-from mlstudio.core.numerals import number
 from mlstudio.core.scene import Scene
+from mlstudio.core.views import table_edits
 from mlstudio.ui import theme
 from mlstudio.ui.paint.text import LEFT, RIGHT
 from mlstudio.ui.session import Session

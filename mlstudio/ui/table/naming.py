@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from mlstudio.core import table_edits
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
+from mlstudio.core.views import table_edits
 from mlstudio.ui.session import Session
 from mlstudio.ui.table.view import MAX_LISTED
 from mlstudio.ui.theme import px

@@ -9,15 +9,15 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from mlstudio.core import table_edits
-from mlstudio.core.changes import with_edit
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.files.reading import KINDS, ROLES
-from mlstudio.core.i18n import _
-from mlstudio.core.jobs.lane import Request
-from mlstudio.core.notes import StudioError
-from mlstudio.core.panes.table import copied, predictions
+from mlstudio.core.jobs.runner import Request
+from mlstudio.core.scene.changes import with_edit
+from mlstudio.core.views import table_edits
+from mlstudio.core.views.panes.table import copied, predictions
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.session import Session
 from mlstudio.ui.table.model import TableModel
@@ -132,8 +132,8 @@ class TablePane(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause.stop()
         self._soon.stop()
-        if self._predicting and "live table" in self.session.lanes:
-            self.session.lane("live table").cancel()
+        if self._predicting and "live table" in self.session.runners:
+            self.session.runner("live table").cancel()
             self._asked, self._predicting = None, False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -226,6 +226,6 @@ class TablePane(QWidget):
         if scene.view["model"]:
             self._predicting = True
             job, where = partial(predictions, scene), place_for(scene, "thread")
-            self.session.lane("live table").submit(Request(job, show, end, where))
+            self.session.runner("live table").submit(Request(job, show, end, where))
         else:
             show(None)

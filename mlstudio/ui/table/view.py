@@ -23,10 +23,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlstudio.core.arrays import Ints
-from mlstudio.core.i18n import _
-from mlstudio.core.notes import StudioError
-from mlstudio.core.table_edits import typed
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.views.table_edits import typed
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.paint.text import RIGHT, draw_line, width_of

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.bundled import BUNDLED, load
 from mlstudio.core.files.tables import read_table
-from mlstudio.core.notes import StudioError
 
 
 def spelled(data):

@@ -4,21 +4,22 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mlstudio.core.changes import change, scene_of
+from mlstudio.core.base.notes import Refusal, StudioError
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.generators import generate, points_table
+from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.comparison import compare_report, p_text
 from mlstudio.core.evaluation.estimates import estimate
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal, StudioError
-from mlstudio.core.parameters import resolve
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene.changes import change, scene_of
 from tests.course_tables import troubled
 
 GUESS = "logistic:degree=0"
 
 
 def report(data, *specs, **how):
-    found = compare_report(data, list(map(Spec.of, specs)), resolve(testing.PARAMETERS, how))
+    found = compare_report(data, list(map(spec_of, specs)), resolve(testing.PARAMETERS, how))
     return json.loads(json.dumps(found, allow_nan=False))
 
 
@@ -28,7 +29,7 @@ def codes(found):
 
 def test_the_default_is_the_corrected_t_on_ten_folds():
     data, specs = generate("moons"), ("lda", "lda:degree=3")
-    a, b = (estimate(data, Spec.of(spec), resolve(testing.PARAMETERS)).losses for spec in specs)
+    a, b = (estimate(data, spec_of(spec), resolve(testing.PARAMETERS)).losses for spec in specs)
     found, plain = report(data, *specs), stats.ttest_rel(a, b)
     tests = {test["name"]: test for test in found["tests"]}
     assert list(tests) == ["corrected-t", "paired-t", "mcnemar", "5x2cv"]
@@ -127,7 +128,7 @@ def test_a_refusal_names_its_model():
 
 
 def test_progress_counts_every_fit():
-    calls, specs = [], [Spec.of("lda"), Spec.of(GUESS)]
+    calls, specs = [], [spec_of("lda"), spec_of(GUESS)]
     compare_report(generate("xor"), specs, resolve(testing.PARAMETERS), lambda *c: calls.append(c))
     assert calls == [(done, 40) for done in range(1, 41)]
 
@@ -138,7 +139,7 @@ def test_a_p_value_just_under_alpha_does_not_look_equal_to_it():
 
 @pytest.mark.parametrize("method", ["cv", "holdout"])
 def test_one_fit_by_two_routes_has_no_gap(method):
-    specs = Spec.of("least-squares"), Spec.of("least-squares:standardize=true")
-    scene = change(scene_of(troubled("mixed units", "regression")), {"testing.method": method})
+    specs = spec_of("least-squares"), spec_of("least-squares:standardize=true")
+    scene = change(scene_of(troubled("mixed units", REGRESSION)), {"testing.method": method})
     (pair,) = compare_report(scene.data, specs, scene.testing)["pairs"]
     assert (pair["gap"], pair["p_value"]) == (0, 1)

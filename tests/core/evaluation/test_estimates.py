@@ -9,7 +9,9 @@ from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mlstudio.core import cancel
+from mlstudio.core.base import cancel
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.data.sample import sample_of
@@ -17,12 +19,10 @@ from mlstudio.core.evaluation import estimates
 from mlstudio.core.evaluation.estimates import estimate, evaluate_report, true_loss
 from mlstudio.core.evaluation.splits import splits_of
 from mlstudio.core.evaluation.testing import PARAMETERS
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal
-from mlstudio.core.parameters import resolve
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 
-LOGISTIC = Spec.of("logistic")
+LOGISTIC = spec_of("logistic")
 
 
 def how(method, **values):
@@ -52,7 +52,7 @@ def test_errors_agree_with_scikit_learn_on_the_same_splits(method):
     )
     theirs = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-10))
     accuracies = cross_val_score(theirs, sample.X, sample.y, cv=pairs)
-    found = estimate(data, Spec.of("logistic:l2=2,standardize=true"), testing)
+    found = estimate(data, spec_of("logistic:l2=2,standardize=true"), testing)
     assert found.losses == pytest.approx(1 - accuracies)
     assert found.loss == pytest.approx(
         1 - np.average(accuracies, weights=[len(p[1]) for p in pairs])
@@ -66,7 +66,7 @@ def test_squared_error_agrees_with_scikit_learn():
         [(s.train, s.test) for s in splits_of(data, how("cv"))],
     )
     predicted = cross_val_predict(LinearRegression(), sample.X, sample.y, cv=pairs)
-    found = estimate(data, Spec.of("least-squares"), how("cv"))
+    found = estimate(data, spec_of("least-squares"), how("cv"))
     assert found.loss == pytest.approx(np.mean((predicted - sample.y) ** 2))
 
 
@@ -76,7 +76,7 @@ def test_no_preprocessing_or_resampling_sees_a_test_row(method, remedy):
     """Wrecking all test rows but one must leave that one's score exactly as it was."""
     data = generate("imbalanced", {"points": 60, "minority": 0.3})
     data = edits.set_cells(data, np.arange(0, 60, 5), {"x₂": np.nan})
-    spec = Spec.of(f"logistic:l2=1,standardize=true,degree=2,imbalance={remedy}")
+    spec = spec_of(f"logistic:l2=1,standardize=true,degree=2,imbalance={remedy}")
     testing = how(method, folds=3)
     split = splits_of(data, testing)[0]
 
@@ -94,12 +94,12 @@ def test_no_preprocessing_or_resampling_sees_a_test_row(method, remedy):
 def test_estimates_stay_near_chance_on_noise(method, model):
     testing = how(method, folds=3, share=0.3)
     sets = (generate("noise", {"seed": seed, "points": 400}) for seed in range(20))
-    losses = [estimate(data, Spec.of(model), testing).loss for data in sets]
+    losses = [estimate(data, spec_of(model), testing).loss for data in sets]
     assert np.mean(losses) == pytest.approx(0.5, abs=0.03)  # three standard errors
 
 
 def test_leave_one_out_explains_its_failure_on_noise():
-    data, majority = generate("noise"), Spec.of("logistic:l2=1000000")
+    data, majority = generate("noise"), spec_of("logistic:l2=1000000")
     found = estimate(data, majority, how("loo"))
     assert (found.loss, "loo-below-chance" in codes(found)) == (1, True)
     assert estimate(data, majority, how("cv")).loss == pytest.approx(0.5, abs=0.2)
@@ -108,7 +108,7 @@ def test_leave_one_out_explains_its_failure_on_noise():
 
 def test_a_fold_that_trains_on_one_class_predicts_it():
     data = points_table([(0, 0), (1, 1), (2, 0), (9, 9)], [0, 0, 0, 1])
-    found = estimate(data, Spec.of("svm"), how("loo"), threshold=-0.1)
+    found = estimate(data, spec_of("svm"), how("loo"), threshold=-0.1)
     assert found.predictions[-1].tolist() == [0]
     assert found.loss == 0.25
     assert "one-class-fold" in codes(found)
@@ -136,7 +136,7 @@ def test_an_emptied_fold_is_passed_over():
 )
 def test_no_estimate_is_one_sentence(data, model, method, code):
     with pytest.raises(Refusal) as caught:
-        estimate(data, Spec.of(model), how(method, repeats=1000))
+        estimate(data, spec_of(model), how(method, repeats=1000))
     assert caught.value.note.code == code
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 

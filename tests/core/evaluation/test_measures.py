@@ -3,12 +3,13 @@ import pytest
 from sklearn import metrics
 
 from mlstudio.core.data.sample import Sample
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.evaluation.measures import by_class, macro, mean_cost, measure
 
 
 def rows(y, count=None, positive=None):
     y = np.asarray(y)
-    task = "classification" if count else "regression"
+    task = CLASSIFICATION if count else REGRESSION
     return Sample(
         task, y[:, None], y, np.arange(len(y)), (), tuple("ABCDE"[: count or 0]), positive
     )

@@ -9,6 +9,7 @@ from sklearn import metrics
 
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.evaluation.estimates import Scored
 from mlstudio.core.evaluation.roc import Ranking, against_the_rest
 
@@ -76,7 +77,7 @@ def test_a_long_curve_is_drawn_from_few_stops():
 
 
 def test_one_against_the_rest_agrees_with_scikit_learn():
-    sample, rng = sample_of(generate("several"), "classification"), np.random.default_rng(0)
+    sample, rng = sample_of(generate("several"), CLASSIFICATION), np.random.default_rng(0)
     scores = np.eye(3)[sample.y] + rng.normal(size=(90, 3)) + 9 * rng.normal(size=(90, 1))
     rankings = against_the_rest(sample, [Scored(np.arange(90), scores, np.arange(3), True)])
     theirs = metrics.roc_auc_score(sample.y, softmax(scores, 1), multi_class="ovr", average=None)

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.evaluation.splits import splits_for, splits_of
 from mlstudio.core.evaluation.testing import PARAMETERS
-from mlstudio.core.notes import Refusal
-from mlstudio.core.parameters import resolve
 
 METHODS = ["holdout", "cv", "loo", "bootstrap"]
 class_sizes = st.lists(st.integers(2, 30), min_size=1, max_size=4)

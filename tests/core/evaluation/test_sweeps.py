@@ -3,9 +3,11 @@ import pytest
 from sklearn import model_selection
 from sklearn.linear_model import Ridge
 
+from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.evaluation.learning import LearningCurve, mixed_order
 from mlstudio.core.evaluation.splits import splits_of
@@ -18,10 +20,10 @@ from mlstudio.core.evaluation.sweeps import (
 )
 from mlstudio.core.evaluation.testing import PARAMETERS
 from mlstudio.core.evaluation.tuning import best, conclude, search_within
-from mlstudio.core.models.spec import DEGREE, Spec
-from mlstudio.core.parameters import resolve
+from mlstudio.core.learning.spec import DEGREE
+from mlstudio.core.models import spec_of
 
-SQUARES, PENALTIES = Spec.of("least-squares"), [0.01, 1, 10, 100]
+SQUARES, PENALTIES = spec_of("least-squares"), [0.01, 1, 10, 100]
 
 
 def how(method, **values):
@@ -58,7 +60,7 @@ def test_a_validation_curve_agrees_with_scikit_learn():
 )
 def test_the_main_parameter_and_its_values(name, model, key, ends):
     data = generate(name)
-    parameter = sweepable(Spec.of(model), data)[0]
+    parameter = sweepable(spec_of(model), data)[0]
     values = values_of(parameter, data, 31)
     assert (parameter.key, values[0], values[-1]) == (key, *ends)
     assert values == sorted(set(map(parameter.parse, values)))
@@ -66,7 +68,7 @@ def test_the_main_parameter_and_its_values(name, model, key, ends):
 
 def test_a_zero_that_means_automatic_is_not_swept():
     data = generate("rings")
-    gamma = sweepable(Spec.of("svm:kernel=rbf"), data)[1]
+    gamma = sweepable(spec_of("svm:kernel=rbf"), data)[1]
     assert values_of(gamma, data, 7) == [0.001, 0.01, 0.1, 1, 10, 100, 1000]
 
 
@@ -113,7 +115,7 @@ def test_tuning_never_sees_a_test_row(outer, inner):
 
 
 def test_a_tie_goes_to_the_plainest_value():
-    sample = sample_of(generate("line"), "regression")
+    sample = sample_of(generate("line"), REGRESSION)
     assert best(DEGREE, [1, 2, 3, 4], np.array([0.3, np.nan, 0.1, 0.1]), sample) == 2
     assert best(DEGREE, [1, 2], np.array([np.nan, np.inf]), sample) is None
 

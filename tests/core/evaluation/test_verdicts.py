@@ -8,12 +8,12 @@ import pytest
 from sklearn.metrics import f1_score
 
 from mlstudio import printing
-from mlstudio.core import analysis, changes
-from mlstudio.core.blocks import Button, Grid, Text, Tiles
+from mlstudio.core.base.blocks import Button, Grid, Text, Tiles
 from mlstudio.core.evaluation import estimates
 from mlstudio.core.evaluation.comparison import compare_report
 from mlstudio.core.evaluation.estimates import estimate, evaluate_report
-from mlstudio.core.panes import compare, curves, testing
+from mlstudio.core.scene import analysis, changes
+from mlstudio.core.views.panes import compare, curves, testing
 
 BLOWN = "least-squares:solver=gd,rate=1000"
 

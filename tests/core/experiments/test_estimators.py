@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from mlstudio.core import changes, experiments
+from mlstudio.core import experiments
 from mlstudio.core.lessons.facts import block_facts
+from mlstudio.core.scene import changes
 
 
 def facts(name="estimators", **settings):

@@ -5,17 +5,19 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mlstudio.core import cancel, experiments
-from mlstudio.core.blocks import Button, Chart, Progress, Row, Text, Tiles
+from mlstudio.core import experiments
+from mlstudio.core.base import cancel
+from mlstudio.core.base.blocks import Button, Chart, Progress, Row, Text, Tiles
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import Choice, Number, Settings
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import Sample
+from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.experiments import base, false_alarms, no_free_lunch, pac
 from mlstudio.core.experiments.friedman import read_scores
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import StudioError
-from mlstudio.core.parameters import Choice, Number, Settings
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene
 
 DATA = generate("overlapping")
@@ -23,7 +25,7 @@ QUICK = {"runs": 10, "data_sets": 2, "points": 30}
 
 
 def scene_for(name, **settings):
-    return Scene(DATA, (Spec.of("lda"),), experiment=Settings(id=name, **settings))
+    return Scene(DATA, (spec_of("lda"),), experiment=Settings(id=name, **settings))
 
 
 def page(name, **settings):
@@ -160,9 +162,9 @@ def test_only_peeking_is_optimistic():
 @pytest.mark.parametrize(("learner", "spec"), [("lda", "lda"), ("knn", "knn:k=1")])
 def test_the_quick_learners_are_the_studios_own(learner, spec):
     design, x = false_alarms.Design.of(40), np.random.default_rng(0).standard_normal(40)
-    sample = Sample("classification", x[:, None], design.y, np.arange(40), (Attribute("x"),), "AB")
+    sample = Sample(CLASSIFICATION, x[:, None], design.y, np.arange(40), (Attribute("x"),), "AB")
     for trains, wrong in list(zip(design.trains, design.mistakes(learner, x), strict=True))[::10]:
-        predicted = train(sample.take(trains), Spec.of(spec)).predict(sample.X)
+        predicted = train(sample.take(trains), spec_of(spec)).predict(sample.X)
         assert (wrong == ((predicted != design.y) & ~trains)).all()
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from mlstudio.core import experiments
-from mlstudio.core.changes import change, example
 from mlstudio.core.data.fresh import world
 from mlstudio.core.data.paired import paired_draw
 from mlstudio.core.experiments import pac
 from mlstudio.core.lessons.facts import block_facts
+from mlstudio.core.scene.changes import change, example
 
 
 def page_of(name, **settings):

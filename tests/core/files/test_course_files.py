@@ -13,13 +13,13 @@ from PIL import Image
 from scipy import sparse
 from scipy.io import savemat
 
-from mlstudio.core import table_edits
-from mlstudio.core.changes import scene_of, with_edit
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import edits
 from mlstudio.core.files.predictions import predictions_csv
 from mlstudio.core.files.scenes import open_scene, save_scene
 from mlstudio.core.files.tables import choose, inspect_report, read_table
-from mlstudio.core.notes import StudioError
+from mlstudio.core.scene.changes import scene_of, with_edit
+from mlstudio.core.views import table_edits
 
 
 def saved(write):

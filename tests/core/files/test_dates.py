@@ -10,13 +10,14 @@ import pandas as pd
 import pytest
 
 from mlstudio.cli import main
-from mlstudio.core.changes import scene_of
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.files.dates import DayOrMonth
 from mlstudio.core.files.predictions import predictions_csv
 from mlstudio.core.files.scenes import open_scene, save_scene
 from mlstudio.core.files.tables import inspect_report, preview, read_table
-from mlstudio.core.notes import StudioError
-from mlstudio.core.table_edits import with_kind
+from mlstudio.core.scene.changes import scene_of
+from mlstudio.core.views.table_edits import with_kind
 
 
 def days(*moments):
@@ -263,4 +264,4 @@ def test_course_tables(cases):
     slope = np.polyfit(months.column("Month").values, months.column("Sales").values, 1)[0]
     assert (months.features, slope * 365.25 / 12) == (("Month",), pytest.approx(3.01, abs=0.01))
     race = read_table(cases / "duration_target.csv")
-    assert (race.task, race.column("finish").values[0]) == ("regression", 25 * 60 + 10)
+    assert (race.task, race.column("finish").values[0]) == (REGRESSION, 25 * 60 + 10)

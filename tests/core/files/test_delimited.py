@@ -2,8 +2,8 @@
 
 import pytest
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.tables import read_text
-from mlstudio.core.notes import StudioError
 
 PLAIN = "size,mass,kind\n1.5,20,cat\n-2.25,35,dog\n3,41,cat\n4.75,1250,dog\n"
 TABLE = {"size": [1.5, -2.25, 3, 4.75], "mass": [20, 35, 41, 1250], "kind": ["cat", "dog"] * 2}

@@ -8,8 +8,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files import limits
-from mlstudio.core.notes import StudioError
 
 ARFF = """% a comment
 @RELATION 'a test'

@@ -8,7 +8,7 @@ from mlstudio.core.files.scenes import open_scene
 
 SAVING = """
 import sys, pathlib
-from mlstudio.core.changes import change, example
+from mlstudio.core.scene.changes import change, example
 from mlstudio.core.files import scenes, writing
 content = scenes.encode(change(example(), {"data.points": 50_000}))
 while True:

@@ -1,6 +1,6 @@
 import pytest
 
-from mlstudio.core.notes import StudioError
+from mlstudio.core.base.notes import StudioError
 
 
 @pytest.fixture

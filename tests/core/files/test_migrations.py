@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mlstudio.core import analysis
 from mlstudio.core.files import scenes
+from mlstudio.core.scene import analysis
 
 SAMPLES = Path(__file__).parent / "samples"
 SCORES = json.loads((SAMPLES / "version-1-scores.json").read_text(encoding="utf-8"))

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from mlstudio.core.changes import change, example, scene_of
 from mlstudio.core.data import bundled
 from mlstudio.core.files.predictions import predictions_csv
 from mlstudio.core.files.tables import ReadOptions, choose, read_text
+from mlstudio.core.scene.changes import change, example, scene_of
 
 
 def test_predictions_come_from_the_training_rows():

@@ -1,8 +1,8 @@
 import pytest
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import targets
 from mlstudio.core.files.tables import choose, read_table
-from mlstudio.core.notes import StudioError
 
 
 def table(header, first=lambda row: row + 1, last=lambda row: "AB"[row > 4], rows=10):
@@ -220,6 +220,6 @@ def test_bad_choices(read, choice, cause):
 
 def test_too_many_classes_are_refused_unless_another_target_is_chosen(read):
     data = read(table("w,x,y", last=lambda row: f"c{row % 51}", rows=200))
-    assert choose(data, target="x").task == "regression"
+    assert choose(data, target="x").task.predicts_numbers
     with pytest.raises(StudioError, match="at most 50"):
         choose(data)

@@ -10,17 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlstudio.core import analysis
-from mlstudio.core.changes import change, example, scene_of
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import bundled, edits
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.files import scenes
 from mlstudio.core.files.scenes import decode, encode, open_scene, save_scene
-from mlstudio.core.models import FILES
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import StudioError
-from mlstudio.core.parameters import Settings
+from mlstudio.core.models import student as student_model
+from mlstudio.core.scene import analysis
+from mlstudio.core.scene.changes import change, example, scene_of
+from tests.course_tables import MODEL_IDS
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -58,7 +57,7 @@ def test_a_scene_reopens_with_identical_numbers(tmp_path):
     "changes",
     [
         *({"data": name} for name in [*GENERATORS, *bundled.BUNDLED, "blank"]),
-        *({"model": name} for name in FILES if name != "student"),
+        *({"model": name} for name in MODEL_IDS if name != "student"),
     ],
     ids=str,
 )
@@ -102,7 +101,7 @@ def test_a_scene_can_be_embedded():
 
 @pytest.mark.parametrize(("table", "usual"), [("iris", "logistic"), ("diabetes", "least-squares")])
 def test_a_students_code_is_neither_written_nor_loaded(table, usual):
-    student, scene = Spec("student", Settings(path="mine.py")), scene_of(bundled.load(table))
+    student, scene = student_model.spec("mine.py"), scene_of(bundled.load(table))
     raw = encode(replace(scene, models=(student,), shelf=(student,)))
     assert b"student" not in raw and b"mine.py" not in raw
     assert decode(raw, "s").spec.id == usual

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlstudio.core import cancel
+from mlstudio.core.base import cancel
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files import layout, source
 from mlstudio.core.files.tables import ReadOptions, inspect_report, preview, read_table, read_text
-from mlstudio.core.notes import StudioError
 
 WORDS = ["cat", "big dog", "a,b", "a;b", 'say "hi"', "青绿", "=1+1", "<b>x</b>", "a_$\\b"]
 NUMBERS = st.floats(-1e100, 1e100) | st.integers(-(10**6), 10**6).map(float)
@@ -35,7 +35,7 @@ def test_every_choice_can_be_overridden(read, cells):
     assert (data.target, data.features, data.column("c").kind) == ("b", ("編號",), "ordinal")
     assert len(read("1,2\n3,4\n5,6\n", header=True)) == 2
     assert len(read("x,y\n3,4\n5,6\n", header=False)) == 3
-    assert read("x,y\n1,0\n2,0\n3,1\n", kinds={"y": "numeric"}).task == "regression"
+    assert read("x,y\n1,0\n2,0\n3,1\n", kinds={"y": "numeric"}).task.predicts_numbers
 
 
 @pytest.mark.parametrize(

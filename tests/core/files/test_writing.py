@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.notes import StudioError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlstudio.core.blocks import Formula
+from mlstudio.core.base.blocks import Formula
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.lessons.expressions import Fact, expression
 from mlstudio.core.lessons.text import filled, prose, text_blocks
-from mlstudio.core.notes import StudioError
 
 VALUES = {
     "model.C": Fact(10.0),

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from mlstudio.core import analysis
-from mlstudio.core.blocks import Button, Control, Picker
-from mlstudio.core.changes import change, example
+from mlstudio.core.base.blocks import Button, Control, Picker
 from mlstudio.core.lessons import facts as module
 from mlstudio.core.lessons.controls import controls_named
 from mlstudio.core.lessons.facts import Facts
+from mlstudio.core.scene import analysis
+from mlstudio.core.scene.changes import change, example
 
 
 def value(facts, name):
@@ -43,7 +43,7 @@ def test_a_refusal_is_a_note_and_leaves_the_fit_undefined():
 
 
 def test_only_what_is_named_is_computed(monkeypatch):
-    monkeypatch.setattr(module, "follow", None)
+    monkeypatch.setattr(module, "slow_results", None)
     names = ["tile.training_error", "fit.objective", "group.wrong", "row.1.x"]
     assert list(Facts(example()).values(names)) == names
 

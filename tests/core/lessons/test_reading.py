@@ -7,18 +7,19 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mlstudio.core.changes import change, example
+from mlstudio.core.base.i18n import set_language
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.files.scenes import encode
-from mlstudio.core.i18n import set_language
 from mlstudio.core.lessons.__main__ import main
 from mlstudio.core.lessons.checking import check_form
 from mlstudio.core.lessons.drafts import append_step
 from mlstudio.core.lessons.lesson import LessonError
-from mlstudio.core.lessons.progress import Progress
+from mlstudio.core.lessons.progress import CourseProgress
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.core.lessons.scenes import scenes_of
-from mlstudio.core.notes import StudioError
-from mlstudio.core.table_edits import translated
+from mlstudio.core.scene.changes import change, example
+from mlstudio.core.views.table_edits import translated
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
 EXAMPLE = GUIDE.split("````")[1].removeprefix("markdown\n")
@@ -167,7 +168,7 @@ def test_an_inline_table_takes_words_in_an_order_and_other_names(write):
     table = 'table = """\nsize, hue, price\nbig, red, 3\nsmall, blue, 1\n, red, 2\n"""'
     scene = scene_from(write, f'{table}\norder.size = ["small", "big"]')
     size, hue, _price = scene.data.columns
-    assert (size.kind, hue.kind, scene.task) == ("ordinal", "categorical", "regression")
+    assert (size.kind, hue.kind, scene.task) == ("ordinal", "categorical", REGRESSION)
     np.testing.assert_array_equal(size.values, [1, 0, np.nan])
     data = translated(scene, {"size": "大小", "big": "大"}).data
     assert data.features == ("大小", "hue") and data.columns[0].levels == ("small", "大")
@@ -200,7 +201,7 @@ def test_a_step_is_never_appended_to_another_kind_of_file(write):
     [b"", b"\xff{", b"[]", b'{"attempts": [{"kind": "predict", "choice": 7}], "step": 99}'],
 )
 def test_progress_is_kept_and_damage_starts_it_afresh(write, tmp_path, damage):
-    lesson, progress = read_lesson(write(EXAMPLE)), Progress(tmp_path / "kept")
+    lesson, progress = read_lesson(write(EXAMPLE)), CourseProgress(tmp_path / "kept")
     fresh, record = progress.record(lesson), progress.record(lesson)
     record.step, record.attempts[0].done, record.attempts[0].choice = 1, True, 0
     progress.keep(lesson, record)

@@ -7,14 +7,14 @@ from functools import cache
 import pytest
 from latex2mathml.converter import convert
 
-from mlstudio.core.i18n import LANGUAGES
+from mlstudio.core.base.i18n import LANGUAGES
+from mlstudio.core.base.paths import PACKAGE, RESOURCES
 from mlstudio.core.lessons import glossary
 from mlstudio.core.lessons.catalogue import lesson_paths, lessons_report
 from mlstudio.core.lessons.checking import check_form
 from mlstudio.core.lessons.expressions import expression
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.core.lessons.text import filled, formulas_in, names_in, prose
-from mlstudio.core.paths import PACKAGE, RESOURCES
 
 script = runpy.run_path(str(RESOURCES.parent / "packaging" / "traditional.py"))
 every_lesson = pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)

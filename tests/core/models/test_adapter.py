@@ -11,15 +11,13 @@ from scipy.stats import multivariate_normal
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-from mlstudio.core import analysis
-from mlstudio.core.blocks import Chart
-from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.base.blocks import Chart
+from mlstudio.core.base.marks import Labels, Path, Rings
 from mlstudio.core.data.generators import generate, points_table
-from mlstudio.core.marks import Labels, Path, Rings
-from mlstudio.core.models import mlp
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.scene import Scene
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import mlp, spec_of
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.views.canvas.frame import plane_of
 
 THREE, MOONS, SINE = generate("several", {"overlap": 2}), generate("moons"), generate("sine")
 PLACES = np.random.default_rng(0).uniform(-3, 3, (300, 2))
@@ -27,7 +25,7 @@ SUPERVISED = ["knn:k=4", "tree", "forest:trees=5", "mlp:units=3,l2=1"]
 
 
 def opened(text, data=THREE):
-    scene = Scene(data, (Spec.of(text),))
+    scene = Scene(data, (spec_of(text),))
     trained = analysis.trained(scene)
     return trained, plane_of(scene, trained, (-4, 4, -3, 3), (40, 30))
 
@@ -73,7 +71,7 @@ def test_units_change_nothing(text, scale, shift):
 
 def test_a_tree_fits_tiny_targets():
     sample = opened("tree", SINE)[0].sample
-    tiny = train(replace(sample, y=sample.y * 1e-9), Spec.of("tree"))
+    tiny = train(replace(sample, y=sample.y * 1e-9), spec_of("tree"))
     assert tiny.predict(sample.X) * 1e9 == pytest.approx(sample.y)
 
 
@@ -146,8 +144,8 @@ def test_the_mixture_s_likelihood_and_ellipses_are_those_of_its_gaussians():
 
 def test_running_out_of_iterations_is_a_note(monkeypatch):
     sample = opened("tree", MOONS)[0].sample
-    settled = train(sample, Spec.of("mlp"))
+    settled = train(sample, spec_of("mlp"))
     assert not settled.notes and (settled.predict(sample.X) == sample.y).mean() > 0.97
     monkeypatch.setattr(mlp, "MAX_ITERATIONS", 2)
-    stopped = train(sample, Spec.of("mlp"))
+    stopped = train(sample, spec_of("mlp"))
     assert not stopped.fit.converged and [note.code for note in stopped.notes] == ["not-converged"]

@@ -14,21 +14,21 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-from mlstudio.core import view
-from mlstudio.core.blocks import Block, Button, Cell, Formula, Group, SourceLink, Tile
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.canvas.plane import Plane
-from mlstudio.core.changes import change
+from mlstudio.core.base.blocks import Block, Button, Cell, Formula, Group, SourceLink, Tile
+from mlstudio.core.base.marks import Field, Handle, Labels, Mark, Points, Segments
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.parameters import Choice, resolve
+from mlstudio.core.base.typeset import typeset
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.marks import Field, Handle, Labels, Mark, Points, Segments
-from mlstudio.core.models import FILES, model_named, student
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal
-from mlstudio.core.parameters import Choice, resolve
-from mlstudio.core.scene import Scene
-from mlstudio.core.typeset import typeset
+from mlstudio.core.data.tasks import CLASSIFICATION
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models import model_named, spec_of, student
+from mlstudio.core.scene import Scene, view
+from mlstudio.core.scene.changes import change
+from mlstudio.core.scene.layout import layout_of
+from tests.course_tables import MODEL_IDS
 
 NAN = np.nan
 RANDOM = np.random.default_rng(0)
@@ -79,11 +79,11 @@ REMEDIES = [
     f"imbalance={name}"
     for name in ("threshold", "weights", "undersample", "oversample", "smote", "easy-ensemble")
 ]
-CLASSIFIERS = [name for name in FILES if "classification" in model_named(name).tasks]
-TASKS = [(name, task) for name in FILES for task in model_named(name).tasks]
+CLASSIFIERS = [name for name in MODEL_IDS if CLASSIFICATION in model_named(name).tasks]
+TASKS = [(name, task) for name in MODEL_IDS for task in model_named(name).tasks]
 OPTIONS = [
     (f"{name}:{parameter.key}={option}", model_named(name).tasks[0])
-    for name in FILES
+    for name in MODEL_IDS
     for parameter in model_named(name).parameters
     if isinstance(parameter, Choice)
     for option in parameter.options
@@ -101,13 +101,13 @@ def table(case, task):
     ]
     y = np.array(y, dtype=float)
     target = Column("y", tuple("ABCDEFGHIJKL"), values=y)
-    if task == "regression":
+    if task.predicts_numbers:
         target = Column("y", values=y + 1)
     return Dataset.of((*columns, target), "y", tuple(column.name for column in columns))
 
 
-def spec_of(text, case="ordinary"):
-    spec = student.spec(student.EXAMPLE) if text == "student" else Spec.of(text)
+def quick_spec(text, case="ordinary"):
+    spec = student.spec(student.EXAMPLE) if text == "student" else spec_of(text)
     extra = {"members": 2} if spec.settings.get("imbalance") == "easy-ensemble" else {}
     given = CASES[case][2] if len(CASES[case]) > 2 else {}
     return spec.but(**QUICK.get(spec.id, {}), **given, **extra)
@@ -119,7 +119,7 @@ def everything_shown(scene, task):
     fit, problem, layout = trained.fit, trained.problem, layout_of(scene)
     plane = Plane(layout, trained.features, scene.view, layout.extent(), (7, 5))
     scores = trained.scores(trained.sample.X)
-    many = task == "clustering" or len(problem.labels) > 2
+    many = task.finds_clusters or len(problem.labels) > 2
     assert scores.shape[0] == len(problem.y) and scores.ndim == 1 + many
     assert np.isfinite(scores).all()
     assert fit.objective is None or np.isfinite(fit.objective)
@@ -175,7 +175,7 @@ def parts_of(value, drawn=False):
 
 def check(text, task, case, **looks):
     settings = resolve(view.PARAMETERS, {"parts": True, **looks})
-    scene = Scene(table(case, task), (spec_of(text, case),), view=settings)
+    scene = Scene(table(case, task), (quick_spec(text, case),), view=settings)
     try:
         shown = everything_shown(scene, task)
     except Refusal as refusal:
@@ -207,7 +207,7 @@ def check_all(text, task, cases):
             raise
 
 
-@pytest.mark.parametrize(("name", "task"), [*TASKS, ("student", "classification")])
+@pytest.mark.parametrize(("name", "task"), [*TASKS, ("student", CLASSIFICATION)])
 def test_every_model_on_awkward_data(name, task):
     check_all(name, task, CASES)
 
@@ -219,29 +219,29 @@ def test_every_option_on_awkward_data(text, task):
 
 @pytest.mark.parametrize("wrapper", SCHEMES + REMEDIES)
 def test_every_wrapper_on_awkward_data(wrapper):
-    check_all(f"lda:{wrapper}", "classification", CASES)
+    check_all(f"lda:{wrapper}", CLASSIFICATION, CASES)
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_every_wrapper_round_every_classifier(name):
     for scheme in SCHEMES:
-        check_all(f"{name}:{scheme}", "classification", ["three classes"])
+        check_all(f"{name}:{scheme}", CLASSIFICATION, ["three classes"])
     for remedy in REMEDIES:
-        check_all(f"{name}:{remedy}", "classification", ["missing values", "words"])
-        if not model_named(name).isolated(spec_of(name).settings):
-            check_all(f"{name}:{remedy}", "classification", ["crowded margin", "degree 6"])
+        check_all(f"{name}:{remedy}", CLASSIFICATION, ["missing values", "words"])
+        if not model_named(name).isolated(quick_spec(name).settings):
+            check_all(f"{name}:{remedy}", CLASSIFICATION, ["crowded margin", "degree 6"])
 
 
 @pytest.mark.parametrize("projection", ["lda", "pca"])
 def test_every_model_in_a_projection(projection):
     for name, task in TASKS:
-        if task != "regression":
+        if not task.predicts_numbers:
             check(name, task, "wide", projection=projection)
 
 
 @pytest.mark.parametrize(
     ("text", "task"),
-    [*TASKS, *((f"lda:{wrapper}", "classification") for wrapper in SCHEMES + REMEDIES)],
+    [*TASKS, *((f"lda:{wrapper}", CLASSIFICATION) for wrapper in SCHEMES + REMEDIES)],
 )
 def test_what_is_shown_can_be_used(text, task):
     """Formulas typeset, links lead somewhere, and whatever can be clicked makes a legal change."""
@@ -264,14 +264,14 @@ def test_the_same_rows_give_the_same_numbers_and_are_left_alone(name, task):
     sample = sample_of(table("crowded margin", task), task)
     frozen = replace(sample, X=sample.X.copy(order="F"), y=sample.y.copy())
     frozen.X.flags.writeable = frozen.y.flags.writeable = False
-    first, second = (train(rows, spec_of(name)).scores(X) for rows in (sample, frozen))
+    first, second = (train(rows, quick_spec(name)).scores(X) for rows in (sample, frozen))
     assert np.array_equal(first, second)
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", MODEL_IDS)
 def test_declarations(name):
-    spec = Spec.of(name)
-    assert spec.id == name and Spec.of(str(spec)) == spec
+    spec = spec_of(name)
+    assert spec.id == name and spec_of(str(spec)) == spec
     assert len({parameter.key for parameter in spec.parameters}) == len(spec.parameters)
     for parameter in spec.parameters:
         assert parameter.parse(parameter.default) == parameter.default
@@ -285,9 +285,9 @@ def test_the_manual_s_example_is_a_whole_model(monkeypatch):
     module = ModuleType(f"mlstudio.core.models.{file}")
     exec(source, vars(module))
     monkeypatch.setitem(sys.modules, module.__name__, module)
-    monkeypatch.setitem(FILES, name, file)
-    check_all(name, "classification", CASES)
-    sample = sample_of(table("three classes", "classification"), "classification")
+    monkeypatch.setitem(MODEL_IDS, name, file)
+    check_all(name, CLASSIFICATION, CASES)
+    sample = sample_of(table("three classes", CLASSIFICATION), CLASSIFICATION)
     means = np.array([X[k == THREE].mean(axis=0) for k in range(3)])
     nearest = np.linalg.norm(X[:, None] - means, axis=2).argmin(axis=1)
-    assert np.array_equal(train(sample, Spec.of(f"{name}:multiclass=ovo")).predict(X), nearest)
+    assert np.array_equal(train(sample, spec_of(f"{name}:multiclass=ovo")).predict(X), nearest)

@@ -20,12 +20,12 @@ from sklearn.metrics import adjusted_rand_score, balanced_accuracy_score, r2_sco
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.models import FILES, model_named
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal
-from tests.course_tables import table_of, troubled
+from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, DENSITY, REGRESSION
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import model_named, spec_of
+from tests.course_tables import MODEL_IDS, table_of, troubled
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -83,13 +83,13 @@ def halves(trouble, task, seed=1):
 def shortfall(text, estimator, trouble, task, score, seed=1):
     training, test = halves(trouble, task, seed)
     theirs = score(test.y, usual(estimator, training).predict(test.X))
-    return theirs - score(test.y, train(training, Spec.of(text)).predict(test.X))
+    return theirs - score(test.y, train(training, spec_of(text)).predict(test.X))
 
 
 def test_every_model_is_tried_here():
-    tried = {Spec.of(text).id for text in (*CLASSIFIERS, *REGRESSORS, *GROUPERS)}
-    assert tried | {"hard-svm", "kde"} == set(FILES)
-    for task, texts in (("classification", CLASSIFIERS), ("regression", REGRESSORS)):
+    tried = {spec_of(text).id for text in (*CLASSIFIERS, *REGRESSORS, *GROUPERS)}
+    assert tried | {"hard-svm", "kde"} == set(MODEL_IDS)
+    for task, texts in ((CLASSIFICATION, CLASSIFIERS), (REGRESSION, REGRESSORS)):
         assert {name for name in tried if task in model_named(name).tasks} <= set(texts)
 
 
@@ -98,25 +98,25 @@ def test_every_model_is_tried_here():
 def test_classifiers(text, trouble):
     # Where a perceptron stops is a matter of luck, in either program.
     seeds = range(4) if text == "perceptron" else [1]
-    asked = text, CLASSIFIERS[text], trouble, "classification", balanced_accuracy_score
+    asked = text, CLASSIFIERS[text], trouble, CLASSIFICATION, balanced_accuracy_score
     assert np.mean([shortfall(*asked, seed) for seed in seeds]) < FAR
 
 
 @pytest.mark.parametrize("trouble", TROUBLES[:3])
 @pytest.mark.parametrize("text", REGRESSORS)
 def test_regressors(text, trouble):
-    assert shortfall(text, REGRESSORS[text], trouble, "regression", r2_score) < FAR
+    assert shortfall(text, REGRESSORS[text], trouble, REGRESSION, r2_score) < FAR
 
 
 @pytest.mark.parametrize("trouble", TROUBLES)
 def test_the_hard_margin_on_the_rows_that_can_be_separated(trouble):
-    training, test = halves(trouble, "classification")
+    training, test = halves(trouble, CLASSIFICATION)
     with pytest.raises(Refusal, match="not separable"):
-        train(training, Spec.of("hard-svm"))
-    soft = train(training, Spec.of("svm"))
+        train(training, spec_of("hard-svm"))
+    soft = train(training, spec_of("svm"))
     training = training.take(soft.predict(training.X) == training.y)
     theirs = usual(svm.SVC(kernel="linear", C=1e6), training).predict(test.X)
-    ours = train(training, Spec.of("hard-svm")).predict(test.X)
+    ours = train(training, spec_of("hard-svm")).predict(test.X)
     assert balanced_accuracy_score(test.y, theirs) - balanced_accuracy_score(test.y, ours) < FAR
 
 
@@ -125,19 +125,19 @@ def three_groups():
     share = 0.1 * groups + random.normal(size=300) / 100
     income = 5e4 + 1e4 * (groups == 1) + 2e3 * random.normal(size=300)
     income[::17] = np.nan
-    return sample_of(table_of(groups, share=share, income=income), "clustering"), groups
+    return sample_of(table_of(groups, share=share, income=income), CLUSTERING), groups
 
 
 @pytest.mark.parametrize("text", GROUPERS)
 def test_clusters(text):
     sample, groups = three_groups()
     theirs = adjusted_rand_score(groups, usual(GROUPERS[text], sample).predict(sample.X))
-    ours = adjusted_rand_score(groups, train(sample, Spec.of(text)).predict(sample.X))
+    ours = adjusted_rand_score(groups, train(sample, spec_of(text)).predict(sample.X))
     assert theirs > 0.8 and theirs - ours < FAR
 
 
 def test_the_density():
-    sample = sample_of(troubled("mixed units", "regression"), "density")
+    sample = sample_of(troubled("mixed units", REGRESSION), DENSITY)
     logs = usual(neighbors.KernelDensity(bandwidth=0.3), sample).score_samples(sample.X)
-    ours = train(sample, Spec.of("kde")).scores(sample.X)
+    ours = train(sample, spec_of("kde")).scores(sample.X)
     assert ours * sample.X.std(axis=0).prod() == pytest.approx(np.exp(logs))

@@ -3,17 +3,18 @@ import pytest
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import mlstudio
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.models.features import Features
-from mlstudio.core.notes import Refusal
+from mlstudio.core.data.tasks import REGRESSION
+from mlstudio.core.learning.features import Features
 
 X = np.random.default_rng(0).normal(size=(20, 3)) * (1, 5, 0.2) + (2, -7, 0)
 
 
 def features(X, degree=1, standardize=False, stable=False, attributes=None):
     attributes = attributes or tuple(Attribute(f"a{j}") for j in range(X.shape[1]))
-    sample = Sample("regression", X, np.zeros(len(X)), np.arange(len(X)), attributes)
+    sample = Sample(REGRESSION, X, np.zeros(len(X)), np.arange(len(X)), attributes)
     return Features(sample, degree, "everything" if standardize else "nothing", stable)
 
 

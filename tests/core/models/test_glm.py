@@ -6,7 +6,7 @@ from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS
 
-from mlstudio.core.notes import Refusal
+from mlstudio.core.base.notes import Refusal
 from tests.linear_cases import codes, fitted
 
 rng = np.random.default_rng(3)

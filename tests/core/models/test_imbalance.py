@@ -6,31 +6,30 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.naive_bayes import GaussianNB
 
-from mlstudio.core import analysis
-from mlstudio.core.canvas.frame import plane_of
-from mlstudio.core.changes import change
+from mlstudio.core.base.marks import Points
 from mlstudio.core.data.generators import generate, points_table
-from mlstudio.core.marks import Points
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.models.wrappers.threshold import balanced_cut
-from mlstudio.core.scene import Scene
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.learning.wrappers.threshold import balanced_cut
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.changes import change
+from mlstudio.core.views.canvas.frame import plane_of
 
 RARE = generate("imbalanced", {"minority": 0.1, "overlap": 0.9, "seed": 2})
 REMEDIES = ["threshold", "weights", "undersample", "easy-ensemble", "oversample", "smote"]
-SAMPLE = analysis.sample(Scene(RARE, (Spec.of("lda"),)))
+SAMPLE = analysis.sample(Scene(RARE, (spec_of("lda"),)))
 X, Y = SAMPLE.X, SAMPLE.y
 COMMON, FEW = np.bincount(Y)
 
 
 def fitted(text, sample=SAMPLE):
-    return train(sample, Spec.of(text))
+    return train(sample, spec_of(text))
 
 
 @pytest.mark.parametrize("model", ["logistic:l2=0", "svm:C=1", "knn:k=15"])
 @pytest.mark.parametrize("remedy", REMEDIES)
 def test_every_remedy_finds_more_of_the_rare_class(model, remedy):
-    fresh = analysis.sample(Scene(generate("imbalanced", {"points": 2000}), (Spec.of("lda"),)))
+    fresh = analysis.sample(Scene(generate("imbalanced", {"points": 2000}), (spec_of("lda"),)))
     plain, mended = (
         fitted(text).predict(fresh.X[fresh.y == 1]).mean()
         for text in (model, f"{model},imbalance={remedy}")
@@ -73,7 +72,7 @@ def test_a_moved_threshold_leaves_the_margins_where_they_were():
 
 def test_no_threshold_is_read_into_the_rounding_noise_of_a_flat_fit():
     data = points_table([(0, 0), (2, 0), (0, 2), (2, 2), (1, 1)], [0, 0, 0, 0, 1])
-    trained = analysis.trained(Scene(data, (Spec.of("svm:imbalance=threshold"),)))
+    trained = analysis.trained(Scene(data, (spec_of("svm:imbalance=threshold"),)))
     assert trained.notes[-1].code == "threshold-unmoved" and not trained.predict(X).any()
 
 
@@ -121,7 +120,7 @@ def test_oversampling_copies_rare_rows_only():
 
 @pytest.mark.parametrize("degree", [1, 3])
 def test_smote_s_points_lie_between_near_neighbours_and_are_drawn_there(degree):
-    scene = Scene(RARE, (Spec.of(f"knn:imbalance=smote,degree={degree}"),))
+    scene = Scene(RARE, (spec_of(f"knn:imbalance=smote,degree={degree}"),))
     trained = analysis.trained(scene)
     fit, inputs = trained.fit, trained.problem.X
     first, second = fit.draw.parents
@@ -144,7 +143,7 @@ def test_the_seed_decides(remedy):
 
 
 def test_test_rows_are_never_touched():
-    scene = Scene(RARE, (Spec.of("lda:imbalance=smote"),))
+    scene = Scene(RARE, (spec_of("lda:imbalance=smote"),))
     scene = change(scene, {"testing.method": "holdout"})
     held_out, fit = analysis.shown_split(scene).test, analysis.trained(scene).fit
     assert len(held_out) and not np.isin(held_out, fit.problem.ids).any()
@@ -156,5 +155,5 @@ def test_test_rows_are_never_touched():
 )
 def test_where_smote_can_do_little_it_says_so(classes, code):
     data = points_table([(0, 0), (1, 0), (0, 1), (3, 3)], classes)
-    trained = analysis.trained(Scene(data, (Spec.of("lda:imbalance=smote"),)))
+    trained = analysis.trained(Scene(data, (spec_of("lda:imbalance=smote"),)))
     assert [note.code for note in trained.notes] == [code]

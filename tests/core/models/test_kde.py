@@ -3,9 +3,9 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from mlstudio.core import analysis
-from mlstudio.core.changes import change, example
 from mlstudio.core.lessons.facts import Facts
+from mlstudio.core.scene import analysis
+from mlstudio.core.scene.changes import change, example
 
 
 def scene_with(bandwidth, points=40):

@@ -2,20 +2,19 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from mlstudio.core import analysis, player
-from mlstudio.core.canvas.frame import plane_of
-from mlstudio.core.changes import change
+from mlstudio.core.base.marks import PointHandle
 from mlstudio.core.data import bundled
 from mlstudio.core.data.generators import generate, points_table
-from mlstudio.core.marks import PointHandle
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.scene import Scene
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene import Scene, analysis, player
+from mlstudio.core.scene.changes import change
+from mlstudio.core.views.canvas.frame import plane_of
 
 BLOBS = generate("several", {"classes": 4, "points": 200})
 
 
 def scene_of(data, **settings):
-    return Scene(data, (Spec.of("kmeans", settings),))
+    return Scene(data, (spec_of("kmeans", settings),))
 
 
 def fit_of(points, **settings):

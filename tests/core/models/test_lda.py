@@ -3,18 +3,18 @@ import pytest
 from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from mlstudio.core import analysis
-from mlstudio.core.blocks import Tiles
-from mlstudio.core.canvas.frame import frame_of, plane_of
-from mlstudio.core.data.from_arrays import sample_and_spec
+from mlstudio.core.base.blocks import Tiles
+from mlstudio.core.base.marks import Line, Points
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.files.tables import read_table
-from mlstudio.core.marks import Line, Points
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
 from mlstudio.core.models.lda import Discriminants
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.scene import Scene
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.from_arrays import sample_and_spec
+from mlstudio.core.views.canvas.frame import frame_of, plane_of
 from tests.course_tables import troubled
 
 
@@ -31,7 +31,7 @@ def clouds(classes, d, seed=0):
 
 
 def from_file(path):
-    trained = train(sample_of(read_table(path), "classification"), Spec.of("lda:priors=equal"))
+    trained = train(sample_of(read_table(path), CLASSIFICATION), spec_of("lda:priors=equal"))
     return trained, np.count_nonzero(trained.predict(trained.sample.X) != trained.sample.y)
 
 
@@ -81,9 +81,9 @@ def test_priors_from_the_data_give_scikit_learn_s_posteriors(classes, d):
 
 
 def test_no_means_or_ellipses_are_drawn_over_words():
-    data = troubled("words", "classification")
+    data = troubled("words", CLASSIFICATION)
     for x, drawn in (("age", True), ("kind", False)):
-        scene = Scene(data, (Spec.of("lda"),)).with_view(x=x, y="b")
+        scene = Scene(data, (spec_of("lda"),)).with_view(x=x, y="b")
         trained = analysis.trained(scene)
         assert bool(list(trained.fit.marks(plane_of(scene, trained, (0, 1, 0, 1))))) == drawn
 
@@ -144,7 +144,7 @@ def test_equal_means_give_no_line():
 
 @pytest.mark.parametrize("text", ["lda", "lda:standardize=true"])
 def test_the_drawn_line_is_the_best_that_a_student_can_do(text):
-    scene = Scene(generate("stretched"), (Spec.of(text),))
+    scene = Scene(generate("stretched"), (spec_of(text),))
     trained = analysis.trained(scene)
     plane, X, y = plane_of(scene, trained, (-4, 4, -3, 3)), trained.sample.X, trained.sample.y
 
@@ -170,7 +170,7 @@ def test_the_drawn_line_is_the_best_that_a_student_can_do(text):
 
 @pytest.mark.parametrize("shown", [True, False])
 def test_the_means_are_drawn_once_even_while_the_answer_is_hidden(shown):
-    scene = Scene(generate("stretched"), (Spec.of("lda"),)).with_view(model=shown, own=(0, 1, 3, 1))
+    scene = Scene(generate("stretched"), (spec_of("lda"),)).with_view(model=shown, own=(0, 1, 3, 1))
     sample, marks = analysis.sample(scene), frame_of(scene, (-4, 4, -3, 3)).marks
     centres = [mark.points[0] for mark in marks if isinstance(mark, Points) and mark.size > 1]
     means = [sample.X[sample.y == k].mean(axis=0) for k in (0, 1)]

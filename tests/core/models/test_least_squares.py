@@ -5,8 +5,8 @@ import pytest
 from sklearn.linear_model import ElasticNet, Ridge
 
 import mlstudio
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.generators import GENERATORS, generate
-from mlstudio.core.notes import Refusal
 from tests.linear_cases import assert_expected, case_data, codes, fitted, trained_on
 
 CASES = [f"anscombe-{n}" for n in "1234"]
@@ -206,7 +206,7 @@ def test_divergence_stops_at_a_finite_step():
     assert codes(fitted(x, 1 - x, "least-squares:solver=gd,rate=1e-6")) == ["step-limit"]
 
 
-@pytest.mark.parametrize("name", [g.id for g in GENERATORS.values() if g.task == "regression"])
+@pytest.mark.parametrize("name", [g.id for g in GENERATORS.values() if g.task.predicts_numbers])
 @pytest.mark.parametrize("more", ["l2=0", "l2=2,degree=2"])
 def test_default_rate_reaches_the_exact_solution(name, more):
     exact = trained_on(generate(name), f"least-squares:{more}").fit

@@ -8,18 +8,17 @@ from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.svm import SVC
 
 import mlstudio
-from mlstudio.core import analysis
-from mlstudio.core.blocks import Button, Grid
-from mlstudio.core.canvas.frame import plane_of
-from mlstudio.core.changes import change
-from mlstudio.core.data.from_arrays import sample_and_spec
+from mlstudio.core.base.blocks import Button, Grid
+from mlstudio.core.base.marks import Field, Path
+from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data.generators import generate, points_table
-from mlstudio.core.marks import Field, Path
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.models.wrappers import codes
-from mlstudio.core.notes import Refusal, StudioError
-from mlstudio.core.scene import Scene
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.learning.wrappers import codes
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.changes import change
+from mlstudio.core.scene.from_arrays import sample_and_spec
+from mlstudio.core.views.canvas.frame import plane_of
 
 FOUR = generate("several", {"classes": 4, "overlap": 1.6})
 PLACES = np.random.default_rng(0).uniform(-4, 4, (3000, 2))
@@ -32,7 +31,7 @@ CODES = [
 
 
 def opened(text, data=FOUR, **view):
-    return Scene(data, (Spec.of(text),)).with_view(**view)
+    return Scene(data, (spec_of(text),)).with_view(**view)
 
 
 def fit_and_plane(scene):
@@ -132,15 +131,15 @@ def test_clicking_a_cell_changes_that_entry_only_and_three_clicks_restore_it():
         assert np.argwhere(code != before).tolist() in ([[2, 1]], [])
         seen.add(code[2, 1])
     assert seen == {-1, 0, 1} and np.array_equal(code, before)
-    assert Spec.of(str(scene.spec)) == scene.spec
+    assert spec_of(str(scene.spec)) == scene.spec
     add, remove, usual = (change(scene, b.changes) for b in details(scene, Button)[:3])
     assert [len(analysis.trained(s).fit.parts) for s in (add, remove)] == [8, 6]
-    assert usual.spec == Spec.of("lda:multiclass=ecoc")
+    assert usual.spec == spec_of("lda:multiclass=ecoc")
 
 
 def test_an_edited_code_goes_by_the_table_s_classes():
     sample = analysis.sample(opened("lda"))
-    fit = train(sample.take(sample.y != 1), Spec.of("lda:multiclass=ecoc,code=+-0- -++- ++-+")).fit
+    fit = train(sample.take(sample.y != 1), spec_of("lda:multiclass=ecoc,code=+-0- -++- ++-+")).fit
     assert fit.code.T.tolist() == [[1, 0, -1], [-1, 1, -1], [1, -1, 1]]
 
 
@@ -155,7 +154,7 @@ def test_a_poor_code_gets_a_note(code, note):
 @pytest.mark.parametrize("code", ["+x-", "+- " * 65])
 def test_what_is_no_code_is_refused(code):
     with pytest.raises(StudioError, match="code must be"):
-        Spec.of(f"svm:code={code}")
+        spec_of(f"svm:code={code}")
 
 
 def test_boundaries_are_drawn_on_request_and_ties_are_shown_and_explained():

@@ -4,14 +4,12 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Perceptron
 
-from mlstudio.core import analysis, player
-from mlstudio.core.canvas.frame import plane_of
-from mlstudio.core.data.from_arrays import sample_and_spec
 from mlstudio.core.data.generators import generate
-from mlstudio.core.models import perceptron
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.scene import Scene
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import perceptron, spec_of
+from mlstudio.core.scene import Scene, analysis, player
+from mlstudio.core.scene.from_arrays import sample_and_spec
+from mlstudio.core.views.canvas.frame import plane_of
 
 
 def fitted(X, y, **settings):
@@ -19,7 +17,7 @@ def fitted(X, y, **settings):
 
 
 def scene_of(data, **settings):
-    return Scene(generate(data, settings), (Spec.of("perceptron"),))
+    return Scene(generate(data, settings), (spec_of("perceptron"),))
 
 
 def test_li_hangs_example():

@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 import mlstudio
-from mlstudio.core import changes
-from mlstudio.core.blocks import Control, Fold
+from mlstudio.core.base.blocks import Control, Fold
 from mlstudio.core.data import bundled, edits
 from mlstudio.core.data.generators import points_table
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.models.pipeline import train, what_to_standardize
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.panes import sidebar
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.learning.pipeline import train, what_to_standardize
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene import changes
+from mlstudio.core.views.panes import sidebar
 from tests.course_tables import table_of, troubled
 from tests.linear_cases import trained_on
 
@@ -24,13 +25,13 @@ UNIT_BOUND = [
 
 
 def standardized(data, text):
-    spec = Spec.of(text)
+    spec = spec_of(text)
     return what_to_standardize(sample_of(data, spec.model.task_for(data.task)), spec) != "nothing"
 
 
 @pytest.mark.parametrize("text", UNIT_BOUND)
 def test_it_is_on_for_mixed_units_and_off_for_the_books_tables(text):
-    assert standardized(troubled("mixed units", "classification"), text)
+    assert standardized(troubled("mixed units", CLASSIFICATION), text)
     for name in ("iris", "watermelon-2", "watermelon-3", "watermelon-3a"):
         assert not standardized(bundled.load(name), text)
     thin = points_table([(0, 0), (100, 0.01), (200, 0)], [0, 1, 0])
@@ -39,7 +40,7 @@ def test_it_is_on_for_mixed_units_and_off_for_the_books_tables(text):
 
 @pytest.mark.parametrize("text", ["logistic", "lda", "tree", "naive-bayes", "logistic:l2=1"])
 def test_it_is_off_where_units_do_not_decide(text):
-    assert not standardized(troubled("mixed units", "classification"), text)
+    assert not standardized(troubled("mixed units", CLASSIFICATION), text)
 
 
 def test_only_models_that_multiply_inputs_mind_where_0_is():
@@ -49,7 +50,7 @@ def test_only_models_that_multiply_inputs_mind_where_0_is():
 
 
 def test_indicators_are_scaled_only_when_asked():
-    data = troubled("words", "classification")
+    data = troubled("words", CLASSIFICATION)
     automatic, always = (trained_on(data, f"knn:standardize={s}").problem.X for s in ("auto", "on"))
     assert automatic[:, :2].std(axis=0) == pytest.approx(1)
     assert np.isin(automatic[:, 2:], (0, 1)).all()
@@ -59,7 +60,7 @@ def test_indicators_are_scaled_only_when_asked():
 @pytest.mark.parametrize(("text", "in_sight"), [("knn", True), ("lda", False)])
 def test_the_sidebar_shows_when_it_is_on(text, in_sight):
     blocks = sidebar.blocks(
-        changes.scene_of(troubled("mixed units", "classification"), Spec.of(text))
+        changes.scene_of(troubled("mixed units", CLASSIFICATION), spec_of(text))
     )
     plain = {block.path: block for block in blocks if isinstance(block, Control)}
     folded = [inner for block in blocks if isinstance(block, Fold) for inner in block.blocks]
@@ -86,8 +87,8 @@ def test_the_automatic_rate_never_goes_uphill_whatever_the_units(seed):
 @pytest.mark.parametrize("batch", [1, 7])
 def test_it_is_safe_with_batches_and_a_far_point(batch):
     x = np.array([*range(14), 900.0])
-    spec = Spec.of(f"least-squares:solver=gd,batch={batch},standardize=false")
-    fit = train(sample_of(table_of(1 - x, x=x), "regression"), spec).fit
+    spec = spec_of(f"least-squares:solver=gd,batch={batch},standardize=false")
+    fit = train(sample_of(table_of(1 - x, x=x), REGRESSION), spec).fit
     assert not fit.failed and fit.objective < 1e-3 * np.sum((1 - x) ** 2)
 
 
@@ -100,6 +101,6 @@ def test_a_chosen_rate_can_still_blow_up():
 
 @pytest.mark.parametrize(("rate", "failed"), [(1e-6, True), (1e-3, False)])
 def test_a_descent_that_stops_far_short_has_failed(rate, failed):
-    data = edits.with_roles(troubled("a rare class", "regression"), "y", ["a"])
+    data = edits.with_roles(troubled("a rare class", REGRESSION), "y", ["a"])
     fit = trained_on(data, f"least-squares:solver=gd,rate={rate}").fit
     assert (fit.converged, fit.failed) == (False, failed)

@@ -3,14 +3,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mlstudio.core import analysis, player
-from mlstudio.core.blocks import Chart, Tiles
-from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.base.blocks import Chart, Tiles
+from mlstudio.core.base.marks import Rings
 from mlstudio.core.data.generators import generate
-from mlstudio.core.marks import Rings
-from mlstudio.core.models.solvers import smo
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.scene import Scene
+from mlstudio.core.models import spec_of
+from mlstudio.core.models.svm import algorithm as smo
+from mlstudio.core.scene import Scene, analysis, player
+from mlstudio.core.views.canvas.frame import plane_of
 
 RUNS = [
     ("svm", "overlapping"),
@@ -23,7 +22,7 @@ RUNS = [
 
 
 def scene_of(model, data="overlapping"):
-    return Scene(generate(data, {"points": 40}), (Spec.of(model),))
+    return Scene(generate(data, {"points": 40}), (spec_of(model),))
 
 
 @pytest.mark.parametrize(("model", "data"), RUNS)

@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NearestCentroid
 
-from mlstudio.core import analysis
-from mlstudio.core.changes import change
+from mlstudio.core.base.notes import Refusal, StudioError
+from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.generators import generate
-from mlstudio.core.models import all_models, student
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal, StudioError
-from mlstudio.core.parameters import Settings
-from mlstudio.core.scene import Scene
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import all_models, spec_of, student
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.changes import change
 
 TWO = generate("overlapping")
 FIT = "import numpy as np\ndef fit(X, y):\n    return y.mean()\n"
@@ -81,7 +80,7 @@ def test_a_missing_file_and_class_weights_are_refused(tmp_path):
 
 
 def test_the_file_cannot_change_the_table(saved):
-    before = analysis.sample(Scene(TWO, (Spec.of("lda"),))).X.copy()
+    before = analysis.sample(Scene(TWO, (spec_of("lda"),))).X.copy()
     source = "def fit(X, y):\n    X *= 0\n    y *= 0\n"
     source += "def predict(m, X):\n    X *= 0\n    return X[:, 0]\n"
     model = trained(saved(source))
@@ -93,15 +92,14 @@ def test_no_text_can_name_the_model_or_its_file():
     scene = Scene(TWO, (spec,))
     assert "student" not in [model.id for model in all_models()]
     for attempt in (
-        lambda: Spec.of("student"),
-        lambda: Spec.of(f" Student :path={path}"),
-        lambda: Spec.of(str(spec)),
-        lambda: Spec.of("student", spec.settings),
-        lambda: Spec("student", Settings()).model,
-        lambda: Spec("student", Settings(path=path)).but(),
+        lambda: spec_of("student"),
+        lambda: spec_of(f" Student :path={path}"),
+        lambda: spec_of(str(spec)),
+        lambda: spec_of("student", spec.settings),
+        lambda: Spec(spec.model, Settings(path=path)).but(),
         lambda: spec.but(path=path),
         lambda: change(scene, {"model.path": path}),
-        lambda: change(Scene(TWO, (Spec.of("lda"),)), {"model": "student"}),
+        lambda: change(Scene(TWO, (spec_of("lda"),)), {"model": "student"}),
     ):
         with pytest.raises(StudioError):
             attempt()

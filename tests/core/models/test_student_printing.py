@@ -1,10 +1,9 @@
 import pytest
 
-from mlstudio.core import analysis
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.generators import generate
 from mlstudio.core.models import student
-from mlstudio.core.notes import Refusal
-from mlstudio.core.scene import Scene
+from mlstudio.core.scene import Scene, analysis
 
 
 def fit(path, body):

@@ -7,22 +7,21 @@ from scipy.optimize import linprog, minimize_scalar
 from scipy.spatial import ConvexHull
 from sklearn.svm import SVC
 
-from mlstudio.core import analysis
-from mlstudio.core.blocks import Chart, Formula, SourceLink, Tiles
-from mlstudio.core.canvas.frame import plane_of
-from mlstudio.core.canvas.layout import layout_of
-from mlstudio.core.canvas.snapping import snapped
-from mlstudio.core.data.from_arrays import sample_and_spec
+from mlstudio.core.base.blocks import Chart, Formula, SourceLink, Tiles
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.files.tables import read_table
-from mlstudio.core.models import svm
-from mlstudio.core.models.explain.hulls import convex_hull
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.solvers.interior_point import Programme, iterates
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal
-from mlstudio.core.scene import Scene
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of, svm
+from mlstudio.core.models.hard_svm.show import convex_hull
+from mlstudio.core.numerics.svm.interior_point import Programme, iterates
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.from_arrays import sample_and_spec
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.snapping import snapped
+from mlstudio.core.views.canvas.frame import plane_of
 
 BOX = (-4, 4, -3, 3)
 
@@ -66,7 +65,7 @@ def assert_certified(fit, X, y, C, gap=1e-8):
 
 
 def shown(model, data="overlapping", **settings):
-    scene = Scene(generate(data, settings), (Spec.of(model),))
+    scene = Scene(generate(data, settings), (spec_of(model),))
     trained = analysis.trained(scene)
     return trained, plane_of(scene, trained, BOX)
 
@@ -88,9 +87,9 @@ def tiles(blocks):
 )
 def test_reference_answers(reference, answers, name):
     case = answers["cases"][name]
-    sample = sample_of(read_table(reference / case["file"]), "classification")
+    sample = sample_of(read_table(reference / case["file"]), CLASSIFICATION)
     hard = case["model"] == "svm_hard"
-    trained = train(sample, Spec.of("hard-svm") if hard else Spec.of("svm", case["params"]))
+    trained = train(sample, spec_of("hard-svm") if hard else spec_of("svm", case["params"]))
     fit, errors = trained.fit, np.count_nonzero(trained.predict(sample.X) != sample.y)
     report = fit.report()
     found = {
@@ -109,8 +108,8 @@ def test_reference_answers(reference, answers, name):
 
 
 def test_watermelon_says_why_every_melon_gets_one_class(reference):
-    sample = sample_of(read_table(reference / "watermelon_3.0a.csv"), "classification")
-    fit = train(sample, Spec.of("svm")).fit
+    sample = sample_of(read_table(reference / "watermelon_3.0a.csv"), CLASSIFICATION)
+    fit = train(sample, spec_of("svm")).fit
     assert codes(fit) == ["one-sided", "no-free-support-vector"]
     assert "否" in fit.notes[0].text
     assert fit.linear[1] == pytest.approx((-1.215911 - 1.141893) / 2, abs=1e-6)
@@ -160,8 +159,8 @@ def test_more_inputs_than_rows(d):
 
 @pytest.mark.parametrize("data", ["overlapping", "separable", "imbalanced", "noise", "xor"])
 def test_merging_rows_keeps_the_optimum(data):
-    sample = sample_of(generate(data, {"points": 20_000}), "classification")
-    assert_certified(train(sample, Spec.of("svm")).fit, sample.X, 2 * sample.y - 1, 1)
+    sample = sample_of(generate(data, {"points": 20_000}), CLASSIFICATION)
+    assert_certified(train(sample, spec_of("svm")).fit, sample.X, 2 * sample.y - 1, 1)
 
 
 @pytest.mark.parametrize("C", [1e-3, 1, 100])
@@ -208,7 +207,7 @@ def test_one_point_passes_through_all_five_cases():
 
 
 def test_a_snapped_point_is_on_the_boundary():
-    scene = Scene(generate("overlapping"), (Spec.of("svm"),))
+    scene = Scene(generate("overlapping"), (spec_of("svm"),))
     w, b = analysis.trained(scene).fit.linear
     scene = snapped(scene, 0, -b * w / (w @ w), 0.3)
     [edge] = (group for group in analysis.trained(scene).fit.groups() if group.key == "edge")
@@ -271,7 +270,7 @@ def test_a_point_facing_the_middle_of_an_edge():
 
 
 def test_inseparable_classes_show_their_hulls():
-    scene = Scene(generate("overlapping", {"points": 500}), (Spec.of("hard-svm"),))
+    scene = Scene(generate("overlapping", {"points": 500}), (spec_of("hard-svm"),))
     with pytest.raises(Refusal) as caught:
         analysis.trained(scene)
     layout = layout_of(scene)

@@ -3,13 +3,14 @@ import pytest
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from sklearn.svm import SVC
 
-from mlstudio.core.data.from_arrays import sample_and_spec
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.models.base import Lattice
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.solvers.kernels import Gaussian, Polynomial, low_rank_features
-from mlstudio.core.notes import Refusal
+from mlstudio.core.data.tasks import CLASSIFICATION
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.numerics.kernels import Gaussian, Polynomial, low_rank_features
+from mlstudio.core.numerics.lattice import Lattice
+from mlstudio.core.scene.from_arrays import sample_and_spec
 
 
 def fitted(X, y, **settings):
@@ -17,7 +18,7 @@ def fitted(X, y, **settings):
 
 
 def drawn(data, m):
-    sample = sample_of(generate(data, {"points": m}), "classification")
+    sample = sample_of(generate(data, {"points": m}), CLASSIFICATION)
     return sample.X, 2 * sample.y - 1
 
 

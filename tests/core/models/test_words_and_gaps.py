@@ -7,16 +7,17 @@ import statsmodels.formula.api as smf
 from scipy.special import softmax
 from sklearn.naive_bayes import CategoricalNB
 
-from mlstudio.core import analysis, changes
-from mlstudio.core.blocks import Chart
-from mlstudio.core.canvas.frame import plane_of
+from mlstudio.core.base.blocks import Chart
+from mlstudio.core.base.marks import Labels, Points, Segments
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data import bundled, edits
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.marks import Labels, Points, Segments
-from mlstudio.core.models.pipeline import train
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.notes import Refusal
-from mlstudio.core.outcome import outcome_of
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.evaluation.outcome import outcome_of
+from mlstudio.core.learning.pipeline import train
+from mlstudio.core.models import spec_of
+from mlstudio.core.scene import analysis, changes
+from mlstudio.core.views.canvas.frame import plane_of
 from tests.course_tables import table_of, troubled
 from tests.linear_cases import codes, trained_on
 
@@ -29,7 +30,7 @@ def frame_of(data):
 
 @pytest.mark.parametrize(
     ("text", "task", "oracle"),
-    [("least-squares", "regression", smf.ols), ("logistic", "classification", smf.logit)],
+    [("least-squares", REGRESSION, smf.ols), ("logistic", CLASSIFICATION, smf.logit)],
 )
 def test_a_reference_level_gives_the_statisticians_weights(text, task, oracle):
     data = edits.with_roles(troubled("words", task), "y", ["kind", "age"])
@@ -43,19 +44,19 @@ def test_a_reference_level_gives_the_statisticians_weights(text, task, oracle):
 
 @pytest.mark.parametrize("text", ["least-squares:words=indicators", "least-squares:l2=1"])
 def test_the_books_columns_and_penalties_keep_every_value(text):
-    data = edits.with_roles(troubled("words", "regression"), "y", ["kind"])
+    data = edits.with_roles(troubled("words", REGRESSION), "y", ["kind"])
     assert len(trained_on(data, text).problem.names) == 4
 
 
 @pytest.mark.parametrize("text", ["least-squares", "least-squares:degree=2", "glm", "log-linear"])
 def test_neither_absent_values_nor_powers_of_indicators_lower_the_rank(text):
-    sample = sample_of(troubled("words", "regression"), "regression")
+    sample = sample_of(troubled("words", REGRESSION), REGRESSION)
     sample = sample.take((sample.X[:, 2] > 0) & (sample.X[:, 3] < 3))
-    assert codes(train(sample, Spec.of(text))) == []
+    assert codes(train(sample, spec_of(text))) == []
 
 
 @pytest.mark.parametrize(
-    ("text", "task"), [("logistic:", "classification"), ("glm:family=poisson,", "regression")]
+    ("text", "task"), [("logistic:", CLASSIFICATION), ("glm:family=poisson,", REGRESSION)]
 )
 def test_dependent_columns_change_the_weights_but_no_score(text, task):
     """No word has half of the rows, so the indicators' medians do not add up to 1."""
@@ -66,7 +67,7 @@ def test_dependent_columns_change_the_weights_but_no_score(text, task):
 
 
 def test_newton_s_player_starts_where_it_is_told_among_dependent_columns():
-    data = edits.with_roles(troubled("words", "classification"), "y", ["kind", "age"])
+    data = edits.with_roles(troubled("words", CLASSIFICATION), "y", ["kind", "age"])
     fit = trained_on(data, "logistic:words=indicators").fit
     for stride in fit.newton_strides(np.linspace(0.3, 0, len(fit.best))):
         assert stride.value == pytest.approx(fit.landscape.at(stride.beta).value)
@@ -91,7 +92,7 @@ def test_naive_bayes_has_the_books_factors_for_the_first_melon():
 
 
 def test_naive_bayes_gives_a_gap_no_factor():
-    data = troubled("gaps", "classification")
+    data = troubled("gaps", CLASSIFICATION)
     whole = trained_on(data, "naive-bayes")
     without = trained_on(edits.with_roles(data, "y", ["b", "wet"]), "naive-bayes")
     X = whole.sample.X[np.isnan(whole.sample.X[:, 0])]
@@ -101,13 +102,13 @@ def test_naive_bayes_gives_a_gap_no_factor():
 
 
 def test_smote_makes_up_no_word_between_two_others():
-    sample = sample_of(troubled("words", "classification"), "classification").take(np.arange(75))
-    X = train(sample, Spec.of("naive-bayes:imbalance=smote")).fit.problem.X
+    sample = sample_of(troubled("words", CLASSIFICATION), CLASSIFICATION).take(np.arange(75))
+    X = train(sample, spec_of("naive-bayes:imbalance=smote")).fit.problem.X
     assert len(X) > 75 and (X[:, 2:] % 1 == 0).all()
 
 
 def test_a_tree_asks_about_a_word_and_its_edges_give_the_answers():
-    scene = changes.scene_of(MELONS, Spec.of("tree:depth=1"))
+    scene = changes.scene_of(MELONS, spec_of("tree:depth=1"))
     trained = analysis.trained(scene)
     plane = plane_of(scene, trained, (0, 1, 0, 1))
     (chart,) = (b for b in trained.fit.details(trained, plane) if isinstance(b, Chart))
@@ -123,7 +124,7 @@ def test_a_tree_asks_about_a_word_and_its_edges_give_the_answers():
 
 
 def test_rows_with_gaps_can_be_left_out():
-    data = troubled("gaps", "regression")
+    data = troubled("gaps", REGRESSION)
     oracle = smf.ols("y ~ age + b + wet", frame_of(data), missing="drop").fit()
     trained = trained_on(data, "least-squares:gaps=drop")
     assert trained.coefficients()[0] == pytest.approx(oracle.params.to_numpy()[1:])

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from mlstudio.ui.files import keeper
+from mlstudio.ui.files import scene_writer
 
 
 @pytest.fixture
@@ -23,15 +23,15 @@ def finish(qtbot):
 
     def wait(studio):
         documents = studio.window.documents
-        qtbot.waitUntil(lambda: documents.errands.idle, timeout=60_000)
-        documents.keeper.flush()
+        qtbot.waitUntil(lambda: documents.file_tasks.idle, timeout=60_000)
+        documents.scene_writer.flush()
 
     return wait
 
 
 @pytest.fixture(autouse=True)
 def _eager_autosave(monkeypatch):
-    monkeypatch.setattr(keeper, "AUTOSAVE_AFTER", 20)
+    monkeypatch.setattr(scene_writer, "AUTOSAVE_AFTER", 20)
 
 
 @pytest.fixture

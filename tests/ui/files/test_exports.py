@@ -13,12 +13,13 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import changes, player, report
-from mlstudio.core.blocks import Axis, Chart
-from mlstudio.core.canvas.figure import MAX_FILM, film
+from mlstudio.core.base.blocks import Axis, Chart
+from mlstudio.core.base.marks import Path
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.tables import read_table
-from mlstudio.core.marks import Path
-from mlstudio.core.notes import StudioError
+from mlstudio.core.scene import changes, player
+from mlstudio.core.views import report
+from mlstudio.core.views.canvas.figure import MAX_FILM, film
 from mlstudio.ui.files import figures
 from mlstudio.ui.files.formats import encoded
 
@@ -29,7 +30,7 @@ class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
         self.tags, self.texts, self.addresses = [], [], []
-        self.feed(path.read_text(encoding="utf-8"))
+        self.loader(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)

@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtWidgets import QMenu, QPushButton
 
 import mlstudio
-from mlstudio.core.canvas.snapping import moved
 from mlstudio.core.files.tables import ReadOptions
-from mlstudio.core.panes.summary import Link
+from mlstudio.core.scene.snapping import moved
+from mlstudio.core.views.panes.summary import SummaryLink
 from mlstudio.ui.blocks.choosers import ChecklistBlock, PickerBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
 from mlstudio.ui.files.options import OptionsDialog
@@ -28,7 +28,7 @@ def melon(k):
 
 def click(summary, words):
     parts = enumerate(summary.block.line)
-    place = next(k for k, part in parts if isinstance(part, Link) and part.text == words)
+    place = next(k for k, part in parts if isinstance(part, SummaryLink) and part.text == words)
     summary.line.linkActivated.emit(str(place))
 
 
@@ -71,13 +71,13 @@ def test_another_encoding_keeps_the_settings_and_asks_about_edits(studio, opened
     studio.set("svm", C=7)
     pick(follow(summary, "UTF-8"), "Windows-1252")
     assert studio.scene.data.target == "größe".encode().decode("cp1252")
-    assert studio.scene.spec.settings["C"] == 7 and len(window.documents.ledger.unsaved) == 1
+    assert studio.scene.spec.settings["C"] == 7 and len(window.documents.save_tracker.unsaved) == 1
     window.session.go(edited := moved(studio.scene, np.array([0]), np.zeros((1, 2))))
     pick(follow(summary, "Windows-1252"), "UTF-8")
     assert studio.scene is edited
     window.banner.buttons[0].click()
     assert studio.scene.data.target == "größe"
-    assert edited in [work.scene for work in window.documents.ledger.unsaved]
+    assert edited in [work.scene for work in window.documents.save_tracker.unsaved]
 
 
 def test_legible_names_bring_a_new_guess(studio, tmp_path):

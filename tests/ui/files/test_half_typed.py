@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import changes
 from mlstudio.core.files.scenes import open_scene, save_scene
+from mlstudio.core.scene import changes
 from mlstudio.ui.blocks.controls import NumberControl, WordsControl
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -37,7 +37,7 @@ def cell(scene, column=0):
 
 def press_save(qtbot, window):
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_S, CTRL)
-    window.documents.keeper.flush()
+    window.documents.scene_writer.flush()
 
 
 def test_saving_takes_a_number_or_a_word_that_is_being_typed(window, qtbot, path):
@@ -68,7 +68,7 @@ def test_closing_asks_about_it(window, qtbot):
 def test_opening_another_file_leaves_it_with_its_own_table(window, qtbot, table_file):
     type_in_cell(qtbot, window, "777")
     window.documents.open(table_file)
-    assert [cell(work.scene) for work in window.documents.ledger.unsaved] == ["777"]
+    assert [cell(work.scene) for work in window.documents.save_tracker.unsaved] == ["777"]
     assert cell(window.session.scene) == "-3.5"
 
 

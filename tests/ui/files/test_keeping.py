@@ -7,20 +7,20 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import changes
-from mlstudio.core.canvas.layout import layout_of
+from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.data import edits
 from mlstudio.core.files import scenes
 from mlstudio.core.files.scenes import open_scene, save_scene
-from mlstudio.core.history import MAX_STEPS, History
-from mlstudio.core.paths import RESOURCES
-from mlstudio.ui.files import keeper
+from mlstudio.core.scene import changes
+from mlstudio.core.scene.history import MAX_STEPS, History
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.ui.files import scene_writer
 from mlstudio.ui.files.closing import ClosingDialog
-from mlstudio.ui.files.ledger import Ledger, Work
+from mlstudio.ui.files.save_tracker import SaveTracker, Work
 
 # It drags without end, and says when the autosave has caught up with its tenth move.
 DRAGGER = """
-from mlstudio.core import changes
+from mlstudio.core.scene import changes
 from mlstudio.ui import launch
 from mlstudio.ui.application import data_folder
 from PySide6.QtCore import QStandardPaths, QTimer
@@ -56,7 +56,7 @@ def question(studio, qtbot):
 
 def save(studio):
     studio.window.documents.save()
-    studio.window.documents.keeper.flush()
+    studio.window.documents.scene_writer.flush()
 
 
 def test_playing_with_the_example_does_not_nag(studio):
@@ -209,7 +209,7 @@ def test_a_fault_in_saving_is_never_called_safe(studio, qtbot, choose, tmp_path,
 
 
 def test_a_failing_autosave_says_so_and_tries_again(studio, qtbot, profile, monkeypatch):
-    monkeypatch.setattr(keeper, "RETRY_AFTER", 0.02)
+    monkeypatch.setattr(scene_writer, "RETRY_AFTER", 0.02)
     (profile / "mlstudio").mkdir(parents=True, exist_ok=True)
     (profile / "mlstudio" / "unsaved").write_text("a file in the folder's place")
     studio.move_point(0, (1, 2))
@@ -219,22 +219,25 @@ def test_a_failing_autosave_says_so_and_tries_again(studio, qtbot, profile, monk
     assert [place(open_scene(path)) for path in drafts(profile)] == [[1, 2]]
 
 
-def test_the_ledger_lets_go_of_tables_that_cannot_come_back():
-    ledger, opened = Ledger(changes.example()), changes.change(changes.example(), {"data": "moons"})
-    ledger.add(Work(opened, opened))
-    ledger.follow(opened, ())
-    work = weakref.ref(ledger.current)
-    ledger.follow(changes.example(), ())
+def test_the_save_tracker_lets_go_of_tables_that_cannot_come_back():
+    save_tracker, opened = (
+        SaveTracker(changes.example()),
+        changes.change(changes.example(), {"data": "moons"}),
+    )
+    save_tracker.add(Work(opened, opened))
+    save_tracker.follow(opened, ())
+    work = weakref.ref(save_tracker.current)
+    save_tracker.follow(changes.example(), ())
     assert work() is None
 
 
-def test_the_ledger_outlasts_the_history():
+def test_the_save_tracker_outlasts_the_history():
     history = History(changes.example())
-    ledger = Ledger(history.scene)
+    save_tracker = SaveTracker(history.scene)
 
     def go(scene):
         history.go(scene)
-        ledger.follow(scene, history.past)
+        save_tracker.follow(scene, history.past)
 
     def edited(scene):
         return changes.with_edit(scene, edits.set_cells(scene.data, np.array([0]), {"y": 1}))
@@ -243,10 +246,10 @@ def test_the_ledger_outlasts_the_history():
     go(changes.change(first, {"data": "moons"}))
     for _turn in range(MAX_STEPS + 10):
         go(edited(history.scene))
-    assert [work.scene for work in ledger.unsaved] == [history.scene, first]
+    assert [work.scene for work in save_tracker.unsaved] == [history.scene, first]
     history.undo()
-    ledger.follow(history.scene, history.past)
-    assert len(ledger.unsaved) == 2
+    save_tracker.follow(history.scene, history.past)
+    assert len(save_tracker.unsaved) == 2
 
 
 def test_during_a_lesson_it_is_the_users_own_work_that_is_kept(
@@ -261,7 +264,7 @@ def test_during_a_lesson_it_is_the_users_own_work_that_is_kept(
     choose(tmp_path / "a.mlstudio")
     save(studio)
     assert place(open_scene(tmp_path / "a.mlstudio")) == [1, 2]
-    assert not window.documents.ledger.unsaved
+    assert not window.documents.save_tracker.unsaved
     window.documents.open(table_file)
     window.session.undo()
     assert not window.course.active

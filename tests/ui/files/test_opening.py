@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core.cancel import checkpoint
+from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.files import tables
 from mlstudio.ui.files import opening, pickers
 from mlstudio.ui.files.options import OptionsDialog
@@ -87,11 +87,11 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(studio, qtbot, monkeypa
 
     monkeypatch.setattr(opening, "SMALL", 10)
     monkeypatch.setattr(tables, "read_table", endless)
-    before, errands = studio.scene, studio.window.documents.errands
+    before, file_tasks = studio.scene, studio.window.documents.file_tasks
     studio.window.documents.open(table_file)
-    qtbot.waitUntil(lambda: bool(errands.strip) and errands.strip.bar.value() == 250)
-    errands.strip.cancel.click()
-    assert errands.idle
+    qtbot.waitUntil(lambda: bool(file_tasks.strip) and file_tasks.strip.bar.value() == 250)
+    file_tasks.strip.cancel.click()
+    assert file_tasks.idle
     assert studio.scene is before
 
 

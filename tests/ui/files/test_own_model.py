@@ -20,11 +20,11 @@ def test_from_the_example_through_an_endless_loop_and_back(studio, qtbot, choose
 
     rewrite("def fit(X, y):\n    return 1 / 0\ndef predict(model, X): pass\n")
     assert studio.result is None
-    assert "line 2" in window.workspace.canvas.feed.frame.refusal.text
+    assert "line 2" in window.workspace.canvas.loader.frame.refusal.text
     assert len(window.session.history.past) == steps
 
     rewrite("while True: pass\n")
-    qtbot.waitUntil(lambda: window.workspace.canvas.feed.overdue)
+    qtbot.waitUntil(lambda: window.workspace.canvas.loader.overdue)
     studio.move_point(0, (1, 2))
     choose(tmp_path / "work.mlstudio")
     window.documents.save()

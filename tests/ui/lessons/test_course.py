@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core.blocks import Control
+from mlstudio.core.base.blocks import Control
 from mlstudio.core.lessons.catalogue import FOLDER
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.ui.lessons import files

@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import changes
 from mlstudio.core.lessons.catalogue import lesson_paths
 from mlstudio.core.lessons.checking import untruths
 from mlstudio.core.lessons.facts import Facts, block_facts
 from mlstudio.core.lessons.reading import read_lesson
+from mlstudio.core.scene import changes
 from mlstudio.ui import application, launch
 from mlstudio.ui.lessons import page
 from mlstudio.ui.lessons.blocks import OfferBlock

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from mlstudio.core import changes
 from mlstudio.core.lessons.catalogue import bundled_lessons
-from mlstudio.core.lessons.progress import Progress
+from mlstudio.core.lessons.progress import CourseProgress
+from mlstudio.core.scene import changes
 
 
 def first_of_kind(lesson, kind):
@@ -27,7 +27,7 @@ def test_leaving_a_lesson_keeps_what_another_window_did(open_studio):
 
 
 def test_show_me_in_one_window_never_replaces_a_solution_from_another(tmp_path):
-    lesson, progress, own = bundled_lessons()[0], Progress(tmp_path), changes.example()
+    lesson, progress, own = bundled_lessons()[0], CourseProgress(tmp_path), changes.example()
     solved, shown = progress.record(lesson), progress.record(lesson)
     solved.attempts[2].done = True
     progress.keep(lesson, solved, {2: own})

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from mlstudio.core.marks import Path, Points, Segments
+from mlstudio.core.base.marks import Path, Points, Segments
 from mlstudio.ui.paint import batches
 from mlstudio.ui.paint.painter import MarkPainter
 from mlstudio.ui.paint.viewport import Viewport

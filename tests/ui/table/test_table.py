@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from mlstudio.core import analysis, changes
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.files.tables import read_text
+from mlstudio.core.scene import analysis, changes
 from mlstudio.ui.table.model import TableModel
 from mlstudio.ui.table.naming import NamingDialog
 

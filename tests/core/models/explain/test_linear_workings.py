@@ -5,23 +5,22 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 
-from mlstudio.core import analysis, player
-from mlstudio.core.blocks import Chart, Formula, Grid, Row, SourceLink, Text, Tiles
-from mlstudio.core.canvas.frame import frame_of, plane_of
-from mlstudio.core.canvas.layout import box_of
+from mlstudio.core.base.blocks import Chart, Formula, Grid, Row, SourceLink, Text, Tiles
+from mlstudio.core.base.marks import Handle, Path, PointHandle, Rings, Squares
+from mlstudio.core.base.typeset import typeset
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.generators import generate
-from mlstudio.core.marks import Handle, Path, PointHandle, Rings, Squares
-from mlstudio.core.models.solvers import likelihood
-from mlstudio.core.models.spec import Spec
-from mlstudio.core.scene import Scene
-from mlstudio.core.typeset import typeset
+from mlstudio.core.models import spec_of
+from mlstudio.core.numerics import likelihood
+from mlstudio.core.scene import Scene, analysis, player
+from mlstudio.core.scene.layout import box_of
+from mlstudio.core.views.canvas.frame import frame_of, plane_of
 from tests.linear_cases import table
 
 
 def scene_of(data, spec, **view):
     data = generate(data) if isinstance(data, str) else data
-    return Scene(data, (Spec.of(spec),)).with_view(**view)
+    return Scene(data, (spec_of(spec),)).with_view(**view)
 
 
 def of_kind(kind, things):
@@ -78,8 +77,8 @@ SCENES += [
 
 @pytest.fixture
 def short_runs(monkeypatch):
-    monkeypatch.setattr("mlstudio.core.models.solvers.gradient_descent.MAX_STEPS", 20)
-    monkeypatch.setattr("mlstudio.core.models.solvers.gradient_descent.MAX_BATCH_STEPS", 20)
+    monkeypatch.setattr("mlstudio.core.learning.linear.gradient_descent.MAX_STEPS", 20)
+    monkeypatch.setattr("mlstudio.core.learning.linear.gradient_descent.MAX_BATCH_STEPS", 20)
 
 
 @pytest.mark.usefixtures("short_runs")

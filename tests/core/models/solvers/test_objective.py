@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from mlstudio.core.models.solvers import families
-from mlstudio.core.models.solvers.objective import Objective
+from mlstudio.core.numerics import families
+from mlstudio.core.numerics.objective import Objective
 
 rng = np.random.default_rng(0)
 X, WEIGHTS, PENALTY = rng.random((30, 2)), rng.uniform(0.5, 2, 30), rng.normal(size=(2, 2))

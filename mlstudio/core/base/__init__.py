@@ -1,0 +1,1 @@
+"""What everything else is made of: arrays, notes, words, parameters, marks and blocks."""

@@ -1,0 +1,220 @@
+"""What a pane shows, as plain data. A pane is a function from a scene to a list of blocks.
+
+All text in a block is already translated, and is shown as it is: never as markup.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Mark, Style
+from mlstudio.core.base.notes import Note
+from mlstudio.core.base.numerals import number, percent
+from mlstudio.core.base.parameters import Parameter
+
+Tone: TypeAlias = Literal["plain", "muted", "strong", "good", "bad", "note"]
+Changes: TypeAlias = Mapping[str, Any]  # new values by path: see `changes.py`
+
+
+class Block:
+    pass
+
+
+@dataclass(frozen=True)
+class Heading(Block):
+    text: str
+
+
+@dataclass(frozen=True)
+class Text(Block):
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Formula(Block):
+    """One typeset formula. It holds symbols and numbers only, so no words and no user's text.
+
+    Several `parts` stand on one line where they fit, and wrap between parts where they do not.
+    """
+
+    parts: str | tuple[str, ...]
+
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        """The parts, each typeset alone. An empty group spaces a leading sign as an operator."""
+        parts = (self.parts,) if isinstance(self.parts, str) else self.parts
+        return tuple("{}" * (k > 0 and part[:1] in "+-=") + part for k, part in enumerate(parts))
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A headline number. Lessons quote it and test it by its `key`."""
+
+    key: str
+    label: str
+    value: float | None
+    share: bool = False  # shown as a percentage
+    help: str = ""  # what it means, or why it is undefined
+    stale: bool = False  # a fresh value is on its way
+
+    @property
+    def text(self) -> str:
+        return percent(self.value) if self.share else number(self.value)
+
+
+@dataclass(frozen=True)
+class Tiles(Block):
+    tiles: tuple[Tile, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Rows that share a role. Lessons find their count by `key`."""
+
+    key: str
+    label: str
+    ids: Ints
+    detail: str = ""
+    ring: Style | None = None  # drawn round each of them on the canvas
+    hollow: bool = False
+    color: int | None = None  # the class or cluster that they all belong to
+
+
+@dataclass(frozen=True, eq=False)
+class Legend(Block):
+    """Counts each group, and lights up its points when pointed at."""
+
+    groups: tuple[Group, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    text: str
+    tone: Tone = "plain"
+    color: int | None = None  # a class whose symbol precedes the text
+    ids: Ints | None = None  # lit up when pointed at
+    changes: Changes | None = None  # made when clicked
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(Block):
+    """A small table. The first row and the first column are its headings."""
+
+    rows: Sequence[Sequence[Cell | str]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    range: tuple[float, float] | None = None  # by default, whatever holds the marks
+    log: bool = False
+    share: bool = False  # ticks are percentages
+    whole: bool = False  # ticks only at whole numbers
+    time: bool = False  # its numbers are days since 1970-01-01, and its ticks are dates
+    names: tuple[str, ...] | None = None  # ticks at 0, 1, 2, … bear these names
+    hidden: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Chart(Block):
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    title: str = ""
+    equal: bool = False  # one unit is as long on both axes
+    aspect: float = 0.62  # height over width
+
+
+@dataclass(frozen=True)
+class Control(Block):
+    """The slider, menu or switch for the setting at `path`."""
+
+    path: str
+    parameter: Parameter
+    value: Any
+    explained: bool = False  # its help stands under it, and not only in its tooltip
+
+
+@dataclass(frozen=True)
+class Picker(Block):
+    """A short list to choose from at a glance, with the rest in a menu under `more`."""
+
+    path: str
+    value: str
+    options: tuple[tuple[str, str, str], ...]  # value, label, help
+    more: str = ""
+
+
+@dataclass(frozen=True)
+class Checklist(Block):
+    path: str
+    label: str
+    options: tuple[str, ...]
+    value: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fold(Block):
+    """Blocks that stay out of sight until asked for, or until `open` says that they matter."""
+
+    title: str
+    blocks: tuple[Block, ...]
+    open: bool = False
+
+
+@dataclass(frozen=True)
+class Button(Block):
+    label: str
+    changes: Changes
+    help: str = ""
+    corner: bool = False  # small, at the right of the heading just before it
+
+
+@dataclass(frozen=True)
+class SourceLink(Block):
+    """Opens the source of `name` in `module`, which does the work being described."""
+
+    label: str
+    module: str
+    name: str = ""
+
+    @classmethod
+    def to(cls, code: Callable[..., object], label: str) -> "SourceLink":
+        """A link to a function or a class, which stays right when that moves."""
+        return cls(label, code.__module__, code.__name__)
+
+
+@dataclass(frozen=True)
+class Code(Block):
+    text: str
+
+
+@dataclass(frozen=True)
+class Progress(Block):
+    """Present in a partial result only. It comes with a button that cancels the job."""
+
+    done: int
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class Row(Block):
+    """Blocks side by side, in equal widths."""
+
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Stale(Block):
+    """A block from an earlier scene, which is shown dimmed until its successor arrives."""
+
+    block: Block
+
+
+def note_blocks(note: Note, tone: Tone = "note") -> list[Block]:
+    """Its sentence, and a button for each of its remedies."""
+    buttons = (Button(_(remedy.label), remedy.changes) for remedy in note.remedies)
+    return [Text(note.text, tone), *buttons]

@@ -1,0 +1,50 @@
+"""Translation: whole English sentences are looked up, and filled in afterwards."""
+
+from functools import cache
+
+from mlstudio.core.base.paths import RESOURCES
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文", "zh_TW": "繁體中文"}
+
+_language = "en"
+
+
+def language() -> str:
+    return _language
+
+
+def set_language(code: str) -> None:
+    global _language
+    _language = code
+
+
+@cache
+def _catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    import polib
+
+    entries = polib.pofile(str(RESOURCES / "translations" / f"{code}.po"))
+    catalogue = {}
+    for entry in entries.translated_entries():
+        if entry.msgid_plural:  # Chinese has one form for every count
+            catalogue[entry.msgid] = catalogue[entry.msgid_plural] = entry.msgstr_plural[0]
+        else:
+            catalogue[entry.msgid] = entry.msgstr
+    return catalogue
+
+
+def _(text: str, /, **values: object) -> str:
+    """`text` in the present language, with its {placeholders} filled from `values`."""
+    translated = _catalogue(_language).get(text, text)
+    return translated.format(**values) if values else translated
+
+
+def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
+    """The sentence for this `count`, which also fills its {count}."""
+    return _(one if count == 1 else many, count=count, **values)
+
+
+def N_(text: str) -> str:
+    """Mark `text` for the catalogue where it is declared; `_` translates it where it is shown."""
+    return text

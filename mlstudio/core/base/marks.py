@@ -1,0 +1,192 @@
+"""Things to draw, in data coordinates. Each names a style, and the theme says how that looks.
+
+Points are arrays of shape (n, 2). The canvas, every chart and every exported figure are made of
+these marks and drawn by one painter.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Box, Floats, Ints, Mask
+
+Style: TypeAlias = Literal[
+    "boundary",  # strong ink: a decision boundary or a fitted curve
+    "margin",  # dashed ink
+    "guide",  # thin grey: construction lines, contours, reference lines
+    "faint",  # one of many translucent lines
+    "series",  # a curve in a chart
+    "dashed",  # its dashed companion
+    "accent",  # what the present step is about
+    "truth",  # the true function or the best possible boundary
+    "own",  # the student's own attempt
+    "ghost",  # what would be, without the point under the cursor
+    "support",  # on the margin
+    "slack",  # inside the margin
+    "edge",  # exactly on the boundary
+    "wrong",  # misclassified
+    "residual",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    _keywords: KW_ONLY
+    style: Style = "series"
+    color: int | None = None  # a class's or a series' number, in place of the style's own colour
+    label: str = ""  # puts the mark in its chart's legend
+
+
+@dataclass(frozen=True, eq=False)
+class Path(Mark):
+    """A line through `points`, lifted wherever one is NaN."""
+
+    points: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """The endless straight line through two points."""
+
+    start: Sequence[float] | Floats
+    end: Sequence[float] | Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    """A vertical line at `x`, or a horizontal one at `y`."""
+
+    x: float | None = None
+    y: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Mark):
+    starts: Floats
+    ends: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Squares(Segments):
+    """Upright segments, each drawn as one side of a square on the screen."""
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Mark):
+    """A polygon with a translucent fill: a hull, an ellipse or a band."""
+
+    points: Floats
+    outline: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Filled rectangles between opposite corners: bars, cells or squares."""
+
+    starts: Floats
+    ends: Floats
+    opacity: float = 0.75
+    colors: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    """Symbols whose colour and shape tell their class; class −1 is a grey dot."""
+
+    points: Floats
+    classes: Ints | None = None
+    ids: Ints | None = None  # the rows that these stand for, so that pointing lights them up
+    hollow: Mask | None = None
+    size: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Stacks(Mark):
+    """Places that hold several rows each, to be shown with their count and their mix."""
+
+    points: Floats
+    tally: Ints  # (n, k): how many rows of each kind a place holds
+    classes: Ints  # (k,) of each kind
+    hollow: Mask  # (k,)
+    singles: Points  # the rows that are alone
+
+
+@dataclass(frozen=True, eq=False)
+class Rings(Mark):
+    """Circles round points, of a fixed size on screen."""
+
+    points: Floats
+    halo: bool = False  # wider and filled, so that it shows round another ring
+
+
+@dataclass(frozen=True, eq=False)
+class Field(Mark):
+    """Shading. Sample [j, i] is the i-th from the left and the j-th from the bottom of `box`.
+
+    The outermost samples lie on the box's edges.
+    """
+
+    box: Box
+    strength: Floats  # 0 is clear and 1 is the full tint
+    classes: Ints | None = None  # whose colour each sample takes; by default the mark's own
+    opacity: float = 0.15
+    smooth: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Mark):
+    """Plain text at points. `side` is where it stands from its point: (1, 0) is to the right."""
+
+    points: Floats
+    texts: Sequence[str]
+    side: tuple[int, int] = (0, 0)
+    boxed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Handle(Mark):
+    """Something to drag. With no `y` it is a vertical line whose `x` is the setting at `path`."""
+
+    path: str
+    x: float
+    y: float | None = None
+
+    def moved(self, x: float, y: float) -> dict[str, Any]:
+        """The changes to the scene that dragging it to (x, y) asks for."""
+        return {self.path: x}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PairHandle(Handle):
+    """A point whose x is the setting at `path` and whose y is the one at `y_path`."""
+
+    y_path: str
+
+    def moved(self, x: float, y: float) -> dict[str, Any]:
+        return {self.path: x, self.y_path: y}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointHandle(Handle):
+    """Point number `index` of a setting that lists points as x, y, x, y, …"""
+
+    values: tuple[float, ...]
+    index: int
+
+    def moved(self, x: float, y: float) -> dict[str, Any]:
+        at = 2 * self.index
+        return {self.path: (*self.values[:at], x, y, *self.values[at + 2 :])}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrackHandle(Handle):
+    """A point that rides along `track`, each stop of which has its own value of the setting."""
+
+    track: Floats
+    values: Floats
+
+    def moved(self, x: float, y: float) -> dict[str, Any]:
+        nearest = np.nanargmin(((self.track - (x, y)) ** 2).sum(axis=1))
+        return {self.path: float(self.values[nearest])}

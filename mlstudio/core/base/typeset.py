@@ -1,0 +1,141 @@
+"""LaTeX to SVG, quickly enough for numbers that change on every frame.
+
+ziamath takes milliseconds for a formula. But all digits are equally wide, so a formula is set
+once with 8s for its numbers, and each later use only puts the true digits in their places.
+"""
+
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+from xml.etree import ElementTree
+
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+
+SIZE = 12.0  # of the type, in the units of the drawing
+MAX_DEPTH = 40  # of the MathML, where a fraction, a root or a script takes two levels
+_MACRO = re.compile(r"\\(?:def|newcommand|newenvironment)(?![a-zA-Z])")
+_DECIMAL = re.compile(r"(?:\d+\.\d+|(?<![\d_^{])(?<!{-)\d\d+)(?![\d.]|em|ex|pt|mu)")
+# ziamath spaces every minus as a subtraction, even the sign of a negative number.
+_SIGN = re.compile(
+    r"((?:[=(\[<>&]|(?<!\\),|\\(?:approx|to|leftarrow|[lg]eq?|cdot|times))(?:\\[,; ]|\s)*)-"
+)
+_SCRIPT = re.compile(r"[_^](?:\d|{-?\d+})")
+_STAND_IN = str.maketrans("0123456789", "8" * 10)
+_KEPT = 2_000
+_drawings: dict[str, "Typeset"] = {}
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Typeset:
+    """A drawing whose baseline is y = 0. Each shape is a transform and a path."""
+
+    shapes: tuple[tuple[str, str], ...]
+    width: float
+    ascent: float
+    descent: float
+
+    def svg(self, color: str = "currentColor", scale: float = 1.0) -> str:
+        width, height = self.width, self.ascent + self.descent
+        paths = "".join(f'<path transform="{move}" d="{d}"/>' for move, d in self.shapes)
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale:.2f}" '
+            f'height="{height * scale:.2f}" viewBox="0 {-self.ascent} {width} {height}">'
+            f'<g fill="{color}">{paths}</g></svg>'
+        )
+
+
+def typeset(latex: str) -> Typeset:
+    drawing = _from_pattern(latex, set_exactly)
+    assert drawing
+    return drawing
+
+
+def typeset_if_quick(latex: str) -> Typeset | None:
+    """The same, or None if that would take ziamath."""
+    return _from_pattern(latex, _drawings.get)
+
+
+def set_exactly(latex: str) -> Typeset:
+    if known := _drawings.get(latex):
+        return known
+    with _lock:
+        if latex not in _drawings:
+            if len(_drawings) >= _KEPT:
+                del _drawings[next(iter(_drawings))]
+            _drawings[latex] = _draw(latex)
+        return _drawings[latex]
+
+
+def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset | None:
+    pattern = _DECIMAL.sub(lambda match: match[0].translate(_STAND_IN), latex)
+    if not (drawing := exact(pattern)) or not (specimen := exact("0123456789")):
+        return None
+    glyphs = [d for _move, d in specimen.shapes]
+    full_size = _SCRIPT.sub(lambda match: " " * len(match[0]), pattern)
+    wanted = [int(true) for true, shown in zip(latex, full_size, strict=True) if shown == "8"]
+    if len(wanted) != sum(d == glyphs[8] for _move, d in drawing.shapes):
+        return exact(latex)  # some are in a superscript, which has other glyphs
+    digits = iter(wanted)
+    shapes = tuple((m, glyphs[next(digits)] if d == glyphs[8] else d) for m, d in drawing.shapes)
+    return Typeset(shapes, drawing.width, drawing.ascent, drawing.descent)
+
+
+@cache
+def _ziamath() -> ModuleType:
+    """ziamath lays each group out twice: to find how tall its brackets must be, and then for good.
+
+    So its time doubles with each level of nesting. Brackets do not count in that first pass, which
+    therefore needs no first pass of its own.
+    """
+    import ziamath
+    from ziamath.nodes.mrow import Mrow
+
+    class Row(Mrow, tag="mrow"):  # declaring it puts it in the place of Mrow
+        def _get_height_nostretch(self, line: Any, **options: Any) -> tuple[float, float]:
+            if _depth(self) > MAX_DEPTH:
+                raise StudioError(_("This formula is nested too deeply."))
+            if options.get("nostretch"):
+                return 0.0, 0.0
+            return super()._get_height_nostretch(line, **options)
+
+    return ziamath
+
+
+def _depth(node: Any) -> int:
+    depth = 0
+    while node := getattr(node, "parent", None):
+        depth += 1
+    return depth
+
+
+def _draw(latex: str) -> Typeset:
+    if _MACRO.search(latex):  # a few that use one another expand to millions of symbols
+        raise StudioError(_("A formula cannot define commands of its own."))
+    ziamath = _ziamath()
+    # The italic κ of this font is easily taken for an x.
+    latex = _SIGN.sub(r"\1{-}", latex).replace(r"\kappa", r"\text{κ}")
+    root = ElementTree.fromstring(ziamath.Latex(latex, size=SIZE, inline=True).svg())
+    left, top, width, height = map(float, root.attrib["viewBox"].split())
+    symbols, shapes = {}, []
+    for element in root:
+        kind, at = element.tag.partition("}")[2], element.attrib
+        if kind == "symbol":
+            symbols["#" + at["id"]] = element
+        elif kind == "use":
+            symbol = symbols[at["href"]]
+            x0, y0, _width, full = map(float, symbol.attrib["viewBox"].split())
+            scale = float(at["height"]) / full
+            x, y = float(at["x"]) - x0 * scale - left, float(at["y"]) - y0 * scale
+            move = f"translate({x:.2f} {y:.2f}) scale({scale:.3f})"
+            # A tall bracket is made of several pieces.
+            shapes += [(move, piece.attrib["d"]) for piece in symbol.iterfind(".//{*}path")]
+        elif kind == "rect":
+            d = f"M0 0h{at['width']}v{at['height']}H0z"
+            shapes.append((f"translate({float(at['x']) - left:.2f} {at['y']})", d))
+    return Typeset(tuple(shapes), width, -top, height + top)

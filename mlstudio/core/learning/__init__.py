@@ -1,0 +1,1 @@
+"""What all models share: the problem, the fit, the pipeline, and how a fit is displayed."""

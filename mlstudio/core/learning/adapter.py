@@ -1,0 +1,133 @@
+"""The one way in to scikit-learn, which is imported on the first fit.
+
+A model that uses it describes its `Estimator` once. That builds it here, and prints it in a script.
+"""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.notes import Note
+from mlstudio.core.learning.fit import Fit, Problem
+
+# A share of 0 has no logarithm. This one still reads as 0.0%.
+LEAST_SHARE = 1e-4
+
+
+@dataclass(frozen=True)
+class Estimator:
+    module: str
+    name: str
+    arguments: Mapping[str, Any]
+    # For methods that ignore units in theory, but whose tolerances assume numbers near 1.
+    scale_inputs: bool = False
+    scale_target: bool = False
+
+    def source(self) -> tuple[list[str], str]:
+        """Import lines, and an expression for an estimator that answers as the studio does."""
+        imports = [f"from {self.module} import {self.name}"]
+        code = f"{self.name}({', '.join(f'{k}={v!r}' for k, v in self.arguments.items())})"
+        if self.scale_inputs or self.scale_target:
+            imports.append("from sklearn.preprocessing import StandardScaler")
+        if self.scale_inputs:
+            imports.append("from sklearn.pipeline import make_pipeline")
+            code = f"make_pipeline(StandardScaler(), {code})"
+        if self.scale_target:
+            imports.append("from sklearn.compose import TransformedTargetRegressor")
+            code = f"TransformedTargetRegressor({code}, transformer=StandardScaler())"
+        return sorted(imports), code
+
+
+def kind(problem: Problem) -> str:
+    """How the name of an estimator for this problem ends."""
+    return "Regressor" if problem.task.predicts_numbers else "Classifier"
+
+
+def badly_scaled(values: Floats) -> bool:
+    """Whether some column's differences would drown in single precision or a fixed tolerance."""
+    spread, size = values.std(axis=0), np.abs(values).max(axis=0)
+    varies = values.min(axis=0) < values.max(axis=0)
+    return bool(np.any((varies & (spread < 1e-3 * np.maximum(size, 1))) | (size > 1e15)))
+
+
+def from_logs(logs: Floats) -> Floats:
+    """Scores from each class's log-probability (m, K)."""
+    return logs[:, 1] - logs[:, 0] if logs.shape[1] == 2 else logs
+
+
+def from_shares(shares: Floats) -> Floats:
+    """Scores from each class's share of a vote (m, K)."""
+    return from_logs(np.log(np.maximum(shares, LEAST_SHARE)))
+
+
+class Adapted(Fit):
+    """An estimator, fitted. It sees `inputs(X)`, and a regression's `targets`."""
+
+    def __init__(self, problem: Problem, recipe: Estimator) -> None:
+        self.problem, self.recipe = problem, recipe
+        self.shift, self.scale = _scaling(_some_input(problem.X), recipe.scale_inputs)
+        self.y_shift, self.y_scale = _scaling(problem.y, recipe.scale_target)
+        if problem.task.predicts_classes:
+            self.log_odds, self.score_scale = True, 3.0
+        self.estimator = getattr(import_module(recipe.module), recipe.name)(**recipe.arguments)
+        self._learn()
+
+    def inputs(self, X: Floats) -> Floats:
+        # Trees work in single precision, and refuse what overflows it.
+        limit = 1e30 if self.recipe.module in ("sklearn.tree", "sklearn.ensemble") else 1e150
+        return ((_some_input(X) - self.shift) / self.scale).clip(-limit, limit)
+
+    def scores(self, X: Floats) -> Floats:
+        if not len(X):
+            return self.scores(self.problem.X[:1])[:0]
+        return self.answers(self.inputs(X))
+
+    def answers(self, Z: Floats) -> Floats:
+        """The scores for the estimator's own inputs `Z`."""
+        if self.problem.task.predicts_numbers:
+            return self.estimator.predict(Z) * self.y_scale + self.y_shift
+        return from_shares(self.estimator.predict_proba(Z))
+
+    def _learn(self) -> None:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.utils.validation import has_fit_parameter
+
+        problem, y = self.problem, self.problem.y
+        weighted = problem.weights is not None and has_fit_parameter(
+            self.estimator, "sample_weight"
+        )
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            self.estimator.fit(
+                self.inputs(problem.X),
+                (y - self.y_shift) / self.y_scale if self.recipe.scale_target else y,
+                **({"sample_weight": problem.weights} if weighted else {}),
+            )
+        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
+            self.converged = False
+            self.notes = (
+                Note(
+                    "not-converged",
+                    "Training stopped before it had settled, so this is the best fit found so "
+                    "far. Try a simpler model or another seed.",
+                ),
+            )
+
+
+def _some_input(X: Floats) -> Floats:
+    """Degree 0 leaves no inputs, and scikit-learn wants one: a constant tells it as little."""
+    return X if X.shape[1] else np.zeros((len(X), 1))
+
+
+def _scaling(values: Floats, wanted: bool) -> tuple[Floats, Floats]:
+    if not wanted:
+        return np.zeros(values.shape[1:]), np.ones(values.shape[1:])
+    varies = np.ptp(values, axis=0) > 0
+    span = np.where(varies, np.ptp(values, axis=0), 1)  # in these units no square rounds to 0
+    spread = (values / span).std(axis=0) * span
+    return np.where(varies, values.mean(axis=0), values[0]), np.where(varies, spread, 1)

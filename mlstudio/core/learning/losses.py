@@ -1,0 +1,43 @@
+"""The losses of classification as functions of the margin z = y·f(x)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats, Ints, thinned
+from mlstudio.core.base.blocks import Axis, Chart
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Mark, Path, Points, Style
+
+MAX_POINTS = 1_000
+_REACH = 8.0  # the chart never shows margins beyond this, so that the bends stay visible
+
+LOSSES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
+    "zero-one": (N_("0/1 loss"), lambda z: (z <= 0).astype(float)),
+    "hinge": (N_("Hinge loss"), lambda z: np.maximum(0, 1 - z)),
+    "logistic": (N_("Logistic loss"), lambda z: np.logaddexp(0, -z)),
+    "perceptron": (N_("Perceptron loss"), lambda z: np.maximum(0, -z)),
+}
+
+
+def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> Chart:
+    """The loss curves, with the points on the one that `emphasis` names among `LOSSES`.
+
+    `classes` holds each point's colour: its class in the table.
+    """
+    left = float(np.clip(margins.min(initial=0) - 0.3, -_REACH, -2))
+    right = float(np.clip(margins.max(initial=0) + 0.3, 3, _REACH))
+    z = np.sort(np.append(np.linspace(left, right, 120), (0, 1e-9, 1)))
+    marks: list[Mark] = []
+    styles: dict[str, Style] = {"zero-one": "wrong", "hinge": "margin", "logistic": "margin"}
+    if emphasis == "perceptron":
+        del styles["logistic"]
+    styles[emphasis] = "accent"
+    for name, style in styles.items():
+        label, loss = LOSSES[name]
+        marks.append(Path(np.column_stack([z, loss(z)]), style=style, label=_(label)))
+    shown = np.flatnonzero((left <= margins) & (margins <= right))
+    shown = shown[thinned(len(shown), MAX_POINTS)]
+    places = np.column_stack([margins[shown], LOSSES[emphasis][1](margins[shown])])
+    marks.append(Points(places, classes[shown], ids[shown], size=0.8))
+    return Chart(marks, Axis("y·f(x)", (left, right)), Axis(_("Loss"), (-0.2, 1.1 - left)))

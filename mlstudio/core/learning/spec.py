@@ -1,0 +1,89 @@
+"""A model together with its settings, as in `svm:C=100,kernel=rbf`."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.parameters import (
+    Choice,
+    Integer,
+    Parameter,
+    Settings,
+    SwitchOrAuto,
+    resolve,
+)
+from mlstudio.core.learning import wrappers
+from mlstudio.core.learning.model import Model
+
+DEGREE = Integer(
+    "degree", N_("Polynomial degree"), 1, 0, 20, help=N_("Higher powers let the model bend more.")
+)
+STANDARDIZE = SwitchOrAuto(
+    "standardize",
+    N_("Standardise attributes"),
+    "auto",
+    {"auto": N_("Automatic"), "true": N_("Always"), "false": N_("Never")},
+    help=N_(
+        "Gives each attribute mean 0 and standard deviation 1 on the training rows. Automatic "
+        "does so for numbers whose units would otherwise decide the answer."
+    ),
+)
+GAPS = Choice(
+    "gaps",
+    N_("Rows with missing values"),
+    "keep",
+    {"keep": N_("Train on them too"), "drop": N_("Leave them out of training")},
+    help=N_("Test rows with missing values are predicted either way."),
+)
+WORDS = Choice(
+    "words",
+    N_("Categorical attributes"),
+    "auto",
+    {"auto": N_("The model's usual way"), "indicators": N_("One column for each value")},
+    help=N_(
+        "A linear model with no penalty usually leaves out one value as the reference, and naive "
+        "Bayes counts the values."
+    ),
+)
+
+
+@cache
+def parameters_of(model: Model) -> tuple[Parameter, ...]:
+    """The model's own parameters, then those of whatever can wrap it."""
+    own = {parameter.key for parameter in model.parameters}
+    words = () if model.coding == "indicators" else (WORDS,)
+    shared = (DEGREE, STANDARDIZE, GAPS, *words, *wrappers.parameters(model))
+    return (*model.parameters, *(parameter for parameter in shared if parameter.key not in own))
+
+
+@dataclass(frozen=True)
+class Spec:
+    model: Model
+    settings: Settings
+
+    @property
+    def id(self) -> str:
+        return self.model.id
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.model)
+
+    def but(self, **values: Any) -> "Spec":
+        return Spec(self.model, resolve(self.parameters, {**self.settings, **values}))
+
+    def __str__(self) -> str:
+        """The shortest text that `spec_of` reads back. For the student's model it reads none."""
+        pairs = [
+            f"{p.key}={_typed(self.settings[p.key])}"
+            for p in self.parameters
+            if self.settings[p.key] != p.default
+        ]
+        return ":".join([self.id, ",".join(pairs)]) if pairs else self.id
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(_typed, value))
+    return str(value).lower().removesuffix(".0") if isinstance(value, int | float) else str(value)

@@ -1,0 +1,41 @@
+"""Convex hulls. Two classes can be separated exactly when theirs do not meet."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.marks import Area, Mark
+
+if TYPE_CHECKING:
+    from mlstudio.core.learning.layout import Layout
+
+
+def hulls(ids: Ints, y: Ints, colors: tuple[int, ...], layout: "Layout") -> list[Mark]:
+    """Each class's hull on the canvas."""
+    marks: list[Mark] = []
+    for k, color in enumerate(colors):
+        places = layout.locate(ids[y == k])
+        if len(places := places[~np.isnan(places[:, 0] + places[:, 1])]):
+            marks.append(Area(convex_hull(places), color=color))
+    return marks
+
+
+def convex_hull(points: Floats) -> Floats:
+    """The corners in order, by quickhull.
+
+    SciPy's would cost its import in the middle of a drag, and refuses points that are in line.
+    """
+    z = points[:, 0] + 1j * points[:, 1]  # complex numbers compare by x, and then by y
+    corners, edges = [], [(z.max(), z.min(), z), (z.min(), z.max(), z)]
+    while edges:
+        start, end, others = edges.pop()
+        heights = ((others - start) * np.conj(end - start)).imag
+        outside = (heights > 0) & (others != end)
+        if outside.any():
+            others = others[outside]
+            peak = others[heights[outside].argmax()]
+            edges += [(peak, end, others), (start, peak, others)]
+        else:
+            corners.append((start.real, start.imag))
+    return np.array(corners)

@@ -1,0 +1,170 @@
+"""k-means in pictures and formulas, and its steps for the player."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats, Ints, thinned
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Button,
+    Chart,
+    Formula,
+    Group,
+    Heading,
+    SourceLink,
+    Text,
+)
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Mark, Path, PointHandle, Rings, Segments
+from mlstudio.core.base.numerals import number, tex
+from mlstudio.core.learning.display import Step
+from mlstudio.core.learning.fit import Problem
+from mlstudio.core.learning.listing import listed
+from mlstudio.core.learning.places import centre_marks, drawable, moments, places_of
+
+if TYPE_CHECKING:
+    from mlstudio.core.learning.plane import Plane
+    from mlstudio.core.models.kmeans import Clusters
+
+ERROR = r"E = \sum_i \|x_i - \mu_{c(i)}\|^2"
+ASSIGN = r"c(i) = \arg\min_j \|x_i - \mu_j\|"
+MOVE = r"\mu_j = \frac{1}{|C_j|} \sum_{i \in C_j} x_i"
+MOST_SPOKES = 300
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CentreHandle(PointHandle):
+    """A point among the model's inputs, which may be standardised or more than two."""
+
+    per_unit: Floats  # (2, d): how the inputs change with each of the canvas's axes
+
+    def moved(self, x: float, y: float) -> dict[str, Any]:
+        centres = np.reshape(self.values, (-1, self.per_unit.shape[1]))
+        centres[self.index] += np.subtract((x, y), np.array((self.x, self.y))) @ self.per_unit
+        return {self.path: tuple(centres.ravel().tolist())}
+
+
+def cluster_groups(problem: Problem, clusters: Ints, count: int) -> Iterator[Group]:
+    for j in range(count):
+        label = _("Cluster {number}", number=j + 1)
+        yield Group(f"cluster-{j + 1}", label, problem.ids[clusters == j], color=j)
+
+
+def marks(fit: "Clusters", plane: "Plane") -> Iterator[Mark]:
+    centres = _centres(fit, plane)
+    yield from centre_marks(centres, np.arange(len(centres)))
+    if not drawable(plane):
+        return
+    starts, values = plane.draw(fit.start), tuple(fit.start.ravel().tolist())
+    per_unit = plane.layout.directions / plane.features.scale
+    yield Segments(starts, centres, style="ghost")
+    for j, (x, y) in enumerate(starts.tolist()):
+        yield CentreHandle(
+            "model.centres", x, y, values=values, index=j, per_unit=per_unit, color=j
+        )
+
+
+def probe(fit: "Clusters", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
+    distances = np.linalg.norm(fit.move.centres - x, axis=1)
+    statements = [
+        _("Distance to centre {number}: {distance}", number=j + 1, distance=number(distances[j]))
+        for j in np.argsort(distances, kind="stable")[:3]
+    ]
+    if not drawable(plane):
+        return statements, []
+    ends = plane.draw(np.array([x, fit.move.centres[distances.argmin()]]))
+    return statements, [Path(ends, style="accent")]
+
+
+def summary(fit: "Clusters") -> Iterator[Block]:
+    yield Formula((ERROR, f"= {tex(fit.objective)}"))
+    if fit.dragged:
+        yield Button(_("Start from random centres"), {"model.centres": ()})
+
+
+def details(plane: "Plane") -> Iterator[Block]:
+    if drawable(plane):
+        yield Text(_("Drag a handle to start its centre somewhere else."), "muted")
+
+
+def maths(fit: "Clusters") -> Iterator[Block]:
+    yield Heading(_("Objective"))
+    yield Text(_("Choose the centres μ and each point's cluster c to make the error E small."))
+    yield Formula(ERROR)
+    yield Heading(_("Derivation"))
+    yield Text(_("Hold the centres still. Each point's term is least for its nearest centre."))
+    yield Formula(ASSIGN)
+    yield Text(_("Now hold the clusters still, and set the gradient for each centre to zero."))
+    yield Formula(
+        (r"\frac{\partial E}{\partial \mu_j}", r"= -2 \sum_{i \in C_j} (x_i - \mu_j) = 0")
+    )
+    yield Text(_("So the best centre is the mean of its points."))
+    yield Formula(MOVE)
+    yield Text(
+        _("Neither move can raise E, and the ways to group the points are finite in number.")
+    )
+    yield Text(_("So it must stop, but another start may stop at a lower E."))
+    yield Heading(_("With your numbers"))
+    for j, (centre, size) in enumerate(zip(fit.move.centres, fit.sizes, strict=True), 1):
+        entries = ", ".join(
+            [*(f"{{{tex(v)}}}" for v in centre[:3]), *[r"\ldots"] * (len(centre) > 3)]
+        )
+        yield listed([rf"\mu_{{{j}}} = ({entries})", f"|C_{{{j}}}| = {size}"])
+    yield Formula(f"E = {tex(fit.objective)}")
+    yield SourceLink(_("Read the code that solves it"), "mlstudio.core.models.kmeans", "lloyd")
+
+
+class Turn(Step):
+    fit: "Clusters"
+
+    def __init__(self, fit: "Clusters") -> None:
+        self.fit, self.size = fit, len(fit.clusters) + fit.start.size
+
+    def sentence(self) -> str:
+        move = self.fit.move
+        if move.kind == "start":
+            return _("The centres start here. Drag one to start it somewhere else.")
+        if move.kind == "move":
+            longest = number(np.linalg.norm(move.centres - move.chosen_by, axis=1).max())
+            return _("Each centre moves to the mean of its points. Longest move: {d}.", d=longest)
+        if move.settled:
+            return _("No point changes cluster, so no centre will move again.")
+        return _("Each point joins its nearest centre. Points that changed: {n}.", n=move.changed)
+
+    def formula(self) -> tuple[str, ...]:
+        rule = {"start": [], "assign": [ASSIGN], "move": [MOVE]}[self.fit.move.kind]
+        return tuple(listed([*rule, f"E = {tex(self.fit.objective)}"]).parts)
+
+    def marks(self, plane: "Plane") -> Iterator[Mark]:
+        fit, move = self.fit, self.fit.move
+        if move.kind == "start":
+            return
+        rows = thinned(len(fit.clusters), MOST_SPOKES)
+        places, clusters = places_of(fit.problem, plane, rows), fit.clusters[rows]
+        centres = _centres(fit, plane)
+        for j in range(len(centres)):
+            mine = clusters == j
+            yield Segments(places[mine], centres[clusters[mine]], style="faint", color=j)
+        if move.kind == "move" and drawable(plane):
+            yield Segments(plane.draw(move.chosen_by), centres, style="accent")
+        elif move.before is not None:
+            yield Rings(places[move.before[rows] != clusters], style="accent")
+
+    def blocks(self, run: Sequence[Step], plane: "Plane") -> Iterator[Block]:
+        curve = np.array([(step.number, step.fit.objective) for step in run], dtype=float)
+        here = Rings(np.array([(self.number, self.fit.objective)], dtype=float), style="accent")
+        title = _("The error never rises")
+        yield Chart([Path(curve, color=0), here], Axis(_("Step"), whole=True), Axis("E"), title)
+
+
+def _centres(fit: "Clusters", plane: "Plane") -> Floats:
+    """Where the inputs have no place of their own, a centre is drawn amid its points."""
+    if drawable(plane):
+        return plane.draw(fit.move.centres)
+    places = places_of(fit.problem, plane)
+    clouds = [moments(places, (fit.clusters == j).astype(float)) for j in range(len(fit.start))]
+    return np.array([cloud[0] if cloud else (np.nan, np.nan) for cloud in clouds])

@@ -1,0 +1,65 @@
+"""Naive Bayes in scikit-learn, for the Code tab."""
+
+import numpy as np
+
+from mlstudio.core.base.i18n import _
+from mlstudio.core.learning.recipe import NoEquivalent, ScriptDraft, Source
+
+_MIXED_BAYES = '''class MixedNB(ClassifierMixin, BaseEstimator):
+    """A factor for each attribute, and none for a gap."""
+
+    def __init__(self, levels, alpha, priors=None):
+        self.levels, self.alpha, self.priors = levels, alpha, priors
+
+    def fit(self, X, y):
+        self.classes_, counts = np.unique(y, return_counts=True)
+        self.log_priors_ = np.log(self.priors or counts / len(y))
+        self.factors_ = {}
+        for j, count in enumerate(self.levels):
+            known = ~np.isnan(X[:, j])
+            even = np.full(len(counts), 1 / len(counts))
+            if count:
+                factor = CategoricalNB(alpha=self.alpha, class_prior=even, min_categories=count)
+            elif len(np.unique(X[known, j])) > 1:
+                factor = GaussianNB(priors=even)
+            else:
+                continue
+            self.factors_[j] = factor.fit(X[known, j : j + 1], y[known])
+        return self
+
+    def predict_proba(self, X):
+        logs = np.tile(self.log_priors_, (len(X), 1))
+        for j, factor in self.factors_.items():
+            known = ~np.isnan(X[:, j])
+            if known.any():
+                logs[known] += factor.predict_joint_log_proba(X[known, j : j + 1])
+        return softmax(logs, axis=1)
+
+    def predict(self, X):
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]'''
+
+
+def recipe(draft: ScriptDraft) -> Source:
+    more = draft.equal_priors() if draft.take_remedy("weights") else {}
+    trained, module = draft.trained, "sklearn.naive_bayes"
+    problem = trained.problem
+    gaps = trained.features.coding == "uncoded" and draft.gaps.any()
+    if not (problem.uncoded or gaps):
+        # Unscaled, the widest attribute would add its share of variance to the narrowest.
+        scaler = draft.call("sklearn.preprocessing", "StandardScaler")
+        bayes = draft.call(module, "GaussianNB", **more)
+        return draft.call("sklearn.pipeline", "make_pipeline", scaler, bayes)
+    known = ~np.isnan(problem.X)
+    if not all(known[problem.y == k].any(axis=0).all() for k in range(len(problem.labels))):
+        raise NoEquivalent(_("scikit-learn needs a value of every attribute in every class."))
+    draft.imports |= {
+        "from scipy.special import softmax",
+        "from sklearn.base import BaseEstimator, ClassifierMixin",
+        f"from {module} import CategoricalNB, GaussianNB",
+    }
+    draft.definitions.append(_MIXED_BAYES)
+    levels = [len(problem.uncoded.get(j, ())) for j in range(len(problem.names))]
+    from mlstudio.core.models.naive_bayes import LEAST_PROBABILITY
+
+    alpha = trained.spec.settings["smoothing"] or LEAST_PROBABILITY
+    return draft.call("", "MixedNB", levels=levels, alpha=alpha, **more)

@@ -1,0 +1,1 @@
+"""The SVM’s optimum, found far faster than by SMO."""

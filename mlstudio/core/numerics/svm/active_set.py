@@ -1,0 +1,87 @@
+"""From nearly optimal to exact.
+
+Once it is known which α are 0 and which are at their bound, the other rows lie on the margin,
+and the optimum solves linear equations. The KKT conditions then say whether the guess was right.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.numerics.svm.interior_point import Iterate, Programme, iterates
+
+ROUNDING = 2e-14  # how far a sum may be off, as a share of the sizes of its terms
+
+
+class Optimum(NamedTuple):
+    beta: Floats
+    alpha: Floats
+    gap: float  # primal minus dual as a share of the primal, leaving out what rounding explains
+
+
+def minimise(programme: Programme) -> Optimum:
+    """The optimum, or the nearest to it that floating point could get."""
+    found = [Optimum(np.zeros(len(programme.A)), 0 * programme.c, np.inf)]
+    for steady in (False, True):
+        tried, best = None, None
+        for point in iterates(programme, steady):
+            best = point
+            guess = point.vanishing.tobytes()
+            if point.gap < 1e-4 and (guess != tried or point.gap < 1e-10):
+                tried = guess
+                found.append(judged(programme, *polish(programme, point)))
+                if found[-1].gap < 1e-13:
+                    return found[-1]
+                if point.gap < 1e-8:
+                    found.append(judged(programme, point.beta, point.alpha))
+        if best is not None:
+            found.append(judged(programme, best.beta, best.alpha))
+        if min(optimum.gap for optimum in found) < 1e-10:
+            break
+    return min(found, key=lambda optimum: optimum.gap)
+
+
+def polish(programme: Programme, point: Iterate) -> tuple[Floats, Floats]:
+    """The β and α that are optimal if `point` is right about which multipliers vanish."""
+    A, c, ridge = programme
+    at_zero, at_bound = point.vanishing
+    free = np.flatnonzero(~(at_zero | at_bound))
+    alpha, beta = c * at_bound, point.beta.copy()
+    pull = A @ alpha
+    pull[np.abs(pull) < ROUNDING / 10 * (np.abs(A) @ alpha)] = 0
+    if not len(free):
+        beta[:-1] = pull[:-1] / ridge[:-1]
+        return beta, alpha
+    # More rows than needed may lie on the margin, so this takes the least change that will do.
+    rows = A[:, free].T
+    unit = 1 / np.sqrt((rows**2).mean(axis=0) + ridge / alpha.max(initial=point.alpha.max()))
+    U, S, V = np.linalg.svd(rows * unit, full_matrices=len(free) < len(A))
+    rank = np.count_nonzero(1e-14 * S[0] < S)
+    V = V * unit
+    inverse, along = (U[:, :rank] / S[:rank]) @ V[:rank], V[rank:]
+    alpha[free] = point.alpha[free]
+    for _ in range(2):  # the second turn removes the rounding of the first
+        beta += (1 - rows @ beta) @ inverse
+        if len(along):
+            slope = along @ (pull + alpha[free] @ rows - ridge * beta)
+            beta += np.linalg.lstsq((along * ridge) @ along.T, slope)[0] @ along
+        alpha[free] += inverse @ (ridge * beta - pull - alpha[free] @ rows)
+    return beta, np.clip(alpha, 0, c)
+
+
+def judged(programme: Programme, beta: Floats, alpha: Floats) -> Optimum:
+    """The duality gap is a sum of terms, each of which is 0 when one KKT condition holds."""
+    A, c, ridge = programme
+    sizes = np.abs(A)
+    excess = _beyond(beta @ A - 1, np.abs(beta) @ sizes)
+    residual = _beyond(A @ alpha - ridge * beta, sizes @ alpha)
+    slack = np.maximum(-excess, 0)
+    gap = alpha @ excess + c @ slack + residual[:-1] ** 2 @ (0.5 / ridge[:-1])
+    gap += abs(residual[-1]) * (1 + abs(beta[-1]))
+    share = gap / (ridge @ beta**2 / 2 + c @ slack)
+    return Optimum(beta, alpha, float(share) if np.isfinite(share) else np.inf)
+
+
+def _beyond(values: Floats, sizes: Floats) -> Floats:
+    return values * (np.abs(values) > ROUNDING * sizes)

@@ -1,0 +1,106 @@
+"""Mehrotra's primal-dual interior point method for the soft-margin problem.
+
+    minimise ½ Σⱼ λⱼβⱼ² + Σᵢ cᵢξᵢ   subject to   aᵢᵀβ + ξᵢ − sᵢ = 1,   ξᵢ ≥ 0,   sᵢ ≥ 0
+
+Here β = (w; b), aᵢ = yᵢ(xᵢ; 1), and the λ of b is 0. With multipliers α and μ, the optimum has
+
+    λβ = Σᵢ αᵢaᵢ,   αᵢ + μᵢ = cᵢ,   αᵢsᵢ = 0,   μᵢξᵢ = 0.
+
+The method takes Newton steps towards αᵢsᵢ = μᵢξᵢ = τcᵢ while τ falls to 0. Each step is one
+(d + 1) × (d + 1) system, and a dozen or two are enough whatever C is.
+See Nocedal and Wright, Numerical Optimization, §16.6.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats, Mask
+from mlstudio.core.base.cancel import checkpoint
+
+MAX_ITERATIONS = 200
+
+
+class Programme(NamedTuple):
+    A: Floats  # (d + 1, m): column i is aᵢ
+    c: Floats  # (m,)
+    ridge: Floats  # (d + 1,): λ
+
+
+class Iterate(NamedTuple):
+    beta: Floats
+    alpha: Floats
+    gap: float  # Σαs + Σμξ, as a share of the objective
+    vanishing: Mask  # (2, m): whether each α, and each μ, is heading for 0
+
+
+def iterates(programme: Programme, steady: bool = False) -> Iterator[Iterate]:
+    """Ever better points, until rounding stops the progress. `steady` is slower but surer."""
+    A, c, ridge = programme
+    beta, total = np.zeros(len(A)), 2 * c.sum()
+    # Row 0 pairs α with s, and row 1 pairs μ with ξ. A far-off point starts with little say.
+    s = np.maximum(1, np.abs(A).max(axis=0) / 4)
+    dual, primal = np.array([c / (2 * s), c - c / (2 * s)]), np.array([s, np.full(len(c), 2.0)])
+    opposite = np.array([[1.0], [-1.0]])  # α + μ is fixed, so μ moves against α
+    for _ in range(MAX_ITERATIONS):
+        checkpoint()
+        products = np.vdot(dual, primal)
+        gap = products / (ridge @ beta**2 / 2 + c @ primal[1])
+        if not gap > 1e-22:
+            return
+        ratio = primal / dual
+        shortfall = 1 - beta @ A
+        try:
+            newton = (_by_qr if steady else _by_normal_equations)(
+                programme, 1 / (ratio[0] + ratio[1]), A @ dual[0] - ridge * beta
+            )
+            # Predictor: aim straight at τ = 0. Changes are held as shares of the present values.
+            d_dual = newton(shortfall)[1] * opposite / dual
+            yield Iterate(beta, dual[0], gap, d_dual < -0.5)
+            length = 1 / max(1, -d_dual.min(), 1 + d_dual.max())
+            second_order = -d_dual * (1 + d_dual) * primal
+            left = 1 - length + length**2 * np.vdot(second_order, dual) / products
+            # Corrector: aim at a τ that is the smaller, the further the predictor got.
+            aim = (max(left, 0) ** 3 * products / total) * c / dual - second_order
+            d_beta, d_alpha = newton(shortfall + aim[0] - aim[1])
+        except np.linalg.LinAlgError:
+            return
+        d_dual = d_alpha * opposite / dual
+        d_primal = aim / primal - 1 - d_dual
+        # Stop short of the boundary, the more so when it is near: hugging it can lead to a cycle.
+        room = 1 / max(0.5, -d_dual.min(), -d_primal.min())
+        length = min(1, room * min(max(0.9, room), 0.95 if steady else 0.995))
+        beta = beta + length * d_beta
+        dual, primal = dual * (1 + length * d_dual), primal * (1 + length * d_primal)
+
+
+Newton = Callable[[Floats], tuple[Floats, Floats]]
+
+
+def _by_normal_equations(programme: Programme, D: Floats, residual: Floats) -> Newton:
+    """Solves λ Δβ − A Δα = residual and AᵀΔβ + Δα / D = r, for any r."""
+    A, _c, ridge = programme
+    weighted = A * D
+    matrix = weighted @ A.T
+    matrix.flat[:: len(A) + 1] += ridge
+
+    def solve(r: Floats) -> tuple[Floats, Floats]:
+        d_beta = np.linalg.solve(matrix, residual + weighted @ r)
+        return d_beta, D * (r - d_beta @ A)
+
+    return solve
+
+
+def _by_qr(programme: Programme, D: Floats, residual: Floats) -> Newton:
+    """The same without forming ADAᵀ, which loses half the digits when inputs are nearly alike."""
+    A, _c, ridge = programme
+    root = np.sqrt(D)
+    Q, R = np.linalg.qr(np.vstack([(A * root).T, np.diag(np.sqrt(ridge))]))
+    Q, pull = Q[: len(D)], np.linalg.solve(R.T, residual)
+
+    def solve(r: Floats) -> tuple[Floats, Floats]:
+        turned = pull + (root * r) @ Q
+        return np.linalg.solve(R, turned), D * r - root * (Q @ turned)
+
+    return solve

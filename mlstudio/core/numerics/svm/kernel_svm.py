@@ -1,0 +1,54 @@
+"""The SVM with a kernel. One that amounts to a few hundred features is solved on those."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.numerics.kernels import Gaussian, Polynomial, low_rank_features
+from mlstudio.core.numerics.svm import linear_svm, multipliers
+from mlstudio.core.numerics.svm.solution import Solution, solution_of
+
+SMALL = 400  # this many rows, or this many features, are quick whatever the other number is
+MAX_CELLS = 30_000_000
+TOLERANCE = 1e-6  # on yf(x); LIBSVM's default is a thousand times this
+MAX_LIBSVM_STEPS = 5_000_000
+
+
+def solve(kernel: Gaussian | Polynomial, X: Floats, y: Floats, C: Floats) -> Solution:
+    m, d = X.shape
+    if isinstance(kernel, Polynomial):
+        width = kernel.width(d)
+        if min(width, m) > SMALL or width > 25 * SMALL or m * width > MAX_CELLS:
+            return _by_libsvm(kernel, X, y, C)
+        found = linear_svm.solve(kernel.features(X), y, C)
+        return found if width <= SMALL else replace(found, w=None)  # the kernel predicts quicker
+    # LIBSVM slows down as m and C grow, so more features are then worth their cost.
+    stiffness = max(1.0, float(C.max()))
+    limit = min(max(SMALL, int(6 * m**0.5 * stiffness**0.15)), 3 * SMALL, MAX_CELLS // m)
+    Phi = low_rank_features(kernel, X, max(TOLERANCE / 10 / stiffness, 1e-13), limit)
+    if Phi is None:
+        return _by_libsvm(kernel, X, y, C)
+    tolerance = TOLERANCE * max(1, stiffness**0.5 / 30)  # large α bring large rounding
+    alpha, projections = multipliers.minimise(Phi, y, C, tolerance / 3)
+    return solution_of(alpha, projections, y, C, tolerance)
+
+
+def _by_libsvm(kernel: Gaussian | Polynomial, X: Floats, y: Floats, C: Floats) -> Solution:
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import SVC
+
+    machine = SVC(C=1, gamma=kernel.gamma, tol=10 * TOLERANCE, max_iter=MAX_LIBSVM_STEPS)
+    if isinstance(kernel, Polynomial):
+        machine.set_params(kernel="poly", degree=kernel.degree, coef0=1)
+    else:
+        X = X - np.median(X, axis=0)  # which keeps distances, and saves their digits
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        machine.fit(X, y, sample_weight=C)
+    support, alpha = machine.support_, np.zeros(len(y))
+    alpha[support] = np.abs(machine.dual_coef_[0])
+    projections = kernel.sums(X, X[support], machine.dual_coef_[0])
+    # LIBSVM holds the kernel in single precision, which limits how exact it can be.
+    rounding = 1e-7 * np.linalg.norm(alpha * kernel.diagonal(X))
+    return solution_of(alpha, projections, y, C, min(20 * TOLERANCE + rounding, 1e-2))

@@ -1,0 +1,75 @@
+"""The linear SVM in the data's own units: what is done before and after the solver."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats, thinned
+from mlstudio.core.numerics.svm import working_set
+from mlstudio.core.numerics.svm.active_set import ROUNDING
+from mlstudio.core.numerics.svm.interior_point import Programme
+from mlstudio.core.numerics.svm.solution import Solution, bias
+
+
+def solve(X: Floats, y: Floats, C: Floats) -> Solution:
+    """Minimise ½‖w‖² + Σ Cᵢξᵢ for labels y = ±1."""
+    if X.shape[1] > len(X):
+        return _solve_in_span(X, y, C)
+    A, centre, scale = _standardised(X, y)
+    top = C.max()
+    c, ridge = C / top, np.append(np.clip(1 / (top * scale**2), 1e-150, 1e150), 0)
+    beta, alpha, gap = working_set.minimise(Programme(A, c, ridge))
+
+    alpha = np.where(alpha > c * (1 - 1e-12), c, alpha)
+    v, b, leeway = beta[:-1].copy(), beta[-1], 0.0
+    pull, sizes = A[:-1] @ alpha, np.abs(A)
+    pull_noise = ROUNDING * (sizes[:-1] @ alpha)
+    # A weight that neither the scores nor Σαᵢaᵢ can tell from 0 is 0.
+    v[(np.abs(v) * sizes[:-1].max(axis=1) < 1e-11) & (np.abs(v) * ridge[:-1] < pull_noise)] = 0
+    projections = v @ A[:-1] * y
+    if not ((alpha > 0) & (alpha < c)).any():
+        b, leeway = bias(projections, y, alpha, c)
+    margins = y * (projections + b)
+    margins[np.abs(margins - 1) <= 2 * ROUNDING * (np.abs(beta) @ sizes + 1)] = 1
+    w = v / scale
+    # The dual has Σαᵢyᵢxᵢ for w. With large inputs, nearly all of that sum is rounding.
+    dual_w = np.where(np.abs(pull - ridge[:-1] * v) <= pull_noise, w, top * scale * pull)
+    return Solution(
+        alpha=np.where(alpha == c, C, alpha * top),
+        b=float(b - w @ centre),
+        margins=margins,
+        norm=float(np.linalg.norm(w)),
+        dual=float(top * alpha.sum() - dual_w @ dual_w / 2),
+        converged=gap < 1e-8,
+        leeway=leeway,
+        w=w,
+    )
+
+
+def _standardised(X: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """The columns yᵢ(xᵢ; 1) with most inputs brought near [−1, 1], and the centre and scale.
+
+    The ridge makes up for the scale, so the problem stays the same. Quantiles ignore outliers.
+    """
+    few = np.sort(X[thinned(len(X), 64)], axis=0)
+    centre = few[len(few) // 2]
+    scale = (few[-1 - len(few) // 8] - few[len(few) // 8]) / 2
+    A = np.empty((X.shape[1] + 1, len(X)))
+    np.subtract(X.T, centre[:, None], out=A[:-1])
+    for j in np.flatnonzero(scale == 0):
+        scale[j] = np.abs(A[j]).max() or 1
+    A[:-1] /= scale[:, None]
+    A[-1] = 1
+    A *= y
+    return A, centre, scale
+
+
+def _solve_in_span(X: Floats, y: Floats, C: Floats) -> Solution:
+    """With more inputs than rows: w = Σαᵢyᵢxᵢ lies in the rows' span, so solve it there."""
+    order = np.argsort(-np.ptp(X, axis=0))  # largest first, or QR would lose the small inputs
+    distinct, rows = np.unique((X - X[0])[:, order], axis=0, return_inverse=True)
+    Q, R = np.linalg.qr(distinct.T)
+    found = solve(R.T[rows.ravel()], y, C)
+    w = np.empty(len(order))
+    w[order] = Q @ found.w
+    return replace(found, w=w, b=float(found.b - w @ X[0]))

@@ -1,0 +1,110 @@
+"""The method of multipliers, for an SVM with the hundreds of features that a kernel gives.
+
+With β = (b; w), aᵢ = yᵢ(1; φ(xᵢ)), earlier multipliers α⁰ and a stiffness σ, let row i pull with
+
+    αᵢ(β) = clip(α⁰ᵢ + σ(1 − aᵢᵀβ), 0, Cᵢ).
+
+Newton's method solves w = Σ αᵢ(β) yᵢφ(xᵢ). Then α becomes α⁰, σ grows, and so on until the KKT
+conditions hold. Only rows with 0 < α < C enter a Newton step, and they are few.
+See Yan and Li, "An efficient augmented Lagrangian method for support vector machine" (2020).
+"""
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.numerics.svm.solution import violation
+
+MAX_ROUNDS = 100
+MAX_NEWTON_STEPS = 50
+# b is the weight of a constant feature, and is penalised only for its change within a round.
+# A large constant makes even that penalty small.
+CONSTANT = 30.0
+
+
+def minimise(Phi: Floats, y: Floats, C: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    """α and each wᵀφ(xᵢ), for features Phi (m, r) that come roughly in falling order of size."""
+    A = np.empty((len(y), 1 + Phi.shape[1]))
+    A[:, 0] = CONSTANT * y
+    np.multiply(Phi, y[:, None], out=A[:, 1:])
+    sizes = np.einsum("ij,ij->j", Phi, Phi)
+    beta, gradient = np.zeros((2, A.shape[1]))
+    alpha, excess = np.zeros(len(y)), np.full(len(y), -1.0)  # the excess is yf(x) − 1
+    sigma, reach = min(1, C.min()) / 10, np.inf
+    for _ in range(MAX_ROUNDS):
+        # A round leaves out rows that are well clear of the margin, and its Newton steps leave
+        # out features that are too small to bend the objective.
+        unsettled = np.where(excess > 0, alpha > 0, alpha < C)
+        rows = np.flatnonzero(unsettled | (np.abs(excess) <= reach))
+        stiff = 2 + int(np.flatnonzero(sigma * sizes > 0.01).max(initial=0))
+        near = A if len(rows) == len(A) else A[rows]
+        step, alpha[rows], gradient = _round(
+            near, C[rows], alpha[rows], excess[rows], gradient, sigma, stiff, tolerance / 10
+        )
+        beta += step
+        gradient[0] -= step[0]
+        earlier, excess = excess, A @ beta - 1
+        reach = np.abs(excess - earlier).max() / 10
+        if max(violation(excess, alpha, C), np.abs(gradient).max()) < tolerance:
+            break
+        sigma = min(3.5 * sigma, 1e10)  # any stiffer, and rounding in f(x) would show in α
+    return alpha, Phi @ beta[1:]
+
+
+def _round(
+    A: Floats,
+    C: Floats,
+    before: Floats,
+    excess: Floats,
+    gradient: Floats,
+    sigma: float,
+    stiff: int,
+    tolerance: float,
+) -> tuple[Floats, Floats, Floats]:
+    """Newton's method for one σ: the change in β, the new α, and the gradient that is left."""
+    wish, alpha, total, moved = before - sigma * excess, before, np.zeros(len(gradient)), np.inf
+    for steps_left in reversed(range(MAX_NEWTON_STEPS)):
+        checkpoint()
+        earlier, alpha = alpha, np.clip(wish, 0, C)
+        changed = np.flatnonzero(alpha != earlier)
+        rows = changed if 4 * len(changed) < len(A) else slice(None)
+        gradient = gradient - (alpha - earlier)[rows] @ A[rows]
+        # There is no point in more accuracy than the next round's change of α will leave.
+        enough = moved < max(np.abs(alpha - before).max(initial=0) / sigma, tolerance)
+        if enough or not steps_left or np.abs(gradient).max() < tolerance:
+            break
+        step = -gradient
+        step[:stiff] = _newton_step(A[(wish > 0) & (wish < C), :stiff], sigma, gradient[:stiff])
+        rate = -sigma * (A @ step)
+        length = _best_length(wish, rate, C, gradient @ step, step @ step, sigma)
+        total, gradient = total + length * step, gradient + length * step
+        wish, moved = wish + length * rate, np.abs(rate).max(initial=0) / sigma
+    return total, alpha, gradient
+
+
+def _newton_step(free: Floats, sigma: float, gradient: Floats) -> Floats:
+    """Solve (I + σFᵀF) step = −gradient, in whichever of its two forms is the smaller."""
+    if len(free) > len(gradient):
+        return np.linalg.solve(sigma * (free.T @ free) + np.eye(len(gradient)), -gradient)
+    inner = np.linalg.solve(free @ free.T + np.eye(len(free)) / sigma, free @ gradient)
+    return inner @ free - gradient
+
+
+def _best_length(
+    wish: Floats, rate: Floats, C: Floats, slope: float, least: float, sigma: float
+) -> float:
+    """Where the objective is lowest along a Newton step, up to the whole step.
+
+    Its `slope` grows at a rate of at least `least`, which changes wherever an α meets a bound.
+    """
+    end = wish + rate
+    low, high = np.flatnonzero((wish > 0) != (end > 0)), np.flatnonzero((wish < C) != (end < C))
+    if not len(low) + len(high):
+        return 1.0
+    times = np.concatenate([-wish[low] / rate[low], (C[high] - wish[high]) / rate[high]])
+    bends = np.concatenate([rate[low] * np.abs(rate[low]), -rate[high] * np.abs(rate[high])])
+    order = np.argsort(times)
+    times = np.concatenate([[0], times[order], [1]])
+    growth = np.maximum(np.concatenate([[-slope], bends[order] / sigma]).cumsum(), least)
+    slopes = np.concatenate([[slope], growth * np.diff(times)]).cumsum()
+    return float(np.interp(0, slopes, times))

@@ -1,7 +1,0 @@
-"""Where the shipped files are."""
-
-from pathlib import Path
-
-PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel holds resources/ inside the package; a checkout holds it beside the package.
-RESOURCES = (PACKAGE if (PACKAGE / "resources").is_dir() else PACKAGE.parent) / "resources"

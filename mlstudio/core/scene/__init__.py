@@ -1,0 +1,51 @@
+"""The whole state of the studio as one immutable value.
+
+Undo is a list of scenes, saving is encoding one, and a lesson step is one with a goal.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from mlstudio.core.base.parameters import Settings, resolve
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.tasks import Task
+from mlstudio.core.evaluation import testing
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.scene import view
+
+
+@dataclass(frozen=True)
+class Scene:
+    data: Dataset
+    models: tuple[Spec, ...]  # Explore shows one of them, and Compare all
+    testing: Settings = field(default_factory=lambda: resolve(testing.PARAMETERS))
+    view: Settings = field(default_factory=lambda: resolve(view.PARAMETERS))
+    # These three hold only what was set; the pane that reads one resolves it.
+    curves: Settings = field(default_factory=Settings)
+    compare: Settings = field(default_factory=Settings)
+    experiment: Settings = field(default_factory=Settings)  # "id", and that experiment's settings
+    shelf: tuple[Spec, ...] = ()  # models used earlier, so that their sliders stay where they were
+
+    @property
+    def active(self) -> int:
+        return min(self.view["active"], len(self.models) - 1)
+
+    @property
+    def spec(self) -> Spec:
+        return self.models[self.active]
+
+    @property
+    def task(self) -> Task:
+        return self.spec.model.task_for(self.data.task)
+
+    @property
+    def model_view(self) -> Settings:
+        """The view's settings that the active model declares."""
+        keys = [p.key for p in self.spec.model.view_parameters]
+        return Settings({key: self.view[key] for key in keys})
+
+    def with_spec(self, spec: Spec) -> "Scene":
+        at = self.active
+        return replace(self, models=(*self.models[:at], spec, *self.models[at + 1 :]))
+
+    def with_view(self, **values: object) -> "Scene":
+        return replace(self, view=self.view.but(**values))

@@ -1,0 +1,316 @@
+"""Changes to a scene, by path. Sliders, handles, lessons and `studio.set` all come through here.
+
+data                  a generator's or a bundled table's id, "blank" or "blank-regression"
+data.KEY              a generator's parameter, or target, features or positive
+model, models         a spec such as "svm:C=10", or a list of them
+model.KEY             a parameter of the active model
+testing.KEY, view.KEY, curves.KEY, compare.KEY, experiment.KEY
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.base.blocks import Changes
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, Refusal, Remedy, StudioError
+from mlstudio.core.base.parameters import Parameter, Settings, find
+from mlstudio.core.data import bundled, edits, targets
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.generators import GENERATORS, generate, points_table
+from mlstudio.core.data.sample import is_drawn
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.evaluation import testing
+from mlstudio.core.learning.layout import EMPTY_BOX
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import FIRST_SCREEN, all_models, spec_of, usual_model
+from mlstudio.core.scene import Scene, view
+from mlstudio.core.scene.best_axes import best_axes
+from mlstudio.core.scene.layout import box_of, layout_of
+
+BLANKS = {"blank": N_("Blank: draw classes"), "blank-regression": N_("Blank: draw y against x")}
+_FIRST = ("data", "data.", "models", "view.active", "model", "experiment.id", "testing.")
+# What starts afresh with another model or table: with them, whatever a gesture set in its figures.
+_UNFITTED = {"step": -1, "threshold": 0.0} | {p.key: p.default for p in view.OF_MODELS if p.hidden}
+
+
+def example() -> Scene:
+    """What the window opens on."""
+    return scene_of(generate("overlapping", {"seed": 5}), spec_of(FIRST_SCREEN))
+
+
+def scene_of(data: Dataset, *models: Spec) -> Scene:
+    """A fresh scene. A target of numbers is read as classes, or the reverse, if the model asks."""
+    for spec in models:
+        data = _suited(data, spec)
+    return _framed(Scene(data, models or (spec_of(usual_model(data.task).id),)))
+
+
+def on_best_axes(scene: Scene) -> Scene:
+    """Plot the attributes that show the target best. They are named, so no edit can change them."""
+    x, y, *_rest = *best_axes(scene.data), "", ""
+    if x and not y and scene.data.task.predicts_classes:
+        y = str(scene.data.target)  # a lone attribute is plotted against the classes
+    return _framed(scene.with_view(x=x, y=y))
+
+
+def first_picture(scene: Scene) -> Scene:
+    """How a table opens: on its best axes, with a model that learns from just those."""
+    scene = on_best_axes(scene)
+    plotted = [name for name in (scene.view["x"], scene.view["y"]) if name]
+    return replace(scene, data=edits.with_roles(scene.data, scene.data.target, plotted))
+
+
+def plotted_only(scene: Scene) -> Scene:
+    """Train on just the attributes that are plotted, so that the picture is the whole model."""
+    names = [column.name for column in layout_of(scene).columns]
+    data = edits.with_roles(scene.data, scene.data.target, names)
+    return replace(scene, data=data)
+
+
+def with_data(scene: Scene, data: Dataset) -> Scene:
+    """Another table altogether. The models stay if they can learn from it."""
+    models = tuple(spec for spec in scene.models if _can_learn(spec, data))
+    usual = _recalled(scene, usual_model(data.task).id)
+    changed = replace(scene, data=data, models=models or (usual,), shelf=_shelved(scene))
+    changed = changed.with_view(x="", y="", projection="attributes", own=(), **_UNFITTED)
+    return change(_framed(changed), {})
+
+
+def read_again(before: Scene, fresh: Scene, keep_roles: bool) -> Scene:
+    """`fresh` is the same file read another way. It gets the settings that it had `before`."""
+    old, data = before.data, fresh.data
+    if not keep_roles or len(old.columns) != len(data.columns) or old.target is None:
+        return first_picture(with_data(before, data))
+    names = {a.name: b.name for a, b in zip(old.columns, data.columns, strict=True)}
+    data = targets.with_target(data, names[old.target])
+    scene = with_data(before, edits.with_roles(data, data.target, [names[f] for f in old.features]))
+    return _framed(scene.with_view(**{axis: names.get(before.view[axis], "") for axis in "xy"}))
+
+
+def with_edit(scene: Scene, data: Dataset) -> Scene:
+    """The same table after an edit."""
+    if data is scene.data:
+        return scene
+    return _following_units(scene, _restarted(replace(scene, data=data)))
+
+
+def change(scene: Scene, changes: Changes) -> Scene:
+    """`scene` with every change made, or a `StudioError` and no change at all."""
+
+    def turn(path: str) -> int:
+        kind = path if path in _FIRST else path.partition(".")[0] + "."
+        return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
+
+    before = scene
+    for path in sorted(changes, key=turn):
+        scene = _change(scene, path, changes[path])
+    if scene.view["page"] == "compare" and len(scene.models) < 2:
+        scene = with_rival(scene)
+    return scene if "view.box" in changes else _following_units(before, scene)
+
+
+def with_rival(scene: Scene) -> Scene:
+    """One more model to compare with: the first usual one that is not there yet."""
+    models = [model for model in all_models() if model.supervised == scene.data.task.supervised]
+    offered = (spec_of(f"{model.id}:{settings}") for model in models for settings in model.rivals)
+    rival = next(s for s in offered if _can_learn(s, scene.data) and s not in scene.models)
+    return replace(scene, models=(*scene.models, rival))
+
+
+def parameter_at(scene: Scene, path: str) -> Parameter:
+    section, _dot, key = path.partition(".")
+    return find(_declared(scene, section), key)
+
+
+def _declared(scene: Scene, section: str) -> tuple[Parameter, ...]:
+    match section:
+        case "model":
+            return scene.spec.parameters
+        case "data" if scene.data.origin:
+            return GENERATORS[scene.data.origin.generator].parameters
+        case "testing":
+            return testing.PARAMETERS
+        case "view":
+            return view.PARAMETERS
+        case "curves":
+            from mlstudio.core.views.panes import curves
+
+            return tuple(curves.PARAMETERS)
+        case "compare":
+            from mlstudio.core.views.panes import compare
+
+            return tuple(compare.PARAMETERS)
+        case "experiment":
+            from mlstudio.core import experiments
+
+            return experiments.parameters(scene)
+    raise StudioError(_("This scene has no settings under “{section}”.", section=section))
+
+
+def _change(scene: Scene, path: str, value: Any) -> Scene:
+    match path:
+        case "data":
+            scene = with_data(scene, named_data(str(value)))
+            return first_picture(scene) if scene.data.title else scene
+        case "data.target" | "data.features" | "data.positive":
+            return _with_role(scene, path, value)
+        case "model":
+            return with_model(scene, _spec(scene, value))
+        case "models":
+            if isinstance(value, str) or not 0 < len(value) <= view.MAX_MODELS:
+                raise StudioError(_("List from 1 to {count} models.", count=view.MAX_MODELS))
+            specs = tuple(_spec(scene, entry) for entry in value)
+            scene = with_model(scene, specs[0])
+            if not all(_can_learn(spec, scene.data) for spec in specs):
+                raise StudioError(_("These models cannot learn from the same data."))
+            return replace(scene, models=specs)
+    parameter = parameter_at(scene, path)
+    section, key, value = path.partition(".")[0], parameter.key, parameter.parse(value)
+    if section == "model":
+        return _restarted(scene.with_spec(scene.spec.but(**{key: value})))
+    if section == "data":
+        assert scene.data.origin
+        origin = scene.data.origin
+        data = generate(origin.generator, {**origin.settings, key: value})
+        if scene.data.positive in (data.labels or ()):
+            data = replace(data, positive=scene.data.positive)
+        return _widened(with_edit(scene, data))
+    before: Settings = getattr(scene, section)
+    if before.get(key) == value:
+        return scene
+    after: Any = Settings(id=value) if path == "experiment.id" else before.but(**{key: value})
+    changed = replace(scene, **{section: after})
+    if section == "testing":
+        fold = 0 if key == "method" else scene.view["fold"]
+        return with_edit(changed, scene.data.redealt()).with_view(fold=fold)
+    if path in ("view.x", "view.y", "view.projection"):
+        changed = changed.with_view(own=())
+        follow = key != "projection" and not layout_of(scene).hidden and layout_of(scene).columns
+        return _framed(plotted_only(changed) if follow else changed)
+    return changed
+
+
+def with_model(scene: Scene, spec: Spec) -> Scene:
+    """Make `spec` the active model. Only untouched generated points give way to others for it."""
+    data = scene.data
+    if not _can_learn(spec, data):
+        replaceable = not data.title and (not len(data) or (data.source and not data.edited))
+        data = generate(_example_for(spec)) if replaceable else _converted(data, spec)
+        scene = with_data(scene, data)
+    return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
+
+
+def _example_for(spec: Spec) -> str:
+    """A generator that `spec` can learn from."""
+    return "sine" if REGRESSION in spec.model.tasks else "overlapping"
+
+
+def _converted(data: Dataset, spec: Spec) -> Dataset:
+    """The same table, with its target read as `spec` needs it; or a `Refusal`."""
+    if is_drawn(data):  # drawn points are made for one task
+        raise _unsuited(data, spec)
+    try:
+        suited = _suited(data, spec)
+    except StudioError:
+        raise _unsuited(data, spec) from None
+    if _can_learn(spec, suited):
+        return suited
+    return edits.with_roles(data, None, (*data.features, str(data.target)))
+
+
+def _unsuited(data: Dataset, spec: Spec) -> Refusal:
+    if data.target is None:
+        text = N_("{model} needs a target to predict, and none is chosen.")
+    elif data.task.predicts_classes:
+        text = N_("{model} predicts numbers, but “{name}” holds classes.")
+    elif CLASSIFICATION in spec.model.tasks:
+        text = N_("{model} predicts classes, but “{name}” holds measurements.")
+    else:
+        text = N_("{model} groups points that have no target, but these have “{name}”.")
+    note = Note("unsuited-model", text, model=_(spec.model.title), name=data.target or "")
+    elsewhere = Remedy(N_("Try it on example data"), {"data": _example_for(spec), "model": spec})
+    return Refusal(note.with_remedy(elsewhere))
+
+
+def named_data(name: str) -> Dataset:
+    if name in GENERATORS:
+        return generate(name)
+    if name in BLANKS:
+        return replace(points_table(np.empty((0, 2)), [] if name == "blank" else None), source=name)
+    if name not in bundled.BUNDLED:
+        known = ", ".join([*GENERATORS, *bundled.BUNDLED, *BLANKS])
+        raise StudioError(_("There is no data set “{name}”. Try: {known}.", name=name, known=known))
+    return bundled.load(name)
+
+
+def _with_role(scene: Scene, path: str, value: Any) -> Scene:
+    data = scene.data
+    if path == "data.positive":
+        return with_edit(scene, edits.with_positive(data, str(value))).with_view(threshold=0.0)
+    if path == "data.target":
+        if value == data.target:
+            return scene
+        data = targets.with_target(data, str(value))
+        data = edits.with_target_kind(data, data.task.predicts_classes)  # refuses too many
+        return first_picture(with_data(scene, data))
+    if isinstance(value, str) or not hasattr(value, "__iter__"):
+        raise StudioError(_("The attributes must be a list of column names."))
+    # The axes are pinned first, since by default they follow the attributes.
+    axes = dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
+    changed = with_edit(scene, edits.with_roles(data, data.target, list(map(str, value))))
+    return changed.with_view(**axes) if axes else _framed(changed)
+
+
+def _spec(scene: Scene, value: Any) -> Spec:
+    if isinstance(value, Spec):
+        return value
+    return spec_of(str(value)) if ":" in str(value) else _recalled(scene, str(value))
+
+
+def _recalled(scene: Scene, name: str) -> Spec:
+    return next((spec for spec in _shelved(scene) if spec.id == name), None) or spec_of(name)
+
+
+def _shelved(scene: Scene) -> tuple[Spec, ...]:
+    return (scene.spec, *(spec for spec in scene.shelf if spec.id != scene.spec.id))
+
+
+def _can_learn(spec: Spec, data: Dataset) -> bool:
+    unlabelled = not spec.model.supervised and not data.task.predicts_numbers
+    return data.task in spec.model.tasks or unlabelled
+
+
+def _suited(data: Dataset, spec: Spec) -> Dataset:
+    tasks = spec.model.tasks
+    if data.task in tasks and data.target is not None:
+        return edits.with_target_kind(data, data.task.predicts_classes)
+    if not spec.model.supervised:
+        return data
+    return edits.with_target_kind(data, CLASSIFICATION in tasks)
+
+
+def _restarted(scene: Scene) -> Scene:
+    """A solver that is being watched starts again when its problem changes."""
+    return scene.with_view(step=0) if scene.view["step"] > 0 else scene
+
+
+def _framed(scene: Scene) -> Scene:
+    """Fix the view on the present points, so that it holds still while they are edited."""
+    return scene.with_view(box=layout_of(scene).extent() if len(scene.data) else EMPTY_BOX)
+
+
+def _following_units(before: Scene, after: Scene) -> Scene:
+    """A projection's points move when standardising is turned on or off, and so must the view."""
+    if after.view["projection"] == "attributes":
+        return after
+    moved = layout_of(before).standardized != layout_of(after).standardized
+    return _framed(after.with_view(own=())) if moved else after
+
+
+def _widened(scene: Scene) -> Scene:
+    """Keep the view unless points have left it."""
+    (left, right, bottom, top), (x, y) = box_of(scene), layout_of(scene).points.T
+    inside = left <= x.min() and x.max() <= right and bottom <= y.min() and y.max() <= top
+    return scene if inside else _framed(scene)

@@ -1,0 +1,128 @@
+"""X and y from a Python program: arrays, lists or data frames."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats, distinct
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.numerals import subscripted
+from mlstudio.core.data.dataset import Attribute, Column, Dataset
+from mlstudio.core.data.edits import with_target_kind
+from mlstudio.core.data.sample import Sample, make_sample
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import spec_of, usual_model
+
+_LARGEST = 1e100
+
+
+def dataset_and_spec(
+    X: Any, y: Any, model: str | None, settings: Mapping[str, Any]
+) -> tuple[Dataset, Spec]:
+    matrix, names = _attributes(X)
+    targets, spec = _targets(y, len(matrix), model, settings)
+    columns = [Column(name, values=matrix[:, j].copy()) for j, name in enumerate(names)]
+    target = None
+    if targets.target is not None:
+        target = "y" + "′" * ("y" in names)
+        columns.append(replace(targets.columns[0], name=target))
+    data = Dataset.of(tuple(columns), target, tuple(names))
+    return replace(data, title="" if len(names) <= 2 else "X, y"), spec
+
+
+def sample_and_spec(
+    X: Any, y: Any, model: str | None, settings: Mapping[str, Any]
+) -> tuple[Sample, Spec, int]:
+    """Like `dataset_and_spec` but with no copy of X, and with the count of unlabelled rows."""
+    matrix, names = _attributes(X)
+    targets, spec = _targets(y, len(matrix), model, settings)
+    sample = make_sample(targets, spec.model.task_for(targets.task))
+    kept = matrix if len(sample) == len(matrix) else matrix[sample.ids]
+    sample = replace(sample, X=kept, attributes=tuple(map(Attribute, names)))
+    return sample, spec, len(matrix) - len(sample)
+
+
+def _attributes(X: Any) -> tuple[Floats, list[str]]:
+    try:
+        matrix = np.asarray(_unmasked(X), dtype=float)
+    except (TypeError, ValueError) as error:
+        raise StudioError(_("X must be a table of numbers: {reason}", reason=error)) from None
+    matrix = matrix[:, None] if matrix.ndim == 1 else matrix
+    if matrix.ndim != 2 or not matrix.shape[1]:
+        raise StudioError(_("X must have one row per point and one column per attribute."))
+    _check_size("X", matrix)
+    names = [str(name) for name in getattr(X, "columns", ())]
+    if len(set(names)) != matrix.shape[1]:
+        names = [subscripted(f"x{j + 1}") for j in range(matrix.shape[1])]
+        names = ["x"] if len(names) == 1 else names
+    return matrix, names
+
+
+def _unmasked(values: Any) -> Any:
+    """NumPy would read what lies under a masked array's mask."""
+    masked = isinstance(values, np.ndarray) and hasattr(values, "mask")
+    return np.array(values.tolist()) if masked else values
+
+
+def _check_size(name: str, values: Floats) -> None:
+    flat = values.ravel("K")
+    with np.errstate(all="ignore"):  # the sum of squares is a quick way to pass ordinary numbers
+        if not flat @ flat < _LARGEST**2 and (np.abs(flat) > _LARGEST).any():
+            raise StudioError(_("{name} holds a number that is infinite or too large.", name=name))
+
+
+def _targets(
+    y: Any, rows: int, model: str | None, settings: Mapping[str, Any]
+) -> tuple[Dataset, Spec]:
+    """A table of y alone, read as the model needs it."""
+    if y is None:
+        data = Dataset.of((Column("y", values=np.zeros(rows)),), None, ())
+    else:
+        data = Dataset.of((_column(_unmasked(y), rows),), "y", ())
+    spec = spec_of(model, settings) if model else None
+    tasks = spec.model.tasks if spec else (CLASSIFICATION, REGRESSION)
+    if y is None and (spec is None or not spec.model.supervised):
+        return data, spec or spec_of(usual_model(data.task).id, settings)
+    classes = CLASSIFICATION in tasks
+    if classes == (REGRESSION in tasks) and y is not None:
+        classes = _looks_like_classes(data.columns[0])
+    data = with_target_kind(data, classes)
+    return data, spec or spec_of(usual_model(data.task).id, settings)
+
+
+def _column(given: Any, rows: int) -> Column:
+    y = np.asarray(given)
+    if y.dtype.kind == "U" and "nan" in y:  # NumPy spells out a NaN that stands among words
+        y = np.array(given, dtype=object)
+    y = y[:, 0] if y.shape == (rows, 1) else y
+    if y.shape != (rows,):
+        words = {"rows": rows, "shape": y.shape}
+        raise StudioError(_("X has {rows} rows, but y has the shape {shape}.", **words))
+    if y.dtype.kind in "iuf":
+        _check_size("y", numbers := y.astype(float))
+        return Column("y", values=numbers)
+    known = np.array([_is_known(v) for v in y], dtype=bool) if y.dtype == object else slice(None)
+    levels, places = np.unique(y[known].astype(str), return_inverse=True)
+    codes = np.full(rows, np.nan)
+    codes[known] = places
+    column = Column("y", tuple(levels.tolist()), values=codes)
+    try:
+        return column.as_numbers().as_categories()  # so that "10" sorts after "9"
+    except StudioError:
+        return column
+
+
+def _is_known(label: Any) -> bool:
+    """NaN differs from itself, and pandas' NA will not say whether it does."""
+    same = label == label
+    return label is not None and (same is True or same is np.True_)
+
+
+def _looks_like_classes(column: Column) -> bool:
+    known = column.values[~np.isnan(column.values)]
+    few = len(distinct(known)) <= min(max(2, len(known) // 2), 12)
+    return column.levels is not None or bool(few and (known == known.round()).all())

@@ -1,0 +1,242 @@
+"""One frame: everything that the window shows of a fit, worked out away from the window."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Box, Floats, Ints
+from mlstudio.core.base.blocks import Block, Group, Tile
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import (
+    Labels,
+    Line,
+    Mark,
+    Path,
+    PointHandle,
+    Points,
+    Rings,
+    Segments,
+    Squares,
+)
+from mlstudio.core.base.notes import Note, Refusal
+from mlstudio.core.data.distributions import Classes
+from mlstudio.core.data.generators import truth_of
+from mlstudio.core.evaluation.outcome import Outcome, Result, outcome_of
+from mlstudio.core.learning.display import groups_of
+from mlstudio.core.learning.layout import Layout
+from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.plane import Plane, grid_over
+from mlstudio.core.numerics.lattice import Lattice
+from mlstudio.core.scene import Scene, analysis, player, remedies
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.views.canvas import shading
+from mlstudio.core.views.panes import results, testing
+
+COARSE = (96, 72)
+
+
+@dataclass(frozen=True)
+class Playback:
+    title: str
+    index: int = -1  # among the kept steps; −1 is the answer
+    count: int = 0  # of kept steps, once they are known
+    number: int = 0  # among all the steps that were made
+    last: int = 0
+    sentence: str = ""
+    formula: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Frame:
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    captions: list[str] = field(default_factory=list)  # on what the picture shows
+    refusal: Note | None = None
+    result: Result | None = None
+    training: Tile | None = None
+    blocks: list[Block] = field(default_factory=list)
+    playback: Playback | None = None
+    challenge: str = ""
+    held_out: Ints | None = None  # ids of the rows to draw hollow
+    clusters: tuple[Ints, Ints] | None = None  # ids, and the cluster whose colour each takes
+    unseen: Ints | None = None  # ids of the rows that the watched learner does without
+    exact: bool = True  # a finer grid would draw the same
+
+    @property
+    def messages(self) -> list[Note]:
+        """Why there is no fit, or else the notes on it."""
+        return [self.refusal] if self.refusal else self.notes
+
+
+def plane_of(scene: Scene, trained: Trained, box: Box, shape: tuple[int, int] = COARSE) -> Plane:
+    return Plane(layout_of(scene), trained.features, scene.view, box, shape)
+
+
+def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:
+    frame = Frame()
+    with np.errstate(all="ignore"):  # far from the data scores may overflow, and are not drawn
+        try:
+            _add_split(frame, scene)
+            if scene.view["model"]:
+                _add_fit(frame, scene, box, shape)
+            elif scene.view["own"]:  # with the answer hidden, a student can still try to find it
+                _add_attempt(frame, scene, box)
+        except Refusal as refusal:
+            evidence = refusal.evidence(layout_of(scene)) if refusal.evidence else ()
+            note = remedies.offered(scene, refusal.note)
+            frame = Frame(list(evidence), refusal=note, held_out=frame.held_out)
+        frame.captions += _layout_captions(layout_of(scene))
+        if scene.view["truth"]:
+            frame.marks += _truth(scene, box, shape)
+            frame.exact = False
+    return frame
+
+
+def points_of(scene: Scene, frame: Frame | None = None) -> Points:
+    """The rows themselves. They are drawn at once, with whichever frame is the latest."""
+    data = scene.data
+    classes = data.classes() if scene.view["labels"] else np.full(len(data), -1)
+    hollow = None
+    if frame and frame.clusters is not None:
+        ids, clusters = frame.clusters
+        classes = np.full(len(data), -1)
+        classes[data.rows(ids)] = clusters[np.isin(ids, data.ids)]
+    if frame and frame.unseen is not None:
+        classes = np.where(np.isin(data.ids, frame.unseen), -1, classes)
+    if frame and frame.held_out is not None:
+        hollow = np.zeros(len(data), dtype=bool)
+        hollow[data.rows(frame.held_out)] = True
+    return Points(layout_of(scene).points, classes, data.ids, hollow)
+
+
+def _layout_captions(layout: Layout) -> Iterator[str]:
+    if layout.standardized:
+        yield _("Principal components of the standardised attributes")
+    if layout.undrawn and layout.columns:
+        gappy = [c.name for c in dict.fromkeys(layout.columns) if np.isnan(c.values).any()]
+        yield _(
+            "{count:,} of {rows:,} rows not drawn: {names} is missing",
+            count=layout.undrawn,
+            rows=len(layout.points),
+            names=gappy[0] if len(gappy) == 1 else _("{x} or {y}", x=gappy[0], y=gappy[1]),
+        )
+
+
+def _add_split(frame: Frame, scene: Scene) -> None:
+    if scene.task == scene.data.task and (caption := testing.caption(scene)):
+        frame.captions.append(caption)
+    if (split := analysis.shown_split(scene)) is None:
+        return
+    ids = analysis.sample(scene).ids
+    frame.held_out = ids[split.test]
+    copies = np.bincount(split.train, minlength=len(ids))
+    if 0 < len(repeated := np.flatnonzero(copies > 1)) <= 300:
+        texts = [f"×{count}" for count in copies[repeated]]
+        frame.marks.append(Labels(layout_of(scene).locate(ids[repeated]), texts, (1, 1)))
+
+
+def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> None:
+    answer, trained = analysis.trained(scene), player.shown_model(scene)
+    displays = analysis.displays(scene, trained)
+    plane, fit, view = plane_of(scene, trained, box, shape), trained.fit, scene.view
+    outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
+    groups, tested = tuple(groups_of(displays)), results.tested_by(scene, trained)
+    frame.result, frame.training = outcome.report(), results.training_tile(outcome)
+    frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
+    frame.exact = scene.task.predicts_numbers or (fit.straight and plane.affine and shape == COARSE)
+    if trained.scores_anywhere:
+        frame.marks += shading.picture(trained, plane)
+    if view["workings"]:
+        frame.marks += [mark for display in displays for mark in display.marks(plane)]
+        frame.marks += _residuals(outcome, tested, plane)
+    frame.marks += _rings(outcome, groups, tested, plane)
+    if scene.task.finds_clusters:
+        frame.clusters = (trained.sample.ids, outcome.predicted)
+    if hidden := plane.layout.hidden:
+        names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
+        frame.captions.append(_("A slice, with typical values for: {names}", names=names))
+    if trained.sample is not answer.sample:
+        frame.unseen = np.setdiff1d(answer.sample.ids, trained.sample.ids, assume_unique=True)
+    _add_player(frame, scene, plane)
+    _add_attempt(frame, scene, box)
+    frame.blocks += results.fit_blocks(scene, outcome, displays, groups, tested)
+
+
+def _add_player(frame: Frame, scene: Scene, plane: Plane) -> None:
+    if not (title := analysis.displays(scene, analysis.trained(scene))[0].player_title):
+        return
+    frame.playback = Playback(_(title))
+    if step := player.shown_step(scene):
+        run = player.run_of(scene)
+        index, formula = min(scene.view["step"], len(run) - 1), tuple(step.formula())
+        frame.playback = Playback(
+            _(title), index, len(run), step.number, run[-1].number, step.sentence(), formula
+        )
+        frame.marks += step.marks(plane)
+        frame.blocks += step.blocks(run, plane)
+
+
+def _add_attempt(frame: Frame, scene: Scene, box: Box) -> None:
+    trained, ends = analysis.trained(scene), scene.view["own"]
+    display = analysis.displays(scene, trained)[0]
+    frame.challenge = display.challenge()
+    if frame.challenge and len(ends) == 4:
+        blocks, marks = display.attempt(np.reshape(ends, (2, 2)), plane_of(scene, trained, box))
+        frame.blocks += blocks
+        frame.marks += marks
+
+
+def own_line(scene: Scene) -> Iterator[Mark]:
+    """The student's line with its two handles. Like the points, it never waits for a fit."""
+    ends = scene.view["own"]
+    if len(ends) == 4:
+        yield Line(ends[:2], ends[2:], style="own")
+        for index in (0, 1):
+            x, y = ends[2 * index : 2 * index + 2]
+            yield PointHandle("view.own", x, y, values=ends, index=index, style="own")
+
+
+def _residuals(outcome: Outcome, tested: results.Tested | None, plane: Plane) -> Iterator[Mark]:
+    """Left out while the student has a line of their own, whose residuals are drawn instead."""
+    sample = outcome.trained.sample
+    if not sample.task.predicts_numbers or plane.view["own"]:
+        return
+
+    def ends(ids: Ints, predicted: Floats) -> tuple[Floats, Floats]:
+        places = plane.locate(ids)
+        return places, np.column_stack([places[:, 0], predicted])
+
+    kind = Squares if plane.view["squares"] else Segments
+    yield kind(*ends(sample.ids, outcome.predicted), style="residual")
+    if tested:  # never squares, since those add up to what training makes small
+        yield Segments(*ends(tested.rows.ids, tested.predicted), style="residual")
+
+
+def _rings(
+    outcome: Outcome, groups: tuple[Group, ...], tested: results.Tested | None, plane: Plane
+) -> Iterator[Mark]:
+    ringed = [group for group in groups if group.ring and plane.view["workings"]]
+    for group in ringed:
+        assert group.ring
+        yield Rings(plane.locate(group.ids), style=group.ring)
+    sample = outcome.trained.sample
+    wanted = sample.task.predicts_classes and plane.view["errors"] and plane.view["labels"]
+    if wanted and not any(group.ring == "wrong" for group in ringed):
+        yield Rings(plane.locate(sample.ids[outcome.predicted != sample.y]), style="wrong")
+    if wanted and tested:
+        yield Rings(plane.locate(tested.wrong), style="wrong")
+
+
+def _truth(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[Mark]:
+    layout = layout_of(scene)
+    if scene.data.origin is None or not layout.usual:
+        return
+    truth = truth_of(scene.data.origin)
+    if isinstance(truth, Classes):
+        xs, ys = grid_over(box, shape)
+        scores: Floats = truth.best_scores(Lattice(np.zeros(2), 0, xs, 1, ys).points())
+        yield shading.borders(scores.reshape(len(ys), len(xs), -1), box, "truth")
+    else:
+        xs = shading.curve_xs(box)
+        yield Path(np.column_stack([xs, truth.function(xs)]), style="truth")

@@ -1,0 +1,163 @@
+"""What is under the cursor: a prediction, or one row's facts and the fit without that row."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Box, Floats, Ints, sum_of_squares
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Mark, Points
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.numerals import number, percent
+from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.tasks import CLUSTERING
+from mlstudio.core.learning.display import facts_of, groups_of
+from mlstudio.core.learning.pipeline import Trained, train
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.player import shown_model
+from mlstudio.core.views.canvas import shading
+from mlstudio.core.views.canvas.dates import rough_date
+from mlstudio.core.views.canvas.frame import Frame, frame_of, plane_of
+
+_MOST_CLASSES = 6  # that are named on a stack's card
+
+
+@dataclass(frozen=True, eq=False)
+class Readout:
+    title: str
+    facts: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    remark: str = ""
+    stack: "Readout | None" = None  # on all the rows at the same place, if there are others
+
+
+def read_place(scene: Scene, box: Box, place: Floats) -> Iterator[Readout]:
+    if not scene.view["model"]:
+        return
+    with suppress(Refusal), np.errstate(all="ignore"):
+        trained = shown_model(scene)
+        plane = plane_of(scene, trained, box)
+        attributes = plane.layout.attributes(place[None])
+        title, facts = _prediction(scene, trained, attributes, box)
+        for k, axis in enumerate((plane.layout.x, plane.layout.y)):
+            if axis.time and axis.label != scene.data.target:
+                facts += (f"{axis.label} = {rough_date(place[k], box[2 * k + 1] - box[2 * k])}",)
+        marks: list[Mark] = []
+        for display in analysis.displays(scene, trained):
+            statements, drawn = display.probe(trained.features(attributes)[0], plane)
+            facts += tuple(statements)
+            marks += drawn
+        if scene.task.predicts_numbers:
+            on_curve = np.array([[place[0], trained.scores(attributes)[0]]])
+            marks.append(Points(on_curve, style="accent", size=0.8))
+        yield Readout(title, facts, tuple(marks))
+
+
+def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterator[Readout]:
+    """The facts at once, and then again with the ghost, which takes a whole fit."""
+    rows = scene.data.rows(np.array([row_id]))
+    if not len(rows):
+        return
+    layout, row = layout_of(scene), int(rows[0])
+    dates = tuple(f"{c.name} = {c.text(c.values[row])}" for c in layout.columns if c.time)
+    stack, told = _stack(scene, layout.stacked_with(row), row), False
+    for reading in _of_the_fit(scene, box, row_id, ghost) if scene.view["model"] else ():
+        yield replace(reading, facts=(*dates, *reading.facts), stack=stack)
+        told = True
+    if not told and stack:
+        yield replace(stack, facts=(*dates, *stack.facts), remark="")
+    elif not told and dates:
+        yield Readout(dates[0], dates[1:])
+
+
+def _stack(scene: Scene, rows: Ints, row: int) -> Readout | None:
+    if len(rows) < 2:
+        return None
+    title, labels = _("{count:,} points at this place", count=len(rows)), scene.data.labels
+    if not (labels and scene.view["labels"] and not scene.task.finds_clusters):
+        return Readout(title, remark=_("One of them:"))
+    classes = scene.data.classes()
+    names = [*(_("Class {name}", name=label) for label in labels), _("No label")]  # which is −1
+    counts = Counter(classes[rows].tolist()).most_common(_MOST_CLASSES)
+    mix = [_("{name}: {count:,}", name=names[k], count=count) for k, count in counts]
+    if rest := len(rows) - sum(count for _k, count in counts):
+        mix.append(_("Others: {count:,}", count=rest))
+    return Readout(title, tuple(mix), remark=_("One of them ({name}):", name=names[classes[row]]))
+
+
+def _of_the_fit(scene: Scene, box: Box, row_id: int, ghost: bool) -> Iterator[Readout]:
+    rows = scene.data.rows(np.array([row_id]))
+    with suppress(Refusal), np.errstate(all="ignore"):
+        trained = shown_model(scene)
+        attributes = sample_of(scene.data, CLUSTERING).X[rows]
+        predicted, facts = _prediction(scene, trained, attributes, box)
+        trains = trained.sample.ids == row_id
+        if scene.task.predicts_numbers:
+            assert scene.data.target
+            y, fitted_to = scene.data.column(scene.data.target).values[rows], trained.sample.y
+            residual = y - trained.scores(attributes)
+            residual *= sum_of_squares(residual, fitted_to - fitted_to[0]) != 0
+            facts = (_("residual = {value}", value=number(residual[0])),)
+        if not trains.any():
+            yield Readout(_("Not a training point"), (predicted, *facts))
+            return
+        displays = analysis.displays(scene, trained)
+        role = next((g.label for g in groups_of(displays) if row_id in g.ids), None)
+        own = tuple(facts_of(displays, row_id))
+        facts = (*(f for f in facts if not (own and f.startswith("f(x)"))), *own)
+        reading = Readout(role or predicted, tuple(dict.fromkeys(facts)))
+        yield reading
+        if ghost and scene.view["step"] < 0 and not scene.task.estimates_density:
+            yield _with_ghost(reading, scene, box, trained, trains)
+
+
+def _with_ghost(
+    reading: Readout, scene: Scene, box: Box, trained: Trained, left_out: Floats
+) -> Readout:
+    try:
+        without = train(trained.sample.take(~left_out), trained.spec)
+    except Refusal:
+        return replace(reading, remark=_("Without this point there would be no fit."))
+    marks = tuple(shading.boundary(without, plane_of(scene, without, box, (160, 120)), "ghost"))
+    before, after = (model.scores(trained.sample.X[:500]) for model in (trained, without))
+    if before.shape == after.shape and np.allclose(before, after, 0, 1e-7 * np.abs(before).max()):
+        return replace(reading, remark=_("Without this point, the fit would be the same."))
+    return replace(reading, marks=marks, remark=_("The dotted line is the fit without this point."))
+
+
+def _prediction(
+    scene: Scene, trained: Trained, attributes: Floats, box: Box
+) -> tuple[str, tuple[str, ...]]:
+    scores = trained.scores(attributes)
+    answer, score = trained.decide(scores, scene.view["threshold"])[0], scores[0]
+    if scene.task.predicts_numbers:
+        dated = layout_of(scene).y.time
+        value = rough_date(answer, box[3] - box[2]) if dated else number(answer)
+        return _("Predicts {value}", value=value), ()
+    if scene.task.finds_clusters:
+        return _("Cluster {number}", number=answer + 1), ()
+    if scene.task.estimates_density:
+        return _("Density {value}", value=number(answer)), ()
+    title, labels = (
+        _("Predicts {value}", value=trained.sample.labels[answer]),
+        trained.problem.labels,
+    )
+    if not trained.fit.log_odds:
+        return title, (f"f(x) = {number(score)}",) if scores.ndim == 1 else ()
+    logs = np.array([0, score]) if scores.ndim == 1 else score
+    chances = np.exp(logs - np.logaddexp.reduce(logs))
+    shown = [1] if scores.ndim == 1 else np.argsort(-chances)[:3]
+    return title, tuple(f"P({labels[k]}) = {percent(chances[k])}" for k in shown)
+
+
+def frame_and_row(
+    scene: Scene, box: Box, shape: tuple[int, int], row_id: int | None
+) -> Iterator[Frame | Readout]:
+    """A frame, and the facts on the row that is being dragged, if one is."""
+    yield frame_of(scene, box, shape)
+    if row_id is not None:
+        yield from read_row(scene, box, row_id, ghost=False)

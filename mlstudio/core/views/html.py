@@ -1,0 +1,117 @@
+"""Blocks as one HTML file, with no scripts and nothing to fetch. All text is escaped here."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+from mlstudio.core.base import blocks as b
+from mlstudio.core.base.i18n import _, language
+from mlstudio.core.base.parameters import Choice, Number, Parameter, Switch
+from mlstudio.core.base.paths import RESOURCES
+from mlstudio.core.base.typeset import typeset
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def page(title: str, body: str) -> str:
+    """A whole document. `title` is plain text, and heads it; `body` is HTML."""
+    style = (RESOURCES / "report.css").read_text(encoding="utf-8")
+    return (
+        f'<!DOCTYPE html>\n<html lang="{language().replace("_", "-")}">\n<head>\n'
+        '<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n<style>\n{style}</style>\n</head>\n"
+        f"<body>\n<h1>{escape(title)}</h1>\n{body}\n</body>\n</html>\n"
+    )
+
+
+def blocks_html(blocks: Iterable[b.Block], picture: Callable[[b.Chart], bytes]) -> str:
+    """`picture` draws a chart as a PNG. Blocks that are only there to be clicked are left out."""
+    return "\n".join(filter(None, (_html(block, picture) for block in blocks)))
+
+
+def image_html(png: bytes, description: str, kind: str = "figure") -> str:
+    source = b64encode(png).decode()
+    return f'<img class="{kind}" alt="{escape(description)}" src="data:image/png;base64,{source}">'
+
+
+def formula_html(latex: str) -> str:
+    drawing = typeset(latex)
+    return (
+        f'<span role="math" aria-label="{escape(latex)}" '
+        f'style="vertical-align:{-1.4 * drawing.descent:.1f}px">{drawing.svg(scale=1.4)}</span>'
+    ).replace(' xmlns="http://www.w3.org/2000/svg"', "")
+
+
+def tag(name: str, text: str, kind: str = "") -> str:
+    """An element round plain `text`."""
+    return (f'<{name} class="{kind}">' if kind else f"<{name}>") + f"{escape(text)}</{name}>"
+
+
+def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
+    match block:
+        case b.Heading():
+            return tag("h3", block.text)
+        case b.Text():
+            return tag("p", block.text, block.tone)
+        case b.Formula():
+            return f'<p class="formula">{" ".join(map(formula_html, block.pieces))}</p>'
+        case b.Tiles():
+            tiles = (
+                f"<div>{tag('span', t.label)}{tag('strong', t.text)}</div>" for t in block.tiles
+            )
+            return f'<div class="tiles">{"".join(tiles)}</div>'
+        case b.Legend():
+            return _table([[g.label, g.detail, str(len(g.ids))] for g in block.groups], False)
+        case b.Grid():
+            return _table(block.rows, True)
+        case b.Chart():
+            about = block.title or f"{block.y.label}, {block.x.label}"
+            return image_html(picture(block), about, "chart")
+        case b.Code():
+            return tag("pre", block.text)
+        case b.Control():
+            name = _(block.parameter.label or block.parameter.help)
+            return _setting(name, _value(block.parameter, block.value))
+        case b.Checklist():
+            return _setting(block.label, ", ".join(block.value))
+        case b.Picker():
+            titles = {value: title for value, title, _about in block.options}
+            return tag("p", titles.get(block.value, block.value), "strong")
+        case b.Fold() | b.Row():
+            return blocks_html(block.blocks, picture)
+        case b.Stale():
+            return _html(block.block, picture)
+    return ""
+
+
+def _setting(name: str, value: str) -> str:
+    return f'<p class="setting">{tag("span", name)}{tag("span", value)}</p>'
+
+
+def _value(parameter: Parameter, value: Any) -> str:
+    match parameter:
+        case Choice():
+            text = parameter.options.get(value, str(value))
+            return text if parameter.verbatim else _(text)
+        case Switch():
+            return _("Yes") if value else _("No")
+        case Number():
+            return f"{100 * value:.4g}%" if parameter.percent else f"{value:.10g}"
+    return str(value)
+
+
+def _table(rows: Sequence[Sequence[b.Cell | str]], headed: bool) -> str:
+    def cell(entry: b.Cell | str, heading: bool) -> str:
+        entry = b.Cell(entry) if isinstance(entry, str) else entry
+        # A page has no symbols, so a class that is shown by its symbol alone goes by its number.
+        text = entry.text or ("" if entry.color is None else f"#{entry.color + 1}")
+        return tag("th" if heading else "td", text, entry.tone)
+
+    lines = (
+        "".join(cell(entry, j == 0 or (headed and i == 0)) for j, entry in enumerate(row))
+        for i, row in enumerate(rows)
+    )
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"

@@ -1,0 +1,51 @@
+"""The Curves tab. Each kind of curve is a job that takes the scene and this tab's settings."""
+
+from mlstudio.core.base.blocks import Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.views.panes.curves import (
+    learning,
+    measures,
+    parameter,
+    residuals,
+    thresholds,
+    tuning,
+    validation_map,
+)
+from mlstudio.core.views.panes.curves.parameter import sweep_blocks
+from mlstudio.core.views.panes.curves.settings import PARAMETERS, controls, settings_of, swept
+from mlstudio.core.views.panes.loss_charts import Pane, or_refusal
+
+__all__ = ["PARAMETERS", "blocks", "controls", "sweep_blocks"]
+
+_JOBS = {
+    "parameter": parameter.blocks,
+    "learning": learning.blocks,
+    "map": validation_map.blocks,
+    "tuning": tuning.blocks,
+    "measures": measures.blocks,
+    "roc": thresholds.blocks,
+    "pr": thresholds.blocks,
+    "cost": thresholds.blocks,
+    "residuals": residuals.blocks,
+}
+
+
+def blocks(scene: Scene) -> Pane:
+    """Yields the whole list again as results arrive."""
+    settings = settings_of(scene)
+    if not settings["kind"]:
+        text = _("Curves show errors, and this model predicts no target. Choose one that does.")
+        return iter([[Text(text, "muted")]])
+    return or_refusal(scene, _job(scene, settings))
+
+
+def _job(scene: Scene, settings: Settings) -> Pane:
+    # A swept parameter that is on "auto" is marked at the value that the fit chose.
+    count = {"parameter": 1, "tuning": 1, "map": 2}.get(settings["kind"], 0)
+    for key in (settings["parameter"], settings["second"])[:count]:
+        if swept(scene, key).zero and not scene.spec.settings[key]:
+            chosen = analysis.trained(scene).fit.report().get(key, 0)
+            scene = scene.with_spec(scene.spec.but(**{key: swept(scene, key).nearest(chosen)}))
+    yield from _JOBS[settings["kind"]](scene, settings)

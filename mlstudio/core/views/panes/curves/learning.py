@@ -1,0 +1,53 @@
+"""Error against the number of training points."""
+
+import numpy as np
+
+from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tiles
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Mark, Rule
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.data.generators import truth_of
+from mlstudio.core.evaluation.learning import learning_curve
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.remedies import remarks
+from mlstudio.core.views.panes.curves.parameter import gaps, threshold_remark
+from mlstudio.core.views.panes.loss_charts import (
+    Pane,
+    cross_validated,
+    in_progress,
+    loss_axis,
+    loss_paths,
+    loss_tile,
+)
+
+
+def blocks(scene: Scene, settings: Settings) -> Pane:
+    curve, sample = learning_curve(scene.data, scene.spec, scene.testing), analysis.sample(scene)
+
+    def show() -> list[Block]:
+        axis = loss_axis(sample, curve.losses.T)
+        marks: list[Mark] = [*loss_paths(scene, curve.sizes, axis, curve.losses.T)]
+        if scene.data.origin:
+            lowest = truth_of(scene.data.origin).lowest_error()
+            marks.append(Rule(y=lowest, style="truth", label=_("lowest possible")))
+        ends = float(curve.sizes[0]), float(curve.sizes[-1])
+        return [Chart(marks, Axis(_("Training points"), ends, log=True), axis)]
+
+    yield from in_progress(curve.run(), len(curve.sizes), show)
+    if curve.refusal and np.isnan(curve.losses).all():
+        raise Refusal(curve.refusal)
+    training, held_out, _true = curve.losses[-1]
+    about = _("With the most training points on the chart.")
+    tested = _("CV error") if cross_validated(scene) else _("Test error")
+    tiles = (
+        loss_tile(sample, "learning_training", _("Training"), training, about),
+        loss_tile(sample, "learning_held_out", tested, held_out, about),
+        loss_tile(sample, "learning_gap", _("Gap"), float(held_out) - float(training), about),
+    )
+    advice = _(
+        "A wide gap means over-fitting, and more points will help. "
+        "If the curves meet at a high error, only a more flexible model can help."
+    )
+    shown = [*show(), Tiles(tiles), Text(advice, "muted"), *threshold_remark(scene)]
+    yield [*shown, *gaps(scene, curve.refusal), *remarks(scene, curve.notes)]

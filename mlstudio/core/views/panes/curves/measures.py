@@ -1,0 +1,146 @@
+"""Every measure of a model's predictions, with the live counts in its formula."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.blocks import Axis, Block, Cell, Chart, Formula, Grid, Text, Tile, Tiles
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Handle, Mark, Path
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.numerals import percent, tex
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.evaluation.measures import Measures, by_class, f_of, macro, mean_cost, measure
+from mlstudio.core.evaluation.roc import Ranking
+from mlstudio.core.scene import Scene
+from mlstudio.core.scene.remedies import remarks
+from mlstudio.core.views.panes.curves.scores import Scores, scores_of
+from mlstudio.core.views.panes.curves.thresholds import threshold_blocks
+from mlstudio.core.views.panes.loss_charts import Pane
+from mlstudio.core.views.panes.positive import positive_title
+
+
+def blocks(scene: Scene, settings: Settings) -> Pane:
+    scores = yield from scores_of(scene, settings)
+    sample, threshold = scores.sample, scene.view["threshold"]
+    tested = replace(sample, y=sample.y[scores.rows])
+    if scene.task.predicts_numbers:
+        found = measure(tested, scores.predicted)
+        shown = _numbers(found, scores)
+    elif scores.many:
+        found = measure(tested, scores.predicted, sample.classes())
+        shown = _many(found, sample.labels, settings["beta"])
+    else:
+        predicted = np.concatenate([part.predicted(threshold) for part in scores.parts])
+        found = measure(tested, predicted, sample.classes())
+        shown = _two(found, scores, threshold, settings)
+    yield [*shown, *remarks(scene, found.notes), scores.statement()]
+
+
+def _numbers(found: Measures, scores: Scores) -> Iterator[Block]:
+    mse, r2, y = found.values["mse"], found.values["r2"], scores.sample.y[scores.rows]
+    if mse is None:
+        raise Refusal(found.notes[0])
+    absolute = float(np.abs(y - scores.predicted).mean())
+    yield Tiles((Tile("mse", _("Mean squared error"), mse), Tile("r2", "R²", r2)))
+    yield Formula((r"E = \frac{1}{m}\sum_i (f(x_i) - y_i)^2", f"= {tex(mse)}"))
+    if r2 is not None:
+        share = rf"= 1 - \frac{{{tex(mse)}}}{{{tex(y.var())}}}"
+        yield Formula((r"R^2 = 1 - \frac{E}{\sigma_y^2}", share, f"= {tex(r2)}"))
+    root = Tile("rmse", _("Root MSE"), mse**0.5, help=_("In the target’s own units."))
+    about = _("Far-off points sway it less than they sway the squared error.")
+    yield Tiles((root, Tile("mae", _("Mean absolute error"), absolute, help=about)))
+
+
+def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) -> Iterator[Block]:
+    assert found.confusion is not None
+    (tn, fp), (fn, tp) = found.confusion.tolist()
+    beta, miss, values = settings["beta"], settings["miss"], found.values
+    f_beta, cost = by_class(found.confusion, beta)[-1][2], mean_cost(found.confusion, miss)
+    title = positive_title(scores.sample)
+    if tp + fn and tn + fp:
+        chart = _against_threshold(scores.rankings[int(found.classes[-1])], threshold, beta)
+        yield replace(chart, title=title)
+    else:
+        yield Text(title, "strong")
+    yield Tiles(
+        (
+            Tile("error", _("Error rate"), values["error"], True),
+            Tile("precision", _("Precision"), values["precision"], True),
+            Tile("recall", _("Recall"), values["recall"], True),
+        )
+    )
+    yield Tiles(
+        (
+            Tile("f1", "F1", values["f1"], True),
+            Tile("f_beta", "Fβ", f_beta, True),
+            Tile("mean_cost", _("Cost per point"), cost),
+        )
+    )
+    negative, positive = (Cell(scores.sample.labels[k], color=int(k)) for k in found.classes)
+    yield Grid(
+        [
+            [Cell(_("true ↓  predicted →"), "muted"), negative, positive],
+            [negative, Cell(f"TN = {tn}", "good"), Cell(f"FP = {fp}", "bad")],
+            [positive, Cell(f"FN = {fn}", "bad"), Cell(f"TP = {tp}", "good")],
+        ]
+    )
+    yield Formula((r"P = \frac{TP}{TP + FP}", rf"= \frac{{{tp}}}{{{tp} + {fp}}}"))
+    yield Formula((r"R = \frac{TP}{TP + FN}", rf"= \frac{{{tp}}}{{{tp} + {fn}}}"))
+    yield Formula((r"F_\beta = \frac{(1 + \beta^2) P R}{\beta^2 P + R}", f"= {tex(f_beta)}"))
+    spent = rf"= \frac{{{tex(miss)} \times {fn} + {fp}}}{{{tn + fp + fn + tp}}}"
+    yield Formula((r"E_c = \frac{c \cdot FN + FP}{m}", spent))
+    yield from threshold_blocks(scores.sample, threshold)
+
+
+def _against_threshold(ranking: Ranking, threshold: float, beta: float) -> Chart:
+    stops = ranking.landmarks(400)
+    middles = ranking.thresholds
+    low, high = float(middles[-1]), float(middles[0])
+    # A measure holds still between one score and the next, so each stop is a level stretch.
+    edges = np.concatenate([[high], ranking.levels, [low]]).clip(low, high)
+    x = np.column_stack([edges[stops], edges[stops + 1]]).ravel()
+    rows = [by_class(ranking.confusion(stop), beta)[-1] for stop in stops]
+    heights = np.array(rows, dtype=float).repeat(2, axis=0).T
+    names = _("precision"), _("recall"), "Fβ"
+    marks: list[Mark] = [
+        Path(np.column_stack([x, y]), color=2 + k, label=name)
+        for k, (y, name) in enumerate(zip(heights, names, strict=True))
+    ]
+    marks.append(Handle("view.threshold", min(max(threshold, low), high)))
+    return Chart(marks, Axis(_("Threshold"), (low, high)), Axis("", (0, 1.03), share=True))
+
+
+def _many(found: Measures, labels: tuple[str, ...], beta: float) -> Iterator[Block]:
+    assert found.confusion is not None
+    values, confusion = found.values, found.confusion
+    yield Tiles(
+        (
+            Tile("error", _("Error rate"), values["error"], True),
+            Tile("macro_f1", _("Macro F1"), values["macro_f1"], True),
+            Tile("micro_f1", _("Micro F1"), values["micro_f1"], True),
+        )
+    )
+    yield Grid([["", "P", "R", "F1", "Fβ"], *_rows(confusion, found.classes, labels, beta)])
+    text = _(
+        "Macro averages the classes’ measures, so a rare class counts as much as a common one. "
+        "Micro adds up their counts first, which gives the accuracy."
+    )
+    yield Text(text, "muted")
+    harmonic = percent(f_of(values["macro_precision"], values["macro_recall"]))
+    text = _("Some books take F1 of macro P and macro R instead: {value}.", value=harmonic)
+    yield Text(text, "muted")
+
+
+def _rows(
+    confusion: Ints, classes: Ints, labels: tuple[str, ...], beta: float
+) -> Iterator[list[Cell | str]]:
+    for k, plain, weighted in zip(
+        classes, by_class(confusion), by_class(confusion, beta), strict=True
+    ):
+        yield [Cell(labels[k], color=int(k)), *map(percent, (*plain, weighted[2]))]
+    averages = (*macro(confusion), macro(confusion, beta)[2])
+    yield [_("Macro"), *(Cell(percent(value), "strong") for value in averages)]
+    yield [_("Micro"), *[Cell(percent(confusion.trace() / confusion.sum()), "strong")] * 4]

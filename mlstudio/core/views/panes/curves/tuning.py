@@ -1,0 +1,84 @@
+"""Tuning on show: who trains, who validates and who tests, and the value that comes of it."""
+
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.blocks import Block, Button, Chart, Group, Legend, Text, Tile, Tiles
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Mark, Path, Rings
+from mlstudio.core.base.numerals import number
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.evaluation.estimates import true_loss
+from mlstudio.core.evaluation.sweeps import HeldOutLosses
+from mlstudio.core.evaluation.tuning import conclude, search_within
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.views.panes.curves.parameter import Sweep, gaps, threshold_remark
+from mlstudio.core.views.panes.loss_charts import (
+    Pane,
+    in_progress,
+    loss_axis,
+    loss_points,
+    loss_tile,
+)
+
+VALUES = 19
+
+
+def blocks(scene: Scene, settings: Settings) -> Pane:
+    # One point is too small a test set, and the bootstrap's copies would sit on both sides of an
+    # inner split, so those methods give way to a hold-out.
+    own = scene.testing["method"] in ("holdout", "cv")
+    outer = scene.testing if own else scene.testing.but(method="holdout", repeats=1)
+    inner = outer.but(method=settings["inner"], share=settings["share"], folds=settings["folds"])
+    inner = inner.but(repeats=1, seed=outer["seed"] + 1)
+    search, test = search_within(scene.data, outer, max(0, scene.view["fold"]) if own else 0, inner)
+    sweep = Sweep.of(scene, settings["parameter"], VALUES, settings["whole"])
+    specs, sample, key = sweep.specs(scene.spec), analysis.sample(scene), sweep.parameter.key
+
+    def show(chosen: int | None = None) -> list[Block]:
+        losses = search.of(specs)
+        axis = loss_axis(sample, [losses])
+        points = loss_points(sweep.places, losses, axis)
+        marks: list[Mark] = [Path(points, color=1, label=_("validation error"))]
+        if chosen is not None:
+            marks.append(Rings(points[[chosen]], style="accent", label=_("chosen")))
+        chart = Chart([*marks, sweep.handle(scene.spec)], sweep.axis, axis)
+        return [_roles(search, test.ids), chart, *sweep.remarks(scene.spec)]
+
+    yield from in_progress(search.run(specs), len(specs), show)
+    tuned = conclude(search, test, scene.spec, key, sweep.values)
+    lucky = _("The lowest of many estimates, so it tends to be too hopeful.")
+    honest = _("Measured once, on points that had no say in the choice.")
+    tiles = [
+        loss_tile(sample, "tuned_validation", _("Validation"), tuned.validation_loss, lucky),
+        loss_tile(sample, "tuned_test", _("Test, once"), tuned.test_loss, honest),
+    ]
+    if scene.data.origin:
+        true = true_loss(scene.data.origin, tuned.trained)
+        tiles.append(loss_tile(sample, "tuned_true", _("True"), true))
+    value, changes = number(tuned.value), {f"model.{key}": tuned.value}
+    story = _(
+        "The value {value} did best in validation. The model was then retrained with it on the "
+        "training and validation points together ({count:,}), and tested once.",
+        value=value,
+        count=len(search.sample),
+    )
+    yield [
+        *show(list(sweep.values).index(tuned.value)),
+        Tiles((Tile("tuned_value", _("Chosen value"), tuned.value),)),
+        Text(story, "muted"),
+        Tiles(tuple(tiles)),
+        Button(_("Use {value}", value=value), changes, _("Set the parameter to the chosen value.")),
+        *threshold_remark(scene),
+        *gaps(scene, search.refusal(specs)),
+    ]
+
+
+def _roles(search: HeldOutLosses, tested: Ints) -> Legend:
+    ids, first, folds = search.sample.ids, search.splits[0], len(search.splits)
+    turn = _("fold 1 of {count}", count=folds) if folds > 1 else ""
+    return Legend(
+        (
+            Group("tuning_train", _("Training"), ids[first.train], turn),
+            Group("tuning_validation", _("Validation"), ids[first.test], turn),
+            Group("tuning_test", _("Test"), tested, hollow=True),
+        )
+    )

@@ -1,0 +1,26 @@
+"""Naming the positive class beside the measures that depend on it, and choosing the other."""
+
+from mlstudio.core.base.blocks import Block, Button, Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.measures import positive_name
+
+
+def positive_title(sample: Sample) -> str:
+    return _("Positive class: {name}", name=positive_name(sample))
+
+
+def swap_button(sample: Sample) -> Button:
+    other = sample.labels[sample.classes()[0]]
+    about = _("Make {name} the positive class.", name=other)
+    return Button(_("Swap the positive class"), {"data.positive": other}, about)
+
+
+def positive_blocks(sample: Sample) -> list[Block]:
+    """What precision, recall and F1 are about."""
+    if not sample.task.predicts_classes:
+        return []
+    if (name := positive_name(sample)) is None:
+        return [Text(_("Precision, recall and F1 are macro averages over the classes."), "muted")]
+    text = _("Precision, recall and F1 are for the positive class, {name}.", name=name)
+    return [Text(text, "muted"), swap_button(sample)]

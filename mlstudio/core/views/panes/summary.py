@@ -1,0 +1,114 @@
+"""The line under a table's name: every guess that was made in opening it, and how to change it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from string import Formatter
+
+from mlstudio.core.base.blocks import Block, Button, Control, Fold, Text, note_blocks
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.parameters import Choice
+from mlstudio.core.data import targets
+from mlstudio.core.data.dataset import Dataset
+
+_NAME_LETTERS, _LIST_LETTERS, _LISTED_REASONS = 24, 36, 12
+
+
+@dataclass(frozen=True)
+class SummaryLink:
+    """Words that open a menu's choices, or a few blocks, when they are clicked."""
+
+    text: str
+    opens: Control | tuple[Block, ...] | None = None  # None opens the fold beside the line
+
+
+@dataclass(frozen=True)
+class Summary(Fold):
+    """A fold that stands beside a line of text."""
+
+    line: tuple[str | SummaryLink, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else part.text for part in self.line)
+
+
+def target_menu(data: Dataset, but: Collection[str] = ()) -> Control:
+    options = {column.name: column.name for column in data.columns if column.name not in but}
+    menu = Choice("data.target", N_("Predict"), "", options, verbatim=True)
+    return Control("data.target", menu, data.target or "")
+
+
+def line(data: Dataset) -> tuple[str | SummaryLink, ...]:
+    parts: list[str | SummaryLink] = []
+    for sentence in _sentences(data):
+        parts += [*sentence, "" if str(sentence[-1]).endswith("。") else " "]
+    return tuple(parts[:-1])
+
+
+def _sentences(data: Dataset) -> Iterator[list[str | SummaryLink]]:
+    yield _roles(data)
+    aside = targets.set_aside(data)
+    if aside:
+        shown: list[Block] = []
+        for name, note in list(aside.items())[:_LISTED_REASONS]:
+            anyway = {"data.features": (*data.features, name)}
+            shown += [Text(note.text), Button(_("Learn from it anyway"), anyway)]
+        yield _filled(
+            _("Set aside: {names}."), names=SummaryLink(_listed(list(aside)), tuple(shown))
+        )
+    if data.encoding:
+        from mlstudio.core.files.reading import ENCODINGS
+
+        options = ENCODINGS | {data.encoding: ENCODINGS.get(data.encoding, data.encoding)}
+        menu = Choice("read.encoding", N_("Encoding"), "", options, verbatim=True)
+        link = SummaryLink(options[data.encoding], Control("read.encoding", menu, data.encoding))
+        yield _filled(_("Read as {encoding}."), encoding=link)
+    said = (*targets.GUESSED, "target-as-classes")  # by the line, or by the picture
+    reasons = set(aside.values())
+    if notes := [n for n in targets.true_notes(data) if n.code not in said and n not in reasons]:
+        count = _("1 note") if len(notes) == 1 else _("{count} notes", count=len(notes))
+        blocks = tuple(block for note in notes for block in note_blocks(note, "plain"))
+        yield _filled(_("See {notes}."), notes=SummaryLink(count, blocks))
+
+
+def _roles(data: Dataset) -> list[str | SummaryLink]:
+    used, count = len(data.features), len(targets.usable(data))
+    if data.target is None:
+        target = SummaryLink(_("no target"), target_menu(data))
+        text = _("Attributes used: {used}, with {target}.")
+        return _filled(text, used=SummaryLink(str(used)), target=target)
+    target = SummaryLink(short(data.target), target_menu(data))
+    if used == 1 == count:
+        name = SummaryLink(short(data.features[0]))
+        return _filled(_("Predicting “{target}” from “{name}”."), target=target, name=name)
+    if used == count:
+        some = _("{count} attributes", count=count)
+    else:
+        some = _("{used} of {count} attributes", used=used, count=count)
+    text = _("Predicting “{target}” from {attributes}.")
+    return _filled(text, target=target, attributes=SummaryLink(some))
+
+
+def _filled(template: str, **values: str | int | SummaryLink) -> list[str | SummaryLink]:
+    """Like `str.format`, but in pieces, so that a link stays one wherever a language puts it."""
+    parts: list[str | SummaryLink] = []
+    for text, key, _format, _conversion in Formatter().parse(template):
+        parts.append(text)
+        if key:
+            value = values[key]
+            parts.append(value if isinstance(value, SummaryLink) else str(value))
+    return parts
+
+
+def _listed(names: list[str]) -> str:
+    shown = [short(names[0])]
+    for name in names[1:]:
+        if len(", ".join([*shown, name])) > _LIST_LETTERS:
+            break
+        shown.append(name)
+    text, more = _(", ").join(shown), len(names) - len(shown)
+    return _("{names} and {count:,} more", names=text, count=more) if more else text
+
+
+def short(name: str) -> str:
+    return name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"

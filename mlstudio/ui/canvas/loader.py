@@ -1,0 +1,164 @@
+"""Keeps one canvas supplied with frames and readings."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from mlstudio.core.base.arrays import Box, Floats
+from mlstudio.core.base.notes import Note, StudioError
+from mlstudio.core.jobs.runner import Request
+from mlstudio.core.scene import Scene
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.views.canvas import probe
+from mlstudio.core.views.canvas.frame import COARSE, Frame
+from mlstudio.ui.jobs import place_for
+from mlstudio.ui.session import Session
+from mlstudio.ui.widgets import countdown
+
+PATIENCE = 0.7  # seconds that a fit may run on, so that a steady drag still shows results
+SLOW = 0.25  # a frame that takes longer is marked as out of date
+GHOST = 2.0  # and one that takes longer than this is not fitted again for a ghost
+
+
+def _inputs(scene: Scene) -> tuple[Any, ...]:
+    """What a frame depends on."""
+    view = scene.view.but(tab="", page="", box=(), active=0)
+    return scene.data, scene.spec, scene.testing, view, layout_of(scene).standardized
+
+
+class FrameLoader(QObject):
+    framed = Signal()  # `frame` is new
+    updated = Signal()  # so is `reading` or `overdue`
+
+    def __init__(self, session: Session, index: int, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.frame = Frame()
+        self.reading: probe.Readout | None = None
+        self.overdue = False
+        self.dragged: int | None = None  # the row whose facts come with each frame
+        self._scene, self._box, self._fine = session.scene, (0.0, 1.0, 0.0, 1.0), COARSE
+        self._wanted = self._shown = object()
+        self._refining = False  # a reading must not take the fine frame's place in the runner
+        self._aim: int | Floats | None = None
+        self.latency = 0.0  # seconds from asking to having, for the last new fit
+        self._rest = countdown(self, 100, lambda: self._request_frame(self._fine, 0))
+        self._late = countdown(self, int(1000 * SLOW), self._mark_overdue)
+        self._runner = session.runner(f"live {index}")
+
+    @property
+    def fresh(self) -> bool:
+        # Not ==: after a quick undo, the undone scene's frame may still be on its way.
+        return self._shown is self._wanted
+
+    @property
+    def busy(self) -> bool:
+        return self._refining or not self.fresh
+
+    @property
+    def aimed_row(self) -> int | None:
+        return self._aim if isinstance(self._aim, int) else None
+
+    def want(self, scene: Scene, box: Box, fine: tuple[int, int]) -> bool:
+        """Ask for a frame, unless it would be the last one again. Returns whether it did."""
+        earlier, self._scene, self._box, self._fine = self._scene, scene, box, fine
+        if self._wanted == (wanted := (_inputs(scene), box)):
+            return False
+        self._wanted = wanted
+        if (
+            scene.spec.id != earlier.spec.id
+            or scene.data.columns[0].name != earlier.data.columns[0].name
+        ):
+            self._runner.cancel()  # that fit is of no interest, however nearly done
+            self.reading = None
+        refit = (scene.data, scene.spec) != (earlier.data, earlier.spec)
+        self._rest.stop()
+        self._refining = False
+        self._request_frame(COARSE, PATIENCE, time.monotonic() if refit else None)
+        if not self._late.isActive():
+            self._late.start()
+        return True
+
+    def aim(self, target: int | Floats | None) -> None:
+        """Ask what is at a row, by its id, or at a place. None asks for nothing."""
+        if isinstance(target, int) and target == self.aimed_row:
+            return
+        if target is None or isinstance(target, int) or isinstance(self._aim, int):
+            self.reading = None
+        self._aim = target
+        self.updated.emit()
+        if not self.busy:
+            self._request_reading()
+
+    def stop(self) -> None:
+        self._runner.cancel()
+        self._wanted = self._shown = object()
+        self._refining = False
+        self._rest.stop()
+        self._late.stop()
+
+    def _submit(self, job: Any, receive: Callable[[Any], None], patience: float) -> None:
+        where, wanted = place_for(self._scene.with_view(page="explore"), "thread"), self._wanted
+
+        def end(error: Exception | None) -> None:
+            if error is not None and not isinstance(error, StudioError):
+                self.session.report(error)
+            if error is not None and (self._shown is not wanted or self._refining):
+                cause = str(error).splitlines()[-1]
+                note = Note("failed", "This fit could not be finished. {cause}", cause=cause)
+                self._receive(wanted, COARSE, None, Frame(refusal=note))
+
+        self._runner.submit(Request(job, receive, end, where, patience))
+
+    def _request_frame(
+        self, shape: tuple[int, int], patience: float, asked: float | None = None
+    ) -> None:
+        job = partial(probe.frame_and_row, self._scene, self._box, shape, self.dragged)
+        self._submit(job, partial(self._receive, self._wanted, shape, asked), patience)
+
+    def _receive(
+        self, wanted: Any, shape: tuple[int, int], asked: float | None, result: Any
+    ) -> None:
+        if isinstance(result, probe.Readout):
+            if self.dragged is not None:
+                self.reading = result
+                self.updated.emit()
+            return
+        self.frame, self._shown, self.overdue = result, wanted, False
+        self._late.stop()
+        if result.refusal:
+            self.reading = None
+        self._refining = self.fresh and shape == COARSE != self._fine and not result.exact
+        if not self.fresh:
+            self._late.start()
+        elif self._refining:
+            self._rest.start()
+        else:
+            self._request_reading()
+        if asked is not None:
+            self.latency = time.monotonic() - asked
+        self.framed.emit()
+
+    def _request_reading(self) -> None:
+        aim = self._aim
+        if aim is None or self.dragged is not None:
+            return
+
+        def receive(reading: probe.Readout) -> None:
+            places = not isinstance(aim, int) and not isinstance(self._aim, int | None)
+            if aim is self._aim or places:
+                self.reading = reading
+                self.updated.emit()
+
+        if isinstance(aim, int):
+            job = partial(probe.read_row, self._scene, self._box, aim, self.latency < GHOST)
+        else:
+            job = partial(probe.read_place, self._scene, self._box, aim)
+        self._submit(job, receive, 0 if isinstance(aim, int) else 0.05)
+
+    def _mark_overdue(self) -> None:
+        self.overdue = True
+        self.updated.emit()
