@@ -3,9 +3,10 @@
 All text in a block is already translated, and is shown as it is: never as markup.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, Literal, SupportsInt, TypeAlias
 
 from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.i18n import _
@@ -92,11 +93,29 @@ class Legend(Block):
 
 @dataclass(frozen=True, eq=False)
 class Cell:
+    """A cell that shows a number also carries it, unrounded, as its `value`. Lessons read that."""
+
     text: str
     tone: Tone = "plain"
     color: int | None = None  # a class whose symbol precedes the text
     ids: Ints | None = None  # lit up when pointed at
     changes: Changes | None = None  # made when clicked
+    value: float | None = None
+    share: bool = False  # the value is shown as a percentage
+
+    @classmethod
+    def number(
+        cls, value: float | None, tone: Tone = "plain", ids: Ints | None = None, digits: int = 3
+    ) -> "Cell":
+        return cls(number(value, digits), tone, ids=ids, value=value)
+
+    @classmethod
+    def percent(cls, value: float | None, tone: Tone = "plain") -> "Cell":
+        return cls(percent(value), tone, value=value, share=True)
+
+    @classmethod
+    def count(cls, value: SupportsInt, tone: Tone = "plain", ids: Ints | None = None) -> "Cell":
+        return cls(str(int(value)), tone, ids=ids, value=int(value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +123,7 @@ class Grid(Block):
     """A small table. The first row and the first column are its headings."""
 
     rows: Sequence[Sequence[Cell | str]]
+    key: str = ""  # lessons find it by this, as well as by its place among the pane's grids
 
 
 @dataclass(frozen=True)
@@ -126,6 +146,9 @@ class Chart(Block):
     title: str = ""
     equal: bool = False  # one unit is as long on both axes
     aspect: float = 0.62  # height over width
+    # Untranslated, and the same from one fit to the next. `keyed` puts its pane's name in front.
+    key: str = ""
+    main: bool = False  # the model's own figure: it widens the pane, and is offered by the canvas
 
 
 @dataclass(frozen=True)
@@ -218,3 +241,28 @@ def note_blocks(note: Note, tone: Tone = "note") -> list[Block]:
     """Its sentence, and a button for each of its remedies."""
     buttons = (Button(_(remedy.label), remedy.changes) for remedy in note.remedies)
     return [Text(note.text, tone), *buttons]
+
+
+def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Every block in reading order, with those in rows and folds, and those that are stale."""
+    for block in blocks:
+        if isinstance(block, Row | Fold):
+            yield from flattened(block.blocks)
+        elif isinstance(block, Stale):
+            yield from flattened([block.block])
+        else:
+            yield block
+
+
+def keyed(blocks: Iterable[Block], pane: str) -> list[Block]:
+    """With each chart's full key, such as "results.tree", or "maths.2" for one that had none."""
+    places = count(1)
+
+    def with_key(block: Block) -> Block:
+        if isinstance(block, Chart):
+            return replace(block, key=f"{pane}.{block.key or next(places)}")
+        if isinstance(block, Row | Fold):
+            return replace(block, blocks=tuple(map(with_key, block.blocks)))
+        return Stale(with_key(block.block)) if isinstance(block, Stale) else block
+
+    return [with_key(block) for block in blocks]
