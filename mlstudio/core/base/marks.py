@@ -4,9 +4,10 @@ Points are arrays of shape (n, 2). The canvas, every chart and every exported fi
 these marks and drawn by one painter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -31,12 +32,29 @@ Style: TypeAlias = Literal[
 ]
 
 
+# A diagram's unit is one pixel at its natural size, which is when its text is as large as ours.
+CARD_HEIGHT, CARD_LINE = 48, 18  # with a title and one more line; of each further line
+TITLE_SIZE, DETAIL_SIZE, SYMBOL_PITCH, CARD_PADDING = 14, 11, 11, 9
+MOST_SYMBOLS = 20  # a card with more rows than this shows their mix as a bar
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """What pointing at one item of a mark, or clicking it, does."""
+
+    key: str  # the same from one drawing to the next, and never translated
+    ids: Ints | None = None  # the rows that light up everywhere
+    tip: str = ""
+    changes: Mapping[str, object] | None = None  # made by a click, such as {"view.node": 7}
+
+
 @dataclass(frozen=True, eq=False)
 class Mark:
     _keywords: KW_ONLY
     style: Style = "series"
     color: int | None = None  # a class's or a series' number, in place of the style's own colour
     label: str = ""  # puts the mark in its chart's legend
+    picks: Sequence[Pick] = ()  # none, or one for each of its points, boxes or cards
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +92,14 @@ class Squares(Segments):
 
 
 @dataclass(frozen=True, eq=False)
+class Links(Segments):
+    """A diagram's S-shaped curves. They leave and arrive upright, or else level if `sideways`."""
+
+    widths: Floats  # in the diagram's units
+    sideways: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Area(Mark):
     """A polygon with a translucent fill: a hull, an ellipse or a band."""
 
@@ -89,6 +115,40 @@ class Boxes(Mark):
     ends: Floats
     opacity: float = 0.75
     colors: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    """A node of a diagram. Its lines share its height equally, and are cut to its width."""
+
+    box: Box
+    title: str
+    detail: str = ""  # a smaller second line
+    mix: tuple[int, ...] = ()  # how many rows of each class it holds, by the class's number
+    color: int | None = None  # the class that tints it
+    selected: bool = False
+
+
+def card_width(title: str, detail: str = "", rows: int = 0) -> float:
+    """About the width that a card needs. The core has no fonts, so it errs on the wide side."""
+
+    def ems(text: str) -> float:
+        return sum(1 if east_asian_width(letter) in "WF" else 0.6 for letter in text)
+
+    symbols = rows if rows <= MOST_SYMBOLS else 0
+    widest = max(TITLE_SIZE * ems(title), DETAIL_SIZE * ems(detail), SYMBOL_PITCH * symbols)
+    return widest + 2 * CARD_PADDING
+
+
+@dataclass(frozen=True, eq=False)
+class Cards(Mark):
+    """Rounded boxes that grow with the zoom, text and all, so that they never come to overlap.
+
+    A diagram that is too large to read whole opens at the selected card, or else at the first.
+    """
+
+    cards: Sequence[Card]
+    framed: bool = True  # or else just small grey words, such as a branch's
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +213,7 @@ class Handle(Mark):
     x: float
     y: float | None = None
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         """The changes to the scene that dragging it to (x, y) asks for."""
         return {self.path: x}
 
@@ -164,7 +224,7 @@ class PairHandle(Handle):
 
     y_path: str
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         return {self.path: x, self.y_path: y}
 
 
@@ -175,7 +235,7 @@ class PointHandle(Handle):
     values: tuple[float, ...]
     index: int
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         at = 2 * self.index
         return {self.path: (*self.values[:at], x, y, *self.values[at + 2 :])}
 
@@ -187,6 +247,6 @@ class TrackHandle(Handle):
     track: Floats
     values: Floats
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         nearest = np.nanargmin(((self.track - (x, y)) ** 2).sum(axis=1))
         return {self.path: float(self.values[nearest])}
