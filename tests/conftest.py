@@ -68,3 +68,19 @@ def profile(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def trial_models(monkeypatch):
+    """The folders in tests/trial_models/ count as models too, in this process."""
+    from mlstudio.core import models
+
+    def forget():
+        models.all_models.cache_clear()
+        models._ids.cache_clear()
+
+    folder = Path(__file__).parent / "trial_models"
+    monkeypatch.setattr(models, "__path__", [*models.__path__, str(folder)])
+    forget()
+    yield
+    forget()

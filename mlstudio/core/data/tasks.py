@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, Targets
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Task:
         """Whether the scores divide the plane among classes or clusters."""
         return self.predicts_classes or self.finds_clusters
 
-    def decide(self, scores: Floats, classes: Ints, threshold: float) -> Floats | Ints:
+    def decide(self, scores: Floats, classes: Ints, threshold: float) -> Targets:
         """The prediction that goes with each score: a class, a cluster or the number itself."""
         if not self.has_regions:
             return scores

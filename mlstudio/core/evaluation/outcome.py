@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.notes import Note, Refusal
+from mlstudio.core.base.arrays import Targets
+from mlstudio.core.base.notes import Note, Refusal, counted_note
 from mlstudio.core.evaluation.measures import Measures, measure
 from mlstudio.core.learning.features import STANDARDISE
 from mlstudio.core.learning.pipeline import DROP_GAPS, KEEP_GAPS, Trained
@@ -26,7 +25,7 @@ class Result(dict[str, Any]):
 @dataclass(frozen=True, eq=False)
 class Outcome:
     trained: Trained
-    predicted: Floats  # for each training row
+    predicted: Targets  # for each training row; −1 is no cluster
     measures: Measures | None  # None for a model that has no target
     notes: tuple[Note, ...]
 
@@ -61,39 +60,61 @@ class Outcome:
 def outcome_of(trained: Trained, threshold: float = 0.0, unlabelled: int = 0) -> Outcome:
     """`unlabelled` counts the table's rows that were left out for lack of a target value."""
     sample = trained.sample
-    # A density predicts nothing, and its value at every row would cost rows × rows.
-    scores = np.zeros(len(sample)) if sample.task.estimates_density else trained.scores(sample.X)
-    if sample.task.predicts_numbers and not np.isfinite(scores).all():
-        raise Refusal(
-            Note(
-                "overflow", "The predictions are too large to compute with. Try standardising."
-            ).with_remedy(STANDARDISE)
-        )
-    predicted = trained.decide(scores, threshold)
+    predicted = _predicted(trained, threshold)
     measures = None
     if sample.task.supervised:
         measures = measure(sample, predicted)
     notes = list(trained.notes)
     if unlabelled:
-        notes.append(
-            Note("no-label", "Rows left out for lack of a label: {count}.", count=unlabelled)
+        note = counted_note(
+            "no-label",
+            "{count:,} row has no label, so it is left out.",
+            "{count:,} rows have no label, so they are left out.",
+            unlabelled,
         )
+        notes.append(note)
     notes += _notes_on_gaps(trained)
     return Outcome(trained, predicted, measures, tuple(notes))
 
 
+def _predicted(trained: Trained, threshold: float) -> Targets:
+    sample = trained.sample
+    if trained.fit.assignments is not None:
+        return trained.fit.assignments
+    if not (sample.task.supervised or sample.task.finds_clusters):
+        return np.zeros(len(sample))  # and a density at every row would cost rows × rows
+    predicted = trained.predict(sample.X, threshold)
+    if sample.task.predicts_numbers and not np.isfinite(predicted).all():
+        note = Note("overflow", "The predictions are too large to compute with. Try standardising.")
+        raise Refusal(note.with_remedy(STANDARDISE))
+    return predicted
+
+
 def _notes_on_gaps(trained: Trained) -> list[Note]:
-    cells = trained.features.missing
     if trained.incomplete:
-        text = N_("Rows with a missing value: {count}. They are left out of training.")
-        return [Note("incomplete-rows", text, count=trained.incomplete).with_remedy(KEEP_GAPS)]
-    if not cells:
+        note = counted_note(
+            "incomplete-rows",
+            "{count:,} row has a missing value, so it is left out of training.",
+            "{count:,} rows have a missing value, so they are left out of training.",
+            trained.incomplete,
+        )
+        return [note.with_remedy(KEEP_GAPS)]
+    if not trained.features.missing:
         return []
     if trained.features.coding == "uncoded":
-        text = N_("Missing cells: {count}. They add no factor to any class’s probability.")
-        return [Note("gaps-skipped", text, count=cells).with_remedy(DROP_GAPS)]
-    text = N_(
-        "Missing cells: {count}. Each is filled with its column’s mean or commonest value in the "
-        "training rows."
-    )
-    return [Note("filled", text, count=cells).with_remedy(DROP_GAPS)]
+        note = counted_note(
+            "gaps-skipped",
+            "{count:,} cell is missing. It adds no factor to any class’s probability.",
+            "{count:,} cells are missing. They add no factor to any class’s probability.",
+            trained.features.missing,
+        )
+    else:
+        note = counted_note(
+            "filled",
+            "{count:,} cell is missing. It is filled with its column’s mean or commonest value in "
+            "the training rows.",
+            "{count:,} cells are missing. Each is filled with its column’s mean or commonest value "
+            "in the training rows.",
+            trained.features.missing,
+        )
+    return [note.with_remedy(DROP_GAPS)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, Targets
 from mlstudio.core.base.notes import Note
 from mlstudio.core.data.tasks import Task
 from mlstudio.core.numerics.lattice import Lattice
@@ -19,7 +19,7 @@ class Problem:
 
     task: Task
     X: Floats  # (m, d)
-    y: Floats  # (m,) numbers; or classes 0 … K − 1, each with a row, the positive one last
+    y: Targets  # (m,) numbers; or classes 0 … K − 1, each with a row, the positive one last
     ids: Ints  # (m,) each row's id in the table, or −1 for a row that was made up
     names: tuple[str, ...]  # of the d inputs
     labels: tuple[str, ...] = ()  # of the K classes

@@ -4,11 +4,11 @@ Every fit goes through `train`, and `train` sees only the rows that it is given.
 nothing can leak from a test row.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, Targets
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.data.sample import Sample
@@ -62,11 +62,20 @@ class Trained:
             pieces = (X[start : start + size] for start in range(0, len(X), size))
             return np.concatenate([self.fit.scores(self.features(piece)) for piece in pieces])
 
-    def decide(self, scores: Floats, threshold: float = 0.0) -> Floats:
+    def decide(self, scores: Floats, threshold: float = 0.0) -> Targets:
         return self.problem.task.decide(scores, self.classes, threshold)
 
-    def predict(self, X: Floats, threshold: float = 0.0) -> Floats:
+    def predict(self, X: Floats, threshold: float = 0.0) -> Targets:
         return self.decide(self.scores(X), threshold)
+
+    def predict_rows(self, rows: Sample, threshold: float = 0.0) -> Floats:
+        """For rows of the table. NaN is no answer: noise, a row that was left out, a projection."""
+        if self.scores_anywhere:
+            return self.predict(rows.X, threshold).astype(float)
+        answers = np.full(max(rows.ids.max(initial=0), self.sample.ids.max()) + 1, np.nan)
+        if (clusters := self.fit.assignments) is not None:
+            answers[self.sample.ids] = np.where(clusters < 0, np.nan, clusters)
+        return answers[rows.ids]
 
     def transform(self, X: Floats) -> Floats:
         return self.fit.transform(self.features(X))
@@ -148,17 +157,5 @@ def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
     if not features.linear and (features.swamped or (np.abs(X) >= _LARGEST_INPUT).any()):
         raise powers_too_large()
     labels, colors = tuple(sample.labels[k] for k in classes), tuple(classes.tolist())
-    problem = Problem(
-        sample.task,
-        X,
-        y,
-        sample.ids,
-        features.names,
-        labels,
-        colors,
-        None,
-        features.units,
-        seed,
-        features.uncoded,
-    )
-    return features, problem
+    problem = Problem(sample.task, X, y, sample.ids, features.names, labels, colors)
+    return features, replace(problem, units=features.units, seed=seed, uncoded=features.uncoded)

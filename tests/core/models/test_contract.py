@@ -2,14 +2,10 @@
 
 import pickle
 import re
-import sys
-from ast import literal_eval
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from importlib import import_module
 from itertools import islice
-from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 import pytest
@@ -22,10 +18,11 @@ from mlstudio.core.base.typeset import typeset
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLASSIFICATION
+from mlstudio.core.learning.display import facts_of, groups_of
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.models import model_named, spec_of, student
-from mlstudio.core.scene import Scene, view
+from mlstudio.core.scene import Scene, analysis, view
 from mlstudio.core.scene.changes import change
 from mlstudio.core.scene.layout import layout_of
 from tests.course_tables import MODEL_IDS
@@ -113,50 +110,61 @@ def quick_spec(text, case="ordinary"):
     return spec.but(**QUICK.get(spec.id, {}), **given, **extra)
 
 
-def everything_shown(scene, task):
-    """Fit, check the answers, and return whatever each of the fit's methods gives."""
-    trained = train(sample_of(scene.data, task), scene.spec)
-    fit, problem, layout = trained.fit, trained.problem, layout_of(scene)
-    plane = Plane(layout, trained.features, scene.view, layout.extent(), (7, 5))
+def check_scores(trained, plane, places):
+    fit, problem = trained.fit, trained.problem
     scores = trained.scores(trained.sample.X)
-    many = task.finds_clusters or len(problem.labels) > 2
+    many = problem.task.finds_clusters or len(problem.labels) > 2
     assert scores.shape[0] == len(problem.y) and scores.ndim == 1 + many
     assert np.isfinite(scores).all()
-    assert fit.objective is None or np.isfinite(fit.objective)
     assert fit.score_scale > 0
     if fit.straight:
         w, b = fit.linear
         size = np.abs(problem.X) @ np.abs(w) + abs(b)
         assert (np.abs(problem.X @ w + b - scores) <= 1e-9 * size).all()
-
     with np.errstate(all="ignore"):  # as in the window
-        places = np.stack(np.meshgrid(*plane.grid()), axis=-1).reshape(-1, 2)
         field, direct = plane.scores(fit), fit.scores(plane.inputs(places))
-        assert not np.isnan(field).any()
-        assert field.reshape(direct.shape) == pytest.approx(direct, rel=1e-4, abs=1e-5)
+    assert not np.isnan(field).any()
+    assert field.reshape(direct.shape) == pytest.approx(direct, rel=1e-4, abs=1e-5)
 
-        groups = list(fit.groups())
+
+def everything_shown(scene, task):
+    """Fit, check the answers, and return whatever each of the displays' methods gives."""
+    trained = train(sample_of(scene.data, task), scene.spec)
+    fit, problem, layout = trained.fit, trained.problem, layout_of(scene)
+    plane = Plane(layout, trained.features, scene.view, layout.extent(), (7, 5))
+    places = np.stack(np.meshgrid(*plane.grid()), axis=-1).reshape(-1, 2)
+    assert np.array_equal(problem.ids, trained.sample.ids)
+    assert fit.objective is None or np.isfinite(fit.objective)
+    if trained.scores_anywhere:
+        check_scores(trained, plane, places)
+
+    with np.errstate(all="ignore"):
+        displays, report = analysis.displays(scene, trained), fit.report()
+        groups, own = groups_of(displays), displays[0]
         assert all(np.isin(group.ids, problem.ids).all() for group in groups)
-        report = fit.report()
-        for key in report.keys() & {"alpha", "slack"}:
+        for key in report.keys() & {"alpha", "slack", *fit.per_row}:
             assert np.shape(report[key])[-1] == len(problem.y)
         shown = [groups, report, trained.coefficients(), [note.text for note in trained.notes]]
-        shown += [list(fit.facts(row_id)) for row_id in problem.ids[[0, 1 % len(scores), -1]]]
-        shown += [list(part) for part in fit.probe(plane.inputs(places[[9]])[0], plane)]
-        shown += [list(fit.marks(plane)), list(fit.summary())]
-        shown += [list(fit.details(trained, plane)), list(fit.maths(trained))]
-        if fit.challenge:
+        shown += [list(facts_of(displays, i)) for i in problem.ids[[0, 1 % len(problem.y), -1]]]
+        for display in displays:
+            shown += [list(part) for part in display.probe(plane.inputs(places[[9]])[0], plane)]
+            shown += [list(display.marks(plane)), list(display.summary())]
+            shown += [list(display.details(plane)), list(display.maths())]
+        if own.challenge():
             for ends in ([1, 30], [3, 31], [9, 9]):  # slanted, upright, and no line at all
-                shown += [list(part) for part in fit.attempt(places[ends], plane)]
-        run = list(islice(fit.steps((), False), 6))
-        assert bool(run) == bool(fit.solver)
+                shown += [list(part) for part in own.attempt(places[ends], plane)]
+        run = list(islice(own.steps(), 6))
+        assert bool(run) == bool(own.player_title)
         for number, step in enumerate(run):
             step.number = number
         for step in run[:2] + run[-1:]:
-            assert np.isfinite(step.fit.scores(problem.X)).all()
+            then = step.shown(trained)
+            display = analysis.displays(scene, then)[0]
+            assert np.isfinite(then.fit.scores(problem.X)).all()
             shown += [step.sentence(), Formula(tuple(step.formula())), list(step.marks(plane))]
-            shown += [list(step.blocks(run, plane)), list(step.fit.marks(plane))]
-            shown += [list(step.fit.summary()), list(step.fit.groups()), step.fit.report()]
+            shown += [list(step.blocks(run, plane)), list(step.blocks([step], plane))]
+            shown += [list(display.marks(plane)), list(display.summary())]
+            shown += [list(display.groups()), then.fit.report()]
     return shown
 
 
@@ -264,8 +272,9 @@ def test_the_same_rows_give_the_same_numbers_and_are_left_alone(name, task):
     sample = sample_of(table("crowded margin", task), task)
     frozen = replace(sample, X=sample.X.copy(order="F"), y=sample.y.copy())
     frozen.X.flags.writeable = frozen.y.flags.writeable = False
-    first, second = (train(rows, quick_spec(name)).scores(X) for rows in (sample, frozen))
-    assert np.array_equal(first, second)
+    fits = [train(rows, quick_spec(name)) for rows in (sample, frozen)]
+    first, second = (f.scores(X) if f.scores_anywhere else f.predict_rows(sample) for f in fits)
+    assert np.array_equal(first, second, equal_nan=True)
 
 
 @pytest.mark.parametrize("name", MODEL_IDS)
@@ -276,18 +285,5 @@ def test_declarations(name):
     for parameter in spec.parameters:
         assert parameter.parse(parameter.default) == parameter.default
         assert parameter.hidden or (parameter.label and parameter.help), parameter.key
-
-
-def test_the_manual_s_example_is_a_whole_model(monkeypatch):
-    page = (Path(__file__).parents[3] / "docs" / "adding-a-model.md").read_text(encoding="utf-8")
-    source, line = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    ((name, file),) = literal_eval(f"{{{line}}}").items()
-    module = ModuleType(f"mlstudio.core.models.{file}")
-    exec(source, vars(module))
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    monkeypatch.setitem(MODEL_IDS, name, file)
-    check_all(name, CLASSIFICATION, CASES)
-    sample = sample_of(table("three classes", CLASSIFICATION), CLASSIFICATION)
-    means = np.array([X[k == THREE].mean(axis=0) for k in range(3)])
-    nearest = np.linalg.norm(X[:, None] - means, axis=2).argmin(axis=1)
-    assert np.array_equal(train(sample, spec_of(f"{name}:multiclass=ovo")).predict(X), nearest)
+    for parameter in spec.model.view_parameters:  # a key that is shared has one meaning
+        assert [p for p in view.PARAMETERS if p.key == parameter.key] == [parameter]

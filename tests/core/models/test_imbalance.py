@@ -8,12 +8,14 @@ from sklearn.naive_bayes import GaussianNB
 
 from mlstudio.core.base.marks import Points
 from mlstudio.core.data.generators import generate, points_table
+from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.learning.wrappers.threshold import balanced_cut
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.changes import change
 from mlstudio.core.views.canvas.frame import plane_of
+from tests.displays import display_of, displays_of
 
 RARE = generate("imbalanced", {"minority": 0.1, "overlap": 0.9, "seed": 2})
 REMEDIES = ["threshold", "weights", "undersample", "easy-ensemble", "oversample", "smote"]
@@ -65,7 +67,7 @@ def test_without_odds_the_threshold_has_the_best_balanced_accuracy():
 
 def test_a_moved_threshold_leaves_the_margins_where_they_were():
     moved = fitted("svm:imbalance=threshold")
-    on_margin = next(group.ids for group in moved.fit.groups() if group.key == "support")
+    on_margin = next(group.ids for group in display_of(moved).groups() if group.key == "support")
     distances = np.abs(moved.scores(X[on_margin])[:, None] - moved.fit.margins).min(axis=1)
     assert len(on_margin) and distances.max() < 1e-6 and moved.fit.report()["threshold"] != 0
 
@@ -86,7 +88,7 @@ def test_lda_s_threshold_is_not_moved_twice():
 
 def test_undersampling_is_a_fit_to_the_kept_rows():
     trained = fitted("svm:imbalance=undersample")
-    groups = {group.key: group.ids for group in trained.fit.groups()}
+    groups = {group.key: group.ids for group in groups_of(displays_of(trained))}
     kept = ~np.isin(SAMPLE.ids, groups["dropped"])
     direct = fitted("svm", SAMPLE.take(kept))
     assert np.bincount(Y[kept]).tolist() == [FEW, FEW]
@@ -113,7 +115,7 @@ def test_an_ensemble_of_lines_is_their_mean_and_wastes_fewer_rows():
 
 def test_oversampling_copies_rare_rows_only():
     fit = fitted("lda:imbalance=oversample").fit
-    added = fit.problem.X[fit.problem.ids < 0]
+    added = fit.inner.problem.X[fit.inner.problem.ids < 0]
     assert len(added) == COMMON - FEW == fit.report()["added"]
     assert set(map(tuple, added)) <= set(map(tuple, X[Y == 1]))
 
@@ -128,10 +130,10 @@ def test_smote_s_points_lie_between_near_neighbours_and_are_drawn_there(degree):
     distances = np.linalg.norm(inputs[first, None] - inputs[Y == 1], axis=2)
     span = np.linalg.norm(inputs[first] - inputs[second], axis=1)
     assert (span <= np.sort(distances, axis=1)[:, 5] + 1e-12).all()
-    added = fit.problem.X[len(Y) :]
+    added = fit.inner.problem.X[len(Y) :]
     legs = sum(np.linalg.norm(added - inputs[rows], axis=1) for rows in (first, second))
     assert legs == pytest.approx(span)
-    marks = fit.marks(plane_of(scene, trained, (-4, 4, -3, 3)))
+    marks = displays_of(trained)[-1].marks(plane_of(scene, trained, (-4, 4, -3, 3)))
     (drawn,) = (mark.points for mark in marks if isinstance(mark, Points))
     assert drawn == pytest.approx(added[:, :2])
 
@@ -146,8 +148,8 @@ def test_test_rows_are_never_touched():
     scene = Scene(RARE, (spec_of("lda:imbalance=smote"),))
     scene = change(scene, {"testing.method": "holdout"})
     held_out, fit = analysis.shown_split(scene).test, analysis.trained(scene).fit
-    assert len(held_out) and not np.isin(held_out, fit.problem.ids).any()
-    assert not np.isin(held_out, fit.original.ids[fit.draw.parents]).any()
+    assert len(held_out) and not np.isin(held_out, fit.inner.problem.ids).any()
+    assert not np.isin(held_out, fit.problem.ids[fit.draw.parents]).any()
 
 
 @pytest.mark.parametrize(

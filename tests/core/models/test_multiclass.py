@@ -19,6 +19,7 @@ from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.changes import change
 from mlstudio.core.scene.from_arrays import sample_and_spec
 from mlstudio.core.views.canvas.frame import plane_of
+from tests.displays import display_of
 
 FOUR = generate("several", {"classes": 4, "overlap": 1.6})
 PLACES = np.random.default_rng(0).uniform(-4, 4, (3000, 2))
@@ -41,7 +42,7 @@ def fit_and_plane(scene):
 
 def details(scene, kind):
     trained, plane = fit_and_plane(scene)
-    return [block for block in trained.fit.details(trained, plane) if isinstance(block, kind)]
+    return [block for block in display_of(trained).details(plane) if isinstance(block, kind)]
 
 
 def note_codes(scene):
@@ -159,7 +160,7 @@ def test_what_is_no_code_is_refused(code):
 
 def test_boundaries_are_drawn_on_request_and_ties_are_shown_and_explained():
     trained, plane = fit_and_plane(opened("lda:multiclass=ovo", parts=True))
-    marks = list(trained.fit.marks(plane))
+    marks = list(display_of(trained).marks(plane))
     paths = [mark for mark in marks if isinstance(mark, Path)]
     for path, part in zip(paths, trained.fit.parts, strict=True):
         assert part.scores(path.points) == pytest.approx(0, abs=1e-9)
@@ -167,15 +168,15 @@ def test_boundaries_are_drawn_on_request_and_ties_are_shown_and_explained():
     xs, ys = plane.grid()
     for wanted in (True, False):
         j, i = np.argwhere(ties == wanted)[0]
-        said = list(trained.fit.probe(np.array([xs[i], ys[j]]), plane)[0])
+        said = list(display_of(trained).probe(np.array([xs[i], ys[j]]), plane)[0])
         votes = [int(line.rpartition(" ")[2]) for line in said if line.startswith("Votes")]
         assert sum(votes) == 6 and (votes[0] == votes[1]) == wanted == ("tied" in said[-1])
-    assert not list(trained.fit.marks(fit_and_plane(opened("lda:multiclass=ovo"))[1]))[1:]
+    assert not list(display_of(trained).marks(fit_and_plane(opened("lda:multiclass=ovo"))[1]))[1:]
 
 
 def test_each_row_has_its_gravest_role():
     trained = analysis.trained(opened("svm:multiclass=ovr"))
-    groups, X, y = list(trained.fit.groups()), trained.sample.X, trained.sample.y
+    groups, X, y = list(display_of(trained).groups()), trained.sample.X, trained.sample.y
     assert sorted(np.concatenate([group.ids for group in groups])) == trained.sample.ids.tolist()
     worst = (trained.scores(X) * np.where(y[:, None] == np.arange(4), 1, -1)).min(axis=1)
     assert np.array_equal(groups[-1].ids, np.flatnonzero(worst < 0))

@@ -10,7 +10,7 @@ from math import ceil, log2
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.arrays import TINY, Floats, Ints, Mask
 
 CONTENDERS = 6
 
@@ -71,7 +71,7 @@ def agreement(code: Ints, outputs: Floats) -> Floats:
 
     The Hamming distance, in which a 0 counts as half a disagreement, is (L − agreement) / 2.
     """
-    return code @ np.where(outputs > 0, 1.0, -1.0)
+    return code.astype(float) @ np.where(outputs > 0, 1.0, -1.0)
 
 
 def tied(code: Ints, outputs: Floats) -> Mask:
@@ -103,7 +103,7 @@ def decode(code: Ints, outputs: Floats) -> Floats:
             if len(learners) % 2 == 0:
                 backing = np.vstack([backing, strength[k, here] - strength[rival, here]])
             gaps[rival, here] = np.sort(backing, axis=0)[len(backing) // 2]
-    gaps = gaps.clip(1e-300)  # even on the boundary itself, the winner wins
+    gaps = gaps.clip(TINY)  # even on the boundary itself, the winner wins
     lead, widest = gaps.min(axis=0), np.where(np.isinf(gaps), 0, gaps).max(axis=0)
     scores = lead / 2 - np.minimum(gaps, widest)
     scores[winner, np.arange(len(winner))] = lead / 2

@@ -56,7 +56,8 @@ def smote(problem: Problem, random: np.random.Generator) -> Resample:
     """Each new row lies between a row and one of its nearest neighbours in the same class."""
     pairs, numbers = [], _numbers(problem)
     for rows, lack in _shortfalls(problem):
-        first = second = random.integers(len(rows), size=lack)
+        first = random.integers(len(rows), size=lack)
+        second: Ints = first
         if lack and len(rows) > 1 and numbers.shape[1]:
             near = _neighbours(numbers[rows])
             second = near[first, random.integers(near.shape[1], size=lack)]

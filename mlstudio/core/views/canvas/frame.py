@@ -34,6 +34,7 @@ from mlstudio.core.views.canvas import shading
 from mlstudio.core.views.panes import results, testing
 
 COARSE = (96, 72)
+_MOST_COUNTED = 300  # rows that the bootstrap drew again, and that are labelled ×2, ×3, …
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,8 @@ def _add_split(frame: Frame, scene: Scene) -> None:
     ids = analysis.sample(scene).ids
     frame.held_out = ids[split.test]
     copies = np.bincount(split.train, minlength=len(ids))
-    if 0 < len(repeated := np.flatnonzero(copies > 1)) <= 300:
+    repeated = np.flatnonzero(copies > 1)
+    if 0 < len(repeated) <= _MOST_COUNTED:
         texts = [f"×{count}" for count in copies[repeated]]
         frame.marks.append(Labels(layout_of(scene).locate(ids[repeated]), texts, (1, 1)))
 
@@ -144,8 +146,9 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     groups, tested = tuple(groups_of(displays)), results.tested_by(scene, trained)
     frame.result, frame.training = outcome.report(), results.training_tile(outcome)
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
-    frame.exact = scene.task.predicts_numbers or (fit.straight and plane.affine and shape == COARSE)
     if trained.scores_anywhere:
+        straight = fit.straight and plane.affine and shape == COARSE
+        frame.exact = scene.task.predicts_numbers or straight
         frame.marks += shading.picture(trained, plane)
     if view["workings"]:
         frame.marks += [mark for display in displays for mark in display.marks(plane)]
@@ -153,7 +156,7 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     frame.marks += _rings(outcome, groups, tested, plane)
     if scene.task.finds_clusters:
         frame.clusters = (trained.sample.ids, outcome.predicted)
-    if hidden := plane.layout.hidden:
+    if (hidden := plane.layout.hidden) and trained.scores_anywhere:
         names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
         frame.captions.append(_("A slice, with typical values for: {names}", names=names))
     if trained.sample is not answer.sample:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Box, Floats, Ints, sum_of_squares
+from mlstudio.core.base.arrays import Box, Floats, Ints, Mask, sum_of_squares
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Points
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import number, percent
-from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.learning.display import facts_of, groups_of
 from mlstudio.core.learning.pipeline import Trained, train
@@ -24,6 +24,7 @@ from mlstudio.core.views.canvas.dates import rough_date
 from mlstudio.core.views.canvas.frame import Frame, frame_of, plane_of
 
 _MOST_CLASSES = 6  # that are named on a stack's card
+_UNCHANGED = 1e-7  # scores that differ by a smaller share belong to the same fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +43,20 @@ def read_place(scene: Scene, box: Box, place: Floats) -> Iterator[Readout]:
         trained = shown_model(scene)
         plane = plane_of(scene, trained, box)
         attributes = plane.layout.attributes(place[None])
-        title, facts = _prediction(scene, trained, attributes, box)
+        facts = _prediction(scene, trained, attributes, box) if trained.scores_anywhere else []
         for k, axis in enumerate((plane.layout.x, plane.layout.y)):
             if axis.time and axis.label != scene.data.target:
-                facts += (f"{axis.label} = {rough_date(place[k], box[2 * k + 1] - box[2 * k])}",)
+                facts.append(f"{axis.label} = {rough_date(place[k], box[2 * k + 1] - box[2 * k])}")
         marks: list[Mark] = []
         for display in analysis.displays(scene, trained):
             statements, drawn = display.probe(trained.features(attributes)[0], plane)
-            facts += tuple(statements)
+            facts += statements
             marks += drawn
         if scene.task.predicts_numbers:
             on_curve = np.array([[place[0], trained.scores(attributes)[0]]])
             marks.append(Points(on_curve, style="accent", size=0.8))
-        yield Readout(title, facts, tuple(marks))
+        if facts:
+            yield Readout(facts[0], tuple(facts[1:]), tuple(marks))
 
 
 def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterator[Readout]:
@@ -65,8 +67,8 @@ def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterato
     layout, row = layout_of(scene), int(rows[0])
     dates = tuple(f"{c.name} = {c.text(c.values[row])}" for c in layout.columns if c.time)
     stack, told = _stack(scene, layout.stacked_with(row), row), False
-    for reading in _of_the_fit(scene, box, row_id, ghost) if scene.view["model"] else ():
-        yield replace(reading, facts=(*dates, *reading.facts), stack=stack)
+    for readout in _of_the_fit(scene, box, row_id, ghost) if scene.view["model"] else ():
+        yield replace(readout, facts=(*dates, *readout.facts), stack=stack)
         told = True
     if not told and stack:
         yield replace(stack, facts=(*dates, *stack.facts), remark="")
@@ -90,68 +92,76 @@ def _stack(scene: Scene, rows: Ints, row: int) -> Readout | None:
 
 
 def _of_the_fit(scene: Scene, box: Box, row_id: int, ghost: bool) -> Iterator[Readout]:
-    rows = scene.data.rows(np.array([row_id]))
+    row = sample_of(scene.data, CLUSTERING).take(scene.data.rows(np.array([row_id])))
     with suppress(Refusal), np.errstate(all="ignore"):
         trained = shown_model(scene)
-        attributes = sample_of(scene.data, CLUSTERING).X[rows]
-        predicted, facts = _prediction(scene, trained, attributes, box)
+        predicted, *facts = _row_prediction(scene, trained, row, box)
         trains = trained.sample.ids == row_id
-        if scene.task.predicts_numbers:
-            assert scene.data.target
-            y, fitted_to = scene.data.column(scene.data.target).values[rows], trained.sample.y
-            residual = y - trained.scores(attributes)
-            residual *= sum_of_squares(residual, fitted_to - fitted_to[0]) != 0
-            facts = (_("residual = {value}", value=number(residual[0])),)
         if not trains.any():
             yield Readout(_("Not a training point"), (predicted, *facts))
             return
         displays = analysis.displays(scene, trained)
         role = next((g.label for g in groups_of(displays) if row_id in g.ids), None)
-        own = tuple(facts_of(displays, row_id))
-        facts = (*(f for f in facts if not (own and f.startswith("f(x)"))), *own)
-        reading = Readout(role or predicted, tuple(dict.fromkeys(facts)))
-        yield reading
-        if ghost and scene.view["step"] < 0 and not scene.task.estimates_density:
-            yield _with_ghost(reading, scene, box, trained, trains)
+        if own := list(facts_of(displays, row_id)):
+            facts = [fact for fact in facts if not fact.startswith("f(x)")] + own
+        readout = Readout(role or predicted, tuple(dict.fromkeys(facts)))
+        yield readout
+        has_line = trained.scores_anywhere and not scene.task.estimates_density
+        if ghost and scene.view["step"] < 0 and has_line:
+            yield _with_ghost(readout, scene, box, trained, trains)
+
+
+def _row_prediction(scene: Scene, trained: Trained, row: Sample, box: Box) -> list[str]:
+    if trained.fit.assignments is not None:
+        (cluster,) = trained.predict_rows(row)
+        noise = np.isnan(cluster)
+        return [_("In no cluster") if noise else _("Cluster {number}", number=int(cluster) + 1)]
+    if not trained.scores_anywhere:
+        return [f"({', '.join(map(number, trained.transform(row.X)[0, :2]))})"]
+    said = _prediction(scene, trained, row.X, box)
+    if scene.task.predicts_numbers:
+        y = scene.data.column(str(scene.data.target)).values[scene.data.rows(row.ids)]
+        residual, fitted_to = y - trained.scores(row.X), trained.sample.y
+        rounding = sum_of_squares(residual, fitted_to - fitted_to[0]) == 0
+        said.append(_("residual = {value}", value=number(0 if rounding else residual[0])))
+    return said
 
 
 def _with_ghost(
-    reading: Readout, scene: Scene, box: Box, trained: Trained, left_out: Floats
+    readout: Readout, scene: Scene, box: Box, trained: Trained, left_out: Mask
 ) -> Readout:
     try:
         without = train(trained.sample.take(~left_out), trained.spec)
     except Refusal:
-        return replace(reading, remark=_("Without this point there would be no fit."))
+        return replace(readout, remark=_("Without this point there would be no fit."))
     marks = tuple(shading.boundary(without, plane_of(scene, without, box, (160, 120)), "ghost"))
     before, after = (model.scores(trained.sample.X[:500]) for model in (trained, without))
-    if before.shape == after.shape and np.allclose(before, after, 0, 1e-7 * np.abs(before).max()):
-        return replace(reading, remark=_("Without this point, the fit would be the same."))
-    return replace(reading, marks=marks, remark=_("The dotted line is the fit without this point."))
+    if before.shape == after.shape and np.allclose(
+        before, after, 0, _UNCHANGED * np.abs(before).max()
+    ):
+        return replace(readout, remark=_("Without this point, the fit would be the same."))
+    return replace(readout, marks=marks, remark=_("The dotted line is the fit without this point."))
 
 
-def _prediction(
-    scene: Scene, trained: Trained, attributes: Floats, box: Box
-) -> tuple[str, tuple[str, ...]]:
+def _prediction(scene: Scene, trained: Trained, attributes: Floats, box: Box) -> list[str]:
+    """The answer in words, and then the score or the probabilities behind it."""
     scores = trained.scores(attributes)
     answer, score = trained.decide(scores, scene.view["threshold"])[0], scores[0]
     if scene.task.predicts_numbers:
         dated = layout_of(scene).y.time
         value = rough_date(answer, box[3] - box[2]) if dated else number(answer)
-        return _("Predicts {value}", value=value), ()
+        return [_("Predicts {value}", value=value)]
     if scene.task.finds_clusters:
-        return _("Cluster {number}", number=answer + 1), ()
+        return [_("Cluster {number}", number=answer + 1)]
     if scene.task.estimates_density:
-        return _("Density {value}", value=number(answer)), ()
-    title, labels = (
-        _("Predicts {value}", value=trained.sample.labels[answer]),
-        trained.problem.labels,
-    )
+        return [_("Density {value}", value=number(answer))]
+    title, two = _("Predicts {value}", value=trained.sample.labels[answer]), scores.ndim == 1
     if not trained.fit.log_odds:
-        return title, (f"f(x) = {number(score)}",) if scores.ndim == 1 else ()
-    logs = np.array([0, score]) if scores.ndim == 1 else score
+        return [title, f"f(x) = {number(score)}"] if two else [title]
+    logs = np.array([0, score]) if two else score
     chances = np.exp(logs - np.logaddexp.reduce(logs))
-    shown = [1] if scores.ndim == 1 else np.argsort(-chances)[:3]
-    return title, tuple(f"P({labels[k]}) = {percent(chances[k])}" for k in shown)
+    shown = [1] if two else np.argsort(-chances)[:3]
+    return [title, *(f"P({trained.problem.labels[k]}) = {percent(chances[k])}" for k in shown)]
 
 
 def frame_and_row(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Box, Floats, Ints
+from mlstudio.core.base.arrays import TINY, Box, Floats, Ints
 from mlstudio.core.base.marks import Field, Mark, Path, Style
 from mlstudio.core.learning.fit import Fit
 from mlstudio.core.learning.pipeline import Trained
@@ -64,7 +64,7 @@ def borders(scores: Floats, box: Box, style: Style, threshold: float = 0.0) -> P
     pieces = [np.empty((0, 2))]
     for k in np.flatnonzero(np.bincount(winners.ravel()))[:-1]:  # the last one's are drawn by then
         rival = np.where(winners == k, runner_up, runner_up + lead)
-        ahead = np.where(winners == k, np.maximum(lead, 1e-300), scores[..., k] - rival)
+        ahead = np.where(winners == k, np.maximum(lead, TINY), scores[..., k] - rival)
         pieces += [outline(box, ahead), np.full((1, 2), np.nan)]
     return Path(np.concatenate(pieces), style=style)
 
@@ -82,7 +82,7 @@ def _leaders(scores: Floats, threshold: float) -> tuple[Ints, Floats]:
     for k in range(1, scores.shape[2]):
         second = np.maximum(second, np.minimum(best, scores[..., k]))
         best = np.maximum(best, scores[..., k])
-    return scores.argmax(axis=2), np.minimum(best - second, 1e300)
+    return scores.argmax(axis=2), np.minimum(best - second, 1 / TINY)
 
 
 def _strength(fit: Fit, lead: Floats) -> Floats:
