@@ -41,6 +41,7 @@ OF_MODELS = tuple({p.key: p for model in all_models() for p in model.view_parame
 PARAMETERS = (
     Choice("page", "", "explore", PAGES),
     Choice("tab", "", "results", TABS),
+    Words("figure", "", ""),  # the key of the chart in the centre; empty is the canvas
     Integer("active", "", 0, 0, MAX_MODELS - 1),  # which of the models Explore shows
     Words("x", "", ""),  # the plotted columns; empty leaves the choice to the studio
     Words("y", "", ""),

@@ -25,7 +25,7 @@ GHOST = 2.0  # and one that takes longer than this is not fitted again for a gho
 
 def _inputs(scene: Scene) -> tuple[Any, ...]:
     """What a frame depends on."""
-    view = scene.view.but(tab="", page="", box=(), active=0)
+    view = scene.view.but(tab="", page="", figure="", box=(), active=0)
     return scene.data, scene.spec, scene.testing, view, layout_of(scene).standardized
 
 
