@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
@@ -32,6 +32,8 @@ class Parameter:
     help: str = ""
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # shown for these values
     hidden: bool = False  # set by a gesture or a table, so it has no control of its own
+    # What the table must have for it to make any difference.
+    needs: Literal["", "classes", "many classes", "words", "gaps"] = ""
 
     def parse(self, value: Any) -> Any:
         """The valid value that `value`, or its text, stands for."""

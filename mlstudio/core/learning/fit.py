@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from mlstudio.core.base.arrays import Floats, Ints, Targets
 from mlstudio.core.base.notes import Note
 from mlstudio.core.data.tasks import Task
@@ -30,6 +32,15 @@ class Problem:
     units: Floats | None = None
     seed: int = 0
     uncoded: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # such inputs' levels
+
+    @property
+    def signs(self) -> Floats:
+        """y as −1 and +1, for two classes."""
+        return 2.0 * self.y - 1
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(len(self.y)) if self.weights is None else self.weights
 
 
 class Fit:

@@ -35,6 +35,7 @@ GAPS = Choice(
     "keep",
     {"keep": N_("Train on them too"), "drop": N_("Leave them out of training")},
     help=N_("Test rows with missing values are predicted either way."),
+    needs="gaps",
 )
 WORDS = Choice(
     "words",
@@ -45,6 +46,7 @@ WORDS = Choice(
         "A linear model with no penalty usually leaves out one value as the reference, and naive "
         "Bayes counts the values."
     ),
+    needs="words",
 )
 
 

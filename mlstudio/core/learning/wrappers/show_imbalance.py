@@ -90,13 +90,20 @@ class RebalancedDisplay(Display[Rebalanced]):
         fit = self.fit
         original = fit.problem
         before, after = np.bincount(original.y), np.bincount(fit.draw.problem.y)
-        heading, values = _("Trained on"), [str(count) for count in after]
+        heading, values = _("Trained on"), [Cell.count(count) for count in after]
         if fit.remedy == "weights":
-            heading, values = _("Weight"), [number(w) for w in resampling.class_weights(original)]
+            heading, values = (
+                _("Weight"),
+                [Cell.number(w) for w in resampling.class_weights(original)],
+            )
         rows: list[list[Cell | str]] = [["", _("Points"), heading]]
         for k in np.argsort(original.colors)[:12]:
             rows.append(
-                [Cell(original.labels[k], color=original.colors[k]), str(before[k]), values[k]]
+                [
+                    Cell(original.labels[k], color=original.colors[k]),
+                    Cell.count(before[k]),
+                    values[k],
+                ]
             )
         yield Grid(rows)
         if fit.remedy == "smote" and len(fit.draw.along):

@@ -158,10 +158,10 @@ class SchemeDisplay(CommitteeDisplay[Scheme]):
         for n, (part, problem) in enumerate(zip(fit.parts[:MOST_ROWS], fit.problems, strict=False)):
             wrong = (fit.signs[n] * part.scores(problem.X) > 0) != problem.y
             real = problem.ids >= 0
-            points = Cell(str(len(wrong)), ids=problem.ids[real])
-            errors = Cell(str(wrong.sum()), ids=problem.ids[wrong & real])
-            rows.append([_name(fit.numbers[n]), points, errors, number(part.objective)])
-        yield Grid([row[:3] for row in rows] if fit.objective is None else rows)
+            points = Cell.count(len(wrong), ids=problem.ids[real])
+            errors = Cell.count(wrong.sum(), ids=problem.ids[wrong & real])
+            rows.append([_name(fit.numbers[n]), points, errors, Cell.number(part.objective)])
+        yield Grid([row[:3] for row in rows] if fit.objective is None else rows, "learners")
 
     def maths(self) -> Iterator[Block]:
         fit = self.fit
@@ -242,7 +242,7 @@ def _code_grids(fit: Scheme) -> Iterator[Block]:
                 edited[k, n] = {1: -1, -1: 0, 0: 1}[code[k, n]]
                 change = {"model.code": _typed(edited, problem.colors)} if editable else None
                 tone: Tone = "strong" if code[k, n] > 0 else "plain" if code[k, n] else "muted"
-                row.append(Cell(_word(code[[k], n]), tone, changes=change))
+                row.append(Cell(_word(code[[k], n]), tone, changes=change, value=int(code[k, n])))
             rows.append(row)
         yield Grid(rows)
 

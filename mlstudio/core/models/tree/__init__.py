@@ -1,26 +1,27 @@
-"""A CART decision tree (Zhou, *Machine Learning*, §4): each node asks about one input."""
+"""The decision tree."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
-
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Tile, Tiles
-from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.parameters import Integer, Settings
+from mlstudio.core.base.arrays import Floats as Floats
+from mlstudio.core.base.blocks import Block as Block
+from mlstudio.core.base.blocks import Tile as Tile
+from mlstudio.core.base.blocks import Tiles as Tiles
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.i18n import _ as _
+from mlstudio.core.base.marks import Mark as Mark
+from mlstudio.core.base.parameters import Integer, Words
+from mlstudio.core.base.parameters import Settings as Settings
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
 from mlstudio.core.data.tasks import DENSITY as DENSITY
 from mlstudio.core.data.tasks import Task as Task
-from mlstudio.core.learning.adapter import Adapted, Estimator, badly_scaled, kind
-from mlstudio.core.learning.fit import Problem
+from mlstudio.core.learning.adapter import Adapted as Adapted
+from mlstudio.core.learning.adapter import Estimator as Estimator
+from mlstudio.core.learning.adapter import badly_scaled as badly_scaled
+from mlstudio.core.learning.adapter import kind as kind
+from mlstudio.core.learning.fit import Problem as Problem
 from mlstudio.core.learning.model import Family, Model, always
 from mlstudio.core.learning.recipe import recipe_of
-from mlstudio.core.models.tree import show as explain
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models.tree.algorithm import Tree, estimator
+from mlstudio.core.models.tree.show import TreeDisplay
 
 DEPTH = Integer(
     "depth",
@@ -42,47 +43,6 @@ LEAF = Integer(
 )
 
 
-def estimator(problem: Problem, settings: Settings) -> Estimator:
-    arguments = {
-        "max_depth": settings["depth"],
-        "min_samples_leaf": settings["leaf"],
-        "random_state": problem.seed % 2**32,  # it settles ties between equally good splits
-    }
-    scale_target = problem.task.predicts_numbers and badly_scaled(problem.y)
-    name = f"DecisionTree{kind(problem)}"
-    return Estimator("sklearn.tree", name, arguments, badly_scaled(problem.X), scale_target)
-
-
-class Tree(Adapted):
-    def __init__(self, problem: Problem, settings: Settings) -> None:
-        super().__init__(problem, estimator(problem, settings))
-        self.nodes = self.estimator.tree_
-
-    def question(self, node: int) -> tuple[int, float]:
-        """Which input the node asks about, and the value up to which points go left."""
-        j = self.nodes.feature[node]
-        return j, float(self.nodes.threshold[node] * self.scale[j] + self.shift[j])
-
-    def report(self) -> dict[str, Any]:
-        return {"leaves": int(self.nodes.n_leaves), "depth": int(self.nodes.max_depth)}
-
-    def summary(self) -> Iterator[Block]:
-        leaves = Tile("leaves", _("Leaves"), self.nodes.n_leaves)
-        yield Tiles((leaves, Tile("depth", _("Depth"), self.nodes.max_depth)))
-
-    def marks(self, plane: "Plane") -> Iterable[Mark]:
-        return explain.splits(self, plane)
-
-    def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
-        return explain.route(self, x, plane)
-
-    def details(self, trained: "Trained", plane: "Plane") -> Iterable[Block]:
-        return explain.diagram(self, plane)
-
-    def maths(self, trained: "Trained") -> Iterable[Block]:
-        return explain.maths(self)
-
-
 MODEL = Model(
     id="tree",
     title=N_("Decision tree"),
@@ -91,7 +51,9 @@ MODEL = Model(
     rank=1,
     tasks=(CLASSIFICATION, REGRESSION),
     fit=Tree,
+    display=TreeDisplay,
     parameters=(DEPTH, LEAF),
+    view_parameters=(Words("node", "", "", hidden=True),),  # the selected one, such as "1.2.1"
     multiclass=True,
     recipe=recipe_of(estimator, weighted=True),
     isolated=always,

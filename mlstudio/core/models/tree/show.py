@@ -1,199 +1,157 @@
-"""A decision tree in pictures: its cuts on the canvas, and the tree itself."""
+"""What a decision tree shows: its cuts on the canvas, its diagram, and the selected node."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text
+from mlstudio.core.base.blocks import Block, Formula, Heading, SourceLink, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.marks import Labels, Mark, Path, Points, Segments
+from mlstudio.core.base.marks import Area, Mark, Path, Segments
 from mlstudio.core.base.numerals import number, tex
-from mlstudio.core.data.dataset import date_text
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.plane import Plane
-    from mlstudio.core.models.tree import Tree
-
-Statement: TypeAlias = tuple[str, str]  # an attribute, and what is said of it
+from mlstudio.core.learning.display import Display
+from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models.tree.algorithm import ROOT, Tree, estimator
+from mlstudio.core.models.tree.diagram import diagram, point_count
+from mlstudio.core.models.tree.questions import Question, question_at
 
 MOST_CUTS = 500
-LEVELS = 3  # of questions in the diagram
-LONGEST_NAME = 20
-CROWDED_LINE = 10  # characters, where four questions stand side by side
+MOST_STATEMENTS = 6
 
 
-def splits(fit: "Tree", plane: "Plane") -> Iterator[Mark]:
-    """Each question cuts its node's box in two. Those nearest the root are drawn first."""
-    if not _upright(plane):
-        return
-    nodes, layout = fit.nodes, plane.layout
-    cuts: list[Floats] = []
-    queue = [(0, np.reshape(plane.box, (2, 2)).T.astype(float))]
-    for node, box in queue:
-        left, right = nodes.children_left[node], nodes.children_right[node]
-        if left < 0 or len(cuts) == MOST_CUTS:
-            continue
-        j, value = _question(fit, node, plane)
-        axis = layout.directions[:, j].argmax()
-        if not layout.directions[axis, j]:  # the canvas holds this attribute at one value
-            queue.append((left if layout.base[j] <= value else right, box))
-        elif not box[0, axis] < value < box[1, axis]:
-            queue.append((left if box[1, axis] <= value else right, box))
+class TreeDisplay(Display[Tree]):
+    def question(self, node: int) -> Question:
+        return question_at(self.fit, self.trained.features, node)
+
+    def selected_path(self) -> list[int]:
+        """The nodes on the way to the selected one, as far as the tree still goes that way."""
+        if not self.view["node"]:
+            return []
+        path = [ROOT]
+        for branch in self.view["node"].split(".")[1:]:
+            children = self.question(path[-1]).answers if self.fit.children(path[-1]) else {}
+            numbered = {str(k): child for k, child in enumerate(children, 1)}
+            if branch not in numbered:
+                break
+            path.append(numbered[branch])
+        return path
+
+    def marks(self, plane: Plane) -> Iterator[Mark]:
+        """Each question cuts its node's box in two. Those nearest the root are drawn first."""
+        if not _upright(plane):
+            return
+        cuts: list[Floats] = []
+        queue = [(ROOT, _corners(plane))]
+        for node, box in queue:
+            parts = self._parts(node, box, plane) if len(cuts) < MOST_CUTS else {}
+            queue += parts.items()
+            if len(parts) == 2:
+                below, above = parts.values()
+                cuts.append(np.array([above[0], below[1]]))
+        if cuts:
+            yield Segments(*np.stack(cuts, axis=1), style="guide")
+        if (path := self.selected_path()) and (region := self._region(path, plane)) is not None:
+            yield Area(region, style="accent")
+
+    def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
+        """The answers on the way to the leaf under the cursor, and that leaf's box."""
+        path = self.fit.path_of(x)
+        count = _("Training points in this leaf: {count}", count=len(self.fit.rows(path[-1])))
+        region = self._region(path, plane) if _upright(plane) else None
+        outline = [] if region is None else [Path(region, style="accent")]
+        return [*self._statements(path)[:MOST_STATEMENTS], count], outline
+
+    def summary(self) -> Iterator[Block]:
+        nodes = self.fit.nodes
+        leaves = Tile("leaves", _("Leaves"), nodes.n_leaves)
+        yield Tiles((leaves, Tile("depth", _("Depth"), nodes.max_depth)))
+
+    def details(self, plane: Plane) -> Iterator[Block]:
+        path = self.selected_path()
+        yield diagram(self.fit, self.trained.features, path)
+        if path:
+            yield Heading(_("Selected node"))
+            yield Text("\n".join(self._statements(path)) or _("The root holds every point."))
+            yield Text(self._contents(path[-1]), "muted")
+
+    def maths(self) -> Iterator[Block]:
+        tree, nodes = self.fit, self.fit.nodes
+        yield Heading(_("Objective"))
+        if self.problem.task.predicts_numbers:
+            yield Text(
+                _("The impurity of the points D at a node is the variance of their targets.")
+            )
+            yield Formula(r"I(D) = \frac{1}{|D|} \sum_{i \in D} (y_i - \bar{y})^2")
         else:
-            below, above = box.copy(), box.copy()
-            below[1, axis] = above[0, axis] = value
-            cuts.append(np.array([above[0], below[1]]))
-            queue += [(left, below), (right, above)]
-    if cuts:
-        yield Segments(*np.stack(cuts, axis=1), style="guide")
-
-
-def route(fit: "Tree", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
-    """The answers on the way to the leaf under the cursor, and that leaf's box."""
-    path = fit.estimator.decision_path(fit.inputs(x[None])).indices
-    box = np.reshape(plane.box, (2, 2)).T.astype(float)
-    answers: dict[tuple[int, bool], str] = {}  # a later answer of one kind implies the earlier
-    for node, child in pairwise(path):
-        j, value = _question(fit, node, plane)
-        left = bool(child == fit.nodes.children_left[node])
-        answers[j, left] = " ".join(_wording(fit, node, plane)[0 if left else 1])
-        if _upright(plane):
-            box[int(left), plane.layout.directions[:, j] != 0] = value
-    count = _("Training points in this leaf: {count}", count=fit.nodes.n_node_samples[path[-1]])
-    corners = np.column_stack([box[[0, 1, 1, 0, 0], 0], box[[0, 0, 1, 1, 0], 1]])
-    outline: list[Mark] = [Path(corners, style="accent")] if _upright(plane) else []
-    return [*list(answers.values())[:6], count], outline
-
-
-def diagram(fit: "Tree", plane: "Plane") -> Iterator[Block]:
-    nodes, problem = fit.nodes, fit.problem
-    places: dict[int, tuple[float, int]] = {}
-    tips: list[int] = []
-
-    def arrange(node: int, level: int) -> float:
-        """Tips stand side by side, and each question stands over the middle of its answers."""
-        children = _yes_and_no(fit, node, plane)
-        if children[0] < 0 or level == LEVELS:
-            across = float(len(tips))
-            tips.append(node)
-        else:
-            across = sum(arrange(child, level + 1) for child in children) / 2
-        places[node] = across, -level
-        return across
-
-    def at(some: list[int] | Floats) -> Floats:
-        return np.array([places[node] for node in some], dtype=float).reshape(-1, 2)
-
-    arrange(0, 0)
-    asking = [node for node in places if node not in tips]
-    marks: list[Mark] = []
-    for branch, (answer, side) in enumerate([(_("yes"), -1), (_("no"), 1)]):
-        ends = at([_yes_and_no(fit, node, plane)[branch] for node in asking])
-        marks.append(Segments(at(asking), ends, style="guide"))
-        marks.append(Labels(0.45 * at(asking) + 0.55 * ends, [answer] * len(asking), (side, 0)))
-    texts = [_asked(fit, node, plane, crowded=places[node][1] == 1 - LEVELS) for node in asking]
-    marks.append(Labels(at(asking), texts, boxed=True, style="boundary"))
-    values, cut = nodes.value[tips, 0], nodes.children_left[tips] >= 0
-    if problem.task.predicts_numbers:
-        marks.append(Points(at(tips), hollow=cut))
-        under = [number(value, 2) for value in values[:, 0] * fit.y_scale + fit.y_shift]
-    else:
-        marks.append(Points(at(tips), np.array(problem.colors)[values.argmax(axis=1)], hollow=cut))
-        under = [str(count) for count in nodes.n_node_samples[tips]]
-    marks.append(Labels(at(tips), under, (0, -1)))
-    x = Axis(range=(-0.8, len(tips) - 0.2), hidden=True)
-    y = Axis(range=(-min(LEVELS, nodes.max_depth) - 0.6, 0.4), hidden=True)
-    yield Chart(marks, x, y, _("The tree"), aspect=0.95)
-    if cut.any():
-        yield Text(_("A hollow tip stands for a branch that asks further questions."), "muted")
-
-
-def maths(fit: "Tree") -> Iterator[Block]:
-    nodes, regression = fit.nodes, fit.problem.task.predicts_numbers
-    yield Heading(_("Objective"))
-    if regression:
-        yield Text(_("The impurity of the points D at a node is the variance of their targets."))
-        yield Formula(r"I(D) = \frac{1}{|D|} \sum_{i \in D} (y_i - \bar{y})^2")
-    else:
-        yield Text(_("The impurity of the points D at a node is their Gini index."))
-        yield Formula(r"I(D) = 1 - \sum_k p_k^2")
-    yield Text(_("Each node takes the question that leaves the least impurity on its two sides."))
-    yield Formula(r"\min \; \frac{|D_1|}{|D|} I(D_1) + \frac{|D_2|}{|D|} I(D_2)")
-    if nodes.max_depth:
-        sides = [nodes.children_left[0], nodes.children_right[0]]
-        shares = nodes.weighted_n_node_samples[sides] / nodes.weighted_n_node_samples[0]
-        impurity = nodes.impurity * fit.y_scale**2
-        first, second = (
-            rf"{tex(share)} \times {tex(value)}"
-            for share, value in zip(shares, impurity[sides], strict=True)
+            yield Text(_("The impurity of the points D at a node is their Gini index."))
+            yield Formula(r"I(D) = 1 - \sum_k p_k^2")
+        yield Text(
+            _("Each node takes the question that leaves the least impurity on its two sides.")
         )
-        yield Heading(_("With your numbers"))
-        yield Text(_("The impurity before and after the first question:"))
-        yield Formula(f"I(D) = {tex(impurity[0])}")
-        yield Formula((first, f"+ {second}", f"= {tex(shares @ impurity[sides])}"))
-    yield SourceLink(_("Read the code"), "mlstudio.core.models.tree", "estimator")
+        yield Formula(r"\min \; \frac{|D_1|}{|D|} I(D_1) + \frac{|D_2|}{|D|} I(D_2)")
+        node = (self.selected_path() or [ROOT])[-1]
+        if sides := tree.children(node):
+            shares = nodes.weighted_n_node_samples[sides] / nodes.weighted_n_node_samples[node]
+            left = [tree.impurity(side) for side in sides]
+            first, second = (
+                rf"{tex(a)} \times {tex(b)}" for a, b in zip(shares, left, strict=True)
+            )
+            yield Heading(_("With your numbers"))
+            if node == ROOT:
+                yield Text(_("The impurity before and after the first question:"))
+            else:
+                yield Text(_("The impurity before and after the selected node’s question:"))
+            yield Formula(f"I(D) = {tex(tree.impurity(node))}")
+            yield Formula((first, f"+ {second}", f"= {tex(shares @ left)}"))
+        yield SourceLink.to(estimator, _("Read the code"))
+
+    def _statements(self, path: list[int]) -> list[str]:
+        """What holds at the path's end. A later answer of one kind implies the earlier."""
+        said = {}
+        for node, child in pairwise(path):
+            question = self.question(node)
+            said[question.input, self.fit.children(node).index(child)] = question.statement(child)
+        return list(said.values())
+
+    def _contents(self, node: int) -> str:
+        y, impurity = self.problem.y[self.fit.rows(node)], number(self.fit.impurity(node))
+        if self.problem.task.predicts_numbers:
+            words = {"points": point_count(len(y)), "mean": number(self.fit.answer(node))}
+            return _("{points}, with mean {mean} and variance {value}.", value=impurity, **words)
+        counts = [(self.problem.labels[k], n) for k, n in enumerate(np.bincount(y)) if n]
+        lines = [_("{name}: {count:,}", name=name, count=count) for name, count in counts]
+        return "\n".join([*lines, _("Gini index = {value}", value=impurity)])
+
+    def _parts(self, node: int, box: Floats, plane: Plane) -> dict[int, Floats]:
+        """The part of the node's box that each child gets, if it gets any."""
+        if not (children := self.fit.children(node)):
+            return {}
+        (below, above), (j, cut) = children, self.question(node)[:2]
+        axis = plane.layout.directions[:, j].argmax()
+        if not plane.layout.directions[axis, j]:  # the canvas holds this attribute at one value
+            return {below if plane.layout.base[j] <= cut else above: box}
+        if not box[0, axis] < cut < box[1, axis]:
+            return {below if box[1, axis] <= cut else above: box}
+        parts = {below: box.copy(), above: box.copy()}
+        parts[below][1, axis] = parts[above][0, axis] = cut
+        return parts
+
+    def _region(self, path: list[int], plane: Plane) -> Floats | None:
+        """The outline of the box at the path's end, unless none of it is on the canvas."""
+        box = _corners(plane)
+        for node, child in pairwise(path):
+            if child not in (parts := self._parts(node, box, plane)):
+                return None
+            box = parts[child]
+        return np.column_stack([box[[0, 1, 1, 0, 0], 0], box[[0, 0, 1, 1, 0], 1]])
 
 
-def _upright(plane: "Plane") -> bool:
+def _upright(plane: Plane) -> bool:
     """Whether a question about one input is a line parallel to an axis."""
     return plane.features.linear and bool(plane.layout.columns)
 
 
-def _question(fit: "Tree", node: int, plane: "Plane") -> tuple[int, float]:
-    """In the table's own units, unless the input is a power."""
-    j, value = fit.question(node)
-    features = plane.features
-    if j < len(features.columns):
-        value = value * features.scale[j] + features.shift[j]
-    return j, value
-
-
-def _word_of(fit: "Tree", node: int, plane: "Plane") -> str | None:
-    """The word that the node asks about, if it asks about one."""
-    j, columns = fit.nodes.feature[node], plane.features.columns
-    return columns[j].word if 0 <= j < len(columns) else None  # the first powers come first
-
-
-def _yes_and_no(fit: "Tree", node: int, plane: "Plane") -> tuple[int, int]:
-    """The node's children. Having a word is an indicator's greater value."""
-    below, above = fit.nodes.children_left[node], fit.nodes.children_right[node]
-    return (below, above) if _word_of(fit, node, plane) is None else (above, below)
-
-
-def _asked(fit: "Tree", node: int, plane: "Plane", crowded: bool) -> str:
-    """The node's question. A long one takes two lines."""
-    below, above = _wording(fit, node, plane)
-    name, answer = below if _word_of(fit, node, plane) is None else above
-    room = CROWDED_LINE if crowded else LONGEST_NAME
-    gap = " " if len(name) + len(answer) < room else "\n"
-    return f"{_shortened(name, room)}{gap}{_shortened(answer, room)}?"
-
-
-def _shortened(text: str, room: int) -> str:
-    return text if len(text) <= room else text[: room - 1] + "…"
-
-
-def _wording(fit: "Tree", node: int, plane: "Plane") -> tuple[Statement, Statement]:
-    """What holds below the node's threshold, and what holds above it."""
-    j, value = _question(fit, node, plane)
-    name, limit = fit.problem.names[j], _threshold(value, plane, j)
-    if j < len(plane.features.columns):
-        attribute = plane.features.columns[j].attribute
-        name = attribute.name
-        if attribute.levels:
-            limit = attribute.levels[int(value)]
-        elif attribute.time:
-            limit = date_text(value)
-    if (word := _word_of(fit, node, plane)) is not None:
-        return (name, f"≠ {word}"), (name, f"= {word}")
-    return (name, f"≤ {limit}"), (name, f"> {limit}")
-
-
-def _threshold(value: float, plane: "Plane", j: int) -> str:
-    """With enough digits to place it among the attribute's values, as 1999.5 needs."""
-    low, high = plane.features.extent
-    span = high[j] - low[j] if j < len(low) else abs(value)
-    return number(value, 3 + int(np.log10(max(abs(value) / (span or 1), 1)) + 0.5))
+def _corners(plane: Plane) -> Floats:
+    """The lower left one, and the upper right."""
+    return np.reshape(plane.box, (2, 2)).T.astype(float)
