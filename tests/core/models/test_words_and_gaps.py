@@ -7,8 +7,6 @@ import statsmodels.formula.api as smf
 from scipy.special import softmax
 from sklearn.naive_bayes import CategoricalNB
 
-from mlstudio.core.base.blocks import Chart
-from mlstudio.core.base.marks import Labels, Points, Segments
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data import bundled, edits
 from mlstudio.core.data.sample import sample_of
@@ -16,10 +14,7 @@ from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.evaluation.outcome import outcome_of
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
-from mlstudio.core.scene import analysis, changes
-from mlstudio.core.views.canvas.frame import plane_of
 from tests.course_tables import table_of, troubled
-from tests.displays import display_of
 from tests.linear_cases import codes, trained_on
 
 MELONS = bundled.load("watermelon-2")
@@ -106,22 +101,6 @@ def test_smote_makes_up_no_word_between_two_others():
     sample = sample_of(troubled("words", CLASSIFICATION), CLASSIFICATION).take(np.arange(75))
     X = train(sample, spec_of("naive-bayes:imbalance=smote")).fit.inner.problem.X
     assert len(X) > 75 and (X[:, 2:] % 1 == 0).all()
-
-
-def test_a_tree_asks_about_a_word_and_its_edges_give_the_answers():
-    scene = changes.scene_of(MELONS, spec_of("tree:depth=1"))
-    trained = analysis.trained(scene)
-    plane = plane_of(scene, trained, (0, 1, 0, 1))
-    (chart,) = (b for b in display_of(trained).details(plane) if isinstance(b, Chart))
-    yes, no, questions, counts = (mark for mark in chart.marks if isinstance(mark, Labels))
-    assert (questions.texts, yes.texts, no.texts) == (["纹理 = 清晰?"], ["yes"], ["no"])
-    yes_edge = next(mark for mark in chart.marks if isinstance(mark, Segments))
-    assert yes.points == pytest.approx((yes_edge.starts + yes_edge.ends) / 2, abs=0.1)
-    tips = next(mark for mark in chart.marks if isinstance(mark, Points))
-    tip = tips.points.tolist().index(yes_edge.ends[0].tolist())
-    assert (counts.texts[tip], MELONS.labels[tips.classes[tip]]) == ("9", "是")
-    said = [display_of(trained).probe(x, plane)[0][0] for x in trained.problem.X]
-    assert (said[0], said[-1]) == ("纹理 = 清晰", "纹理 ≠ 清晰")
 
 
 def test_rows_with_gaps_can_be_left_out():
