@@ -10,7 +10,7 @@ class Remedy(NamedTuple):
     """A button beside a note."""
 
     label: str  # marked with N_
-    changes: Mapping[str, Any]  # new values by path: see `changes.py`
+    changes: Mapping[str, object]  # new values by path: see `changes.py`
 
 
 class Note:

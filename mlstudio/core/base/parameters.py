@@ -19,7 +19,7 @@ class Settings(dict[str, Any]):
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
-    def but(self, **values: Any) -> "Settings":
+    def but(self, **values: object) -> "Settings":
         return Settings({**self, **values})
 
 
@@ -30,7 +30,7 @@ class Parameter:
     default: Any
     _keywords: KW_ONLY
     help: str = ""
-    when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # shown for these values
+    when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown for these values
     hidden: bool = False  # set by a gesture or a table, so it has no control of its own
     # What the table must have for it to make any difference.
     needs: Literal["", "classes", "many classes", "words", "gaps"] = ""
@@ -43,10 +43,10 @@ class Parameter:
         """The legal values, in words."""
         raise NotImplementedError
 
-    def applies(self, settings: Mapping[str, Any]) -> bool:
+    def applies(self, settings: Mapping[str, object]) -> bool:
         return all(settings.get(key) in values for key, values in self.when.items())
 
-    def refuse(self, value: Any) -> StudioError:
+    def refuse(self, value: object) -> StudioError:
         words = {"key": self.key, "allowed": self.allowed(), "value": " ".join(str(value).split())}
         return StudioError(_("{key} must be {allowed}, not “{value}”.", **words))
 
@@ -114,7 +114,7 @@ class Choice(Parameter):
     verbatim: bool = False  # the labels are final, such as the user's own words: never translated
     headings: tuple[str, ...] = ()  # options that only head a section of the menu
 
-    def parse(self, value: Any) -> str:
+    def parse(self, value: object) -> str:
         for candidate in (str(value), str(value).strip().lower()):
             if candidate in self.options:
                 return candidate
@@ -126,7 +126,7 @@ class Choice(Parameter):
 
 @dataclass(frozen=True)
 class Switch(Parameter):
-    def parse(self, value: Any) -> bool:
+    def parse(self, value: object) -> bool:
         word = str(value).strip().lower()
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             raise self.refuse(value)
@@ -140,7 +140,7 @@ class Switch(Parameter):
 class SwitchOrAuto(Choice):
     """A choice of "auto", "true" and "false", which takes a switch's other spellings too."""
 
-    def parse(self, value: Any) -> str:
+    def parse(self, value: object) -> str:
         with suppress(StudioError):
             value = Switch(self.key, self.label, False).parse(value)
         return super().parse(value)
@@ -153,7 +153,7 @@ class Words(Parameter):
     _keywords: KW_ONLY
     lines: int = 1
 
-    def parse(self, value: Any) -> str:
+    def parse(self, value: object) -> str:
         if not isinstance(value, str):
             raise self.refuse(value)
         return value
@@ -187,7 +187,7 @@ def find(parameters: Iterable[Parameter], key: str) -> Parameter:
     return by_key[key.lower()]
 
 
-def resolve(parameters: Iterable[Parameter], given: Mapping[str, Any] | None = None) -> Settings:
+def resolve(parameters: Iterable[Parameter], given: Mapping[str, object] | None = None) -> Settings:
     """Every parameter's value: the checked one from `given`, or else its default."""
     parameters = tuple(parameters)
     values = {parameter.key: parameter.default for parameter in parameters}

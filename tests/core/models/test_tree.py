@@ -53,14 +53,14 @@ def test_it_asks_about_a_word_and_its_branches_give_the_answers():
     melons = bundled.load("watermelon-2")
     scene = scene_of(melons, spec_of("tree:depth=1"))
     nodes, answers = cards_of(scene)
-    assert [card.title for card in nodes.cards] == ["texture?", "good", "bad"]
-    assert [card.title for card in answers.cards] == ["= clear", "≠ clear"]
+    assert [card.title for card in nodes.cards] == ["纹理?", "是", "否"]
+    assert [card.title for card in answers.cards] == ["= 清晰", "≠ 清晰"]
     # As in the book: 7 of the 9 clear melons are good, and 1 of the other 8.
-    good = melons.labels.index("good")
+    good = melons.labels.index("是")
     assert [(card.mix[good], sum(card.mix)) for card in nodes.cards] == [(8, 17), (7, 9), (1, 8)]
     display, plane = shown(scene)
     said = [display.probe(x, plane)[0][0] for x in display.problem.X]
-    assert (said[0], said[-1]) == ("texture = clear", "texture ≠ clear")
+    assert (said[0], said[-1]) == ("纹理 = 清晰", "纹理 ≠ 清晰")
 
 
 @pytest.mark.parametrize(

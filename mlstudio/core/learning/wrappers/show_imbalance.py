@@ -25,7 +25,10 @@ MOST_LABELLED = 60
 
 
 def displays(trained: Trained, view: Settings) -> list[Display]:
-    """The model's own display first, and then those of whatever was put round it."""
+    """The model's own display first, and then those of whatever was put round it.
+
+    Rebalancing is the outermost wrapper, so the unwrapping starts here: see `wrappers.fit`.
+    """
     if isinstance(trained.fit, Rebalanced):
         return [*_inside(trained, view), RebalancedDisplay(trained, view)]
     return show_multiclass.displays(trained, view)
