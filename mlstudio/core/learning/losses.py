@@ -40,4 +40,6 @@ def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> C
     shown = shown[thinned(len(shown), MAX_POINTS)]
     places = np.column_stack([margins[shown], LOSSES[emphasis][1](margins[shown])])
     marks.append(Points(places, classes[shown], ids[shown], size=0.8))
-    return Chart(marks, Axis("y·f(x)", (left, right)), Axis(_("Loss"), (-0.2, 1.1 - left)))
+    return Chart(
+        marks, Axis("y·f(x)", (left, right)), Axis(_("Loss"), (-0.2, 1.1 - left)), key="losses"
+    )

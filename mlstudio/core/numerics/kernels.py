@@ -12,6 +12,7 @@ from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.numerics.lattice import Lattice
 
 _CELLS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
+_FEATURES_AT_ONCE = 1_000_000
 
 
 class Kernel:
@@ -77,6 +78,11 @@ class Polynomial(Kernel):
             ways = factorial(self.degree) / prod(map(factorial, repeats))
             np.multiply(made[factors], ways**0.5, out=feature)
         return Phi.T
+
+    def projections(self, X: Floats, w: Floats) -> Floats:
+        """wᵀφ(x) for each row x of X."""
+        pieces = np.array_split(X, 1 + len(X) * len(w) // _FEATURES_AT_ONCE)
+        return np.concatenate([self.features(piece) @ w for piece in pieces])
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,12 @@ from sklearn.linear_model import Perceptron
 
 from mlstudio.core.data.generators import generate
 from mlstudio.core.learning.pipeline import train
-from mlstudio.core.models import perceptron, spec_of
+from mlstudio.core.models import spec_of
+from mlstudio.core.models.perceptron import algorithm
 from mlstudio.core.scene import Scene, analysis, player
 from mlstudio.core.scene.from_arrays import sample_and_spec
 from mlstudio.core.views.canvas.frame import plane_of
+from tests.displays import display_of
 
 
 def fitted(X, y, **settings):
@@ -38,7 +40,7 @@ def test_agrees_with_scikit_learn_far_from_the_origin(m):
 def test_it_says_why_it_did_not_finish(monkeypatch):
     fit = analysis.trained(scene_of("xor")).fit
     assert (fit.converged, [note.code for note in fit.notes]) == (False, ["not-separable"])
-    monkeypatch.setattr(perceptron, "MAX_UPDATES", 600)
+    monkeypatch.setattr(algorithm, "MAX_UPDATES", 600)
     fit = fitted([[1000], [1001]], [0, 1], standardize=False)
     assert (fit.converged, [note.code for note in fit.notes]) == (False, ["step-limit"])
 
@@ -54,6 +56,6 @@ def test_each_step_answers_a_mistake_and_the_last_is_the_fit():
         assert step.fit.functional[row] > before.fit.functional[row]
         assert list(step.marks(plane))[-1].points[0] == pytest.approx(plane.layout.points[row])
     assert run[-1].fit.linear[0].tolist() == trained.fit.linear[0].tolist()
-    [tiles] = trained.fit.details(trained, plane)
+    [tiles] = display_of(trained).details(plane)
     own, widest = (tile.value for tile in tiles.tiles)
     assert 0 < own < widest

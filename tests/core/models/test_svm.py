@@ -22,6 +22,7 @@ from mlstudio.core.scene.from_arrays import sample_and_spec
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.snapping import snapped
 from mlstudio.core.views.canvas.frame import plane_of
+from tests.displays import display_of
 
 BOX = (-4, 4, -3, 3)
 
@@ -40,8 +41,8 @@ def clouds(m, d=2, seed=0, apart=0.7):
     return random.normal(size=(m, d)) + apart * y[:, None], y
 
 
-def counts(fit):
-    return {group.key: len(group.ids) for group in fit.groups()}
+def counts(trained):
+    return {group.key: len(group.ids) for group in display_of(trained).groups()}
 
 
 def codes(fit):
@@ -190,44 +191,52 @@ def test_degree_zero_calls_everything_the_larger_class():
 @pytest.mark.parametrize("model", ["svm", "hard-svm"])
 def test_many_points_on_the_margin(model):
     X = [[x, y] for x in (0, 2) for y in (0, 1, 2)]
-    fit = fitted(X, [0, 0, 0, 1, 1, 1], model)
+    trained = trained_on(X, [0, 0, 0, 1, 1, 1], model)
+    fit = trained.fit
     assert [*fit.linear[0], fit.linear[1]] == pytest.approx([1, 0, -1], abs=1e-12)
-    assert counts(fit)["support"] == 6
+    assert counts(trained)["support"] == 6
 
 
 def test_one_point_passes_through_all_five_cases():
     roles = []
     for x in (3, 1, 0.5, 0, -0.5):
         X = [[-1]] * 20 + [[1]] * 20 + [[x]]
-        fit = fitted(X, [0] * 20 + [1] * 21, C=0.25)
-        roles += [group.key for group in fit.groups() if 40 in group.ids]
-        assert ("edge" in counts(fit)) == (x == 0)
+        trained = trained_on(X, [0] * 20 + [1] * 21, C=0.25)
+        roles += [group.key for group in display_of(trained).groups() if 40 in group.ids]
+        assert ("edge" in counts(trained)) == (x == 0)
     assert roles == ["outside", "support", "slack", "edge", "wrong"]
-    assert list(fit.facts(40))[:3] == ["α = C = 0.250", "ξ = 1.50", "y·f(x) = −0.500"]
+    assert list(display_of(trained).facts(40))[:3] == [
+        "α = C = 0.250",
+        "ξ = 1.50",
+        "y·f(x) = −0.500",
+    ]
 
 
 def test_a_snapped_point_is_on_the_boundary():
     scene = Scene(generate("overlapping"), (spec_of("svm"),))
     w, b = analysis.trained(scene).fit.linear
     scene = snapped(scene, 0, -b * w / (w @ w), 0.3)
-    [edge] = (group for group in analysis.trained(scene).fit.groups() if group.key == "edge")
+    [edge] = (
+        group for group in display_of(analysis.trained(scene)).groups() if group.key == "edge"
+    )
     assert edge.ids.tolist() == [0]
 
 
 def test_only_support_vectors_matter():
     X, y = clouds(100)
-    whole = fitted(X, y)
+    trained = trained_on(X, y)
+    whole = trained.fit
     kept = whole.report()["alpha"] > 0
-    assert kept.sum() == 100 - counts(whole)["outside"]
+    assert kept.sum() == 100 - counts(trained)["outside"]
     assert fitted(X[kept], y[kept]).scores(X) == pytest.approx(whole.scores(X), abs=1e-10)
 
 
 @pytest.mark.parametrize("model", ["svm", "svm:standardize=true"])
 def test_slack_segments_end_on_their_own_margin(model):
     trained, plane = shown(model)
-    marks = {mark.style: mark for mark in trained.fit.marks(plane)}
+    marks = {mark.style: mark for mark in display_of(trained).marks(plane)}
     for style, side in (("slack", 1), ("wrong", -1)):
-        assert len(marks[style].starts) == counts(trained.fit)[style] > 0
+        assert len(marks[style].starts) == counts(trained)[style] > 0
         margins = side * np.sign(trained.scores(marks[style].starts))
         assert trained.scores(marks[style].ends) == pytest.approx(margins)
 
@@ -293,7 +302,7 @@ def test_own_line_on_the_boundary_ties_with_the_optimum(model):
     w, b = trained.coefficients()
     ends = np.array([(-(b + w[1] * up) / w[0], up) for up in (-1, 2)])
     for order in (ends, ends[::-1]):
-        blocks, [band] = trained.fit.attempt(order, plane)
+        blocks, [band] = display_of(trained).attempt(order, plane)
         found = tiles(blocks)
         assert found["own_objective"] == pytest.approx(found["best_objective"])
         assert found["own_margin"] == pytest.approx(trained.fit.width)
@@ -304,21 +313,23 @@ def test_own_line_gets_its_best_scale():
     trained, plane = shown("svm")
     X, y = trained.problem.X, 2 * trained.problem.y - 1
     best = minimize_scalar(lambda t: primal(X, y, 1, np.array([t, 0]), -t / 2), tol=1e-12).fun
-    found = tiles(trained.fit.attempt(np.array([[0.5, 0], [0.5, 1]]), plane)[0])
+    found = tiles(display_of(trained).attempt(np.array([[0.5, 0], [0.5, 1]]), plane)[0])
     assert found["own_objective"] == pytest.approx(best)
     assert found["own_objective"] > found["best_objective"]
 
 
 def test_own_line_that_does_not_separate_has_no_hard_margin():
     trained, plane = shown("hard-svm", "separable")
-    blocks, marks = trained.fit.attempt(np.array([[0.0, 0], [2, 1]]), plane)
+    blocks, marks = display_of(trained).attempt(np.array([[0.0, 0], [2, 1]]), plane)
     assert (tiles(blocks)["own_objective"], tiles(blocks)["own_margin"], marks) == (None, None, [])
 
 
 @pytest.mark.parametrize("model", ["svm", "svm:kernel=poly", "svm:kernel=rbf", "hard-svm"])
 def test_maths_states_the_objective_and_links_the_source(model):
     trained, _plane = shown(model, "separable")
-    blocks = list(trained.fit.maths(trained))
-    assert [block for block in trained.fit.summary() if isinstance(block, Formula)][-1] in blocks
+    blocks = list(display_of(trained).maths())
+    assert [block for block in display_of(trained).summary() if isinstance(block, Formula)][
+        -1
+    ] in blocks
     assert any(isinstance(block, SourceLink) for block in blocks)
     assert any(isinstance(block, Chart) for block in blocks) == (model != "hard-svm")

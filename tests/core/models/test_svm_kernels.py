@@ -58,7 +58,7 @@ def test_rbf_meets_the_kkt_conditions_of_the_true_kernel(C):
     assert abs(alpha @ y) < 1e-6 * C
     assert margins[alpha > 0].max() < 1 + 1e-4
     assert margins[alpha < C].min(initial=1) > 1 - 1e-4
-    on_margin = next(group.ids for group in fit.groups() if group.key == "support")
+    on_margin = fit.cases["support"]
     assert set(np.flatnonzero((alpha > 0) & (alpha < C))) <= set(on_margin)
 
 

@@ -1,23 +1,21 @@
 """Convex hulls. Two classes can be separated exactly when theirs do not meet."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.marks import Area, Mark
+from mlstudio.core.learning.fit import Problem
+from mlstudio.core.learning.layout import Layout
 
-if TYPE_CHECKING:
-    from mlstudio.core.learning.layout import Layout
 
-
-def hulls(ids: Ints, y: Ints, colors: tuple[int, ...], layout: "Layout") -> list[Mark]:
+def hulls(problem: Problem, layout: Layout) -> list[Mark]:
     """Each class's hull on the canvas."""
     marks: list[Mark] = []
-    for k, color in enumerate(colors):
-        places = layout.locate(ids[y == k])
-        if len(places := places[~np.isnan(places[:, 0] + places[:, 1])]):
-            marks.append(Area(convex_hull(places), color=color))
+    for k, color in enumerate(problem.colors):
+        places = layout.locate(problem.ids[problem.y == k])
+        drawn = places[~np.isnan(places[:, 0] + places[:, 1])]
+        if len(drawn):
+            marks.append(Area(convex_hull(drawn), color=color))
     return marks
 
 

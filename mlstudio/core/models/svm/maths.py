@@ -1,38 +1,27 @@
 """The SVM in formulas, from the objective to the dual, with the present numbers."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, SourceLink, Text
-from mlstudio.core.base.i18n import _
-from mlstudio.core.base.numerals import number, tex
-from mlstudio.core.learning.listing import listed
-from mlstudio.core.learning.losses import margin_losses
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Text
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.numerals import tex
+from mlstudio.core.learning.listing import listed, vector
+from mlstudio.core.models.svm.algorithm import SvmFit
 from mlstudio.core.numerics.kernels import Gaussian, Polynomial
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.models.svm.show import SvmFit
 
 HALF_NORM = r"\frac{1}{2}\|w\|^2"
 MOST_LISTED = 8
-_SOLVERS = "mlstudio.core.models.solvers."
 
 
-def vector(values: Floats) -> str:
-    entries = [*map(tex, values[:3]), *[r"\ldots"] * (len(values) > 3)]
-    return "(" + r";\, ".join(entries) + ")"
-
-
-def objective(fit: "SvmFit") -> tuple[str, ...]:
+def primal_value(fit: SvmFit) -> Formula:
     total = f"= {tex(fit.objective)}"
     if fit.hard:
-        return HALF_NORM, total
+        return Formula((HALF_NORM, total))
     terms = rf"= {tex(fit.solution.norm**2 / 2)} + {tex(fit.C)} \times {tex(fit.total_slack)}"
-    return HALF_NORM + r" + C\,\Sigma\xi_i", terms, total
+    return Formula((HALF_NORM + r" + C \sum \xi_i", terms, total))
 
 
 def kernel_formula(kernel: Gaussian | Polynomial) -> str:
@@ -41,36 +30,18 @@ def kernel_formula(kernel: Gaussian | Polynomial) -> str:
     return rf"= ({tex(kernel.gamma)} \, x^\top z + 1)^{{{kernel.degree}}}"
 
 
-def derivation(fit: "SvmFit", trained: "Trained") -> Iterator[Block]:
-    x = "x_i" if fit.kernel.linear else r"\phi(x_i)"
-    yield Heading(_("Objective"))
-    yield from _margins(fit, x)
-    yield from _hard_objective() if fit.hard else _soft_objective(fit)
-    yield Heading(_("Derivation"))
-    yield from _dual(fit, x)
-    yield Heading(_("With your numbers"))
-    if trained.features.rescaled:
-        yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
-    yield from _numbers(fit, x)
-    if not fit.hard:
-        yield Heading(_("Loss"))
-        yield Text(_("The slack is the hinge loss: a convex stand-in for counting errors."))
-        yield Formula(r"\xi_i = \max(0,\; 1 - y_i f(x_i))")
-        colors = np.array(fit.problem.colors)[fit.problem.y]
-        yield margin_losses(fit.functional, colors, fit.problem.ids, "hinge")
-    if not fit.by_smo:
-        solver = "interior_point" if fit.kernel.linear else "kernel_svm"
-        yield SourceLink(_("Read the code that solves it"), _SOLVERS + solver)
-    yield SourceLink(_("Read the code of SMO"), _SOLVERS + "smo", "states")
+def _features(fit: SvmFit) -> str:
+    return "x_i" if fit.kernel.linear else r"\phi(x_i)"
 
 
-def _margins(fit: "SvmFit", x: str) -> Iterator[Block]:
+def primal(fit: SvmFit) -> Iterator[Block]:
     first, last = fit.problem.labels
     yield Text(_("Write y = −1 for {first}, and y = +1 for {last}.", first=first, last=last))
     yield Text(_("A point’s functional margin is positive when it is on its own side."))
-    yield Formula(rf"y_i f(x_i) = y_i (w^\top {x} + b)")
+    yield Formula(rf"y_i f(x_i) = y_i (w^\top {_features(fit)} + b)")
     yield Text(_("Its geometric margin is its distance from the boundary."))
     yield Formula(r"r_i = y_i f(x_i) \,/\, \|w\|")
+    yield from _hard_objective() if fit.hard else _soft_objective(fit)
 
 
 def _hard_objective() -> Iterator[Block]:
@@ -83,7 +54,7 @@ def _hard_objective() -> Iterator[Block]:
     yield listed([r"\min_{w,b} \; " + HALF_NORM, r"y_i f(x_i) \geq 1"])
 
 
-def _soft_objective(fit: "SvmFit") -> Iterator[Block]:
+def _soft_objective(fit: SvmFit) -> Iterator[Block]:
     yield Text(
         _(
             "Ask each point for a functional margin of 1, so that the band is 2/‖w‖ wide. "
@@ -96,7 +67,7 @@ def _soft_objective(fit: "SvmFit") -> Iterator[Block]:
         yield Text(_("Here each point’s C is multiplied by its weight."), "muted")
 
 
-def _dual(fit: "SvmFit", x: str) -> Iterator[Block]:
+def dual(fit: SvmFit) -> Iterator[Block]:
     zero = r"\frac{{\partial L}}{{\partial {}}} = 0 \;\Rightarrow\;".format
     pairs = r"\frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j " + (
         r"x_i^\top x_j" if fit.kernel.linear else r"\kappa(x_i, x_j)"
@@ -109,20 +80,22 @@ def _dual(fit: "SvmFit", x: str) -> Iterator[Block]:
         prices = (r"+ \sum_i \alpha_i (1 - \xi_i - y_i f(x_i))", r"- \sum_i \mu_i \xi_i")
         yield Formula(("L = " + HALF_NORM + r" + C \sum_i \xi_i", *prices))
     yield Text(_("At its minimum, the derivatives are zero."))
-    yield Formula((zero("w"), rf"w = \sum_i \alpha_i y_i {x}"))
+    yield Formula((zero("w"), rf"w = \sum_i \alpha_i y_i {_features(fit)}"))
     yield Formula((zero("b"), r"\sum_i \alpha_i y_i = 0"))
     if not fit.hard:
         yield Formula((zero(r"\xi_i"), r"C = \alpha_i + \mu_i"))
     yield Text(_("Gather the terms of L. By those equations, only the first two are left."))
     gathered = [r"L = \sum_i \alpha_i", "- " + HALF_NORM, r"- b \sum_i \alpha_i y_i"]
-    yield Formula((*gathered, *([] if fit.hard else [r"+ \sum_i (C - \alpha_i - \mu_i) \xi_i"])))
+    if not fit.hard:
+        gathered.append(r"+ \sum_i (C - \alpha_i - \mu_i) \xi_i")
+    yield Formula(tuple(gathered))
     yield Text(_("Put in the sum for w. This is the dual problem, in α alone."))
     yield Formula((r"\max_\alpha \; \sum_i \alpha_i", "- " + pairs))
     bounds = r"\alpha_i \geq 0" if fit.hard else r"0 \leq \alpha_i \leq C"
     yield listed([r"\sum_i \alpha_i y_i = 0", bounds])
-    if isinstance(kernel := fit.kernel, Gaussian | Polynomial):
+    if isinstance(fit.kernel, Gaussian | Polynomial):
         yield Text(_("Only inner products of φ appear, and the kernel gives those without φ."))
-        yield Formula((r"\kappa(x, z) = \phi(x)^\top \phi(z)", kernel_formula(kernel)))
+        yield Formula((r"\kappa(x, z) = \phi(x)^\top \phi(z)", kernel_formula(fit.kernel)))
     yield Text(_("At the optimum, each multiplier is 0 unless its constraint is tight (KKT)."))
     if fit.hard:
         yield Formula(r"\alpha_i (y_i f(x_i) - 1) = 0")
@@ -130,16 +103,12 @@ def _dual(fit: "SvmFit", x: str) -> Iterator[Block]:
         yield listed([r"\alpha_i (y_i f(x_i) - 1 + \xi_i) = 0", r"\mu_i \xi_i = 0"])
 
 
-def _numbers(fit: "SvmFit", x: str) -> Iterator[Block]:
+def solution(fit: SvmFit) -> Iterator[Block]:
     found = fit.solution
     support = np.flatnonzero(found.alpha)
     free = found.alpha[support] < fit.bounds[support]
-    about = _(
-        "Only the support vectors, where α > 0, shape the answer: {count} of {rows} points.",
-        count=len(support),
-        rows=len(fit.y),
-    )
-    yield Text(about)
+    about = N_("Only the support vectors, where α > 0, shape the answer: {count} of {rows} points.")
+    yield Text(_(about, count=len(support), rows=len(fit.y)))
     yield _support_table(fit, support[np.argsort(~free, kind="stable")])
     if fit.linear:
         yield Formula((r"w = \sum_i \alpha_i y_i x_i", "= " + vector(fit.linear[0])))
@@ -149,7 +118,7 @@ def _numbers(fit: "SvmFit", x: str) -> Iterator[Block]:
             if fit.hard
             else _("Each point with 0 < α < C lies on the margin, and so gives b. Take their mean.")
         )
-        mean = rf"b = \frac{{1}}{{|S|}} \sum_{{i \in S}} (y_i - w^\top {x})"
+        mean = rf"b = \frac{{1}}{{|S|}} \sum_{{i \in S}} (y_i - w^\top {_features(fit)})"
         yield Formula((mean, f"= {tex(found.b)}"))
     else:
         yield Text(_("No point has 0 < α < C, so b is the middle of the interval that KKT allows."))
@@ -162,18 +131,18 @@ def _numbers(fit: "SvmFit", x: str) -> Iterator[Block]:
         yield Text(_("The margin reaches 1/‖w‖ to each side of the boundary, so its width is:"))
         yield Formula(rf"2 / \|w\| = 2 / {tex(found.norm)} = {tex(fit.width)}")
     yield Text(_("The dual never exceeds the primal. Where they meet, both are optimal."))
-    yield Formula(objective(fit))
+    yield primal_value(fit)
     terms = f"= {tex(found.alpha.sum())} - {tex(found.alpha.sum() - found.dual)}"
-    yield Formula((r"\Sigma\alpha_i - " + HALF_NORM, terms, f"= {tex(found.dual)}"))
+    yield Formula((r"\sum \alpha_i - " + HALF_NORM, terms, f"= {tex(found.dual)}"))
 
 
-def _support_table(fit: "SvmFit", support: Ints) -> Grid:
+def _support_table(fit: SvmFit, support: Ints) -> Grid:
     rows: list[list[Cell | str]] = [["y", "α", "y·f(x)", "ξ"]]
     for i in support[:MOST_LISTED]:
         ids, color = fit.problem.ids[[i]], fit.problem.colors[fit.problem.y[i]]
         values = (fit.solution.alpha[i], fit.functional[i], fit.slack[i])
-        label = Cell("+1" if fit.y[i] > 0 else "−1", color=color, ids=ids)
-        rows.append([label, *(Cell(number(value), ids=ids) for value in values)])
+        label = Cell("+1" if fit.y[i] > 0 else "−1", color=color, ids=ids, value=fit.y[i])
+        rows.append([label, *(Cell.number(value, ids=ids) for value in values)])
     if len(support) > MOST_LISTED:
         rows.append(["…"] * 4)
-    return Grid([row[:3] if fit.hard else row for row in rows])
+    return Grid([row[:3] if fit.hard else row for row in rows], key="support")

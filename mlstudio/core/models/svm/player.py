@@ -2,108 +2,114 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TypeVar
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, thinned
+from mlstudio.core.base.arrays import thinned
 from mlstudio.core.base.blocks import Axis, Block, Chart, Heading, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Area, Boxes, Labels, Line, Mark, Path, Points, Rings, Rule
 from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.learning.display import Step
 from mlstudio.core.learning.places import places_of
-from mlstudio.core.models.svm.algorithm import Move, State
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.plane import Plane
-    from mlstudio.core.models.svm.show import SvmFit
+from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models.svm.algorithm import PairUpdate, SmoState, SvmFit, fit_at
 
 MOST_BARS = 200
 MOST_PLOTTED = 150
+CLOSED_GAP = 1e-7  # a smaller share of the primal is what SMO's tolerance leaves, and reads as 0
+StepType = TypeVar("StepType", bound=Step)
+
+
+def plotted(run: Sequence[Step], kind: type[StepType]) -> list[StepType]:
+    """As many evenly spaced steps as a chart has room for, and the last."""
+    *earlier, last = (step for step in run if isinstance(step, kind))
+    stride = 1 + len(run) // MOST_PLOTTED
+    return [*earlier[::stride], last]
 
 
 class SmoStep(Step):
-    def __init__(self, answer: "SvmFit", state: State) -> None:
+    def __init__(self, answer: SvmFit, state: SmoState) -> None:
         self.answer, self.state, self.size = answer, state, 3 * len(state.alpha)
 
     @property
-    def fit(self) -> "SvmFit":  # type: ignore[override]
+    def fit(self) -> SvmFit:  # type: ignore[override]
         """Made afresh, so that a run that has been played through is no larger than before."""
-        return self.answer.at(self.state)
+        return fit_at(self.state, self.answer.problem, self.answer.kernel, self.answer.C)
 
     @cached_property
     def objectives(self) -> tuple[float, float]:
         """Primal and dual. A hard margin has a primal value only once w separates the classes."""
         fit = self.fit
         if not fit.hard:
-            return cast(float, fit.objective), fit.solution.dual
+            return fit.objective, fit.solution.dual
         least = fit.functional.min()
         return (fit.solution.norm / least) ** 2 / 2 if least > 0 else np.nan, fit.solution.dual
 
     def sentence(self) -> str:
-        move = self.state.move
-        if move is None:
+        update = self.state.update
+        if update is None:
             return _("SMO starts with every α at 0, so w = 0. Each step will move two of them.")
         if self.state.last and self.fit.converged:
             value = number(self.objectives[1])
             return _("No pair breaks the KKT conditions now: primal = dual = {value}.", value=value)
         if self.state.last:
             return _("SMO has reached its limit of steps, and is not yet at the optimum.")
-        after = self.state.alpha[[move.i, move.j]]
-        old_i, old_j, new_i, new_j = map(number, (*move.before, *after))
+        after = self.state.alpha[[update.i, update.j]]
+        old_i, old_j, new_i, new_j = map(number, (*update.before, *after))
         words = {
-            "violation": number(move.violation),
+            "violation": number(update.violation),
             "changes": f"αᵢ: {old_i} → {new_i}, αⱼ: {old_j} → {new_j}",
         }
-        if move.clipped:
+        if update.clipped:
             return _(
                 "i and j break KKT by {violation}. The box clips their step: {changes}.", **words
             )
         return _("i and j break KKT by {violation}. They take their best step: {changes}.", **words)
 
     def formula(self) -> tuple[str, ...]:
-        if (move := self.state.move) is None:
+        update = self.state.update
+        if update is None:
             return (r"\alpha = 0",)
-        ratio = f"= {tex(move.violation)} / {tex(move.eta)} = {tex(move.violation / move.eta)}"
-        clip = (rf"\;\to\; {tex(move.t)}",) if move.clipped else ()
-        return (r"t = (E_j - E_i) / \eta", ratio, *clip)
+        best = tex(update.violation / update.eta)
+        parts = r"t = (E_j - E_i) / \eta", f"= {tex(update.violation)} / {tex(update.eta)} = {best}"
+        return (*parts, rf"\;\to\; {tex(update.t)}") if update.clipped else parts
 
-    def marks(self, plane: "Plane") -> Iterator[Mark]:
-        if (move := self.state.move) and not self.state.last:
-            places = places_of(self.answer.problem, plane, np.array([move.i, move.j]))
+    def marks(self, plane: Plane) -> Iterator[Mark]:
+        update = self.state.update
+        if update and not self.state.last:
+            places = places_of(self.answer.problem, plane, np.array([update.i, update.j]))
             yield Path(places, style="accent")
             yield Rings(places, style="accent", halo=True)
             yield Labels(places, ("i", "j"), (0, 2), boxed=True, style="accent")
 
-    def blocks(self, run: Sequence[Step], plane: "Plane") -> Iterator[Block]:
+    def blocks(self, run: Sequence[Step], plane: Plane) -> Iterator[Block]:
         primal, dual = self.objectives
-        known = None if np.isnan(primal) else primal
-        yield Tiles(
-            (
-                Tile("primal", _("Primal"), known, help=_("The objective of the present w and b.")),
-                Tile("dual", _("Dual"), dual, help=_("Each step of SMO raises it.")),
-                Tile(
-                    "duality_gap",
-                    _("Duality gap"),
-                    known and (known - dual) * (known - dual > 1e-7 * known),
-                    help=_("Primal minus dual. It is 0 only at the optimum."),
-                ),
-            )
+        known, gap = None, None
+        if not np.isnan(primal):
+            known = primal
+            gap = primal - dual if primal - dual > CLOSED_GAP * primal else 0
+        about_gap = _("Primal minus dual. It is 0 only at the optimum.")
+        tiles = (
+            Tile("primal", _("Primal"), known, help=_("The objective of the present w and b.")),
+            Tile("dual", _("Dual"), dual, help=_("Each step of SMO raises it.")),
+            Tile("duality_gap", _("Duality gap"), gap, help=about_gap),
         )
-        if move := self.state.move:
-            yield from (Heading(_("The pair in its box")), self._box(move))
+        yield Tiles(tiles)
+        if update := self.state.update:
+            yield from (Heading(_("The pair in its box")), self._box(update))
             about = _(
                 "To keep Σαy = 0, αᵢ changes by yᵢt and αⱼ by −yⱼt. "
                 "E = f(x) − y is a point’s error, and η is the pair’s squared distance."
             )
             yield Text(about, "muted")
         yield from (Heading(_("Multipliers")), self._bars())
-        yield from (Heading(_("Primal and dual")), self._closing(cast(Sequence[SmoStep], run)))
+        yield from (Heading(_("Primal and dual")), self._closing(plotted(run, SmoStep)))
 
-    def _box(self, move: Move) -> Chart:
-        pair = [move.i, move.j]
-        before, after = np.array(move.before), self.state.alpha[pair]
+    def _box(self, update: PairUpdate) -> Chart:
+        pair = [update.i, update.j]
+        before, after = np.array(update.before), self.state.alpha[pair]
         way, bounds = self.answer.y[pair] * (1, -1), self.answer.bounds[pair]
         # A box far larger than the multipliers is cut off, or their step could not be seen.
         size = min(bounds.max(), 4 * max(*before, *after))
@@ -112,8 +118,8 @@ class SmoStep(Step):
             Area(corner * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), style="guide"),
             Line(before, before + size * way, style="margin", label="Σαy = 0"),
         ]
-        if move.clipped:
-            wanted = before + min(move.violation / move.eta, 9 * size) * way
+        if update.clipped:
+            wanted = before + min(update.violation / update.eta, 9 * size) * way
             marks.append(Path(np.array([after, wanted]), style="wrong", label=_("Clipped off")))
         marks += [
             Path(np.array([before, after]), style="accent", label=_("This step")),
@@ -121,12 +127,12 @@ class SmoStep(Step):
             Rings(after[None], style="accent"),
         ]
         span = (-0.2 * size, 1.2 * size)
-        return Chart(marks, Axis("αᵢ", span), Axis("αⱼ", span), equal=True, aspect=0.75)
+        return Chart(marks, Axis("αᵢ", span), Axis("αⱼ", span), equal=True, aspect=0.75, key="pair")
 
     def _bars(self) -> Chart:
         """One class after the other. Of many points, the pair and a fixed sample are shown."""
-        problem, alpha, move = self.answer.problem, self.state.alpha, self.state.move
-        pair = np.array([move.i, move.j] if move else [], dtype=int)
+        problem, alpha, update = self.answer.problem, self.state.alpha, self.state.update
+        pair = np.array([update.i, update.j] if update else [], dtype=int)
         rows = np.union1d(thinned(len(alpha), MOST_BARS), pair)
         rows = rows[np.argsort(problem.y[rows], kind="stable")]
         tops = np.column_stack([np.arange(1, len(rows) + 1), alpha[rows]])
@@ -140,13 +146,12 @@ class SmoStep(Step):
             top = self.answer.C
             marks += [Rule(y=top, style="margin"), Labels(np.array([[0, top]]), ["C"], (1, 1))]
         x = Axis(_("Points"), (0, len(rows) + 1), hidden=True)
-        return Chart(marks, x, Axis("α", (0, 1.2 * top)), aspect=0.4)
+        return Chart(marks, x, Axis("α", (0, 1.2 * top)), aspect=0.4, key="multipliers")
 
-    def _closing(self, run: Sequence["SmoStep"]) -> Chart:
-        steps = [*run[: -1 : 1 + len(run) // MOST_PLOTTED], run[-1]]
+    def _closing(self, steps: list["SmoStep"]) -> Chart:
         numbers = [step.number for step in steps]
         primal, dual = np.array([step.objectives for step in steps]).T
-        best: Floats = np.array([self.answer.objective, dual[-1]])
+        best = np.array([self.answer.objective, dual[-1]])
         marks = [
             Path(np.column_stack([numbers, primal]), style="margin", label=_("Primal")),
             Path(np.column_stack([numbers, dual]), style="accent", label=_("Dual")),
@@ -155,4 +160,4 @@ class SmoStep(Step):
         # Early primal values can be thousands of times the optimum, so the axis leaves them out.
         top = min(np.nanmax([*primal, *best]), 4 * best.max())
         y = Axis(_("Objective"), (0, 1.05 * top))
-        return Chart(marks, Axis(_("Step"), whole=True), y, aspect=0.5)
+        return Chart(marks, Axis(_("Step"), whole=True), y, aspect=0.5, key="duality")

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from mlstudio.core.learning.recipe import (
-    ScriptDraft,
-    Source,
-)
+from mlstudio.core.learning.recipe import ScriptDraft, Source
 from mlstudio.core.numerics.kernels import automatic_gamma
+from mlstudio.core.numerics.svm.kernel_svm import TOLERANCE
 
 # A very wide input is narrowed until its penalty is this small beside the loss, which is still too
 # small to matter. Beyond it LIBSVM loses speed and digits.
@@ -22,7 +20,7 @@ _SPREAD_SVC = '''class SpreadSVC(SVC):
 def recipe(draft: ScriptDraft) -> Source:
     settings = draft.trained.spec.settings
     kernel, draft.same_scores = settings["kernel"], True
-    arguments = {"C": settings["C"], "kernel": kernel, "tol": 1e-6, **draft.class_weight()}
+    arguments = {"C": settings["C"], "kernel": kernel, "tol": TOLERANCE, **draft.class_weight()}
     if kernel == "linear":
         draft.shows_weights, draft.widest_input = True, (settings["C"] * LEAST_PENALTY) ** -0.5
         draft.narrowing_matters = draft.trained.fit.report().get("total_slack") == 0

@@ -6,6 +6,9 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 
+NEARLY_ALL = 1 - 1e-12  # an α that has gone this share of the way to a bound is at it
+LEAST_WIDTH = 1e-100  # of a margin: ‖w‖² = 4 / width² must stay far from overflow
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
