@@ -35,9 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if stream and hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a console may lack 密度 or ξ
     try:
-        first = arguments[0] if arguments else ""
-        at = 2 if first == "--lang" else int(first.startswith("--lang="))
-        name = arguments.pop(at) if COMMANDS.keys() & arguments[at : at + 1] else None
+        name = _take_command(arguments)
         options, extra = _parser(name).parse_known_args(arguments)
         set_language(options.lang or "en")
         if name is None and options.file and not os.path.exists(options.file):  # noqa: PTH110
@@ -55,6 +53,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `mlstudio models | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+def _take_command(arguments: list[str]) -> str | None:
+    """Remove the command's name, which comes first or just after the language."""
+    at = 0
+    if arguments and arguments[0].startswith("--lang"):
+        at = 1 if "=" in arguments[0] else 2
+    return arguments.pop(at) if at < len(arguments) and arguments[at] in COMMANDS else None
 
 
 def _parser(name: str | None) -> _Parser:

@@ -6,9 +6,8 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QLibraryInfo, QStandardPaths, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from mlstudio.core.base.i18n import set_language
 from mlstudio.ui import theme
 from mlstudio.ui.failures import log_error
+from mlstudio.ui.shell import Shell
 from mlstudio.ui.style import apply_style
 
 
@@ -46,10 +46,8 @@ def _dress(language: str, look: theme.Theme) -> None:
     for earlier in app.findChildren(QTranslator):
         app.removeTranslator(earlier)
         earlier.setParent(None)
-    translator, folder = (
-        QTranslator(app),
-        QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath),
-    )
+    translator = QTranslator(app)
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     if language != "en" and translator.load(f"qtbase_{language}", folder):
         app.installTranslator(translator)
     apply_style(app, look)
@@ -59,26 +57,20 @@ def _dress(language: str, look: theme.Theme) -> None:
 def catching_faults() -> Iterator[None]:
     """Meanwhile an unexpected exception is logged and shown calmly, and the program goes on."""
 
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        if issubclass(kind, KeyboardInterrupt):
+    def report(error: BaseException | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
             application().closeAllWindows()
             return
         details = "".join(traceback.format_exception(error))
-        windows = [
-            w for w in application().topLevelWidgets() if hasattr(w, "session") and w.isVisible()
-        ]
-        if windows:
-            QTimer.singleShot(0, windows[0], lambda: windows[0].session.failed.emit(details))
+        shown = (w for w in application().topLevelWidgets() if w.isVisible())
+        if window := next((w for w in shown if isinstance(w, Shell)), None):
+            QTimer.singleShot(0, window, partial(window.session.failed.emit, details))
         else:
             logging.getLogger("mlstudio").error("%s", details)
 
     hooks, log = (sys.excepthook, threading.excepthook), _Log()
-    sys.excepthook = report
-    threading.excepthook = lambda a: report(
-        a.exc_type, a.exc_value or a.exc_type(), a.exc_traceback
-    )
+    sys.excepthook = lambda kind, error, trace: report(error)
+    threading.excepthook = lambda fault: report(fault.exc_value)
     logging.getLogger("mlstudio").addHandler(log)
     try:
         yield

@@ -14,7 +14,7 @@ def store() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mlstudio", "mlstudio")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Preferences:
     """Whatever has not been chosen follows the system."""
 

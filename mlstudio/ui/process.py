@@ -45,7 +45,7 @@ def window_closed(window: object) -> None:
 
 @contextmanager
 def _collecting_on_this_thread() -> Iterator[None]:
-    """Left alone, the collector may run in a runner and destroy Qt objects there, which crashes."""
+    """Left alone, the collector may destroy Qt objects on a job's thread, which crashes."""
     enabled, closed = gc.isenabled(), threading.Event()
     gc.disable()
     gc.freeze()  # what is loaded by now need not be searched while the window is open

@@ -48,8 +48,8 @@ def self_test() -> int:
                     check_system()
                     from mlstudio.ui.self_test_steps import SelfTestSteps
 
-                    trial = SelfTestSteps(Path(folder), cleanup)
-                trial.attempt(name)
+                    steps = SelfTestSteps(Path(folder), cleanup)
+                steps.attempt(name)
                 say(N_("Passed: {step}"), title)
             except Exception as error:
                 failures += 1

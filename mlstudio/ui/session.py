@@ -1,7 +1,8 @@
 """What the widgets share. They never talk to each other: they propose scenes here, and listen."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -78,9 +79,7 @@ class Session(QObject):
 
     def ask(self, note: Note) -> None:
         """Say `note`, with a button for each of its remedies."""
-        choices = {
-            _(remedy.label): partial(self.change, remedy.changes) for remedy in note.remedies
-        }
+        choices = {_(label): partial(self.change, changes) for label, changes in note.remedies}
         self.asked.emit(note.text, choices)
 
     def drag(self, changes: Changes, gesture: object) -> None:
@@ -124,13 +123,15 @@ class Session(QObject):
         return self.runners[name]
 
     def ask_typesetting(self, formulas: Iterable[str]) -> None:
-        """ziamath is slow to load and slow on a new formula, so it works in a runner."""
+        """ziamath is slow to load and slow on a new formula, so it works in the background."""
         self._unset.update(formulas)
         batch = tuple(self._unset)
 
         def end(error: Exception | None) -> None:
             self._unset.difference_update(batch)
-            self.report(error) if error else self.typeset.emit()
+            self.report(error)
+            if error is None:
+                self.typeset.emit()
 
         job = partial(map, typeset, batch)
         self.runner("formulas").submit(Request(job, lambda drawing: None, end, patience=math.inf))
@@ -141,8 +142,18 @@ class Session(QObject):
 
     def report(self, error: Exception | None) -> None:
         """Tell the user how a job ended, if it ended badly."""
-        if error is not None:
-            (self.said if isinstance(error, StudioError) else self.failed).emit(str(error))
+        if isinstance(error, StudioError):
+            self.said.emit(str(error))
+        elif error is not None:
+            self.failed.emit(str(error))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A `StudioError` ends the block, and the user is told why."""
+        try:
+            yield
+        except StudioError as error:
+            self.report(error)
 
     def close(self) -> None:
         while self.runners:
@@ -153,11 +164,8 @@ class Session(QObject):
         move()
         data = self.scene.data
         if data.ids is not before.ids:
-            same = (data.source, data.title, data.origin) == (
-                before.source,
-                before.title,
-                before.origin,
-            )
+            same_name = (data.source, data.title) == (before.source, before.title)
+            same = same_name and data.origin == before.origin
             self.selection = data.ids[data.rows(self.selection)] if same else NO_ROWS
             self.lit = NO_ROWS
         self.brush = max(0, min(self.brush, len(data.labels or ()) - 1))

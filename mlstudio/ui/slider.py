@@ -27,10 +27,8 @@ class Slider(QSlider):
         x = inset + (self.width() - 2 * inset) * self.value() / (self.maximum() or 1)
         ink = look.color("accent" if self.isEnabled() else "idle")
         with QPainter(self) as painter:
-            draw_plate(
-                painter, QRectF(0, y - px(2), self.width(), px(4)), look.color("border"), px(2)
-            )
-            draw_plate(painter, QRectF(0, y - px(2), x, px(4)), ink, px(2))
+            for length, color in ((self.width(), look.color("border")), (x, ink)):
+                draw_plate(painter, QRectF(0, y - px(2), length, px(4)), color, px(2))
             painter.setPen(QPen(ink, px(2)))
             painter.setBrush(ink if self.hasFocus() else look.color("card"))
             painter.drawEllipse(QPointF(x, y), px(7), px(7))

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
@@ -16,6 +16,8 @@ from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.snapping import moved
 from mlstudio.ui.application import application
 from mlstudio.ui.window import Window
+
+_FARTHEST = 1e100  # beyond it, a squared distance may overflow
 
 
 class Studio:
@@ -40,15 +42,12 @@ class Studio:
         scene, target = self.scene, np.asarray(place, dtype=float)
         if not -len(scene.data) <= row < len(scene.data):
             raise StudioError(_("There is no row {row}.", row=row))
-        if (
-            target.shape != (2,)
-            or not (np.abs(target) < 1e100).all()
-            or not layout_of(scene).columns
-        ):
+        two_numbers = target.shape == (2,) and (np.abs(target) < _FARTHEST).all()
+        if not two_numbers or not layout_of(scene).columns:
             raise StudioError(_("A point moves to a place given by two finite numbers."))
         self.window.session.go(moved(scene, scene.data.ids[[row]], target[None]))
 
-    def set(self, model: str | None = None, **settings: Any) -> None:
+    def set(self, model: str | None = None, **settings: object) -> None:
         """Choose a model, or move its sliders."""
         changes = {f"model.{key}": value for key, value in settings.items()}
         self.window.session.go(change(self.scene, changes | ({"model": model} if model else {})))
@@ -66,7 +65,7 @@ class Studio:
         _spin(lambda: not self.window.isVisible() or done(), timeout)
 
 
-def _seen(canvas: Any) -> bool:
+def _seen(canvas: QWidget) -> bool:
     return canvas.isVisible() and not canvas.window().isMinimized()
 
 

@@ -24,10 +24,9 @@ def apply_style(app: QApplication, theme: Theme) -> None:
     for name, roles in _ROLES.items():
         for role in roles:
             palette.setColor(QPalette.ColorRole[role], theme.color(name))
+    disabled = QPalette.ColorGroup.Disabled
     for role in _ROLES["ink"]:
-        palette.setColor(
-            QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], theme.color("idle")
-        )
+        palette.setColor(disabled, QPalette.ColorRole[role], theme.color("idle"))
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     sheet = re.sub(r"@([a-z_]+)", lambda m: theme.color(m[1].replace("_", " ")).name(), sheet)
     sheet = re.sub(r"(\d+)u\b", lambda m: f"{theme.px(int(m[1]))}px", sheet)

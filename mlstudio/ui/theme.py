@@ -22,12 +22,10 @@ _COLORS = {  # light, dark
     "tip": ("#262d3a", "#e9ecf2"), "tip ink": ("#ffffff", "#171b23"),
 }
 # The first six are Okabe and Ito's, which colour-blind readers can tell apart.
-_CLASSES = (
-    ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
-     "#5b3fb0", "#999933", "#882255", "#44aa99", "#8c613c", "#4d5b70"),
-    ("#4aa8e8", "#f2b134", "#2cc79a", "#e39ac3", "#f4803a", "#a5dcff",
-     "#a08cf0", "#c9c95a", "#d9608f", "#79d6c6", "#c49a72", "#a9b6ca"),
-)
+_LIGHT_CLASSES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
+                  "#5b3fb0", "#999933", "#882255", "#44aa99", "#8c613c", "#4d5b70")
+_DARK_CLASSES = ("#4aa8e8", "#f2b134", "#2cc79a", "#e39ac3", "#f4803a", "#a5dcff",
+                 "#a08cf0", "#c9c95a", "#d9608f", "#79d6c6", "#c49a72", "#a9b6ca")
 _STYLES: dict[Style, tuple[str, float, tuple[float, ...]]] = {  # colour, width, dashes
     "boundary": ("ink", 2.5, ()), "margin": ("ink", 1.2, (4, 2.5)), "guide": ("idle", 1, ()),
     "faint": ("accent", 1, ()), "series": ("muted", 2, ()), "dashed": ("muted", 1.5, (4, 2.5)),
@@ -51,7 +49,8 @@ class Theme:
         return round(size * self.scale)
 
     def color(self, name: str, opacity: float = 1.0) -> QColor:
-        color = QColor(_COLORS[name][self.dark])
+        light, dark = _COLORS[name]
+        color = QColor(dark if self.dark else light)
         if opacity < 1:
             color.setAlphaF(opacity)
         return color
@@ -60,7 +59,8 @@ class Theme:
         """The colour of a class or a series, or else of the style."""
         if number is None or number < 0:
             return self.color(_STYLES[style][0])
-        return QColor(_CLASSES[self.dark][number % len(_CLASSES[0])])
+        colors = _DARK_CLASSES if self.dark else _LIGHT_CLASSES
+        return QColor(colors[number % len(colors)])
 
     def pen(self, style: Style, number: int | None = None, ring: bool = False) -> QPen:
         _name, width, dashes = _STYLES[style]
@@ -69,7 +69,8 @@ class Theme:
         pen = QPen(color, width * self.scale * (1.3 if self.thick else 1))
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if dashes := _RING_DASHES.get(style, dashes) if ring else dashes:
+        dashes = _RING_DASHES.get(style, dashes) if ring else dashes
+        if dashes:
             pen.setDashPattern(dashes)
         return pen
 

@@ -1,9 +1,10 @@
 """Small pieces that every part of the window uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from html import escape
-from typing import Any
+from itertools import pairwise
+from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QObject, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
@@ -11,9 +12,11 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QMenu,
     QPushButton,
     QToolButton,
@@ -25,13 +28,23 @@ from mlstudio.core.base.paths import RESOURCES
 from mlstudio.ui import theme
 from mlstudio.ui.theme import Theme, px
 
-STRETCH = None  # in a `row` or a `column`, takes up the spare room
+Command: TypeAlias = Callable[[], object]
+Item: TypeAlias = QWidget | QBoxLayout | None  # of a `row` or a `column`; None is the spare room
+_Widget = TypeVar("_Widget", bound=QWidget)
+
 ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
     Qt.Key.Key_Up: QPointF(0, -1),
     Qt.Key.Key_Down: QPointF(0, 1),
 }
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
 
 
 def icon(name: str, color: str = "ink") -> QIcon:
@@ -50,10 +63,9 @@ def _icon(name: str, color: str, look: Theme) -> QIcon:
     ):
         pixmap = QPixmap(QSize(look.px(20), look.px(20)) * ratio)
         pixmap.fill(Qt.GlobalColor.transparent)
+        inked = drawing.replace("currentColor", look.color(ink).name())
         with QPainter(pixmap) as painter:
-            QSvgRenderer(drawing.replace("currentColor", look.color(ink).name()).encode()).render(
-                painter
-            )
+            QSvgRenderer(inked.encode()).render(painter)
         made.addPixmap(pixmap, mode, state)
     return made
 
@@ -79,13 +91,14 @@ def label(text: str = "", name: str = "", wrap: bool = False) -> QLabel:
 def action(
     owner: QWidget,
     text: str,
-    run: Callable[[], Any],
+    run: Command,
     keys: str = "",
     picture: str = "",
     about: str = "",
+    checkable: bool = False,
 ) -> QAction:
     """An action whose `keys`, separated by "; ", work anywhere in `owner`'s window."""
-    made = QAction(literal(text), owner)
+    made = QAction(literal(text), owner, checkable=checkable)
     made.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     heading = f"<nobr><b>{escape(text)}</b>&nbsp;&nbsp;{escape(shortcut)}</nobr>"
@@ -98,6 +111,21 @@ def action(
     return made
 
 
+def add_option(menu: QMenu, text: str, chosen: bool, run: Command) -> QAction:
+    """An entry that is ticked if it is the `chosen` one."""
+    entry = menu.addAction(literal(text), run)
+    entry.setCheckable(True)
+    entry.setChecked(chosen)
+    return entry
+
+
+def search_box(hint: str) -> QLineEdit:
+    box = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+    box.setAccessibleName(hint)
+    box.setTextMargins(px(4), px(3), px(4), px(3))
+    return box
+
+
 def tool_button(source: QAction, name: str = "") -> QToolButton:
     button = QToolButton()
     button.setObjectName(name)
@@ -108,7 +136,7 @@ def tool_button(source: QAction, name: str = "") -> QToolButton:
     return button
 
 
-def push_button(text: str, run: Callable[[], Any], name: str = "") -> QPushButton:
+def push_button(text: str, run: Command, name: str = "") -> QPushButton:
     button = QPushButton(literal(text))
     button.setObjectName(name)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -137,38 +165,66 @@ def frame(name: str, layout: QBoxLayout) -> QFrame:
 def rule(upright: bool = False) -> QFrame:
     line = QFrame()
     line.setObjectName("rule")
-    line.setFixedSize(1, px(22)) if upright else line.setFixedHeight(1)
+    if upright:
+        line.setFixedSize(1, px(22))
+    else:
+        line.setFixedHeight(1)
     return line
 
 
-def row(
-    *items: QWidget | QBoxLayout | None, gap: int = 6, pad: tuple[int, int] = (0, 0)
-) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, gap, pad)
+def row(*items: Item, gap: int = 6, pad: tuple[int, int] = (0, 0), grow: Item = None) -> QBoxLayout:
+    """`grow` is the item that takes the spare room."""
+    return _filled(QHBoxLayout(), items, gap, pad, grow)
 
 
 def column(
-    *items: QWidget | QBoxLayout | None, gap: int = 6, pad: tuple[int, int] = (0, 0)
+    *items: Item, gap: int = 6, pad: tuple[int, int] = (0, 0), grow: Item = None
 ) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, gap, pad)
+    return _filled(QVBoxLayout(), items, gap, pad, grow)
 
 
 def _filled(
-    layout: QBoxLayout, items: tuple[Any, ...], gap: int, pad: tuple[int, int]
+    layout: QBoxLayout, items: Iterable[Item], gap: int, pad: tuple[int, int], grow: Item
 ) -> QBoxLayout:
     layout.setSpacing(px(gap))
     layout.setContentsMargins(px(pad[0]), px(pad[1]), px(pad[0]), px(pad[1]))
     for item in items:
-        if item is STRETCH:
+        if item is None:
             layout.addStretch(1)
         elif isinstance(item, QWidget):
-            layout.addWidget(item)
+            layout.addWidget(item, 1 if item is grow else 0)
         else:
             layout.addLayout(item)
     return layout
 
 
-def countdown(owner: QObject, milliseconds: int, run: Callable[[], Any]) -> QTimer:
+def restyle(widget: QWidget, name: str) -> None:
+    """Give it another of the names that style.qss knows."""
+    if name != widget.objectName():
+        widget.setObjectName(name)
+        widget.style().polish(widget)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()  # not at once, since it may be the one that was clicked
+
+
+def set_count(widgets: list[_Widget], count: int, make: Callable[[int], _Widget]) -> None:
+    """Shorten the list to `count`, or lengthen it with `make(place)`."""
+    while len(widgets) > count:
+        discard(widgets.pop())
+    while len(widgets) < count:
+        widgets.append(make(len(widgets)))
+        widgets[-1].show()
+
+
+def set_tab_order(*widgets: QWidget) -> None:
+    for first, second in pairwise(widgets):
+        QWidget.setTabOrder(first, second)
+
+
+def countdown(owner: QObject, milliseconds: int, run: Command) -> QTimer:
     """A timer that, each time it is started, calls `run` once."""
     timer = QTimer(owner, singleShot=True, interval=milliseconds)
     timer.timeout.connect(run)

@@ -1,25 +1,20 @@
 """The main window. All state is in its session, so its contents can be rebuilt at any time."""
 
-import logging
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
-
+import mlstudio.ui.blocks.summary  # noqa: F401  # it adds the sidebar's last kind of widget
 from mlstudio.core.base.caches import turn_to_table
-from mlstudio.core.base.i18n import _
 from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.scene import Scene
-from mlstudio.ui import application, preferences, process, theme
+from mlstudio.ui import application, process, theme
 from mlstudio.ui.banner import Banner
 from mlstudio.ui.files.documents import Documents
 from mlstudio.ui.files.exports import Exports
-from mlstudio.ui.half_typed import Typing
+from mlstudio.ui.files.file_tasks import FileTaskQueue
 from mlstudio.ui.lessons.course import Course
-from mlstudio.ui.session import Session
+from mlstudio.ui.shell import Shell
 from mlstudio.ui.spotlight import Spotlight
 from mlstudio.ui.topbar import TopBar
 from mlstudio.ui.widgets import column
@@ -28,69 +23,21 @@ from mlstudio.ui.workspace import Workspace
 _SMALLEST = (920, 520)  # what the contents need at scale 1
 
 
-class Window(QMainWindow):
+class Window(Shell):
     def __init__(self, scene: Scene, language: str | None = None) -> None:
-        super().__init__()
+        super().__init__(scene, language)
         process.window_opened(self)
-        self.preferences = preferences.Preferences.load()
-        self.preferences = replace(self.preferences, language=language or self.preferences.language)
-        self.presenting, self.folded = False, set[str]()
-        self.session = Session(scene, self)
-        self.typing = Typing(self)
         self.session.changed.connect(self._follow_table)
-        self.session.said.connect(self.say)
-        self.session.asked.connect(self.say)
-        self.session.failed.connect(self.show_fault)
-        self.documents, self.exports, self.course = Documents(self), Exports(self), Course(self)
+        # Queued, since the change comes from inside a menu that is about to go.
+        self.look_changed.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
+        file_tasks = FileTaskQueue(self)
+        self.course = Course(self, file_tasks)
+        self.documents, self.exports = Documents(self, self.course, file_tasks), Exports(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self._follow_table()
-        self._rebuild()
+        self._build()
         room = self.screen().availableSize()
         self.resize(min(theme.px(1366), room.width()), min(theme.px(768), room.height() - 32))
-
-    @property
-    def page(self) -> str:
-        return "lessons" if self.course.browsing else self.session.scene.view["page"]
-
-    def show_page(self, name: str) -> None:
-        self.course.browse(name == "lessons")
-        if name != "lessons":
-            self.session.change({"view.page": name})
-        self.topbar.follow()
-
-    def prefer(self, **choices: Any) -> None:
-        self.preferences = replace(self.preferences, **choices)
-        for key, value in choices.items():
-            preferences.store().setValue(key, str(value))
-        QTimer.singleShot(0, self, self._rebuild)  # not from inside a menu that is about to go
-
-    def toggle_presenting(self) -> None:
-        self.presenting = not self.presenting
-        self.folded = {"sidebar", "results"} if self.presenting else set()
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        QTimer.singleShot(0, self, self._rebuild)
-
-    def toggle_panel(self, name: str) -> None:
-        self.folded ^= {name}
-        self.arrange_panels()
-
-    def arrange_panels(self) -> None:
-        """A lesson takes the sidebar's place, and folds or unfolds the results as a step needs."""
-        self.workspace.sidebar.setVisible("sidebar" not in self.folded and not self.course.active)
-        self.workspace.show_inspector("results" not in self.folded)
-        self.topbar.follow()
-
-    def say(self, text: str, choices: dict[str, Any] | None = None) -> None:
-        self.banner.say(text, choices)
-
-    def show_fault(self, details: str, text: str = "") -> None:
-        """`text` says what the fault has cost the user, where that is known."""
-        logging.getLogger("mlstudio").error("%s", details)
-        copy = partial(QApplication.clipboard().setText, details)
-        self.say(
-            text or _("Something went wrong inside ML Studio. Save your work before you go on."),
-            {_("Copy the details"): copy},
-        )
 
     def stop(self) -> None:
         """End its jobs, and undo what it has changed in the process."""
@@ -103,9 +50,6 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.presenting:
             self.toggle_presenting()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.banner.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.may_close():
@@ -130,14 +74,22 @@ class Window(QMainWindow):
 
     def _rebuild(self) -> None:
         self.typing.finish()
+        say_again = self.banner.again
         self._retire()
+        self._build()
+        if say_again:
+            say_again()
+
+    def _build(self) -> None:
         look = theme.Theme(self.preferences.dark, self._scale(), self.presenting)
         application.dress(self.preferences.language, look)
         self.workspace, self.pages = Workspace(self.session), QStackedWidget()
         self.pages.addWidget(self.workspace)
-        self.topbar, contents = TopBar(self), QWidget()
+        contents = QWidget()
+        files = [*self.documents.buttons(contents), self.exports.button(contents)]
+        self.topbar = TopBar(self, files, self.course.show_glossary)
         contents.setLayout(column(self.topbar, self.pages, gap=0))
-        self.banner = Banner(contents)
+        self.banner = Banner(contents, self.topbar.gap, self.pages)
         if self.presenting:
             Spotlight(contents)
         self.setCentralWidget(contents)

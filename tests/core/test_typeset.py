@@ -4,7 +4,7 @@ import pytest
 
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.numerals import number, percent, tex
-from mlstudio.core.base.typeset import set_exactly, typeset, typeset_if_quick
+from mlstudio.core.base.typeset import displayed, set_exactly, typeset, typeset_if_quick
 
 
 @pytest.mark.parametrize(
@@ -92,3 +92,25 @@ def test_brackets_within_brackets_still_grow_round_a_fraction():
 def test_commands_cannot_be_nested_by_defining_them():
     with pytest.raises(StudioError, match="cannot define"):
         typeset(r"\def\a{xx}\def\b{\a\a}\b")
+
+
+def glyphs(latex):
+    """Each one's outline, scale and place."""
+    found = []
+    for move, outline in set_exactly(latex).shapes:
+        x, y, *scale = map(float, re.findall(r"-?[\d.]+", move))
+        found.append((outline, scale, x, y))
+    return found
+
+
+def test_every_sum_in_a_displayed_formula_has_one_size():
+    [(sigma, size, _x, _y)] = glyphs(r"\sum")
+    latex = r"\sum \frac{a}{b} + \frac{\sum_i y_{i}}{\sum x_i^2 - \frac{1}{m}(\sum x_i)^2}"
+    assert [scale for d, scale, _x, _y in glyphs(displayed(latex)) if d == sigma] == [size] * 4
+
+
+@pytest.mark.parametrize("operator", [r"\sum", r"\min"])
+def test_limits_stand_under_their_operator_but_beside_it_in_a_sentence(operator):
+    alone = set_exactly(operator).width
+    assert set_exactly(displayed(operator + "_k")).width == pytest.approx(alone, abs=1)
+    assert set_exactly(operator + "_k").width > alone + 2

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from mlstudio.core.scene import changes
 from mlstudio.ui import launch
@@ -49,6 +49,8 @@ class Hand:
         self.held = Qt.MouseButton.NoButton
 
     def send(self, widget, kind, at, button, modifiers=Qt.KeyboardModifier.NoModifier):
+        if isinstance(widget, QGraphicsView):
+            widget = widget.viewport()
         at = QPointF(at)
         event = QMouseEvent(kind, at, widget.mapToGlobal(at), button, self.held, modifiers)
         QApplication.sendEvent(widget, event)

@@ -11,10 +11,10 @@ from mlstudio.core.base.notes import StudioError
 from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.scene.changes import change, example
 from mlstudio.ui import launch, theme
-from mlstudio.ui.blocks.chart import ChartBlock
-from mlstudio.ui.blocks.choosers import PickerBlock, ProgressBlock
+from mlstudio.ui.blocks.choosers import ProgressBlock
 from mlstudio.ui.blocks.controls import NumberControl
 from mlstudio.ui.blocks.prose import TilesBlock
+from mlstudio.ui.paint.text import width_of
 from mlstudio.ui.preferences import system_language
 
 Key = Qt.Key
@@ -49,12 +49,6 @@ def test_a_typed_value_is_taken_or_explained(studio, qtbot, typed, C):
     assert studio.window.banner.isVisible() == (C == 1)
 
 
-def test_the_picker_shows_only_the_chosen_models_controls(studio, hand):
-    hand.click(shown(studio, PickerBlock)[0].buttons[1])
-    assert studio.result.model == "lda"
-    assert "model.C" not in [widget.block.path for widget in shown(studio, NumberControl)]
-
-
 def test_the_tiles_settle_on_the_cores_numbers(studio):
     studio.set(C=0.02)
     studio.wait(everything=True)
@@ -62,19 +56,6 @@ def test_the_tiles_settle_on_the_cores_numbers(studio):
     scene = studio.scene
     assert held_out.value == estimate(scene.data, scene.spec, scene.testing).loss
     assert training.value == studio.result.metrics.error and 0.089 < true.value < 0.2
-
-
-def test_a_charts_marker_drags_the_parameter(studio, hand):
-    studio.wait(everything=True)
-    chart = shown(studio, ChartBlock)[-1]
-    chart.grab()
-    y = chart.view.rect.center().y()
-    hand.drag(
-        chart,
-        QPointF(float(chart.view.along(0, 1)), y),
-        QPointF(float(chart.view.along(0, 100)), y),
-    )
-    assert studio.scene.spec.settings["C"] == 100
 
 
 def test_the_player_steps_scrubs_and_plays_to_the_optimum(studio, hand, qtbot):
@@ -207,6 +188,26 @@ def test_nothing_is_clipped_or_nameless_on_a_small_screen(open_studio, language)
             assert all(widget.accessibleName() for widget in shown(studio, kind))
 
 
+@pytest.mark.parametrize("language", ["en", "zh_CN", "zh_TW"])
+def test_every_tiles_label_has_a_line_to_itself_on_a_small_screen(open_studio, language):
+    studio = open_studio(change(example(), {"testing.method": "holdout"}), language, (1024, 768))
+    widget = shown(studio, TilesBlock)[0]
+    boxes = widget._boxes(widget.width())
+    for tile, box in zip(widget.block.tiles, boxes, strict=True):
+        assert width_of(tile.label, theme.current().font("small")) <= box.width() - 12
+        assert box.right() <= widget.width() + 0.5 and box.top() == 0
+
+
+def test_news_of_a_save_is_no_warning_and_stands_in_the_top_bar(open_studio, tmp_path):
+    window = open_studio(size=(1024, 768)).window
+    window.documents.save_to(window.documents.save_tracker.current, tmp_path / "a.mlstudio")
+    window.documents.scene_writer.flush()
+    assert window.banner.isVisible() and window.banner.objectName() == "news"
+    assert window.topbar.geometry().contains(window.banner.geometry())
+    for button in window.topbar.findChildren(QAbstractButton):
+        assert not button.geometry().intersects(window.banner.geometry())
+
+
 def test_a_fault_is_shown_calmly_with_its_details(open_studio, hand, caplog):
     window = open_studio().window
     window.show_fault("Traceback: it slipped")
@@ -234,11 +235,12 @@ studio.move_point(3, (0.5, 1.0))
 studio.set(C=10)
 studio.wait(everything=True)
 canvas = studio.window.workspace.canvas
-QTest.mouseClick(canvas, Qt.LeftButton, pos=QPoint(30, 60))
-QTest.mouseMove(canvas, QPoint(90, 60))
+surface = canvas.childAt(70, 60) or canvas
+QTest.mouseClick(surface, Qt.LeftButton, pos=QPoint(70, 60))
+QTest.mouseMove(surface, QPoint(130, 60))
 studio.wait()
 image = canvas.grab().toImage()
-print(studio.result.model, image.pixelColor(QPoint(30, 60) * image.devicePixelRatio()).name())
+print(studio.result.model, image.pixelColor(QPoint(70, 60) * image.devicePixelRatio()).name())
 """)
     environment = os.environ | {"QT_SCALE_FACTOR": scaling}
     printed = subprocess.check_output(

@@ -1,11 +1,8 @@
 """Caches of what is computed from a table, which must not keep old copies of a large one alive."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import lru_cache
-from typing import TYPE_CHECKING, ParamSpec, TypeVar, cast
-
-if TYPE_CHECKING:
-    from mlstudio.core.data.dataset import Dataset
+from typing import ParamSpec, Protocol, TypeVar, cast, runtime_checkable
 
 LARGE = 500_000  # cells; all the caches together hold a few dozen copies of a smaller table
 
@@ -13,6 +10,17 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 _clearers: list[Callable[[], None]] = []
 _token, _cells = b"", 0  # of the table in use
+
+
+@runtime_checkable
+class Table(Protocol):
+    """All that the caches and the worker processes need to know of a `Dataset`."""
+
+    @property
+    def token(self) -> bytes: ...  # it changes with the contents
+    @property
+    def columns(self) -> Sized: ...
+    def __len__(self) -> int: ...
 
 
 def table_cache(
@@ -28,7 +36,7 @@ def table_cache(
     return decorate
 
 
-def turn_to_table(data: "Dataset") -> None:
+def turn_to_table(data: Table) -> None:
     """`data` is now the table in use. If the one before was large, empty the caches."""
     global _token, _cells
     if data.token != _token and _cells > LARGE:

@@ -3,6 +3,7 @@
 import math
 
 UNDEFINED = "—"
+_ROUNDING = 1e-13  # relatively this near a whole number, a value is one but for rounding
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_{}")
 
@@ -24,7 +25,7 @@ def _parts(value: float, digits: int) -> tuple[str, int]:
     exponent = int(power)
     if not -4 < exponent < max(6, digits):
         return mantissa, exponent
-    if abs(value - round(value)) <= 1e-13 * abs(value):  # whole, but for rounding
+    if abs(value - round(value)) <= _ROUNDING * abs(value):
         return f"{value:.0f}", 0
     return f"{value:.{max(0, digits - 1 - exponent)}f}", 0
 

@@ -17,6 +17,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 
 SIZE = 12.0  # of the type, in the units of the drawing
+MARGIN = 0.75  # that a drawing has at each side
 MAX_DEPTH = 40  # of the MathML, where a fraction, a root or a script takes two levels
 _MACRO = re.compile(r"\\(?:def|newcommand|newenvironment)(?![a-zA-Z])")
 _DECIMAL = re.compile(r"(?:\d+\.\d+|(?<![\d_^{])(?<!{-)\d\d+)(?![\d.]|em|ex|pt|mu)")
@@ -25,6 +26,9 @@ _SIGN = re.compile(
     r"((?:[=(\[<>&]|(?<!\\),|\\(?:approx|to|leftarrow|[lg]eq?|cdot|times))(?:\\[,; ]|\s)*)-"
 )
 _SCRIPT = re.compile(r"[_^](?:\d|{-?\d+})")
+_LIMITS = re.compile(r"(\\(?:sum|prod|min|max|lim|sup|inf))(?=\s*_)")
+_INSIDE = r"(?:[^{}]|{[^{}]*})*"  # of a pair of braces
+_FRACTION_OF_SUM = re.compile(r"\\frac(?=(?:{" + _INSIDE + "})?{" + _INSIDE + r"\\(?:sum|prod))")
 _STAND_IN = str.maketrans("0123456789", "8" * 10)
 _KEPT = 2_000
 _drawings: dict[str, "Typeset"] = {}
@@ -48,6 +52,11 @@ class Typeset:
             f'height="{height * scale:.2f}" viewBox="0 {-self.ascent} {width} {height}">'
             f'<g fill="{color}">{paths}</g></svg>'
         )
+
+
+def displayed(latex: str) -> str:
+    """For a formula on a line of its own: limits go underneath, and no Σ shrinks in a fraction."""
+    return _FRACTION_OF_SUM.sub(r"\\dfrac", _LIMITS.sub(r"\1\\limits", latex))
 
 
 def typeset(latex: str) -> Typeset:
@@ -88,15 +97,27 @@ def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset
 
 @cache
 def _ziamath() -> ModuleType:
-    """ziamath lays each group out twice: to find how tall its brackets must be, and then for good.
-
-    So its time doubles with each level of nesting. Brackets do not count in that first pass, which
-    therefore needs no first pass of its own.
-    """
+    """ziamath, with two of its nodes replaced: declaring one puts it in the place of its base."""
     import ziamath
+    from ziamath.nodes.moperator import Moperator
     from ziamath.nodes.mrow import Mrow
 
-    class Row(Mrow, tag="mrow"):  # declaring it puts it in the place of Mrow
+    class Operator(Moperator, tag="mo"):
+        """ziamath stretches Σ to the height of its neighbours, as if it were a bracket."""
+
+        def _setup(self, **options: Any) -> None:
+            if self.params.get("largeop") == "true":
+                fixed = {"largeop": "false", "stretchy": "false", "lspace": "0.1em"}
+                self.params = {**self.params, **fixed}
+            super()._setup(**options)
+
+    class Row(Mrow, tag="mrow"):
+        """A group is laid out twice: to find how tall its brackets must be, and then for good.
+
+        So the time doubles with each level of nesting. Brackets do not count in that first pass,
+        which therefore needs no first pass of its own.
+        """
+
         def _get_height_nostretch(self, line: Any, **options: Any) -> tuple[float, float]:
             if _depth(self) > MAX_DEPTH:
                 raise StudioError(_("This formula is nested too deeply."))
@@ -107,7 +128,7 @@ def _ziamath() -> ModuleType:
     return ziamath
 
 
-def _depth(node: Any) -> int:
+def _depth(node: object) -> int:
     depth = 0
     while node := getattr(node, "parent", None):
         depth += 1

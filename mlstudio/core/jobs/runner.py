@@ -2,14 +2,12 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from mlstudio.core.base.cancel import Cancelled, unwanted
-from mlstudio.core.jobs.worker import Worker, failure_of
-
-Job = Callable[[], Iterator[Any]]  # it yields results, each better than the one before
+from mlstudio.core.jobs.worker import Job, Where, Worker, failure_of
 
 
 @dataclass(eq=False)
@@ -17,7 +15,7 @@ class Request:
     job: Job  # must pickle, as must its results, unless it runs in the runner's own thread
     on_result: Callable[[Any], None]
     on_end: Callable[[Exception | None], None] = lambda error: None  # not called if cancelled
-    where: Literal["thread", "process", "library"] = "thread"  # the last preloads scikit-learn
+    where: Where = "thread"
     patience: float = 0.0  # seconds that it may run, in all, once a newer request is waiting
     cancelled: bool = False
 

@@ -10,7 +10,7 @@ import threading
 from importlib import import_module
 from typing import IO, Any
 
-from mlstudio.core.base.caches import turn_to_table
+from mlstudio.core.base.caches import Table, turn_to_table
 from mlstudio.core.base.cancel import Cancelled, checkpoint, unwanted
 from mlstudio.core.base.i18n import set_language
 from mlstudio.core.base.notes import StudioError
@@ -31,14 +31,14 @@ def serve() -> None:
     stop = threading.Event()
     threading.Thread(target=_listen, args=(source, messages, stop), daemon=True).start()
     unwanted.set(stop.is_set)
-    tables: dict[bytes, Any] = {}
+    tables: dict[bytes, Table] = {}
 
-    def send(kind: str, value: Any = None) -> None:
+    def send(kind: str, value: object = None) -> None:
         sink.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
         sink.flush()
 
     class Unpacker(pickle.Unpickler):
-        def persistent_load(self, token: bytes) -> Any:
+        def persistent_load(self, token: bytes) -> Table:
             return tables[token]
 
     while True:

@@ -16,12 +16,15 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
+from mlstudio.core.base.caches import Table
 from mlstudio.core.base.cancel import Cancelled, checkpoint, unwanted
 from mlstudio.core.base.i18n import _, language
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.data.dataset import Dataset
+
+Job: TypeAlias = Callable[[], Iterator[Any]]  # it yields results, each better than the one before
+Where: TypeAlias = Literal["thread", "process", "library"]  # the last preloads scikit-learn
 
 GRACE = 0.4  # seconds between asking and killing
 _START = (
@@ -51,10 +54,10 @@ class _TableNamer(pickle.Pickler):
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
-        self.tables: dict[bytes, Dataset] = {}
+        self.tables: dict[bytes, Table] = {}
 
     def persistent_id(self, value: object) -> bytes | None:
-        if not isinstance(value, Dataset):
+        if not (hasattr(value, "token") and isinstance(value, Table)):  # the first test is quicker
             return None
         self.tables[value.token] = value
         return value.token
@@ -81,15 +84,16 @@ class _Process:
         self._listener = threading.Thread(target=self._listen, name="worker", daemon=True)
         self._listener.start()
 
-    def send(self, *message: Any) -> None:
+    def send(self, *message: object) -> None:
         assert self._child.stdin
         with contextlib.suppress(OSError, ValueError):  # if it has died, the inbox says so
             pickle.dump(message, self._child.stdin, pickle.HIGHEST_PROTOCOL)
             self._child.stdin.flush()
 
-    def start(self, job: Callable[[], Iterator[Any]]) -> None:
+    def start(self, job: Job) -> None:
         """A table may be large and seldom changes, so it is sent once and then named."""
-        pickler = _TableNamer(packed := io.BytesIO())
+        packed = io.BytesIO()
+        pickler = _TableNamer(packed)
         pickler.dump(job)
         tables = {t: None if t in self._tables else data for t, data in pickler.tables.items()}
         self._tables = set(tables)
@@ -123,7 +127,7 @@ class Worker:
         self._processes: list[_Process] = []  # the one in use, and perhaps a spare
         self._lock, self._turn = threading.Lock(), threading.Lock()
 
-    def run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
+    def run(self, job: Job, where: Where) -> Iterator[Any]:
         while not self._turn.acquire(timeout=0.02):
             checkpoint()
         try:
@@ -131,7 +135,7 @@ class Worker:
         finally:
             self._turn.release()
 
-    def _run(self, job: Callable[[], Iterator[Any]], where: str) -> Iterator[Any]:
+    def _run(self, job: Job, where: Where) -> Iterator[Any]:
         started_earlier = bool(self._processes)
         process = self._ready(0, where)
         process.start(job)
@@ -157,9 +161,8 @@ class Worker:
                     return
                 case "died":
                     self._discard(process)
-                    raise StudioError(
-                        _("The computation ended its own process, or ran out of memory.")
-                    )
+                    text = _("The computation ended its own process, or ran out of memory.")
+                    raise StudioError(text)
             if began is None:
                 continue
             if asked is None and unwanted.get()():
@@ -177,7 +180,7 @@ class Worker:
         for process in list(self._processes):
             process.kill()
 
-    def _ready(self, place: int, where: str) -> _Process:
+    def _ready(self, place: int, where: Where) -> _Process:
         with self._lock:
             if self._closed:
                 raise Cancelled

@@ -1,35 +1,44 @@
 """What the widget for any kind of block can do."""
 
 import time
-from typing import Any
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from mlstudio.core.base.blocks import Block
 from mlstudio.ui import theme
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown, tip
 
 DIM_AFTER = 0.25  # seconds; dimming at once would flicker through every drag
+DIMMED = 0.35  # the opacity of what is out of date
+
+B = TypeVar("B", bound=Block)
 
 
-class BlockWidget(QWidget):
+class BlockWidget(QWidget, Generic[B]):
     gap = 8  # of empty space above it
+    block: B
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.look = session, theme.current()
-        self.block: Any = None
-        self._height = (0, 0)
+        self._shown: object = None
+        self._height = (0, 0)  # a width, and the height that it needs
+        self.build()
 
-    def set_block(self, block: Any, stale: bool = False) -> None:
-        earlier, self.block = self.block, block
-        if block is not earlier and (earlier is None or self.looks(block) != self.looks(earlier)):
-            self._height = (0, 0)
+    def build(self) -> None:
+        """Make its parts, before it has a block."""
+
+    def set_block(self, block: B, stale: bool = False) -> None:
+        self.block = block
+        if (looks := self.looks(block)) != self._shown:
+            self._shown, self._height = looks, (0, 0)
             self.refresh()
 
-    def looks(self, block: Any) -> object:
+    def looks(self, block: B) -> object:
         """All that shows of a block. While that stays the same, nothing is drawn again."""
         return block
 
@@ -61,7 +70,7 @@ class BlockWidget(QWidget):
         return layout.sizeHint().height()
 
 
-class PaintedBlock(BlockWidget):
+class PaintedBlock(BlockWidget[B]):
     """Drawn directly, which is several times quicker than labels and layouts on every frame."""
 
     def __init__(self, session: Session) -> None:
@@ -69,7 +78,7 @@ class PaintedBlock(BlockWidget):
         self._stale_since: float | None = None
         self._dimmer = countdown(self, int(1000 * DIM_AFTER) + 30, self.update)
 
-    def set_block(self, block: Any, stale: bool = False) -> None:
+    def set_block(self, block: B, stale: bool = False) -> None:
         if stale and self._stale_since is None:
             self._stale_since = time.monotonic()
             self._dimmer.start()
@@ -100,7 +109,7 @@ class PaintedBlock(BlockWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setOpacity(0.35 if self.overdue else 1)
+            painter.setOpacity(DIMMED if self.overdue else 1)
             self.paint(painter)
 
     def event(self, event: QEvent) -> bool:

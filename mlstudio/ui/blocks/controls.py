@@ -1,60 +1,58 @@
 """One widget for each kind of parameter."""
 
 import unicodedata
+from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel, QWheelEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
-    QListView,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtGui import QMouseEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QPlainTextEdit, QWidget
 
+from mlstudio.core.base.blocks import Control
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch
+from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch, Words
 from mlstudio.ui.blocks.base import BlockWidget
-from mlstudio.ui.session import Session
 from mlstudio.ui.slider import Slider
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import column, countdown, label, row, tip
+from mlstudio.ui.widgets import Item, column, countdown, label, row, tip
 
-_STOPS = 900
+_STOPS = 900  # along a slider
+_SNAP = 0.008  # of a slider's length: a hand this near the default means the default
+
+P = TypeVar("P", bound=Parameter)
 
 
-class _Control(BlockWidget):
+class _Control(BlockWidget[Control], Generic[P]):
     gap = 6
+    _declared: Parameter | None = None
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    @property
+    def parameter(self) -> P:
+        return cast(P, self.block.parameter)  # `control_for` chose this widget by its kind
+
+    def build(self) -> None:
         self.name, self.hint = label(wrap=True), label(name="muted", wrap=True)
         self.hint.setContentsMargins(0, 0, 0, px(6))  # or it would seem to be about the next one
-        self._parameter: Parameter | None = None
 
-    def arrange(self, inputs: tuple[QWidget, ...], *rows: QWidget | QBoxLayout) -> None:
+    def arrange(self, inputs: tuple[QWidget, ...], *rows: Item) -> None:
         self.inputs = inputs
         self.setLayout(column(*rows, self.hint, gap=2))
 
     def refresh(self) -> None:
-        parameter = self.block.parameter
-        if parameter != self._parameter:
-            self._parameter = parameter
-            name, about = _(parameter.label), _(parameter.help)
+        if self.parameter != self._declared:
+            self._declared = self.parameter
+            name, about = _(self.parameter.label), _(self.parameter.help)
             self.name.setText(name)
             self.name.setVisible(bool(name) and self.block.path != "testing.method")
             self.hint.setText(about)
             self.setToolTip(tip(about))
             for widget in self.inputs:
                 widget.setAccessibleName(name or about)
-            self.declare(parameter)
-        self.hint.setVisible(self.block.explained and bool(parameter.help))
+            self.declare()
+        self.hint.setVisible(self.block.explained and bool(self.parameter.help))
         self.show_value()
 
-    def declare(self, parameter: Parameter) -> None:
-        pass
+    def declare(self) -> None:
+        """Follow `self.parameter`, which has changed."""
 
     def show_value(self) -> None:
         raise NotImplementedError
@@ -64,9 +62,9 @@ class _Control(BlockWidget):
             self.show_value()
 
 
-class NumberControl(_Control):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class NumberControl(_Control[Number]):
+    def build(self) -> None:
+        super().build()
         self.slider, self.box = Slider(), QLineEdit()
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.box.setFixedWidth(px(68))
@@ -74,15 +72,15 @@ class NumberControl(_Control):
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
 
-    def declare(self, parameter: Parameter) -> None:
-        assert isinstance(parameter, Number)
+    def declare(self) -> None:
+        parameter = self.parameter
         whole = isinstance(parameter, Integer) and not parameter.log
         self._stops = max(1, min(_STOPS, int(parameter.high - parameter.low))) if whole else _STOPS
         self.slider.setSingleStep(max(1, self._stops // 90))
         self.slider.setPageStep(max(1, self._stops // 9))
 
     def show_value(self) -> None:
-        parameter, value = self.block.parameter, self.block.value
+        parameter, value = self.parameter, self.block.value
         text = f"{100 * value:.4g}%" if parameter.percent else f"{value:.7g}"
         self.box.setText(_(parameter.zero) if parameter.zero and not value else text)
         self.box.setCursorPosition(0)
@@ -91,12 +89,10 @@ class NumberControl(_Control):
             self.slider.show_value(round(parameter.position(value) * self._stops), self._stops)
 
     def _slid(self, stop: int) -> None:
-        parameter, along = self.block.parameter, stop / self._stops
-        usual = parameter.default
-        sticky = self.slider.gesture and abs(parameter.position(usual) - along) < 0.008
-        self.propose(
-            usual if sticky and self._stops == _STOPS else parameter.at(along), self.slider.gesture
-        )
+        along, default, gesture = stop / self._stops, self.parameter.default, self.slider.gesture
+        near = abs(self.parameter.position(default) - along) < _SNAP
+        snaps = near and gesture and self._stops == _STOPS
+        self.propose(default if snaps else self.parameter.at(along), gesture)
 
     def _typed(self) -> None:
         if not self.box.isModified():
@@ -104,7 +100,7 @@ class NumberControl(_Control):
         self.box.setModified(False)
         # A Chinese input method types full-width digits and its own full stop.
         text = unicodedata.normalize("NFKC", self.box.text()).replace("。", ".").replace("−", "-")
-        share, zero = self.block.parameter.percent, self.block.parameter.zero
+        share, zero = self.parameter.percent, self.parameter.zero
         text = "0" if zero and text.strip() in ("", _(zero)) else text
         self.propose(text.strip().removesuffix("%") + "e-2" if share else text)
         self.show_value()
@@ -126,15 +122,15 @@ class Menu(QComboBox):
         event.ignore()
 
 
-class ChoiceControl(_Control):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class ChoiceControl(_Control[Choice]):
+    def build(self) -> None:
+        super().build()
         self.menu = Menu()
         self.arrange((self.menu,), self.name, self.menu)
         self.menu.activated.connect(lambda index: self.propose(self.menu.itemData(index)))
 
-    def declare(self, parameter: Parameter) -> None:
-        assert isinstance(parameter, Choice)
+    def declare(self) -> None:
+        parameter = self.parameter
         self.menu.clear()
         items = self.menu.model()
         assert isinstance(items, QStandardItemModel)
@@ -152,25 +148,24 @@ class ChoiceControl(_Control):
         self.menu.setCurrentIndex(self.menu.findData(self.block.value))
 
 
-class SwitchControl(_Control):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class SwitchControl(_Control[Switch]):
+    def build(self) -> None:
+        super().build()
         self.box = QCheckBox()
-        line = row(self.box, self.name, gap=0)
-        line.setStretch(1, 1)  # the name is a label of its own, since a check box's cannot wrap
-        self.arrange((self.box,), line)
+        # The name is a label of its own, since a check box's cannot wrap.
+        self.arrange((self.box,), row(self.box, self.name, gap=0, grow=self.name))
         self.box.clicked.connect(self.propose)
 
     def show_value(self) -> None:
         self.box.setChecked(self.block.value)
 
-    def mouseReleaseEvent(self, event: object) -> None:
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.box.click()
 
 
-class WordsControl(_Control):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class WordsControl(_Control[Words]):
+    def build(self) -> None:
+        super().build()
         self.editor = QPlainTextEdit()
         self.editor.setTabChangesFocus(True)
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -185,8 +180,8 @@ class WordsControl(_Control):
             self.propose(self.editor.toPlainText(), self)
         return False
 
-    def declare(self, parameter: Parameter) -> None:
-        self.editor.setFixedHeight(px(14 + 18 * getattr(parameter, "lines", 1)))
+    def declare(self) -> None:
+        self.editor.setFixedHeight(px(14 + 18 * getattr(self.parameter, "lines", 1)))
 
     def show_value(self) -> None:
         if self.editor.toPlainText() != self.block.value:
@@ -194,6 +189,9 @@ class WordsControl(_Control):
             self._pause.stop()
 
 
-def control_for(parameter: Parameter) -> type[BlockWidget]:
-    kinds = {Number: NumberControl, Choice: ChoiceControl, Switch: SwitchControl}
-    return next((w for kind, w in kinds.items() if isinstance(parameter, kind)), WordsControl)
+def control_for(parameter: Parameter) -> type[BlockWidget[Control]]:
+    if isinstance(parameter, Number):
+        return NumberControl
+    if isinstance(parameter, Choice):
+        return ChoiceControl
+    return SwitchControl if isinstance(parameter, Switch) else WordsControl

@@ -1,13 +1,14 @@
 """Headings, sentences, formulas and headline numbers."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
-from mlstudio.core.base.typeset import SIZE, Typeset, typeset_if_quick
-from mlstudio.ui.blocks.base import PaintedBlock
+from mlstudio.core.base.blocks import Formula, Heading, Text, Tiles
+from mlstudio.core.base.typeset import MARGIN, SIZE, Typeset, displayed, typeset_if_quick
+from mlstudio.ui.blocks.base import DIMMED, PaintedBlock
 from mlstudio.ui.paint.text import (
     draw_line,
     draw_plate,
@@ -16,12 +17,11 @@ from mlstudio.ui.paint.text import (
     width_of,
     wrapped,
 )
-from mlstudio.ui.session import Session
 
 TONE_COLORS = {"muted": "muted", "good": "good", "bad": "bad", "note": "note ink"}
 
 
-class HeadingBlock(PaintedBlock):
+class HeadingBlock(PaintedBlock[Heading]):
     gap = 16
 
     def spoken(self) -> str:
@@ -38,13 +38,12 @@ class HeadingBlock(PaintedBlock):
     def _text(self) -> str:
         """Capitals, unless they would turn a symbol such as α or w into another."""
         text = self.block.text
-        symbols = any("α" <= c <= "ω" for c in text) or any(
-            len(word) == 1 and word.islower() and word != "a" for word in text.split()
-        )
-        return text if symbols else text.upper()
+        greek = any("α" <= letter <= "ω" for letter in text)
+        lone = any(len(word) == 1 and word.islower() and word != "a" for word in text.split())
+        return text if greek or lone else text.upper()
 
 
-class TextBlock(PaintedBlock):
+class TextBlock(PaintedBlock[Text]):
     gap = 6
 
     def spoken(self) -> str:
@@ -70,20 +69,19 @@ class TextBlock(PaintedBlock):
         return self.look.font("small" if tone in ("muted", "note") else "body", tone == "strong")
 
 
-class FormulaBlock(PaintedBlock):
+class FormulaBlock(PaintedBlock[Formula]):
     """Until new parts are typeset, it goes on showing the last ones."""
 
     gap = 6
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.drawings: dict[str, Typeset] = {}
         self._parts: tuple[str, ...] = ()
         self._waiting = False
-        session.typeset.connect(self._retry)
+        self.session.typeset.connect(self._retry)
 
     def refresh(self) -> None:
-        parts = self.block.pieces
+        parts = tuple(map(displayed, self.block.pieces))
         ready = {part: drawing for part in parts if (drawing := typeset_if_quick(part))}
         self._waiting = len(ready) < len(set(parts))
         if self._waiting:
@@ -112,7 +110,7 @@ class FormulaBlock(PaintedBlock):
     def _places(self, width: int) -> Iterator[tuple[str, float, QRectF]]:
         """Parts fill lines, on one baseline. A part too wide for a line shrinks them all."""
         drawings, indent = [self.drawings[part] for part in self._parts], self.look.px(14)
-        widest = max((d.width + SIZE * (k > 0) for k, d in enumerate(drawings)), default=1)
+        widest = max((d.width + (SIZE if k else 0) for k, d in enumerate(drawings)), default=1)
         scale = min(17 * self.look.scale / SIZE, max(width, 50) / widest)
         lines: list[list[tuple[str, Typeset, float]]] = []
         x = float(width)
@@ -121,7 +119,7 @@ class FormulaBlock(PaintedBlock):
                 x = indent if lines else 0
                 lines.append([])
             lines[-1].append((part, drawing, x))
-            x += (drawing.width - 1.5) * scale  # each has a margin of its own
+            x += (drawing.width - 2 * MARGIN) * scale
         top = 0.0
         for line in lines:
             # A floor on each line's height keeps the blocks below still while digits change.
@@ -133,8 +131,8 @@ class FormulaBlock(PaintedBlock):
             top += self.look.px(2)
 
 
-class TilesBlock(PaintedBlock):
-    def set_block(self, block: Any, stale: bool = False) -> None:
+class TilesBlock(PaintedBlock[Tiles]):
+    def set_block(self, block: Tiles, stale: bool = False) -> None:
         super().set_block(block, stale or any(tile.stale for tile in block.tiles))
 
     def spoken(self) -> str:
@@ -151,10 +149,11 @@ class TilesBlock(PaintedBlock):
         look, pad, tiles = self.look, self.look.px(8), self.block.tiles
         some_stale = any(tile.stale for tile in tiles)
         for tile, box in zip(tiles, self._boxes(self.width()), strict=True):
-            painter.setOpacity(0.35 if self.overdue and (tile.stale or not some_stale) else 1)
+            painter.setOpacity(DIMMED if self.overdue and (tile.stale or not some_stale) else 1)
             draw_plate(painter, box, look.color("well"), look.px(7))
             inner = box.adjusted(pad, pad, -pad / 2, -pad / 2)
-            draw_wrapped(painter, inner, tile.label, look.font("small"), look.color("muted"))
+            top = QRectF(inner.left(), inner.top(), inner.width(), look.px(15))
+            draw_line(painter, top, tile.label, look.font("small"), look.color("muted"))
             text = "…" if tile.stale and tile.value is None else tile.text
             fonts = [look.font(role, True) for role in ("figure", "title", "body", "heading")]
             font = next((f for f in fonts if width_of(text, f) <= inner.width()), fonts[-1])
@@ -162,14 +161,25 @@ class TilesBlock(PaintedBlock):
             draw_line(painter, inner, text, font, look.color("ink"))
 
     def _boxes(self, width: int) -> list[QRectF]:
-        look, tiles, gap = self.look, self.block.tiles, self.look.px(6)
-        most = max(1, (width + gap) // look.px(80))
-        rows = -(-len(tiles) // most) or 1
-        across = -(-len(tiles) // rows) or 1
-        size = (width + gap) / across - gap
-        labels = (wrapped(t.label, look.font("small"), size - look.px(12)) for t in tiles)
-        height = max((label.height() for label in labels), default=0) + look.px(44)
+        """In as few rows as leave every label one line to itself."""
+        look, gap, height = self.look, self.look.px(6), self.look.px(59)
+        labels = [width_of(tile.label, look.font("small")) for tile in self.block.tiles]
+        needs = [max(label + look.px(14), look.px(72)) + gap for label in labels]
+        columns: list[int] = []
+        for rows in range(1, len(needs) + 1):
+            across = ceil(len(needs) / rows)
+            columns = [max(needs[j::across]) for j in range(across)]
+            if sum(columns) <= width + gap:
+                break
+        sizes = widened(columns, width + gap)
+        places = (divmod(k, len(sizes)) for k in range(len(needs)))
         return [
-            QRectF(k % across * (size + gap), k // across * (height + gap), size, height)
-            for k in range(len(tiles))
+            QRectF(sum(sizes[:j]), i * (height + gap), sizes[j] - gap, height) for i, j in places
         ]
+
+
+def widened(needs: Sequence[float], room: float) -> list[float]:
+    """Widths that fill `room`: equal if that meets every need, or else each with an equal extra."""
+    if all(need * len(needs) <= room for need in needs):
+        return [room / len(needs) for _need in needs]
+    return [need + (room - sum(needs)) / len(needs) for need in needs]

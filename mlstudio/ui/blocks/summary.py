@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QMenu, QWidgetAction
 from mlstudio.core.base.blocks import Control
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.parameters import Choice
-from mlstudio.core.views.panes.summary import SummaryLink
-from mlstudio.ui.blocks.view import BlockPane, FoldBlock
+from mlstudio.core.views.panes.summary import Summary, SummaryLink
+from mlstudio.ui.blocks.view import WIDGETS, BlockPane, FoldBlock
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import label, literal
+from mlstudio.ui.widgets import add_option, label
 
 _POPUP = (340, 460)  # its width, and its height at most
 
 
-class SummaryBlock(FoldBlock):
+class SummaryBlock(FoldBlock[Summary]):
     gap = 8
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
+        super().build()
         self.button.setObjectName("corner")
         self.line = label(name="muted", wrap=True)
         self.line.setParent(self)
@@ -59,7 +59,9 @@ class SummaryBlock(FoldBlock):
         return top + (height + px(8) if self.opened else 0)
 
     def _follow(self, place: str) -> None:
-        if (opens := self.block.line[int(place)].opens) is None:
+        link = self.block.line[int(place)]
+        assert isinstance(link, SummaryLink)
+        if (opens := link.opens) is None:
             self.button.click()
             return
         menu = QMenu(self)
@@ -81,6 +83,8 @@ def add_choices(menu: QMenu, control: Control, session: Session) -> None:
     assert isinstance(control.parameter, Choice)
     menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # a table may have 2,000 columns
     for value, text in control.parameter.options.items():
-        entry = menu.addAction(literal(text[:60]), partial(session.change, {control.path: value}))
-        entry.setCheckable(value == control.value)
-        entry.setChecked(value == control.value)
+        choose = partial(session.change, {control.path: value})
+        add_option(menu, text[:60], value == control.value, choose)
+
+
+WIDGETS[Summary] = SummaryBlock

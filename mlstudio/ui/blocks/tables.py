@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from mlstudio.core.base.blocks import Cell, Grid, Legend
-from mlstudio.ui.blocks.base import PaintedBlock
-from mlstudio.ui.blocks.prose import TONE_COLORS
+from mlstudio.ui.blocks.base import B, PaintedBlock
+from mlstudio.ui.blocks.prose import TONE_COLORS, widened
 from mlstudio.ui.paint.symbols import draw_ring, draw_symbol
 from mlstudio.ui.paint.text import (
     CENTRE,
@@ -19,14 +19,13 @@ from mlstudio.ui.paint.text import (
     width_of,
     wrapped,
 )
-from mlstudio.ui.session import NO_ROWS, Session
+from mlstudio.ui.session import NO_ROWS
 
 
-class _Cells(PaintedBlock):
+class _Cells(PaintedBlock[B]):
     """Pointing, by mouse or by arrow keys, at the cells that `cells` lays out."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.pointed: int | None = None
         self.setMouseTracking(True)
 
@@ -37,9 +36,8 @@ class _Cells(PaintedBlock):
         return round(max((box.bottom() for _cell, box in self.cells(width)), default=0))
 
     def help_at(self, place: QPointF) -> str:
-        return next(
-            (cell.text for cell, box in self.cells(self.width()) if box.contains(place)), ""
-        )
+        under = (cell.text for cell, box in self.cells(self.width()) if box.contains(place))
+        return next(under, "")
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         under = (k for k, (_cell, box) in self._live().items() if box.contains(event.position()))
@@ -59,8 +57,9 @@ class _Cells(PaintedBlock):
         live, key = list(self._live()), event.key()
         forwards = key in (Qt.Key.Key_Down, Qt.Key.Key_Right)
         if live and (forwards or key in (Qt.Key.Key_Up, Qt.Key.Key_Left)):
-            at = live.index(self.pointed) if self.pointed in live else -forwards
-            self._point(live[(at + (1 if forwards else -1)) % len(live)])
+            order = live if forwards else live[::-1]
+            at = order.index(self.pointed) + 1 if self.pointed in order else 0
+            self._point(order[at % len(order)])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._activate()
         else:
@@ -74,22 +73,22 @@ class _Cells(PaintedBlock):
         if index != self.pointed:
             self.pointed = index
             cell = Cell("") if index is None else self._live()[index][0]
-            self.setCursor(
-                Qt.CursorShape.PointingHandCursor if cell.changes else Qt.CursorShape.ArrowCursor
-            )
+            shapes = Qt.CursorShape
+            self.setCursor(shapes.PointingHandCursor if cell.changes else shapes.ArrowCursor)
             self.session.point(lit=NO_ROWS if cell.ids is None else cell.ids)
             self.update()
 
     def _activate(self) -> None:
-        if self.pointed in (live := self._live()) and (changes := live[self.pointed][0].changes):
-            self.session.change(changes)
+        for k, (cell, _box) in self._live().items():
+            if k == self.pointed and cell.changes:
+                self.session.change(cell.changes)
 
 
-class LegendBlock(_Cells):
+class LegendBlock(_Cells[Legend]):
     gap = 4
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
+        super().build()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def looks(self, block: Legend) -> object:
@@ -109,16 +108,13 @@ class LegendBlock(_Cells):
         look, groups = self.look, self.block.groups
         body, small, bold = look.font(), look.font("small"), look.font(bold=True)
         counts = [f"{len(group.ids):,}" for group in groups]
-        left = look.px(30)
-        right = (
-            self.width() - max((width_of(text, bold) for text in counts), default=0) - look.px(10)
-        )
+        widest = max((width_of(text, bold) for text in counts), default=0)
+        left, right = look.px(30), self.width() - widest - look.px(10)
         names = max((width_of(g.label, body) for g in groups if g.detail), default=0) + look.px(10)
         details = max((width_of(group.detail, small) for group in groups), default=0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for k, (group, (_cell, box)) in enumerate(
-            zip(groups, self.cells(self.width()), strict=True)
-        ):
+        for k, (_cell, box) in enumerate(self.cells(self.width())):
+            group = groups[k]
             if k == self.pointed:
                 draw_plate(painter, box, look.color("tint"), look.px(6))
             at = QPointF(look.px(12), box.center().y())
@@ -131,17 +127,11 @@ class LegendBlock(_Cells):
             if left + names + details <= right:
                 line.setLeft(max(left + names, right - details - look.px(12)))
                 draw_line(painter, line, group.detail, small, look.color("muted"))
-            draw_line(
-                painter,
-                box.adjusted(0, 0, -look.px(4), 0),
-                counts[k],
-                bold,
-                look.color("ink"),
-                RIGHT,
-            )
+            line.setRight(box.right() - look.px(4))
+            draw_line(painter, line, counts[k], bold, look.color("ink"), RIGHT)
 
 
-class GridBlock(_Cells):
+class GridBlock(_Cells[Grid]):
     def looks(self, block: Grid) -> object:
         return [
             [(c.text, c.tone, c.color) if isinstance(c, Cell) else c for c in r] for r in block.rows
@@ -204,22 +194,17 @@ class GridBlock(_Cells):
     def _lay_out(self, width: int) -> list[QRectF]:
         rows, font = self._rows, self.look.font("small", True)
         count = max(map(len, rows), default=0)
-        sizes = [max(self._natural(r[j]) for r in rows if j < len(r)) * 1.0 for j in range(count)]
+        sizes = [float(max(self._natural(r[j]) for r in rows if j < len(r))) for j in range(count)]
         if sum(sizes) > width:  # the widest columns give way first
             ordered = sorted(sizes)
             cap = max((width - sum(ordered[:k])) / (count - k) for k in range(count))
             sizes = [min(size, cap) for size in sizes]
         elif count > 1:
-            even = (width - sizes[0]) / (count - 1)
-            spare = (width - sum(sizes)) / (count - 1)
-            sizes[1:] = [even if even >= max(sizes[1:]) else size + spare for size in sizes[1:]]
+            sizes[1:] = widened(sizes[1:], width - sizes[0])
         laid, y = [], 0.0
         for row in rows:
-            tall = (
-                wrapped(c.text, font, w).height()
-                for c, w in zip(row, sizes, strict=False)
-                if self._wraps(c, w)
-            )
+            cells = zip(row, sizes, strict=False)
+            tall = (wrapped(c.text, font, w).height() for c, w in cells if self._wraps(c, w))
             height = max(tall, default=self.look.px(16)) + self.look.px(8)
             laid += [QRectF(sum(sizes[:j]), y, sizes[j], height) for j in range(len(row))]
             y += height

@@ -1,24 +1,28 @@
 """A column of blocks. It keeps its widgets from one list of blocks to the next."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from mlstudio.core.base import blocks as b
-from mlstudio.core.views.panes.summary import Summary
+from mlstudio.core.views.panes.sidebar import ModelPicker
 from mlstudio.ui.blocks import choosers, prose, tables
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.blocks.code import CodeBlock
-from mlstudio.ui.blocks.controls import control_for
+from mlstudio.ui.blocks.controls import ChoiceControl, control_for
+from mlstudio.ui.blocks.picker import PickerBlock
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import icon, literal, push_button
+from mlstudio.ui.widgets import discard, icon, literal, push_button, set_count, set_tab_order
+
+F = TypeVar("F", bound=b.Fold)
+W = TypeVar("W", bound=QWidget)
 
 
 class BlockView(QWidget):
@@ -31,7 +35,7 @@ class BlockView(QWidget):
 
     def set_blocks(self, blocks: Sequence[b.Block]) -> None:
         # A widget is matched by what it stands for, so one that is being dragged stays in the hand.
-        spare: dict[Any, list[BlockWidget]] = defaultdict(list)
+        spare: dict[object, list[BlockWidget]] = defaultdict(list)
         for widget in self.widgets:
             spare[_identity(widget.block)].append(widget)
         earlier, self.widgets = self.widgets, []
@@ -41,24 +45,25 @@ class BlockView(QWidget):
             widget = kept.pop(0) if kept else self._new_widget(block)
             widget.set_block(block, stale=block is not entry)
             self.widgets.append(widget)
-        for widget in (widget for left in spare.values() for widget in left):
-            widget.hide()
-            widget.deleteLater()
+        for widget in chain(*spare.values()):
+            discard(widget)
         self.reshaped.emit()
         if self.widgets != earlier:
-            self._show_in_order()
+            for widget in self.widgets:
+                widget.show()
+            set_tab_order(*self.tab_stops())
+
+    def tab_stops(self) -> list[QWidget]:
+        parts = [part for w in self.widgets for part in (w, *w.findChildren(QWidget))]
+        tabbed = (part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus)
+        return [part for part in tabbed if part.window() is self.window()]
 
     def arrange(self, width: int) -> int:
         """Stack the widgets at this width, and return their height."""
         y = 0
         for k, widget in enumerate(self.widgets):
             height = widget.known_height(width)
-            if k and isinstance(self.widgets[k - 1].block, b.Heading) and _in_corner(widget.block):
-                size, middle = (
-                    widget.sizeHint().width(),
-                    self.widgets[k - 1].geometry().center().y(),
-                )
-                widget.setGeometry(width - size, max(0, middle - height // 2), size, height)
+            if k and _placed_beside(widget, self.widgets[k - 1], width, height):
                 continue
             y += px(widget.gap) if k else 0
             widget.setGeometry(0, y, width, height)
@@ -66,33 +71,23 @@ class BlockView(QWidget):
         return y
 
     def _new_widget(self, block: b.Block) -> BlockWidget:
-        widget = _widget_for(block)(self.session)
+        if isinstance(block, b.Control):
+            widget: BlockWidget = control_for(block.parameter)(self.session)
+        else:
+            widget = WIDGETS[type(block)](self.session)
         widget.setParent(self)
         widget.ensurePolished()
         return widget
 
-    def _show_in_order(self) -> None:
-        for widget in self.widgets:
-            widget.show()
-        inputs = [w for widget in self.widgets for w in (widget, *widget.findChildren(QWidget))]
-        tabbed = [
-            w
-            for w in inputs
-            if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self.window()
-        ]
-        for first, second in pairwise(tabbed):
-            QWidget.setTabOrder(first, second)
 
-
-class FoldBlock(BlockWidget):
+class FoldBlock(BlockWidget[F]):
     gap = 4
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.opened, self._asked = False, False
         self.button = push_button("", self._toggle, "quiet")
         self.button.setParent(self)
-        self.inner = BlockView(session, self)
+        self.inner = BlockView(self.session, self)
 
     def refresh(self) -> None:
         self.opened |= self.block.open and not self._asked
@@ -113,37 +108,24 @@ class FoldBlock(BlockWidget):
         self.reshape()
 
 
-class RowBlock(BlockWidget):
+class RowBlock(BlockWidget[b.Row]):
     gap = 10
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.views: list[BlockView] = []
 
-    def set_block(self, block: Any, stale: bool = False) -> None:
-        self.block, self._height = block, (0, 0)
-        while len(self.views) < len(block.blocks):
-            self.views.append(BlockView(self.session, self))
-            self.views[-1].show()
-        for k, view in enumerate(self.views):
-            view.set_blocks(
-                [b.Stale(inner) if stale else inner for inner in block.blocks[k : k + 1]]
-            )
+    def set_block(self, block: b.Row, stale: bool = False) -> None:
+        super().set_block(block)
+        set_count(self.views, len(block.blocks), lambda k: BlockView(self.session, self))
+        for view, inner in zip(self.views, block.blocks, strict=True):
+            view.set_blocks([b.Stale(inner) if stale else inner])
 
     def height_for(self, width: int) -> int:
         """Charts stand side by side only while each has room to be read."""
-        blocks, y = self.block.blocks, 0
-        charts = any(isinstance(block, b.Chart | b.Grid) for block in blocks)
-        gap = px(18 if charts else 6)
-        across = max(1, min(len(blocks), (width + gap) // px(270 if charts else 100)))
-        size = (width + gap) // across - gap
-        for first in range(0, len(self.views), across):
-            line = self.views[first : first + across]
-            height = max(view.arrange(size) for view in line)
-            for k, view in enumerate(line):
-                view.setGeometry(k * (size + gap), y, size, height)
-            y += height and height + gap // 2
-        return max(0, y - gap // 2)
+        charts = any(isinstance(block, b.Chart | b.Grid) for block in self.block.blocks)
+        gap, narrowest = (px(18), px(270)) if charts else (px(6), px(100))
+        across = min(len(self.views), (width + gap) // narrowest)
+        return place_in_grid(self.views, across, width, (gap, gap // 2), BlockView.arrange)
 
 
 class BlockPane(QScrollArea):
@@ -183,41 +165,68 @@ class ControlPane(BlockPane):
     """When a choice brings further controls with it, this scrolls to show them."""
 
     def set_blocks(self, blocks: Sequence[b.Block]) -> None:
-        before = self.view.size()
+        # Buttons take no focus, so the control that has it need not be the one that was used.
+        focused = [(w, w.block) for w in self.findChildren(ChoiceControl) if w.menu.hasFocus()]
+        height = self.view.height()
         super().set_blocks(blocks)
-        growth, used = self.view.height() - before.height(), self.view.focusWidget()
-        if growth > 0 and self.view.width() == before.width() and used and used.hasFocus():
-            bottom = used.mapTo(self.view, used.rect().bottomLeft()).y()
-            self.ensureVisible(0, bottom + growth, 0, px(6))
-            self.ensureWidgetVisible(used, 0, px(30))
+        for control, before in focused:
+            if control.block.value != before.value and self.view.height() > height:
+                bottom = control.mapTo(self.view, control.rect().bottomLeft()).y()
+                self.ensureVisible(0, bottom + self.view.height() - height, 0, px(6))
+                self.ensureWidgetVisible(control, 0, px(10))
 
 
-def _widget_for(block: b.Block) -> type[BlockWidget]:
-    if isinstance(block, Summary):
-        from mlstudio.ui.blocks.summary import SummaryBlock  # which builds on this file
+def place_in_grid(
+    widgets: Sequence[W],
+    across: int,
+    width: int,
+    gaps: tuple[int, int],
+    height_of: Callable[[W, int], int],
+) -> int:
+    """Lay the widgets out in equal columns, and return their height."""
+    across, y = max(1, across), 0
+    size = (width + gaps[0]) // across - gaps[0]
+    for first in range(0, len(widgets), across):
+        line = widgets[first : first + across]
+        height = max(height_of(widget, size) for widget in line)
+        for k, widget in enumerate(line):
+            widget.setGeometry(k * (size + gaps[0]), y, size, height)
+        y += height + gaps[1]
+    return max(0, y - gaps[1])
 
-        return SummaryBlock
-    return control_for(block.parameter) if isinstance(block, b.Control) else _WIDGETS[type(block)]
+
+def _placed_beside(widget: BlockWidget, above: BlockWidget, width: int, height: int) -> bool:
+    """A button goes in a heading's corner, or shares a line with another that has room for it."""
+    if not isinstance(widget.block, b.Button):
+        return False
+    size, half = widget.sizeHint().width(), (width - px(6)) // 2
+    if widget.block.corner and isinstance(above.block, b.Heading):
+        top = max(0, above.geometry().center().y() - height // 2)
+        widget.setGeometry(width - size, top, size, height)
+        return True
+    alone = isinstance(above.block, b.Button) and above.x() == 0
+    if alone and max(size, above.sizeHint().width()) <= half:
+        above.resize(half, height)
+        widget.setGeometry(width - half, above.y(), half, height)
+        return True
+    return False
 
 
-def _in_corner(block: b.Block) -> bool:
-    return isinstance(block, b.Button) and block.corner
-
-
-def _identity(block: b.Block) -> Any:
+def _identity(block: b.Block) -> object:
     match block:
         case b.Button():
             return b.Button, block.corner
         case b.Control():
             return block.path, type(block.parameter)
         case b.Chart():
-            return block.x.label, block.y.label
+            return block.key or (block.x.label, block.y.label)
         case b.Fold():
             return b.Fold, block.title.partition(":")[0]
     return type(block)
 
 
-_WIDGETS: dict[type, type[BlockWidget]] = {
+# The widget for each kind of block. A file that builds on this one adds its own kinds.
+WIDGETS: dict[type[b.Block], type[BlockWidget]] = {
     b.Heading: prose.HeadingBlock,
     b.Text: prose.TextBlock,
     b.Formula: prose.FormulaBlock,
@@ -228,7 +237,8 @@ _WIDGETS: dict[type, type[BlockWidget]] = {
     b.Button: choosers.ButtonBlock,
     b.SourceLink: choosers.SourceLinkBlock,
     b.Progress: choosers.ProgressBlock,
-    b.Picker: choosers.PickerBlock,
+    b.Picker: PickerBlock,
+    ModelPicker: PickerBlock,
     b.Checklist: choosers.ChecklistBlock,
     b.Fold: FoldBlock,
     b.Row: RowBlock,

@@ -21,6 +21,8 @@ from mlstudio.core.scene import Scene
 from mlstudio.ui.application import data_folder
 from mlstudio.ui.files.save_tracker import Work
 
+_LARGE = 100_000  # cells
+
 
 class Draft:
     def __init__(self, folder: Path | None = None) -> None:
@@ -85,7 +87,7 @@ def _encoded(scene: Scene) -> bytes:
     """A large table is encoded in another process: even in a thread, that would stall a drag."""
     from mlstudio.core.files.scenes import encode
 
-    if len(scene.data) * len(scene.data.columns) < 100_000:
+    if len(scene.data) * len(scene.data.columns) < _LARGE:
         return encode(scene)
     with closing(Worker(low_priority=True)) as worker:
         [content] = worker.run(partial(map, encode, [scene]), "process")

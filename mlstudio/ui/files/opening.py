@@ -15,14 +15,16 @@ from mlstudio.core.base.notes import StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import first_picture, read_again, scene_of
 from mlstudio.core.views.panes.summary import short, target_menu
+from mlstudio.ui.banner import Choices
 from mlstudio.ui.blocks.summary import add_choices
 from mlstudio.ui.files import pickers
 from mlstudio.ui.files.file_tasks import FileTask, FileTaskQueue
-from mlstudio.ui.files.save_tracker import Work, stamp_of
+from mlstudio.ui.files.save_tracker import SaveTracker, Work, stamp_of
+from mlstudio.ui.lessons.course import Course
+from mlstudio.ui.shell import Shell
 
 if TYPE_CHECKING:
     from mlstudio.core.files.reading import ReadOptions
-    from mlstudio.ui.window import Window
 
 SMALL = 200_000  # bytes that are read in less time than it takes to say so
 SCENE = ".mlstudio"
@@ -30,11 +32,17 @@ SCENE = ".mlstudio"
 
 class Opener(QObject):
     def __init__(
-        self, window: "Window", file_tasks: FileTaskQueue, show: Callable[[Work], None]
+        self,
+        window: Shell,
+        course: Course,
+        file_tasks: FileTaskQueue,
+        save_tracker: SaveTracker,
+        show: Callable[[Work], None],
     ) -> None:
         super().__init__(window)
-        self.window, self._file_tasks, self._show = window, file_tasks, show
-        self._file_task: FileTask | None = None
+        self.window, self._course, self._show = window, course, show
+        self._file_tasks, self._save_tracker = file_tasks, save_tracker
+        self._reading: FileTask | None = None
         window.session.reread.connect(self._reread)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -45,8 +53,11 @@ class Opener(QObject):
         tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         known = _("Tables, scenes and lessons") + f" ({tables} *{SCENE} *.md)"
         first = _("Tables") + f" ({tables})" if with_options else known
-        if path := pickers.ask_to_open(self.window, _("Open"), [first, _("All files") + " (*)"]):
-            (self.offer_options if with_options and path.suffix != SCENE else self.open)(path)
+        path = pickers.ask_to_open(self.window, _("Open"), [first, _("All files") + " (*)"])
+        if path and with_options and path.suffix != SCENE:
+            self.offer_options(path)
+        elif path:
+            self.open(path)
 
     def open(self, path: Path) -> None:
         path, suffix = path.absolute(), path.suffix.lower()
@@ -54,7 +65,7 @@ class Opener(QObject):
             self.window.say(_("Opening never runs code. Choose “Load your own model…” for that."))
         elif suffix == ".md":
             pickers.remember(path, path.exists())
-            self.window.course.open(path)
+            self._course.open(path)
         elif suffix == SCENE:
             stamp = stamp_of(path)
             self.read_scene(path, lambda scene: self._opened(Work(scene, scene, path, stamp)))
@@ -73,10 +84,7 @@ class Opener(QObject):
     def read_scene(self, path: Path, then: Callable[[Scene], None]) -> None:
         from mlstudio.core.files.scenes import open_scene
 
-        def read(progress: object) -> Scene:
-            return open_scene(path)
-
-        self._read(path, read, then)
+        self._read(path, lambda progress: open_scene(path), then)
 
     def read_table(
         self, source: Path | str, options: "ReadOptions | None" = None, before: Work | None = None
@@ -99,19 +107,18 @@ class Opener(QObject):
                 work.scene = read_again(before.scene, scene, keep_roles=not guessed)
                 work.kept = scene if before.unsaved else work.scene
                 if not before.scene.data.edited:  # then all that was done to it lives on here
-                    self.window.documents.save_tracker.drop(before)
+                    self._save_tracker.drop(before)
             self._opened(work)
             if not before:
                 self._ask_about_target()
 
         there = isinstance(source, str) or (stamp_of(source) and source.is_file())
-        self._read(
-            source, read, then, partial(self.offer_options, source, chosen) if there else None
-        )
+        offer_options = partial(self.offer_options, source, chosen) if there else None
+        self._read(source, read, then, offer_options)
 
     def came_from(self, path: Path, options: "ReadOptions") -> None:
         """The table in the window was read from `path` before the window opened."""
-        work = self.window.documents.save_tracker.current
+        work = self._save_tracker.current
         work.source, work.options = path.absolute(), options
         self._ask_about_target()
 
@@ -140,7 +147,7 @@ class Opener(QObject):
         offer_options: Callable[[], None] | None = None,
     ) -> None:
         def job() -> Iterator[Scene]:
-            yield read(file_task.advance)
+            yield read(task.advance)
 
         def fail(error: Exception) -> None:
             from mlstudio.core.files.dates import DayOrMonth
@@ -155,13 +162,13 @@ class Opener(QObject):
             else:
                 self.window.session.report(error)
 
-        if self._file_task:  # it would arrive later, and displace this one
-            self._file_tasks.cancel(self._file_task)
+        if self._reading:  # it would arrive later, and displace this one
+            self._file_tasks.cancel(self._reading)
         name = source.name if isinstance(source, Path) else _("Pasted table")
-        file_task = FileTask(_("Opening “{name}”…", name=name), job, then, on_error=fail)
+        task = FileTask(_("Opening “{name}”…", name=name), job, then, on_error=fail)
         if _size(source) > SMALL:
-            self._file_task = file_task
-            self._file_tasks.run(file_task)
+            self._reading = task
+            self._file_tasks.run(task)
             return
         try:
             scene = next(job())
@@ -171,7 +178,7 @@ class Opener(QObject):
             then(scene)
 
     def _reread(self, choices: dict[str, Any]) -> None:
-        work = self.window.documents.save_tracker.current
+        work = self._save_tracker.current
         if not (work.source and work.options):
             self.window.say(_("A scene holds its table as it was read. Open the table’s own file."))
             return
@@ -201,13 +208,15 @@ class Opener(QObject):
             names, question = [], doubt.text
         else:
             return
-        add_choices(others := QMenu(), target_menu(data, [str(data.target), *names]), session)
+        others = QMenu()
+        add_choices(others, target_menu(data, [str(data.target), *names]), session)
         choices = {short(name): partial(session.change, {"data.target": name}) for name in names}
-        banner.say(question, {**choices, _("Another column…"): others})
+        answers: Choices = {**choices, _("Another column…"): others}
+        banner.say(question, answers, "news", again=self._ask_about_target)
         banner.while_true(session.changed, lambda: session.scene.data.target == data.target)
 
     def _opened(self, work: Work) -> None:
-        self._file_task = None
+        self._reading = None
         if isinstance(path := work.path or work.source, Path):
             pickers.remember(path)
         self._show(work)

@@ -5,17 +5,10 @@ from dataclasses import replace
 from functools import partial
 from math import isnan
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QGridLayout,
-    QHeaderView,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.data.dataset import Dataset
@@ -25,17 +18,27 @@ from mlstudio.core.files.tables import Preview, ReadOptions, preview
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import column, countdown, label, push_button, row
+from mlstudio.ui.widgets import (
+    Dialog,
+    column,
+    countdown,
+    label,
+    push_button,
+    restyle,
+    row,
+    set_tab_order,
+)
 
+T = TypeVar("T")
 MAX_COLUMNS = 60  # shown; the Table tab reaches the rest
 _DATE_ORDERS = {"day": N_("The day"), "month": N_("The month"), "year": N_("The year")}
 
 
-def _translated(titles: Mapping[Any, str]) -> dict[Any, str]:
+def _translated(titles: Mapping[str, str]) -> dict[str, str]:
     return {value: _(title) for value, title in titles.items()}
 
 
-class OptionsDialog(QDialog):
+class OptionsDialog(Dialog):
     def __init__(
         self,
         window: QWidget,
@@ -43,9 +46,7 @@ class OptionsDialog(QDialog):
         options: ReadOptions | None,
         read: Callable[[ReadOptions], None],
     ) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Open with options"))
+        super().__init__(window, _("Open with options"))
         self.source, self.options = source, options or ReadOptions()
         titles = {
             "sheet": _("Sheet"),
@@ -77,16 +78,14 @@ class OptionsDialog(QDialog):
             push_button(_(title), partial(self._set, "date_order", order))
             for order, title in _DATE_ORDERS.items()
         ]
-        remarks = row(self.remarks, *self.answers, gap=8)
-        remarks.setStretch(0, 1)
+        remarks = row(self.remarks, *self.answers, gap=8, grow=self.remarks)
         self.ok = push_button(_("Open"), self.accept)
         self.accepted.connect(lambda: read(self.options))
         name = label(source.name if isinstance(source, Path) else _("Pasted table"), "strong", True)
         hint = _("The model starts with the attributes that are plotted. You can add more.")
         foot = row(label(hint, "muted"), None, push_button(_("Cancel"), self.reject), self.ok)
-        layout = column(name, self.table, remarks, foot, gap=12, pad=(18, 16))
+        layout = column(name, self.table, remarks, foot, gap=12, pad=(18, 16), grow=self.table)
         layout.insertLayout(1, self._grid)
-        layout.setStretch(2, 1)
         self.setLayout(layout)
         self.ok.setDefault(True)
         self._soon = countdown(self, 0, self.refresh)  # not from inside a menu that will go
@@ -111,47 +110,46 @@ class OptionsDialog(QDialog):
             answer.setVisible(not isnan(days))
         self.remarks.setText(error or "\n".join(notes))
         self.remarks.setVisible(bool(self.remarks.text()))
-        self.remarks.setObjectName("banner" if error else "muted")
+        restyle(self.remarks, "warning" if error else "muted")
         self.remarks.setMargin(px(8) if error else 0)
-        self.remarks.style().polish(self.remarks)
         self.ok.setEnabled(not seen.error)
 
     def _show_choices(self, seen: Preview) -> None:
         text, free = seen.options.encoding is not None, seen.format in ("delimited", "workbook")
         order = _date_order(seen.options)
         lines = {n: _("On line {number}", number=n) for n in range(1, 21)}
-        offered: dict[str, Any] = {
-            "sheet": {name: name for name in seen.sheets},
-            "encoding": text and reading.ENCODINGS,
-            "separator": seen.format == "delimited" and _translated(reading.SEPARATORS),
-            "decimal": free and _translated(reading.DECIMALS),
-            "first_line": free and lines,
-            "header": free and {True: _("Column names"), False: _("Data")},
-            "date_order": (seen.unsure_date or order) and _translated(_DATE_ORDERS),
+        offered: dict[str, tuple[bool, Mapping[Any, str]]] = {  # if it applies, and its entries
+            "sheet": (bool(seen.sheets), {name: name for name in seen.sheets}),
+            "encoding": (text, reading.ENCODINGS),
+            "separator": (seen.format == "delimited", _translated(reading.SEPARATORS)),
+            "decimal": (free, _translated(reading.DECIMALS)),
+            "first_line": (free, lines),
+            "header": (free, {True: _("Column names"), False: _("Data")}),
+            "date_order": (bool(seen.unsure_date or order), _translated(_DATE_ORDERS)),
         }
         for place, (key, menu) in enumerate(self.menus.items()):
+            applies, titles = offered[key]
             self._grid.addWidget(self._labels[key], 0, place)
             self._grid.addWidget(menu, 1, place)
-            self._grid.setColumnStretch(place, bool(offered[key]))
-            self._labels[key].setVisible(bool(offered[key]))
-            menu.setVisible(bool(offered[key]))
+            self._grid.setColumnStretch(place, 1 if applies else 0)
+            self._labels[key].setVisible(applies)
+            menu.setVisible(applies)
             value = order if key == "date_order" else getattr(seen.options, key)
-            _fill(menu, offered[key] or {}, value)
+            _fill(menu, titles, value)
 
     def _show_lines(self, seen: Preview) -> None:
         """What is written in the file, since it could not be read as a table."""
         width = min(max((len(line.cells) for line in seen.rows), default=0), MAX_COLUMNS)
         cells = [line.cells[:width] for line in seen.rows]
-        self._show_cells(
-            [str(j + 1) for j in range(width)], [str(r.line) for r in seen.rows], cells
-        )
+        heads = [str(j + 1) for j in range(width)]
+        self._show_cells(heads, [str(line.line) for line in seen.rows], cells)
 
     def _show_columns(self, seen: Preview, data: Dataset) -> None:
         columns, count = data.columns[:MAX_COLUMNS], min(len(data), reading.SHOWN_ROWS)
         cells = [[], [], *([c.text(c.values[i]) for c in columns] for i in range(count))]
         sides = [_("Role"), _("Kind"), *map(str, range(1, count + 1))]
         self._show_cells([c.name for c in columns], sides, cells)
-        before: QWidget = self.table
+        menus = []
         for j, name in enumerate(c.name for c in columns):
             for i, (key, titles) in enumerate((("roles", reading.ROLES), ("kinds", reading.KINDS))):
                 menu = Menu()
@@ -160,12 +158,13 @@ class OptionsDialog(QDialog):
                 menu.activated.connect(partial(self._choose_for, key, name, i, j))
                 self.table.setCellWidget(i, j, menu)
                 self.table.setRowHeight(i, menu.sizeHint().height())
-                self.setTabOrder(before, before := menu)
+                menus.append(menu)
             self.table.setColumnWidth(j, px(160 if columns[j].time else 128))
             if seen.options.roles[name] == "ignored":
                 for i in range(2, count + 2):
                     if item := self.table.item(i, j):
                         item.setForeground(theme.current().color("idle"))
+        set_tab_order(self.table, *menus)
         if self._focus and (menu_there := self.table.cellWidget(*self._focus)):
             menu_there.setFocus()
 
@@ -197,9 +196,10 @@ class OptionsDialog(QDialog):
 
     def _choose_for(self, key: str, name: str, i: int, j: int, index: int) -> None:
         value = list(reading.ROLES if key == "roles" else reading.KINDS)[index]
-        earlier = getattr(self.options, key)
-        chosen = {n: v for n, v in earlier.items() if not v == value == "target"} | {name: value}
-        options = replace(self.options, **{key: chosen})  # type: ignore[arg-type]
+        chosen = getattr(self.options, key)
+        if value == "target":  # there is only one
+            chosen = {other: role for other, role in chosen.items() if role != "target"}
+        options = replace(self.options, **{key: {**chosen, name: value}})  # type: ignore[arg-type]
         # A refused choice is not kept: without columns, there would be no menu to take it back.
         seen = preview(self.source, options)
         error = None if seen.unsure_date else seen.error
@@ -213,12 +213,11 @@ def _date_order(options: ReadOptions) -> str | None:
     return {True: "day", False: "month", None: None}[options.day_first]
 
 
-def _fill(menu: Menu, titles: Mapping[Any, str], value: Any) -> None:
+def _fill(menu: Menu, titles: Mapping[T, str], value: T | None) -> None:
+    if value is not None and value not in titles:
+        titles = {**titles, value: str(value)}
     menu.clear()
-    for each, title in {
-        **titles,
-        **({} if value in (None, *titles) else {value: str(value)}),
-    }.items():
+    for each, title in titles.items():
         menu.addItem(title, each)
     menu.setPlaceholderText("—")
     menu.setCurrentIndex(menu.findData(value))

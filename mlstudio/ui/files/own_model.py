@@ -3,29 +3,25 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene.changes import with_model
 from mlstudio.ui.files import pickers
 from mlstudio.ui.files.save_tracker import stamp_of
-
-if TYPE_CHECKING:
-    from mlstudio.ui.window import Window
+from mlstudio.ui.shell import Shell
 
 
 class OwnModel(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
         # A watcher would lose a file that an editor replaces, and is deaf on network drives.
-        self._look = QTimer(self, interval=300)
-        self._look.timeout.connect(self._reload)
+        self._watch = QTimer(self, interval=300)
+        self._watch.timeout.connect(self._reload)
 
     def ask(self) -> None:
         title = _("Load your own model: the file will be run")
@@ -35,27 +31,20 @@ class OwnModel(QObject):
     def load(self, path: Path) -> None:
         from mlstudio.core.models import student
 
-        try:
-            scene = with_model(self.session.scene, student.spec(path, stamp_of(path)))
-        except StudioError as error:
-            self.window.say(str(error))
-            return
-        self.session.go(scene)
-        self.window.show_page("compare" if scene.view["page"] == "compare" else "explore")
-        self._look.start()
+        with self.session.reporting():
+            self.session.go(with_model(self.session.scene, student.spec(path, stamp_of(path))))
+            self.window.show_page("compare" if self.window.page == "compare" else "explore")
+            self._watch.start()
 
     def save_example(self) -> None:
         from mlstudio.core.models.student import EXAMPLE
 
         title = _("Save an example model")
         if path := pickers.ask_to_save(self.window, title, "my_model", _("Python files"), ".py"):
-            try:
+            with self.session.reporting():
                 write_atomically(path, EXAMPLE.read_bytes())
-            except StudioError as error:
-                self.window.say(str(error))
-                return
-            text = _("Saved “{name}”. Load it, then change it in any editor.", name=path.name)
-            self.window.say(text, {_("Load it"): partial(self.load, path)})
+                text = _("Saved “{name}”. Load it, then change it in any editor.", name=path.name)
+                self.window.confirm(text, {_("Load it"): partial(self.load, path)})
 
     def _reload(self) -> None:
         """It is no step in the history, since undo cannot bring back a file's old contents."""
@@ -66,8 +55,6 @@ class OwnModel(QObject):
 
 
 def _latest(spec: Spec) -> Spec:
-    return (
-        spec.but(revision=stamp_of(spec.settings["path"].path))
-        if spec.model.runs_user_code
-        else spec
-    )
+    if spec.model.runs_user_code:
+        return spec.but(revision=stamp_of(spec.settings["path"].path))
+    return spec

@@ -25,9 +25,8 @@ def ask_to_save(
     else:
         words = re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', " ", like)[:60].strip(" .")
         proposal = _folder() / f"{words or 'scene'}{suffix}"
-    while name := QFileDialog.getSaveFileName(window, title, str(proposal), f"{kind} (*{suffix})")[
-        0
-    ]:
+    only = f"{kind} (*{suffix})"
+    while name := QFileDialog.getSaveFileName(window, title, str(proposal), only)[0]:
         if name.lower().endswith(suffix):
             return _noted(Path(name))
         # The dialog has not asked about replacing the file with the completed name.
@@ -41,9 +40,9 @@ def recent_files() -> list[Path]:
 
 
 def remember(path: Path, usable: bool = True) -> None:
-    paths = [path] * usable + [other for other in recent_files() if other != path]
+    paths = [other for other in recent_files() if other != path]
     if usable:
-        _noted(path)
+        paths.insert(0, _noted(path))
     store().setValue("recent", "\n".join(map(str, paths[:MAX_RECENT])))
 
 

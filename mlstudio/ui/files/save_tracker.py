@@ -90,7 +90,7 @@ class SaveTracker:
         self._owners = {token: w for token, w in self._owners.items() if token in tokens}
 
     def drop(self, work: Work) -> None:
-        """The user has no wish to save it as it stands."""
+        """The user does not want to save it as it stands."""
         work.dropped = work.scene
 
 

@@ -51,7 +51,7 @@ class SceneWriter(QObject):
     def flush(self) -> None:
         """Wait until every write has ended and been heard of."""
         if self._pending:
-            self._thread.submit(int).result()
+            self._thread.submit(lambda: None).result()
             QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def notice(self) -> None:
@@ -88,8 +88,10 @@ class SceneWriter(QObject):
         return scenes
 
     def _autosave_when_free(self) -> None:
-        busy = self._pending or time.monotonic() < self._rest_until
-        self._timer.start() if busy else self.autosave()
+        if self._pending or time.monotonic() < self._rest_until:
+            self._timer.start()
+        else:
+            self.autosave()
 
     def _autosaved(self, work: Work, began: float, error: Exception | None) -> None:
         # A huge table takes a while, and must not keep the processor busy all the time.

@@ -1,4 +1,4 @@
-"""The blocks that only lessons have, and a pane that can show them beside the usual ones."""
+"""The blocks that only lessons have."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,12 +12,13 @@ from mlstudio.core.base.blocks import Block
 from mlstudio.core.lessons.text import Prose
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget, PaintedBlock
-from mlstudio.ui.blocks.view import BlockPane, BlockView
+from mlstudio.ui.blocks.view import WIDGETS
 from mlstudio.ui.lessons.writing import Writing
 from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, draw_wrapped, wrapped
-from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import literal, push_button, row
+from mlstudio.ui.widgets import Command, literal, push_button, row, set_count
+
+Verdict = Literal["", "good", "bad"]
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,19 @@ class Offer(Block):
 
     letter: str
     prose: Prose
-    verdict: Literal["", "good", "bad"]
+    verdict: Verdict
     why: Prose | None
-    take: Callable[[], None] = field(compare=False)
+    take: Command = field(compare=False)
 
 
 @dataclass(frozen=True)
 class Commands(Block):
     labels: tuple[str, ...]
-    runs: tuple[Callable[[], None], ...] = field(compare=False)
-    quiet: bool = False
+    runs: tuple[Command, ...] = field(compare=False)
+
+
+class Links(Commands):
+    """Commands that look like links."""
 
 
 class Card(QAbstractButton):
@@ -70,16 +74,17 @@ class Card(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         look, box = theme.current(), QRectF(self.rect()).adjusted(1, 1, -1, -1)
         edge = look.color(self.tone, 0.55) if self.tone else look.color("border")
-        pointed = self.hasFocus() or self.underMouse()
+        if self.hasFocus() or self.underMouse():
+            edge = look.color("accent")
         with QPainter(self) as painter:
             draw_plate(painter, box, look.color("card"), px(8))
             painter.setBrush(look.color(self.tone or "card", 0.07))
-            painter.setPen(QPen(look.color("accent") if pointed else edge, 1 + self.hasFocus()))
+            painter.setPen(QPen(edge, 2 if self.hasFocus() else 1))
             painter.drawRoundedRect(box, px(8), px(8))
             self._paint(painter)
 
 
-class TitleBlock(PaintedBlock):
+class TitleBlock(PaintedBlock[Title]):
     def spoken(self) -> str:
         return self.block.text
 
@@ -91,7 +96,7 @@ class TitleBlock(PaintedBlock):
         draw_wrapped(painter, QRectF(self.rect()), self.block.text, font, ink)
 
 
-class ProseBlock(PaintedBlock):
+class ProseBlock(PaintedBlock[Prose]):
     gap = 6
 
     def refresh(self) -> None:
@@ -108,13 +113,16 @@ class ProseBlock(PaintedBlock):
         self.writing.draw(painter, 0, 0)
 
 
-class AsideBlock(ProseBlock):
+class AsideBlock(PaintedBlock[Aside]):
     gap = 10
 
     def refresh(self) -> None:
         ink = "good" if self.block.tone == "good" else "note ink"
         self.writing = Writing(self.block.prose, 13, ink)
-        PaintedBlock.refresh(self)
+        super().refresh()
+
+    def spoken(self) -> str:
+        return self.writing.spoken()
 
     def height_for(self, width: int) -> int:
         return self.writing.height_for(width - px(20)) + px(12)
@@ -126,11 +134,10 @@ class AsideBlock(ProseBlock):
         self.writing.draw(painter, px(10), px(5))
 
 
-class OfferBlock(BlockWidget):
+class OfferBlock(BlockWidget[Offer]):
     gap = 5
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.button = Card(self, self._paint)
         self.button.clicked.connect(lambda: self.block.take())
 
@@ -160,28 +167,24 @@ class OfferBlock(BlockWidget):
             top += text.height_for(text.textWidth())
 
 
-class CommandsBlock(BlockWidget):
+class CommandsBlock(BlockWidget[Commands]):
     gap = 12
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.buttons: list[QPushButton] = []
         self._row = row(None)
         self.setLayout(self._row)
 
     def refresh(self) -> None:
-        for k in range(len(self.buttons), len(self.block.labels)):
-            name = "link" if self.block.quiet else ""
-            self.buttons.append(push_button("", lambda k=k: self.block.runs[k](), name))  # type: ignore[misc]
-            self._row.insertWidget(k, self.buttons[k])
-        for k, button in enumerate(self.buttons):
-            button.setText(literal("".join(self.block.labels[k : k + 1])))
-            button.setVisible(k < len(self.block.labels))
+        set_count(self.buttons, len(self.block.labels), self._new_button)
+        for button, text in zip(self.buttons, self.block.labels, strict=True):
+            button.setText(literal(text))
 
-
-@dataclass(frozen=True)
-class Links(Commands):
-    quiet: bool = True
+    def _new_button(self, k: int) -> QPushButton:
+        name = "link" if isinstance(self.block, Links) else ""
+        button = push_button("", lambda: self.block.runs[k](), name)
+        self._row.insertWidget(k, button)
+        return button
 
 
 def draw_verdict(painter: QPainter, disc: QRectF, right: bool) -> None:
@@ -193,33 +196,7 @@ def draw_verdict(painter: QPainter, disc: QRectF, right: bool) -> None:
         painter.drawLine(centre + QPointF(x0, y0) * unit, centre + QPointF(x1, y1) * unit)
 
 
-class _View(BlockView):
-    def __init__(self, session: Session, kinds: dict[type, type[BlockWidget]]) -> None:
-        super().__init__(session)
-        self._kinds = kinds
-
-    def _new_widget(self, block: Block) -> BlockWidget:
-        if type(block) not in self._kinds:
-            return super()._new_widget(block)
-        widget = self._kinds[type(block)](self.session)
-        widget.setParent(self)
-        return widget
-
-
-class LessonPane(BlockPane):
-    def __init__(self, session: Session, kinds: dict[type, type[BlockWidget]], margin: int) -> None:
-        super().__init__(session, margin)
-        self.view = _View(session, kinds)
-        self.view.reshaped.connect(self._fit)
-        self.setWidget(self.view)
-
-    def tab_stops(self) -> list[QWidget]:
-        inputs = [w for block in self.view.widgets for w in (block, *block.findChildren(QWidget))]
-        tabbed = (w for w in inputs if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
-        return [widget for widget in tabbed if widget.window() is self.window()]
-
-
-STEP_BLOCKS: dict[type, type[BlockWidget]] = {
+WIDGETS |= {
     Title: TitleBlock,
     Prose: ProseBlock,
     Aside: AsideBlock,

@@ -15,7 +15,9 @@ from mlstudio.core.base.notes import StudioError
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.history import History
 from mlstudio.ui import application
+from mlstudio.ui.files.file_tasks import FileTaskQueue
 from mlstudio.ui.session import NO_ROWS
+from mlstudio.ui.shell import Shell
 
 if TYPE_CHECKING:
     from mlstudio.core.lessons.lesson import Lesson
@@ -23,13 +25,12 @@ if TYPE_CHECKING:
     from mlstudio.core.lessons.run import Run
     from mlstudio.ui.lessons.page import LessonsPage
     from mlstudio.ui.lessons.panel import LessonPanel
-    from mlstudio.ui.window import Window
 
 
 class Course(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell, file_tasks: FileTaskQueue) -> None:
         super().__init__(window)
-        self.window, self.session, self.browsing = window, window.session, False
+        self.window, self.session, self.file_tasks = window, window.session, file_tasks
         self.run: Run | None = None
         self.panel: LessonPanel | None = None
         self.page: LessonsPage | None = None
@@ -37,6 +38,7 @@ class Course(QObject):
         # The user's own history, tool, class and whether the results were folded away.
         self._parked: tuple[History, str, int, bool] | None = None
         self._warned = False
+        window.page_turned.connect(self.follow_page)
 
     @property
     def active(self) -> bool:
@@ -53,10 +55,9 @@ class Course(QObject):
 
         return CourseProgress(application.data_folder() / "lessons")
 
-    def browse(self, shown: bool) -> None:
+    def follow_page(self) -> None:
         """Show the catalogue in `window.pages`, or go back to the workspace."""
-        self.browsing = shown
-        if not shown:
+        if not self.window.browsing_lessons:
             self.window.pages.setCurrentWidget(self.window.workspace)
             return
         from mlstudio.ui.lessons.page import LessonsPage
@@ -92,8 +93,9 @@ class Course(QObject):
             self.runs[lesson.path] = Run(lesson, self.progress.record(lesson))
         self.run = run = self.runs[lesson.path]
         run.follow_language()
-        self.browse(False)
-        self.window.banner.hide()
+        self.window.in_lesson = True
+        self.window.show_page(session.scene.view["page"])
+        self.window.banner.dismiss()
         self.turn_to(run.index)
 
     def turn_to(self, index: int) -> None:
@@ -114,11 +116,11 @@ class Course(QObject):
         self._drop_panel()
         show_player(self.window.workspace, True)
         history, tool, brush, folded = self._parked
-        self.run = None
+        self.run, self.window.in_lesson = None, False
         self.session.swap_history(history)
         self._parked = None
         self.session.point(tool=tool, brush=brush, selection=NO_ROWS, lit=NO_ROWS)
-        self.fold_results(folded)
+        self.window.fold("results", folded)
 
     def finish(self) -> None:
         """After the last step. Opening the lesson again starts at its first."""
@@ -142,10 +144,6 @@ class Course(QObject):
                 self._warned = True
                 self.window.say(_("Your progress cannot be kept. {reason}", reason=str(error)))
 
-    def fold_results(self, folded: bool) -> None:
-        self.window.folded = self.window.folded - {"results"} | ({"results"} if folded else set())
-        self.window.arrange_panels()
-
     def rebuild(self) -> None:
         """The window has new contents."""
         self.page = self.panel = None
@@ -153,7 +151,7 @@ class Course(QObject):
             self.run.follow_language()
             self.session.swap_history(self.run.visit.history)
             self._add_panel().set_stage(tools=False)
-        self.browse(self.browsing)
+        self.follow_page()
 
     def show_glossary(self) -> QWidget:
         from mlstudio.ui.lessons.glossary import GlossaryDialog

@@ -2,27 +2,21 @@
 
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from mlstudio.core.base.i18n import _, language
 from mlstudio.core.lessons.glossary import Term, search
 from mlstudio.ui import theme
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import column
+from mlstudio.ui.widgets import Dialog, column, search_box
 
 _FAMILIES = {"en": "Studio Sans", "zh_CN": "Studio Hans", "zh_TW": "Studio Hant"}
 
 
-class GlossaryDialog(QDialog):
+class GlossaryDialog(Dialog):
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Glossary"))
-        about = _("Search in English or Chinese")
-        self.search = QLineEdit(placeholderText=about, clearButtonEnabled=True)
-        self.search.setAccessibleName(about)
-        self.search.setTextMargins(px(4), px(3), px(4), px(3))
+        super().__init__(window, _("Glossary"))
+        self.search = search_box(_("Search in English or Chinese"))
         self.list = QTextBrowser()
         self.list.setObjectName("card")
         self.list.setAccessibleName(_("Glossary"))
@@ -34,10 +28,8 @@ class GlossaryDialog(QDialog):
 
     def _show(self, query: str) -> None:
         rows = "".join(map(_rows, search(query)))
-        nothing = "<p>" + escape(_("No term matches that.")) + "</p>"
-        self.list.setHtml(
-            f'<table width="100%" cellspacing="0">{rows}</table>' if rows else nothing
-        )
+        table = f'<table width="100%" cellspacing="0">{rows}</table>'
+        self.list.setHtml(table if rows else "<p>" + escape(_("No term matches that.")) + "</p>")
 
 
 def _rows(term: Term) -> str:

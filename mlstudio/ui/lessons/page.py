@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mlstudio.core.base.blocks import Block, Heading, Text
 from mlstudio.core.base.i18n import _
@@ -16,16 +14,22 @@ from mlstudio.core.lessons.catalogue import bundled_lessons, is_bundled, matches
 from mlstudio.core.lessons.lesson import PARTS, Lesson
 from mlstudio.core.lessons.progress import LessonRecord
 from mlstudio.ui.blocks.base import BlockWidget
+from mlstudio.ui.blocks.view import WIDGETS, BlockPane, place_in_grid
 from mlstudio.ui.lessons import files
-from mlstudio.ui.lessons.blocks import Card, LessonPane, draw_verdict
+from mlstudio.ui.lessons.blocks import Card, draw_verdict
+from mlstudio.ui.lessons.course import Course
 from mlstudio.ui.lessons.dots import draw_dots
 from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, draw_wrapped, wrapped
-from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import action, column, push_button, row
-
-if TYPE_CHECKING:
-    from mlstudio.ui.lessons.course import Course
+from mlstudio.ui.widgets import (
+    action,
+    column,
+    push_button,
+    row,
+    search_box,
+    set_count,
+    set_tab_order,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +39,15 @@ class Shelf(Block):
     begin: Callable[[Lesson], None]
 
 
-class ShelfBlock(BlockWidget):
+class ShelfBlock(BlockWidget[Shelf]):
     gap = 7
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> None:
         self.cards: list[Card] = []
 
     def refresh(self) -> None:
         entries = self.block.entries
-        while len(self.cards) > len(entries):
-            self.cards[-1].hide()
-            self.cards.pop().deleteLater()
-        for k in range(len(self.cards), len(entries)):
-            self.cards.append(Card(self, partial(self._paint, k)))
-            self.cards[k].clicked.connect(partial(self._begin, k))
-            self.cards[k].show()
+        set_count(self.cards, len(entries), self._new_card)
         for card, (lesson, record) in zip(self.cards, entries, strict=True):
             done = _("Steps done: {done} of {count}", done=record.done, count=len(lesson.steps))
             card.tone = "accent" if lesson is self.block.running else ""
@@ -59,19 +56,16 @@ class ShelfBlock(BlockWidget):
             card.update()
 
     def height_for(self, width: int) -> int:
-        gap, y = px(8), 0
-        across = max(1, (width + gap) // px(300))
-        size = (width + gap) // across - gap
-        for first in range(0, len(self.cards), across):
-            line = range(first, min(first + across, len(self.cards)))
-            height = max(sum(self._heights(k, size)) for k in line) + px(48)
-            for k in line:
-                self.cards[k].setGeometry((k - first) * (size + gap), y, size, height)
-            y += height + gap
-        return y - gap
+        def height_of(card: Card, size: int) -> int:
+            return sum(self._heights(self.cards.index(card), size)) + px(48)
 
-    def _begin(self, k: int) -> None:
-        self.block.begin(self.block.entries[k][0])
+        gap = px(8)
+        return place_in_grid(self.cards, (width + gap) // px(300), width, (gap, gap), height_of)
+
+    def _new_card(self, k: int) -> Card:
+        card = Card(self, partial(self._paint, k))
+        card.clicked.connect(lambda: self.block.begin(self.block.entries[k][0]))
+        return card
 
     def _heights(self, k: int, width: int) -> tuple[int, int]:
         wording, room = self.block.entries[k][0].wording, width - px(66)
@@ -87,10 +81,8 @@ class ShelfBlock(BlockWidget):
         else:
             text, font = str(number_of(lesson) or "•"), look.font("small", True)
             draw_line(painter, disc, text, font, look.color("accent"), CENTRE)
-        box, muted = (
-            QRectF(card.rect()).adjusted(px(52), px(13), -px(14), -px(9)),
-            look.color("muted"),
-        )
+        box = QRectF(card.rect()).adjusted(px(52), px(13), -px(14), -px(9))
+        muted = look.color("muted")
         draw_wrapped(painter, box, lesson.wording.title, look.font("body", True), look.color("ink"))
         box.setTop(box.top() + self._heights(k, card.width())[0] + px(3))
         draw_wrapped(painter, box, lesson.wording.summary, look.font("small"), muted)
@@ -102,14 +94,15 @@ class ShelfBlock(BlockWidget):
         draw_dots(painter, box.adjusted(box.width() - dots, 0, 0, 0), record)
 
 
+WIDGETS[Shelf] = ShelfBlock
+
+
 class LessonsPage(QWidget):
-    def __init__(self, course: "Course") -> None:
+    def __init__(self, course: Course) -> None:
         super().__init__()
         self.course, self.entries = course, list[tuple[Lesson, LessonRecord]]()
-        self.search = QLineEdit(placeholderText=_("Search the lessons"), clearButtonEnabled=True)
-        self.search.setAccessibleName(_("Search the lessons"))
+        self.search = search_box(_("Search the lessons"))
         self.search.setFixedWidth(px(260))
-        self.search.setTextMargins(px(4), px(3), px(4), px(3))
         self.search.textChanged.connect(self._list)
         self.search.returnPressed.connect(self._begin_first)
         action(self, _("Search the lessons"), self.search.setFocus, "Ctrl+F")
@@ -121,23 +114,21 @@ class LessonsPage(QWidget):
         self.more.setMenu(menu)
         self.export = push_button(_("Export my answers…"), partial(files.ask_to_export, course))
         glossary = push_button(_("Glossary"), course.show_glossary)
-        self.pane = LessonPane(course.session, {Shelf: ShelfBlock}, 24)
+        self.pane = BlockPane(course.session, 24)
         bar = row(self.search, None, glossary, self.export, self.more, gap=8)
         bar.setContentsMargins(px(25), px(14), px(25), px(4))
         self.setLayout(column(bar, self.pane, gap=0))
 
     @property
     def cards(self) -> list[QWidget]:
-        return self.pane.tab_stops()
+        return self.pane.view.tab_stops()
 
     def refresh(self) -> None:
-        course = self.course
-        self.entries = [
-            (run.lesson, run.record)
-            if (run := course.runs.get(lesson.path))
-            else (lesson, course.progress.record(lesson))
-            for lesson in (*bundled_lessons(), *course.progress.own_lessons())
-        ]
+        runs, progress, self.entries = self.course.runs, self.course.progress, []
+        for lesson in (*bundled_lessons(), *progress.own_lessons()):
+            run = runs.get(lesson.path)
+            entry = (run.lesson, run.record) if run else (lesson, progress.record(lesson))
+            self.entries.append(entry)
         self.export.setEnabled(any(record.done for _lesson, record in self.entries))
         self._list()
         self.search.setFocus(Qt.FocusReason.OtherFocusReason)
@@ -145,8 +136,7 @@ class LessonsPage(QWidget):
     def _list(self) -> None:
         nothing = Text(_("No lesson mentions that. Try the glossary."), "muted")
         self.pane.set_blocks(list(self._blocks()) or [nothing])
-        for first, second in pairwise((self.more, *self.cards)):
-            QWidget.setTabOrder(first, second)
+        set_tab_order(self.more, *self.cards)
 
     def _blocks(self) -> Iterator[Block]:
         found = [entry for entry in self.entries if matches(entry[0], self.search.text())]

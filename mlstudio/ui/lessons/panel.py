@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 from html import escape
-from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -19,24 +17,35 @@ from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.run import Run
 from mlstudio.core.lessons.text import Prose, prose, text_blocks
 from mlstudio.core.scene import Scene
-from mlstudio.ui.lessons.blocks import STEP_BLOCKS, Aside, Commands, LessonPane, Links, Offer, Title
+from mlstudio.ui.blocks.view import BlockPane
+from mlstudio.ui.lessons.blocks import Aside, Commands, Links, Offer, Title, Verdict
+from mlstudio.ui.lessons.course import Course
 from mlstudio.ui.lessons.dots import Dots
 from mlstudio.ui.lessons.staging import Scroller, show_player
 from mlstudio.ui.lessons.tracker import Tracker
 from mlstudio.ui.session import NO_ROWS
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import action, column, frame, label, push_button, row, rule, tool_button
+from mlstudio.ui.widgets import (
+    action,
+    column,
+    discard,
+    frame,
+    label,
+    push_button,
+    restyle,
+    row,
+    rule,
+    set_tab_order,
+    tool_button,
+)
 from mlstudio.ui.workspace import controls_of
-
-if TYPE_CHECKING:
-    from mlstudio.ui.lessons.course import Course
 
 WIDTH = 350
 NARROWEST = 264  # for when the canvas and the results need the room
 
 
 class LessonPanel(QWidget):
-    def __init__(self, course: "Course", run: Run) -> None:
+    def __init__(self, course: Course, run: Run) -> None:
         super().__init__()
         self.course, self.run, self.session = course, run, course.session
         self.values: Values | None = None  # the latest facts; None until the first arrive
@@ -44,30 +53,24 @@ class LessonPanel(QWidget):
         self._shown: list[Block] = []
         self.tracker = Tracker(course.window.workspace, run.visit.start, run.names, self)
         self.scroller = Scroller(course.window.workspace, self)
-        self.pane, self.dots = (
-            LessonPane(self.session, STEP_BLOCKS, 16),
-            Dots(run.record, self.turn),
-        )
+        self.pane, self.dots = BlockPane(self.session, 16), Dots(run.record, self.turn)
         last = run.index + 1 == len(run.lesson.steps)
         self.back = push_button(_("Back"), partial(self.turn, run.index - 1))
         self.back.setEnabled(run.index > 0)
-        self.next = push_button(
-            _("Finish") if last else _("Next"), partial(self.turn, run.index + 1)
-        )
+        onwards = _("Finish") if last else _("Next")
+        self.next = push_button(onwards, partial(self.turn, run.index + 1))
         about = _("Your own scene comes back. The lesson keeps your place.")
-        self.leave = tool_button(
-            action(self, _("Leave the lesson"), course.leave, "", "close", about)
-        )
+        leave = action(self, _("Leave the lesson"), course.leave, "", "close", about)
+        self.leave = tool_button(leave)
         action(self, _("Lesson: onwards"), self.page_down, "PgDown")
         action(self, _("Lesson: back"), self.page_up, "PgUp")
         number, title = number_of(run.lesson), run.lesson.wording.title
         name = label(f"{number} · {title}" if number else title, "muted", wrap=True)
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        head, foot = row(name, self.leave), row(self.back, self.dots, self.next, pad=(10, 8))
-        head.setStretch(0, 1)
+        head = row(name, self.leave, grow=name)
+        foot = row(self.back, self.dots, self.next, pad=(10, 8))
         head.setContentsMargins(px(16), px(6), px(6), px(6))
-        card = column(head, rule(), self.pane, rule(), foot, gap=0)
-        card.setStretch(2, 1)
+        card = column(head, rule(), self.pane, rule(), foot, gap=0, grow=self.pane)
         self.setLayout(outer := column(frame("card", card)))
         outer.setContentsMargins(px(9), px(9), px(5), px(9))
         self.setMinimumWidth(px(NARROWEST))
@@ -78,13 +81,14 @@ class LessonPanel(QWidget):
     def set_stage(self, tools: bool = True) -> None:
         """Arrange the studio as the step asks, at its start or after its answer."""
         step, answered, session = self.run.step, self.run.visit.answered, self.session
-        self.course.fold_results(not step.shows("results", answered))
+        self.course.window.fold("results", not step.shows("results", answered))
         self.scroller.seek(step.shows("scroll", answered))
         self._place_player()
         if tools:
             self.course.window.workspace.player.pause()
             words, labels = self.run.lesson.wording.words, session.scene.data.labels or ()
-            brush = words.get(name := step.shows("brush", answered), name)
+            name = step.shows("brush", answered)
+            brush = words.get(name, name)
             session.point(
                 tool=step.shows("tool", answered) or "place",
                 brush=labels.index(brush) if brush in labels else 0,
@@ -93,13 +97,13 @@ class LessonPanel(QWidget):
         self._follow()
 
     def turn(self, index: int) -> None:
-        focused = self.back.hasFocus(), self.next.hasFocus()
+        on_back, on_next = self.back.hasFocus(), self.next.hasFocus()
         if index == len(self.run.lesson.steps):
             self.course.finish()
         elif index >= 0:
             self.course.turn_to(index)
-            if (panel := self.course.panel) and any(focused):
-                (panel.back if focused[0] and index else panel.next).setFocus()
+            if (panel := self.course.panel) and (on_back or on_next):
+                (panel.back if on_back and index else panel.next).setFocus()
 
     def page_down(self) -> None:
         """A clicker's one button: read on, then show the answer, then turn to the next step."""
@@ -160,8 +164,7 @@ class LessonPanel(QWidget):
         self.tracker.stop()
         if self.isAncestorOf(QApplication.focusWidget() or self.course.window):
             self.course.window.workspace.canvas.setFocus()
-        self.hide()
-        self.deleteLater()
+        discard(self)
 
     def sizeHint(self) -> QSize:
         return QSize(px(WIDTH), 0)
@@ -204,12 +207,10 @@ class LessonPanel(QWidget):
         self.pane.set_blocks(blocks)
         self.dots.update()
         ready = self.run.step.kind == "explain" or self.run.visit.answered
-        self.next.setObjectName("primary" if ready else "")
-        self.next.style().polish(self.next)
+        restyle(self.next, "primary" if ready else "")
         if self.pane.view.widgets != earlier:
-            stops = (self.leave, *self.pane.tab_stops(), self.back, self.next)
-            for first, second in pairwise((*stops, self.course.window.workspace.canvas)):
-                QWidget.setTabOrder(first, second)
+            stops, canvas = self.pane.view.tab_stops(), self.course.window.workspace.canvas
+            set_tab_order(self.leave, *stops, self.back, self.next, canvas)
 
     def _scroll_to(self, block: Block, above: int = 0) -> None:
         """Show as much as fits of what follows `block`, which stays in sight."""
@@ -235,8 +236,8 @@ class LessonPanel(QWidget):
             yield from text_blocks(words.then.text, visit.met)
         elif not visit.answered:
             yield from self._help()
-        if values is not None and not is_bundled(self.run.lesson):
-            for name in sorted(self.run.names() - values.keys())[:3] if self.tracker.fresh else ():
+        if values is not None and self.tracker.fresh and not is_bundled(self.run.lesson):
+            for name in sorted(self.run.names() - values.keys())[:3]:
                 yield Text(_("“{name}” has no value here.", name=name), "muted")
         yield Links((_("Reset this step"), _("All controls")), (self.reset, self.toggle_controls))
 
@@ -245,10 +246,9 @@ class LessonPanel(QWidget):
         for k, option in enumerate(self.run.words.options):
             text, take = prose(option.text.text, self.values), partial(self.choose, k)
             why = prose(option.why.text, self.values) if k == choice and option.why.text else None
-            if choice is not None and (option.right or k == choice):
-                yield Offer("ABCDEFGH"[k], text, "good" if option.right else "bad", why, take)
-            else:
-                yield Offer("ABCDEFGH"[k], text, "", None, take)
+            judged = choice is not None and (option.right or k == choice)
+            verdict: Verdict = "good" if option.right else "bad"
+            yield Offer("ABCDEFGH"[k], text, verdict if judged else "", why, take)
 
     def _controls(self) -> Iterator[Block]:
         for entry in self.run.step.shows("controls", self.run.visit.answered) or ():

@@ -43,8 +43,11 @@ class Scroller(QObject):
 
     def seek(self, target: str | None) -> None:
         self._target, self.found, self._quiet = target or "", not target, 0
-        self._timer.start() if target else self._timer.stop()
-        if not target and (pane := self._pane()):
+        if target:
+            self._timer.start()
+            return
+        self._timer.stop()
+        if pane := self._pane():
             pane.verticalScrollBar().setValue(0)
 
     def _pane(self) -> JobPane | None:
@@ -64,6 +67,6 @@ class Scroller(QObject):
             self.found = True
         # A pane that has just been unfolded looks settled for a moment, before it is laid out.
         still = self.workspace.settled and (pane is None or pane.settled)
-        self._quiet = (self._quiet + 1) * still
+        self._quiet = self._quiet + 1 if still else 0
         if self._quiet > (1 if self.found else 10):
             self._timer.stop()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -15,6 +14,8 @@ from mlstudio.ui.panes import JobPane
 from mlstudio.ui.widgets import countdown
 from mlstudio.ui.workspace import Workspace
 
+Wanted = tuple[Scene, set[str]]  # a scene, and the names of its facts
+
 
 class Tracker(QObject):
     found = Signal(object, object)  # a scene, and its facts by name
@@ -26,9 +27,9 @@ class Tracker(QObject):
         self.workspace, self.session = workspace, workspace.session
         self._start, self._names = start, names
         self._constants: Found = {}  # facts about the step's start, which never change
-        self._answered: Any = None
-        self._asked: Any = None
-        self._stopped: Any = None  # what a pane showed when its job was cancelled
+        self._answered: Wanted | None = None
+        self._asked: Wanted | None = None
+        self._stopped: object = None  # what a pane showed when its job was cancelled
         self._pause = countdown(self, 15, self._submit)
         self.session.cancelled.connect(self._note_cancelling)
 
@@ -50,7 +51,7 @@ class Tracker(QObject):
         panes = {**self.workspace.inspector.panes, "experiment": self.workspace.experiment}
         return {k: p for k, p in panes.items() if isinstance(p, JobPane) and p.isVisible()}
 
-    def _wanted(self) -> tuple[Scene, set[str]]:
+    def _wanted(self) -> Wanted:
         return self.session.scene.with_view(box=()), self._names()
 
     def _submit(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import cast
 
 from PySide6.QtCore import QPointF, QUrl
 from PySide6.QtGui import (
@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 
 from mlstudio.core.base.i18n import language
-from mlstudio.core.base.typeset import SIZE, typeset
+from mlstudio.core.base.typeset import MARGIN, SIZE, typeset
 from mlstudio.core.lessons.text import Prose
 from mlstudio.ui import theme
 from mlstudio.ui.paint.text import formula_image, width_of
@@ -50,7 +50,7 @@ class Writing(QTextDocument):
         blanks = map(self._blank, self._formulas, self._tails)
         self.setHtml(_FORMULA.sub(lambda _match: next(blanks), prose.html))
 
-    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         """Always a blank, so that nothing is ever read from a file."""
         blank = QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)
         blank.fill(0)
@@ -79,13 +79,13 @@ class Writing(QTextDocument):
         for latex, tail, place in zip(self._formulas, self._tails, self._places(), strict=False):
             painter.drawText(place + QPointF(self._width(latex), 0), tail)
             scale = self._scale
-            corner = place - QPointF(0.75, typeset(latex).ascent) * scale
+            corner = place - QPointF(MARGIN, typeset(latex).ascent) * scale
             image = formula_image(latex, self._ink.name(), scale, ratio)
             painter.drawImage(QPointF((corner * ratio).toPoint()) / ratio, image)
         painter.restore()
 
     def _width(self, latex: str) -> int:
-        return max(1, round((typeset(latex).width - 1.5) * self._scale))  # less its own margins
+        return max(1, round((typeset(latex).width - 2 * MARGIN) * self._scale))
 
     def _blank(self, latex: str, tail: str) -> str:
         width = self._width(latex) + width_of(tail, self.defaultFont()) - 1
@@ -95,12 +95,11 @@ class Writing(QTextDocument):
         """Where each formula's baseline starts."""
         block = self.begin()
         while block.isValid():
-            corner, layout = (
-                self.documentLayout().blockBoundingRect(block).topLeft(),
-                block.layout(),
-            )
+            corner = self.documentLayout().blockBoundingRect(block).topLeft()
+            layout = block.layout()
+            # Qt counts places in a text by UTF-16 units.
             for at, unit in enumerate(memoryview(block.text().encode("utf-16")[2:]).cast("H")):
                 if unit == _OBJECT and (line := layout.lineForTextPosition(at)).isValid():
-                    x: Any = line.cursorToX(at)
-                    yield corner + QPointF(x[0], line.y() + line.ascent())
+                    x, _place = cast(tuple[float, int], line.cursorToX(at))  # its stub is wrong
+                    yield corner + QPointF(x, line.y() + line.ascent())
             block = block.next()

@@ -1,14 +1,13 @@
 """A scene's rows for Qt's table view, which asks only for the cells that are in sight."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.numerals import number
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.files.reading import ROLES
@@ -21,13 +20,9 @@ from mlstudio.ui.widgets import tip
 
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_ANSWERED = {
-    Role.DisplayRole,
-    Role.EditRole,
-    Role.ToolTipRole,
-    Role.TextAlignmentRole,
-    Role.ForegroundRole,
-}
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+_TEXTS = {Role.DisplayRole, Role.EditRole, Role.ToolTipRole}
+_ANSWERED = _TEXTS | {Role.TextAlignmentRole, Role.ForegroundRole}
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
@@ -76,25 +71,23 @@ class TableModel(QAbstractTableModel):
     def lines_of(self, ids: Ints) -> Ints:
         return np.sort(self._lines[self.table.rows(ids)])
 
-    def edit(self, change: Callable[..., Scene], *arguments: Any) -> bool:
+    def edit(self, change: Callable[..., Scene], *arguments: object) -> bool:
         """Go to `change(scene, *arguments)`, or say why not."""
-        try:
+        with self.session.reporting():
             self.session.go(change(self.session.scene, *arguments))
-        except StudioError as error:
-            self.session.said.emit(str(error))
-            return False
-        return True
+            return True
+        return False
 
-    def rowCount(self, parent: Any = _TOP) -> int:
+    def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self._rows)
 
-    def columnCount(self, parent: Any = _TOP) -> int:
+    def columnCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.table.columns) + 1
 
-    def flags(self, index: Any) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if index.column() < len(self.table.columns) else _FIXED
 
-    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role not in _ANSWERED or (column := self.column(index.column())) is None:
             return None
         row = self._rows[index.row()]
@@ -111,18 +104,21 @@ class TableModel(QAbstractTableModel):
         text = column.text(value)
         return text if role == Role.EditRole else tip(text[:500] if len(text) > 10 else "")
 
-    def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         name, ids = self.table.columns[index.column()].name, self.ids_on(np.array([index.row()]))
         return self.edit(table_edits.typed, ids, name, str(value))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
         if orientation == Qt.Orientation.Vertical:
             shown = role == Role.DisplayRole and section < len(self._rows)
             return str(self._rows[section] + 1) if shown else None
-        if role not in (Role.DisplayRole, Role.ToolTipRole):
-            return None
-        name = column.name if (column := self.column(section)) else _("Predicted")
-        return name if role == Role.DisplayRole else tip(name)
+        if role == Role.ToolTipRole:
+            return tip(self.name(section))
+        return self.name(section) if role == Role.DisplayRole else None
+
+    def name(self, j: int) -> str:
+        column = self.column(j)
+        return column.name if column else _("Predicted")
 
     def role_title(self, j: int) -> str:
         if j >= len(self.table.columns):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
@@ -12,7 +12,7 @@ from mlstudio.core.views import table_edits
 from mlstudio.ui.session import Session
 from mlstudio.ui.table.view import MAX_LISTED
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import action, column, label, push_button, row
+from mlstudio.ui.widgets import Dialog, action, column, label, push_button, row
 
 _OLD = Qt.ItemDataRole.UserRole
 
@@ -22,21 +22,16 @@ def title_for(data: Dataset, name: str) -> str:
     return _("Names and order") if orderable else _("Rename")
 
 
-class NamingDialog(QDialog):
+class NamingDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title_for(session.scene.data, name))
-        self.session, self._old, self._before = (
-            session,
-            name,
-            session.scene.data.column(name).levels,
-        )
-        self._of_target = name == session.scene.data.target
+        data = session.scene.data
+        super().__init__(parent, title_for(data, name))
+        self.session, self._old = session, name
+        self._before, self._of_target = data.column(name).levels, name == data.target
         self.name, self.values = QLineEdit(name), QListWidget()
         self.name.setAccessibleName(_("The column’s name"))
         self.name.selectAll()
-        self.complaint = label(name="banner", wrap=True)
+        self.complaint = label(name="warning", wrap=True)
         self.complaint.setMargin(px(8))
         layout = column(label(_("The column’s name"), "muted"), self.name, pad=(18, 16))
         if 0 < len(self._before or ()) <= MAX_LISTED:
@@ -67,16 +62,14 @@ class NamingDialog(QDialog):
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self.values.setCurrentRow(0)
         self.values.setMinimumHeight(px(120))
-        buttons = [
-            push_button(_("Rename"), lambda: self.values.editItem(self.values.currentItem()))
-        ]
+        rename = push_button(_("Rename"), lambda: self.values.editItem(self.values.currentItem()))
+        buttons = [rename]
         hint = _("Double-click a class to rename it.")
         if movable:
             self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
             for text, keys, by in ((_("Move up"), "Alt+Up", -1), (_("Move down"), "Alt+Down", 1)):
-                buttons.append(
-                    push_button(text, action(self, text, partial(self.shift, by), keys).trigger)
-                )
+                move = action(self, text, partial(self.shift, by), keys)
+                buttons.append(push_button(text, move.trigger))
             hint = _("Once you move a value, the model reads them as 0, 1, 2, … in this order.")
         for button in buttons:
             button.setAutoDefault(False)

@@ -1,8 +1,6 @@
 """The table with its commands, kept in step with the session while it is in sight."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QPoint, Qt
@@ -15,6 +13,7 @@ from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import Column
 from mlstudio.core.files.reading import KINDS, ROLES
 from mlstudio.core.jobs.runner import Request
+from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import with_edit
 from mlstudio.core.views import table_edits
 from mlstudio.core.views.panes.table import copied, predictions
@@ -23,7 +22,7 @@ from mlstudio.ui.session import Session
 from mlstudio.ui.table.model import TableModel
 from mlstudio.ui.table.naming import NamingDialog, title_for
 from mlstudio.ui.table.view import TableView
-from mlstudio.ui.widgets import column, countdown, push_button, row
+from mlstudio.ui.widgets import Command, add_option, column, countdown, push_button, row
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 _PLAIN = (Held.NoModifier, Held.ShiftModifier, Held.KeypadModifier)
@@ -40,7 +39,7 @@ class TablePane(QWidget):
         commands = row(self.add, self.delete, None, self.options, gap=4, pad=(8, 7))
         self.setLayout(column(commands, self.view, gap=0))
         self.setContentsMargins(0, 0, 0, 6)  # clear of the card's round corners
-        self._asked: Any = None
+        self._asked: Scene | None = None
         self._predicting = False
         self._fitted: object = None  # the columns that the widths were chosen for
         # A drag on the canvas has first call on the processor.
@@ -94,18 +93,12 @@ class TablePane(QWidget):
     def menu_for(self, j: int) -> QMenu:
         menu, rows = QMenu(self), self.rows
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-        def offer(text: str, chosen: bool, run: partial[Any]) -> None:
-            entry = menu.addAction(text, run)
-            entry.setCheckable(True)
-            entry.setChecked(chosen)
-
         for text, sorting in (
             (_("Sort ascending"), (j, False)),
             (_("Sort descending"), (j, True)),
             (_("Original order"), None),
         ):
-            offer(text, rows.sorting == sorting, partial(self._sort, sorting))
+            add_option(menu, text, rows.sorting == sorting, partial(self._sort, sorting))
         if j < len(rows.table.columns):
             name = rows.table.columns[j].name
             for titles, now, change in (
@@ -114,7 +107,7 @@ class TablePane(QWidget):
             ):
                 menu.addSeparator()
                 for key, title in titles.items():
-                    offer(_(title), key == now, partial(rows.edit, change, name, key))
+                    add_option(menu, _(title), key == now, partial(rows.edit, change, name, key))
             menu.addSeparator()
             title = title_for(rows.table, name) + "…"
             menu.addAction(title, lambda: NamingDialog(self, self.session, name).show())
@@ -149,7 +142,7 @@ class TablePane(QWidget):
             run()
         return bool(run)
 
-    def _command(self, event: QKeyEvent) -> Callable[[], object] | None:
+    def _command(self, event: QKeyEvent) -> Command | None:
         cell = self.view.currentIndex()
         if self.view.state() == TableView.State.EditingState:
             return None
@@ -159,7 +152,7 @@ class TablePane(QWidget):
             text = QApplication.clipboard().text().strip()
             one = text and not {"\n", "\t"} & set(text)  # more cells are a table of their own
             return partial(self._fill, text) if one else None
-        keys: dict[int, Callable[[], object]] = {
+        keys: dict[int, Command] = {
             Key.Key_Delete: self.delete_rows,
             Key.Key_Backspace: partial(self._fill, ""),
             Key.Key_Insert: self.add_row,
@@ -204,7 +197,7 @@ class TablePane(QWidget):
             self.view.mirror()
             self.delete.setEnabled(bool(len(self.session.selection)))
 
-    def _reads(self) -> Any:
+    def _reads(self) -> Scene:
         return self.session.scene.with_view(box=(), tab="")
 
     def _predict(self) -> None:

@@ -1,10 +1,10 @@
 """The grid itself: its two-line headings, its editors and its marks on rows."""
 
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QEvent,
     QItemSelection,
     QItemSelectionModel,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -31,7 +32,7 @@ from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
 from mlstudio.ui.paint.text import RIGHT, draw_line, width_of
 from mlstudio.ui.session import NO_ROWS
-from mlstudio.ui.table.model import TableModel
+from mlstudio.ui.table.model import Index, TableModel
 from mlstudio.ui.theme import px
 
 MAX_LISTED = 200  # levels in a cell's menu
@@ -54,26 +55,25 @@ class _Header(QHeaderView):
         painter.fillRect(rect, look.color("well"))
         painter.fillRect(rect.adjusted(rect.width() - 1, 0, 0, 0), look.color("border"))
         line = QRectF(rect.left() + px(5), rect.top() + px(3), rect.width() - px(9), px(17))
-        name = rows.headerData(j, Qt.Orientation.Horizontal)
+        name = rows.name(j)
         if rows.sorting and rows.sorting[0] == j:
             name = ("↓" if rows.sorting[1] else "↑") + name
         draw_line(painter, line, name, look.font("small", bold=True), look.color("ink"))
         target = j < len(rows.table.columns) and rows.table.columns[j].name == rows.table.target
         ink = look.color("accent" if target else "muted")
-        draw_line(
-            painter, line.translated(0, px(15)), rows.role_title(j), look.font("heading"), ink
-        )
+        line.translate(0, px(15))
+        draw_line(painter, line, rows.role_title(j), look.font("heading"), ink)
 
 
 class _Editors(QStyledItemDelegate):
-    def __init__(self, view: "TableView") -> None:
-        super().__init__(view)
-        self.session = view.session
+    def __init__(self, rows: TableModel) -> None:
+        super().__init__(rows)
+        self.rows, self.session = rows, rows.session
 
-    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
-        column = index.model().column(index.column())
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        column = self.rows.table.columns[index.column()]
         editor: QLineEdit | QComboBox = QLineEdit()
-        if 0 < len(column.levels or ()) <= MAX_LISTED:
+        if column.levels and len(column.levels) <= MAX_LISTED:
             editor = menu = Menu()
             menu.setEditable(True)
             menu.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -81,13 +81,12 @@ class _Editors(QStyledItemDelegate):
             menu.addItems(column.levels)
             menu.activated.connect(lambda: self._picked(menu))
         editor.setParent(parent)
-        editor.setStyleSheet("QLineEdit, QComboBox { padding: 0 2px; border-radius: 0; }")
         editor.setAccessibleName(column.name)
-        cell = index.model().ids_on(np.array([index.row()])), column.name
+        cell = self.rows.ids_on(np.array([index.row()])), column.name
         _box_of(editor).textEdited.connect(lambda text: self._announce(*cell, text))
         return editor
 
-    def destroyEditor(self, editor: QWidget, index: Any) -> None:
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
         self.session.typing.emit(None)
         super().destroyEditor(editor, index)
 
@@ -100,17 +99,19 @@ class _Editors(QStyledItemDelegate):
         with suppress(StudioError):  # "1e" is on its way to being a number
             self.session.typing.emit(typed(self.session.scene, ids, name, text))
 
-    def setEditorData(self, editor: QWidget, index: Any) -> None:
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
         text = index.data(Qt.ItemDataRole.EditRole)
         if isinstance(editor, QComboBox):
             editor.setCurrentIndex(editor.findText(text))
         _box_of(editor).setText(text)
         _box_of(editor).selectAll()
 
-    def setModelData(self, editor: QWidget, model: Any, index: Any) -> None:
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         model.setData(index, _box_of(editor).text())
 
-    def updateEditorGeometry(self, editor: QWidget, option: Any, index: Any) -> None:
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
         box, room = QRect(option.rect), editor.parentWidget()
         box.setWidth(max(box.width(), px(_WIDE)))  # for all of a number's digits
         box.moveRight(min(box.right(), room.width() - 1 if room else box.right()))
@@ -133,7 +134,7 @@ class TableView(QTableView):
         self.setHorizontalHeader(_Header(rows))
         self.horizontalHeader().sectionPressed.disconnect()  # a click opens the column's menu
         self.setModel(rows)
-        self.setItemDelegate(_Editors(self))
+        self.setItemDelegate(_Editors(rows))
         self.setAccessibleName(_("Table"))
         self.setMouseTracking(True)
         self.setWordWrap(False)
@@ -143,9 +144,7 @@ class TableView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(px(24))
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag(RIGHT))
-        self.setStyleSheet(
-            "QTableView { border-radius: 0; border-left: none; border-right: none; }"
-        )
+        self.setObjectName("table")
 
     def fit_columns(self) -> None:
         """By the first lines only, since there may be very many."""
@@ -155,8 +154,7 @@ class TableView(QTableView):
             widths = [width_of(rows.index(i, j).data() or "", look.font()) for i in lines]
             levels = rows.table.columns[j].levels if j < len(rows.table.columns) else None
             widths += [width_of(level, look.font()) for level in (levels or ())[:10]]
-            name = rows.headerData(j, Qt.Orientation.Horizontal)
-            widths += [width_of(name, look.font("small", bold=True))]
+            widths += [width_of(rows.name(j), look.font("small", bold=True))]
             widths += [width_of(rows.role_title(j), look.font("heading"))]
             self.setColumnWidth(j, min(max(widths) + px(13), px(_WIDE)))
 
@@ -195,8 +193,9 @@ class TableView(QTableView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         line = self.rowAt(int(event.position().y()))
-        if (lines := [line] * (line >= 0)) != self._lit[:2].tolist():
-            self.session.point(lit=self.rows.ids_on(np.array(lines, dtype=int)))
+        lines = np.array([line]) if line >= 0 else NO_ROWS
+        if not np.array_equal(lines, self._lit):
+            self.session.point(lit=self.rows.ids_on(lines))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:

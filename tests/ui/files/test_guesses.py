@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QPushButton
 
 import mlstudio
 from mlstudio.core.files.tables import ReadOptions
 from mlstudio.core.scene.snapping import moved
 from mlstudio.core.views.panes.summary import SummaryLink
-from mlstudio.ui.blocks.choosers import ChecklistBlock, PickerBlock
+from mlstudio.ui.blocks.choosers import ChecklistBlock
+from mlstudio.ui.blocks.picker import PickerBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
 from mlstudio.ui.files.options import OptionsDialog
 
@@ -106,13 +108,18 @@ def test_a_doubtful_target_is_asked_about_once(studio, opened):
     assert studio.scene.data.target == "mass" and not banner.isVisible()
 
 
-def test_the_question_leaves_the_axis_and_the_results_in_sight(studio, opened):
+@pytest.mark.parametrize("width", [1024, 1366])
+def test_the_question_covers_nothing_and_outlasts_a_new_look(studio, opened, qtbot, width):
+    window = studio.window
+    window.resize(width, 768)
     opened("kind,size,age,mass", lambda k: f"{'pq'[k % 2]},{k % 7}.5,{k % 3}.5,{k}.25")
+    window.prefer(dark=True, language="zh_CN")
+    qtbot.waitUntil(lambda: not window.banner.text.text().isascii())
     studio.wait()
-    banner, canvas = studio.window.banner, studio.window.workspace.canvas
-    above_the_ticks = canvas.rect().adjusted(0, 0, 0, -18)
-    for corner in (banner.rect().topLeft(), banner.rect().bottomRight()):
-        assert above_the_ticks.contains(canvas.mapFromGlobal(banner.mapToGlobal(corner)))
+    assert window.banner.isVisible()
+    assert window.banner.geometry().bottom() < window.workspace.mapTo(window, QPoint()).y()
+    pick(window.banner.buttons[2].menu(), "age")
+    assert studio.scene.data.target == "age" and not window.banner.isVisible()
 
 
 def test_an_ambiguous_date_is_asked_about(studio, opened):

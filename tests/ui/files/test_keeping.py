@@ -5,7 +5,7 @@ import weakref
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.data import edits
@@ -15,7 +15,6 @@ from mlstudio.core.scene import changes
 from mlstudio.core.scene.history import MAX_STEPS, History
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.ui.files import scene_writer
-from mlstudio.ui.files.closing import ClosingDialog
 from mlstudio.ui.files.save_tracker import SaveTracker, Work
 
 # It drags without end, and says when the autosave has caught up with its tenth move.
@@ -48,10 +47,11 @@ def place(scene):
 
 def question(studio, qtbot):
     def shown():
-        return [d for d in studio.window.findChildren(ClosingDialog) if d.isVisible()]
+        return [d for d in studio.window.findChildren(QMessageBox) if d.isVisible()]
 
     qtbot.waitUntil(lambda: len(shown()) == 1)
-    return shown()[0].buttons
+    names = {"Don’t save": "discard", "Discard all 2": "discard all"}
+    return {names.get(b.text(), b.text().lower()): b for b in shown()[0].buttons()}
 
 
 def save(studio):

@@ -69,5 +69,5 @@ def test_a_lesson_plays_and_tells_the_truth(shared, qtbot, monkeypatch, path):
         panel.next.click()
     assert not problems, "\n".join(problems)
     assert not faults, faults[0]
-    assert course.browsing and studio.scene is own
+    assert studio.window.page == "lessons" and studio.scene is own
     assert course.progress.record(lesson).done == len(lesson.steps)

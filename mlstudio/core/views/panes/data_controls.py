@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mlstudio.core.base.blocks import Block, Button, Checklist, Control, Fold, Text
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.parameters import Choice
 from mlstudio.core.data import targets
 from mlstudio.core.data.bundled import BUNDLED
@@ -73,7 +73,9 @@ def _roles(scene: Scene) -> Iterator[Block]:
     if data.labels:
         positive = data.positive or data.labels[data.classes().max(initial=-1)]
         yield menu("data.positive", N_("Positive class"), data.labels, positive)
-    yield Text(_("Rows: {rows:,}. Columns: {count}.", rows=len(data), count=len(names)), "muted")
+    rows = ngettext("{count:,} row", "{count:,} rows", len(data))
+    columns = ngettext("{count:,} column", "{count:,} columns", len(names))
+    yield Text(_("The table has {rows} and {columns}.", rows=rows, columns=columns), "muted")
     if notes := targets.true_notes(data)[:_LISTED_NOTES]:
         yield Fold(_("How it was read"), tuple(Text(note.text, "muted") for note in notes))
     if data.source in BUNDLED:

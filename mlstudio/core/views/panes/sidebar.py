@@ -1,25 +1,19 @@
 """The controls at the left: data, model, parameters and testing. Nothing here fits anything."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlstudio.core.base.blocks import Block, Control, Fold, Heading, Picker
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Refusal
-from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, REGRESSION
-from mlstudio.core.learning.model import Model
+from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.pipeline import usable_rows, what_to_standardize
 from mlstudio.core.learning.spec import STANDARDIZE
-from mlstudio.core.models import all_models, model_named
+from mlstudio.core.models import all_models
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes import data_controls, testing
 
-_FIRST_CHOICES = {
-    CLASSIFICATION: ("logistic", "lda", "svm", "hard-svm", "knn"),
-    REGRESSION: ("least-squares", "log-linear", "glm", "knn"),
-    CLUSTERING: ("kmeans", "mixture", "kde"),
-}
 _STANDARDIZING = replace(
     STANDARDIZE,
     options={**STANDARDIZE.options, "auto": N_("Automatic: on")},
@@ -27,35 +21,51 @@ _STANDARDIZING = replace(
 )
 
 
+@dataclass(frozen=True)
+class FamilyEntry:
+    title: str
+    options: tuple[tuple[str, str, str], ...]  # its models, as a `Picker` lists them
+    default: str  # the model that choosing the family gives
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelPicker(Picker):
+    """The models of one family, under a menu of all the families."""
+
+    family: str
+    families: tuple[FamilyEntry, ...]
+    unsuited: frozenset[str]  # the models that predict another kind of target than the table's
+
+
 def blocks(scene: Scene) -> list[Block]:
-    shown = [
-        Heading(_("Data")),
-        *data_controls.controls(scene),
-        Heading(_("Model")),
-        _picker(scene),
-    ]
-    shown += _parameters(scene)
+    shown = [Heading(_("Data")), *data_controls.controls(scene)]
+    shown += [Heading(_("Model")), _picker(scene), *_parameters(scene)]
     if scene.task.supervised:
         shown += [Heading(_("Testing")), *testing.controls(scene)]
     return shown
 
 
-def _picker(scene: Scene) -> Picker:
-    names = _FIRST_CHOICES[scene.data.task]
-    models = [model_named(name) for name in names]
-    if scene.spec.id not in names:
-        models[-1] = scene.spec.model
-    return Picker("model", scene.spec.id, tuple(map(_option, models)), _("More models…"))
+def _picker(scene: Scene) -> ModelPicker:
+    used = [spec.model for spec in (scene.spec, *scene.shelf, *scene.models)]  # the latest first
+    models = dict.fromkeys([*all_models(), *used])  # the student's own is listed once it is used
+    unsuited = frozenset(m.id for m in models if m.supervised and scene.data.task not in m.tasks)
 
+    def entry(family: Family) -> FamilyEntry:
+        candidates = [model.id for model in (*used, *models) if model.family is family]
+        default = next((name for name in candidates if name not in unsuited), candidates[0])
+        options = tuple(_option(model) for model in models if model.family is family)
+        return FamilyEntry(_(family.value), options, default)
 
-def model_menu(scene: Scene) -> dict[str, list[tuple[str, str, str]]]:
-    """Every model under its heading. One that does two tasks stands under the table's."""
-    headings = {CLASSIFICATION: _("Classification"), REGRESSION: _("Regression")}
-    menu: dict[str, list[tuple[str, str, str]]] = {}
-    for model in sorted(all_models(), key=lambda model: scene.data.task not in model.tasks):
-        heading = headings.get(model.task_for(scene.data.task), _("Without labels"))
-        menu.setdefault(heading, []).append(_option(model))
-    return menu
+    families = {family: entry(family) for family in dict.fromkeys(m.family for m in models)}
+    shown = families[scene.spec.model.family]
+    return ModelPicker(
+        "model",
+        scene.spec.id,
+        shown.options,
+        family=shown.title,
+        families=tuple(families.values()),
+        unsuited=unsuited,
+    )
 
 
 def _option(model: Model) -> tuple[str, str, str]:
@@ -66,12 +76,12 @@ def _parameters(scene: Scene) -> list[Block]:
     """The model's own parameters in plain sight, and the wrappers' one click away."""
     spec, classes = scene.spec, len(scene.data.labels or ())
     own = {parameter.key for parameter in spec.model.parameters} - {"solver"}
-    own |= {"multiclass"} if classes > 2 else set()
-    idle, room = _idle(scene), 3 if classes else 2
+    own.add("multiclass")
+    lacking, room = _lacking(scene), 3 if classes else 2
     plain, folded, automatic = list[Control](), list[Control](), list[Control]()
     for parameter in sorted(spec.parameters, key=lambda p: p.key != "degree"):
         key = parameter.key
-        if not parameter.applies(spec.settings) or parameter.hidden or key in idle:
+        if not parameter.applies(spec.settings) or parameter.hidden or parameter.needs in lacking:
             continue
         control = Control(f"model.{key}", parameter, spec.settings[key])
         if key == "standardize" and _standardizes_by_itself(scene):
@@ -85,19 +95,17 @@ def _parameters(scene: Scene) -> list[Block]:
     return [Heading(_("Parameters")), *plain, *automatic, more]
 
 
-def _idle(scene: Scene) -> set[str]:
-    """The parameters that can make no difference on these data."""
+def _lacking(scene: Scene) -> set[str]:
+    """What a parameter may need to make a difference, and these data do not have."""
     data = scene.data
     columns, classes = [data.column(name) for name in data.features], len(data.labels or ())
-    words = any(column.levels for column in columns)
-    matters = {
-        "multiclass": classes > 2,
-        "imbalance": classes > 0,
-        "words": words,
-        "smoothing": words,
+    present = {
+        "classes": classes > 0,
+        "many classes": classes > 2,
+        "words": any(column.levels for column in columns),
         "gaps": any(np.isnan(column.values.sum()) for column in columns),
     }
-    return {key for key, does in matters.items() if not does}
+    return {need for need, met in present.items() if not met}
 
 
 def _standardizes_by_itself(scene: Scene) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import Formatter
 
 from mlstudio.core.base.blocks import Block, Button, Control, Fold, Text, note_blocks
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.parameters import Choice
 from mlstudio.core.data import targets
 from mlstudio.core.data.dataset import Dataset
@@ -53,9 +53,8 @@ def _sentences(data: Dataset) -> Iterator[list[str | SummaryLink]]:
         for name, note in list(aside.items())[:_LISTED_REASONS]:
             anyway = {"data.features": (*data.features, name)}
             shown += [Text(note.text), Button(_("Learn from it anyway"), anyway)]
-        yield _filled(
-            _("Set aside: {names}."), names=SummaryLink(_listed(list(aside)), tuple(shown))
-        )
+        names = SummaryLink(_listed(list(aside)), tuple(shown))
+        yield _filled(_("Set aside: {names}."), names=names)
     if data.encoding:
         from mlstudio.core.files.reading import ENCODINGS
 
@@ -66,7 +65,7 @@ def _sentences(data: Dataset) -> Iterator[list[str | SummaryLink]]:
     said = (*targets.GUESSED, "target-as-classes")  # by the line, or by the picture
     reasons = set(aside.values())
     if notes := [n for n in targets.true_notes(data) if n.code not in said and n not in reasons]:
-        count = _("1 note") if len(notes) == 1 else _("{count} notes", count=len(notes))
+        count = ngettext("{count} note", "{count} notes", len(notes))
         blocks = tuple(block for note in notes for block in note_blocks(note, "plain"))
         yield _filled(_("See {notes}."), notes=SummaryLink(count, blocks))
 
@@ -75,28 +74,26 @@ def _roles(data: Dataset) -> list[str | SummaryLink]:
     used, count = len(data.features), len(targets.usable(data))
     if data.target is None:
         target = SummaryLink(_("no target"), target_menu(data))
-        text = _("Attributes used: {used}, with {target}.")
-        return _filled(text, used=SummaryLink(str(used)), target=target)
+        link = SummaryLink(ngettext("{count} attribute", "{count} attributes", used))
+        return _filled(_("Using {attributes}, with {target}."), attributes=link, target=target)
     target = SummaryLink(short(data.target), target_menu(data))
     if used == 1 == count:
         name = SummaryLink(short(data.features[0]))
         return _filled(_("Predicting “{target}” from “{name}”."), target=target, name=name)
-    if used == count:
-        some = _("{count} attributes", count=count)
-    else:
-        some = _("{used} of {count} attributes", used=used, count=count)
+    some = ngettext("{count} attribute", "{count} attributes", count)
+    if used != count:
+        some = _("{used} of {attributes}", used=used, attributes=some)
     text = _("Predicting “{target}” from {attributes}.")
     return _filled(text, target=target, attributes=SummaryLink(some))
 
 
-def _filled(template: str, **values: str | int | SummaryLink) -> list[str | SummaryLink]:
+def _filled(template: str, **links: SummaryLink) -> list[str | SummaryLink]:
     """Like `str.format`, but in pieces, so that a link stays one wherever a language puts it."""
     parts: list[str | SummaryLink] = []
     for text, key, _format, _conversion in Formatter().parse(template):
         parts.append(text)
         if key:
-            value = values[key]
-            parts.append(value if isinstance(value, SummaryLink) else str(value))
+            parts.append(links[key])
     return parts
 
 
