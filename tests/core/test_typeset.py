@@ -111,6 +111,6 @@ def test_every_sum_in_a_displayed_formula_has_one_size():
 
 @pytest.mark.parametrize("operator", [r"\sum", r"\min"])
 def test_limits_stand_under_their_operator_but_beside_it_in_a_sentence(operator):
-    alone = set_exactly(operator).width
-    assert set_exactly(displayed(operator + "_k")).width == pytest.approx(alone, abs=1)
-    assert set_exactly(operator + "_k").width > alone + 2
+    *letters, (_outline, _scale, x, y) = glyphs(displayed(operator + "_k"))
+    *_letters, (_outline, _scale, x_beside, y_beside) = glyphs(operator + "_k")
+    assert letters[0][2] < x < x_beside - 4 and y > y_beside + 4
