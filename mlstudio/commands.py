@@ -16,7 +16,7 @@ from mlstudio.core.evaluation.outcome import outcome_of
 from mlstudio.core.learning.equations import digits_needed
 from mlstudio.core.learning.spec import Spec, parameters_of
 from mlstudio.core.models import all_models, spec_of
-from mlstudio.core.scene import Scene, analysis, changes
+from mlstudio.core.scene import Scene, analysis, changes, view
 
 _READING = ("encoding", "separator", "decimal", "day_first", "year_first", "header", "sheet")
 _CHOOSING = ("target", "features", "positive")
@@ -101,7 +101,7 @@ def _compare(options: Namespace) -> dict[str, Any]:
     from mlstudio.core.evaluation.comparison import compare_report
 
     scene = _tested(_scene(options), options)
-    if not 2 <= len(scene.models) <= 4:
+    if not 2 <= len(scene.models) <= view.MAX_MODELS:
         raise StudioError(_("Give --model two, three or four times."))
     if len({spec.model.task_for(scene.data.task) for spec in scene.models}) > 1:
         raise StudioError(_("These models cannot learn from the same data."))

@@ -1,173 +1,375 @@
-"""Panes that are filled by a job in the background. A hidden pane computes nothing."""
+"""The panes' widgets, which jobs fill in the background.
+
+A hidden pane computes nothing, unless a chart of its own is in the centre.
+"""
 
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import fields, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Generic, TypeVar
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mlstudio.core.base.blocks import Block, Progress, Stale, Text
+from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, flattened, keyed
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.tasks import Task
 from mlstudio.core.jobs.runner import Request
 from mlstudio.core.scene import Scene
-from mlstudio.core.views.panes.slow_results import SlowResults, results_blocks, slow_results
+from mlstudio.core.views import registry
+from mlstudio.core.views.panes import slow_results as results
 from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown
 
+Result = TypeVar("Result")
 _LARGE = 1_000  # rows
+# The runners: for the pane in sight, for a hidden one, for one that fills its page, and for a
+# quick job that shares the canvas's fits.
+_SIDE, _HIDDEN, _LONG, _QUICK = "side", "centre", "long", "live details"
 
 
-def _work(scene: Scene) -> Any:
-    return scene.with_view(box=(), tab="")
-
-
-class JobPane(BlockPane):
-    """Shows `controls(scene)` at once, and under them whatever `job(scene)` last yielded."""
+class Job(Generic[Result]):
+    """Holds what `run(scene)` last yielded, and knows whether the scene has moved on since."""
 
     def __init__(
         self,
         session: Session,
-        job: Callable[[Scene], Iterator[Any]],
-        controls: Callable[[Scene], list[Block]] = lambda scene: [],
-        reads: Callable[[Scene], Any] = _work,
-        runner: str = "side",
+        run: Callable[[Scene], Iterator[Result]],
+        reads: Callable[[Scene], object],
+        on_news: Callable[[], None],
     ) -> None:
-        super().__init__(session)
-        self.session, self._job, self._controls, self._reads = session, job, controls, reads
-        self._runner = runner
-        self.result: Any = None
-        self._asked: Any = None  # what the job read, for the latest request,
-        self._answered: Any = None  # for `result`,
-        self._ended: Any = None  # and for the last job that ran to its end
-        self._pause, self._submitted = countdown(self, 0, self._submit), 0.0
-        session.changed.connect(self.slow_results)
-        session.cancelled.connect(self._cancel)
+        self._session, self._run, self._on_news = session, run, on_news
+        self._reads = reads
+        self.result: Result | None = None
+        self.scene: Scene | None = None  # that the result is for
+        self.failure = ""  # why there is no result
+        self.runner = ""
+        self._pending: Request | None = None
+        self._asked: object = None  # what the latest request read
+
+    @property
+    def outdated(self) -> bool:
+        return self._asked != self._reads(self._session.scene)
 
     @property
     def fresh(self) -> bool:
-        return self._answered == self._reads(self.session.scene)
+        if self.scene is None:
+            return False
+        return self._reads(self.scene) == self._reads(self._session.scene)
+
+    @property
+    def running(self) -> bool:
+        return self._pending is not None
+
+    def submit(self, runner: str) -> None:
+        if runner != self.runner:
+            self.stop()
+        scene = self._session.scene
+        self._asked = self._reads(scene)
+
+        def receive(result: Result | None, failure: str = "") -> None:
+            self.result, self.failure, self.scene = result, failure, scene
+            self._on_news()
+
+        def end(error: Exception | None) -> None:
+            if self._pending is request:
+                self._pending = None
+            if error is None:
+                self._on_news()
+            elif isinstance(error, StudioError):
+                receive(None, str(error))
+            else:
+                receive(None)
+                self._session.report(error)
+
+        where = place_for(scene, "thread" if runner == _QUICK else "process")
+        request = Request(partial(self._run, scene), receive, end, where, patience=0.04)
+        if runner == _LONG:
+            request = replace(request, where="process", patience=0.15)
+        self.runner, self._pending = runner, request
+        self._session.runner(runner).submit(request)
+
+    def stop(self, for_good: bool = False) -> None:
+        """It will be run again when it is next wanted, unless it is stopped `for_good`."""
+        if self._pending and self.runner in self._session.runners:
+            self._session.runner(self.runner).cancel()
+            self._pending = None
+            self._asked = self._asked if for_good else None
+
+
+class JobPane(BlockPane):
+    """Runs its `jobs` while they are wanted, and shows the `blocks` that come of them."""
+
+    redrawn = Signal()
+    jobs: tuple[Job, ...]
+
+    def __init__(self, session: Session, name: str, **old: object) -> None:
+        if old:
+            self.__class__ = PlainPane
+            PlainPane.__init__(self, session, "experiment")
+            return
+        super().__init__(session)
+        self.session, self.name = session, name
+        self.charts: dict[str, Chart] = {}
+        self._pause, self._submitted = countdown(self, 0, self._submit), 0.0
+        session.changed.connect(self.follow)
+        session.cancelled.connect(self._cancel)
+
+    def blocks(self) -> list[Block]:
+        raise NotImplementedError
+
+    def submit(self) -> None:
+        """Submit the jobs that are outdated."""
+        raise NotImplementedError
+
+    def drop_progress(self) -> None:
+        """The user has cancelled, so the progress bar gives way to a remark."""
+        raise NotImplementedError
+
+    @property
+    def watched(self) -> bool:
+        """Whether it is in sight, or else a chart of its own is."""
+        scene = self.session.scene
+        central = registry.maker_of(scene, scene.view["figure"]) == self.name
+        return self.isVisible() or (central and self.window().isVisible())
+
+    @property
+    def wanted(self) -> tuple[Job, ...]:
+        return self.jobs if self.watched else ()
+
+    @property
+    def fresh(self) -> bool:
+        return all(job.fresh for job in self.jobs)
 
     @property
     def settled(self) -> bool:
-        return not self.isVisible() or self._ended == self._reads(self.session.scene)
+        return not any(job.outdated or job.running for job in self.wanted)
 
-    def slow_results(self) -> None:
-        if self.isVisible():
-            self.request()
-            self.redraw()
-
-    def request(self) -> None:
-        """A drag asks only now and then, and on a large table not until it pauses."""
-        scene = self.session.scene
-        if self._asked == self._reads(scene):
-            return
-        if len(scene.data) > _LARGE and self._runner == "side":
-            self._pause.start(90)
-        elif not self._pause.isActive():
-            self._pause.start(round(1000 * max(0.02, self._submitted + 0.15 - time.monotonic())))
-
-    def redraw(self) -> None:
-        blocks = self.result or []
-        shown = blocks if self.fresh else [Stale(block) for block in blocks]
-        self.set_blocks([*self._controls(self.session.scene), *shown])
-
-    def redraw_if_useful(self) -> None:
+    def follow(self) -> None:
+        wanted = self.wanted
+        for job in self.jobs:
+            if job not in wanted or (job.runner == _SIDE and not self.isVisible()):
+                job.stop()
+        # A drag asks only now and then, and on a large table not until it pauses.
+        if any(job.outdated for job in wanted):
+            if len(self.session.scene.data) > _LARGE:
+                self._pause.start(90)
+            elif not self._pause.isActive():
+                wait = max(0.02, self._submitted + 0.15 - time.monotonic())
+                self._pause.start(round(1000 * wait))
         self.redraw()
 
-    def receive(self, result: Any) -> None:
-        self.result = result
-
-    def fail(self, error: Exception) -> None:
-        self.result = [Text(str(error), "note")] if isinstance(error, StudioError) else []
+    def redraw(self) -> None:
+        if self.wanted:
+            blocks = keyed(self.blocks(), self.name)
+            self.charts = registry.charts_in(blocks)
+            if self.isVisible():
+                self.set_blocks(blocks)
+            self.redrawn.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.slow_results()
+        self.follow()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._pause.stop()
-        if self._asked != self._ended and self._runner in self.session.runners:
-            self.session.runner(self._runner).cancel()
-            self._asked = None
+        JobPane.follow(self)
 
     def _submit(self) -> None:
-        scene = self.session.scene
-        asked = self._asked = self._reads(scene)
-        self._ended, self._submitted = None, time.monotonic()
-
-        def receive(result: Any) -> None:
-            self.receive(result)
-            self._answered = asked
-            self.redraw_if_useful()
-
-        def end(error: Exception | None) -> None:
-            self._ended = asked
-            if error is not None:
-                self.fail(error)
-                self._answered = asked
-                self.redraw()
-                self.session.report(None if isinstance(error, StudioError) else error)
-
-        where = place_for(scene, "process") if self._runner == "side" else "process"
-        patience = 0.04 if self._runner == "side" else 0.15
-        request = Request(partial(self._job, scene), receive, end, where, patience=patience)
-        self.session.runner(self._runner).submit(request)
+        self._submitted = time.monotonic()
+        if self.wanted:
+            self.submit()
 
     def _cancel(self, source: QWidget) -> None:
         if self.isAncestorOf(source):
-            self.session.runner(self._runner).cancel()
-            self._ended = self._asked
-            self.stop_showing_progress()
+            for job in self.jobs:
+                job.stop(for_good=True)
+            self.drop_progress()
             self.redraw()
 
-    def stop_showing_progress(self) -> None:
-        self.result = _stopped(self.result)
+
+class PlainPane(JobPane):
+    """Shows a pane's controls at once, and under them whatever its job last yielded."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session, name)
+        self.declared = registry.pane_named(name)
+        self.job = Job(session, partial(registry.run, name), self.declared.reads, self.redraw)
+        self.jobs = (self.job,)
+
+    @property
+    def result(self) -> list[Block] | None:
+        return self.job.result
+
+    def blocks(self) -> list[Block]:
+        job, scene = self.job, self.session.scene
+        shown = [Text(job.failure, "note")] if job.failure else job.result or []
+        controls = [] if self.declared.sidebar else self.declared.controls(scene)
+        return [*controls, *(shown if job.fresh else map(Stale, shown))]
+
+    def submit(self) -> None:
+        if self.job.outdated:
+            runner = _SIDE if self.isVisible() else _HIDDEN
+            self.job.submit(_LONG if self.declared.sidebar else runner)
+
+    def drop_progress(self) -> None:
+        self.job.result = _stopped(self.job.result or ())
 
 
 class ResultsPane(JobPane):
-    """The frame's own blocks come with it, and its followers a little later."""
+    """The frame's own blocks come with it, then the model's details, and last the estimates."""
 
     def __init__(self, session: Session, loader: FrameLoader) -> None:
-        super().__init__(session, slow_results)
-        self.loader, self.result, self._known = loader, SlowResults(), SlowResults()
-        self._subject: Any = None
-        loader.framed.connect(self.slow_results)
+        super().__init__(session, "results")
+        self.loader = loader
+        self.details = Job(session, results.details, registry.all_but_the_framing, self._go_on)
+        self.estimates = Job(session, results.estimates, registry.what_is_tested, self._hear)
+        self.jobs = (self.details, self.estimates)
+        self._earlier = results.SlowResults()  # it holds the place of what is on its way
+        self._subject = _subject(session.scene)
+        loader.framed.connect(self.follow)
 
-    def slow_results(self) -> None:
+    @property
+    def result(self) -> results.SlowResults:
+        """What is known of the present scene."""
+        known = results.SlowResults()
+        for job in (self.details, self.estimates):
+            if job.fresh and job.failure:
+                return results.SlowResults(None, None, (Text(job.failure, "muted"),), (), (), ())
+            known = known.updated(job.result if job.fresh else None)
+        return known
+
+    @property
+    def wanted(self) -> tuple[Job, ...]:
+        """Out of sight it still looks for the model's own figure, and keeps that up to date."""
+        if self.watched:
+            return self.jobs
+        details = self._earlier.details
+        figure = details is None or any(isinstance(b, Chart) and b.main for b in flattened(details))
+        on_page = self.name in registry.on_page(self.session.scene) and self.window().isVisible()
+        return (self.details,) if figure and on_page else ()
+
+    def follow(self) -> None:
+        if (subject := _subject(self.session.scene)) != self._subject:
+            # On other data, the model's figure stays until it has a successor.
+            details = self._earlier.details if subject[0] == self._subject[0] else None
+            self._subject, self._earlier = subject, results.SlowResults(details=details)
         # While a frame is on its way, it will call this again; the frame comes first.
         if self.loader.fresh or self.sender() is self.loader:
-            super().slow_results()
+            super().follow()
 
-    def redraw(self) -> None:
+    def blocks(self) -> list[Block]:
         scene = self.session.scene
-        if (subject := (scene.spec.id, scene.task, scene.data.source)) != self._subject:
-            self._subject, self._known = subject, SlowResults()
-        fresh = self.result if self.fresh else SlowResults()
-        self.set_blocks(results_blocks(scene, self.loader.frame, fresh, self._known))
+        return results.results_blocks(scene, self.loader.frame, self.result, self._earlier)
 
-    def redraw_if_useful(self) -> None:
+    def submit(self) -> None:
+        if not self.details.outdated:
+            self._estimate()
+        elif not self.isVisible() or (self.estimates.running and not self.estimates.outdated):
+            self.details.submit(_QUICK)  # so that a click in a figure disturbs no long job
+        else:
+            self.estimates.stop()
+            self.details.submit(_SIDE)
+
+    def drop_progress(self) -> None:
+        if (known := self.estimates.result) and known.testing:
+            self.estimates.result = replace(known, testing=tuple(_stopped(known.testing)))
+
+    def _estimate(self) -> None:
+        if self.watched and self.estimates.outdated and not self.details.running:
+            self.estimates.submit(_SIDE if self.isVisible() else _HIDDEN)
+
+    def _go_on(self) -> None:
+        self._estimate()
+        self._hear()
+
+    def _hear(self) -> None:
+        for job in (self.details, self.estimates):
+            if job.scene and _subject(job.scene) == self._subject:
+                self._earlier = self._earlier.updated(job.result)
         if self.loader.fresh:  # otherwise the next frame redraws it anyway
             self.redraw()
 
-    def receive(self, result: SlowResults) -> None:
-        self.result = result
-        parts = {field.name: getattr(result, field.name) for field in fields(result)}
-        self._known = replace(self._known, **{k: v for k, v in parts.items() if v is not None})
 
-    def fail(self, error: Exception) -> None:
-        remarks = (Text(str(error), "muted"),) if isinstance(error, StudioError) else ()
-        self.result = self._known = SlowResults(remarks=remarks)
+class Panes(QObject):
+    """Every pane's widget, each made on first use, and the charts that they hold."""
 
-    def stop_showing_progress(self) -> None:
-        self.result = replace(self.result, testing=tuple(_stopped(self.result.testing or ())))
+    charted = Signal()  # a chart may have changed, come or gone
+
+    def __init__(self, session: Session, loader: FrameLoader, stack: QStackedWidget) -> None:
+        super().__init__(stack)
+        self.session, self._stack = session, stack
+        self._results = ResultsPane(session, loader)
+        self._widgets: dict[str, QWidget] = {}
+        self._add("results", self._results)
+        session.changed.connect(self._wake_maker)
+        loader.framed.connect(self._wake_maker)
+
+    def widget(self, name: str) -> QWidget:
+        if name == "table" and name not in self._widgets:
+            from mlstudio.ui.table import TablePane  # kept out of the start
+
+            self._add(name, TablePane(self.session))
+        elif name not in self._widgets:
+            self._add(name, PlainPane(self.session, name))
+        return self._widgets[name]
+
+    def in_sight(self) -> JobPane | None:
+        pane = self._widgets.get(registry.in_sight(self.session.scene))
+        return pane if isinstance(pane, JobPane) and pane.isVisible() else None
+
+    @property
+    def settled(self) -> bool:
+        return all(pane.settled for pane in self._widgets.values() if isinstance(pane, JobPane))
+
+    def chart(self, key: str) -> Chart | None:
+        """While its successor is being worked out, this is still the last one."""
+        pane = self._maker(key)
+        return pane.charts.get(key) if pane else None
+
+    def lacks(self, key: str) -> bool:
+        """Whether there is no such chart, and none is on its way."""
+        pane = self._maker(key)
+        return pane is None or (bool(pane.wanted) and pane.settled and key not in pane.charts)
+
+    def main_charts(self) -> list[Chart]:
+        """The model's own figures."""
+        charts = self._results.charts.values() if self._results.wanted else ()
+        return [chart for chart in charts if chart.main]
+
+    def keys(self):
+        return self._widgets.keys()
+
+    def __getitem__(self, name):
+        return self._widgets[name]
+
+    def _add(self, name: str, widget: QWidget) -> None:
+        self._widgets[name] = widget
+        if not registry.pane_named(name).sidebar:  # such a pane has a page to itself
+            self._stack.addWidget(widget)
+        if isinstance(widget, JobPane):
+            widget.redrawn.connect(self.charted)
+
+    def _maker(self, key: str) -> JobPane | None:
+        name = registry.maker_of(self.session.scene, key)
+        pane = self.widget(name) if name else None
+        return pane if isinstance(pane, JobPane) else None
+
+    def _wake_maker(self) -> None:
+        """A scene may open with a chart in the centre whose pane has never been shown."""
+        pane = self._maker(self.session.scene.view["figure"])
+        if pane and not pane.charts and not pane.isVisible():
+            pane.follow()
 
 
-def _stopped(blocks: Any) -> list[Block]:
+def _subject(scene: Scene) -> tuple[str, Task, str]:
+    return scene.spec.id, scene.task, scene.data.source
+
+
+def _stopped(blocks: Iterable[Block]) -> list[Block]:
     note = Text(_("Stopped. This shows only what was finished."), "note")
     return [note if isinstance(block, Progress) else block for block in blocks]

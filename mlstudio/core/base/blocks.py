@@ -5,10 +5,12 @@ All text in a block is already translated, and is shown as it is: never as marku
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from typing import Any, Literal, SupportsInt, TypeAlias
 
 from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.cancel import Pace
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Style
 from mlstudio.core.base.notes import Note
@@ -21,6 +23,9 @@ Changes: TypeAlias = Mapping[str, Any]  # new values by path: see `changes.py`
 
 class Block:
     pass
+
+
+Versions: TypeAlias = Iterator[list[Block]]  # all of a pane's blocks, again as more becomes known
 
 
 @dataclass(frozen=True)
@@ -149,6 +154,7 @@ class Chart(Block):
     # Untranslated, and the same from one fit to the next. `keyed` puts its pane's name in front.
     key: str = ""
     main: bool = False  # the model's own figure: it widens the pane, and is offered by the canvas
+    hint: str = ""  # what to try, said while it is in the centre
 
 
 @dataclass(frozen=True)
@@ -260,9 +266,24 @@ def keyed(blocks: Iterable[Block], pane: str) -> list[Block]:
 
     def with_key(block: Block) -> Block:
         if isinstance(block, Chart):
-            return replace(block, key=f"{pane}.{block.key or next(places)}")
+            return _with_key(block, f"{pane}.{block.key or next(places)}")
         if isinstance(block, Row | Fold):
             return replace(block, blocks=tuple(map(with_key, block.blocks)))
         return Stale(with_key(block.block)) if isinstance(block, Stale) else block
 
     return [with_key(block) for block in blocks]
+
+
+@lru_cache(maxsize=32)  # the same chart stays the same object, and so is not painted again
+def _with_key(chart: Chart, key: str) -> Chart:
+    return replace(chart, key=key)
+
+
+def in_progress(
+    work: Iterable[int], total: int, show: Callable[[], list[Block]] = list
+) -> Versions:
+    """Do `work`, which yields how much is done. If it takes long, `show` what there is so far."""
+    pace = Pace()
+    for done in work:
+        if pace.due():
+            yield [*show(), Progress(done, total)]

@@ -4,13 +4,14 @@ With more than two models, Holm's method makes up for there being several pairs.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
+from mlstudio.core.base.blocks import Cell, Tone
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.notes import Note, Refusal, Remedy, StudioError
-from mlstudio.core.base.numerals import number
+from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation.estimates import (
@@ -25,7 +26,6 @@ from mlstudio.core.evaluation.pairs import Pair, halved_test, pair_of
 from mlstudio.core.evaluation.significance import ALPHA, holm
 from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.learning.spec import Spec
-from mlstudio.core.scene.view import MAX_MODELS
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,35 +75,38 @@ class Comparison:
         )
 
 
-def p_text(p_value: float | None) -> str:
-    """Enough digits that a p-value just under a usual α never looks equal to it."""
+def p_cell(p_value: float | None, tone: Tone = "plain") -> Cell:
+    """With enough digits that a p-value just under a usual α never looks equal to it."""
     close = p_value is not None and f"{p_value:.2g}" in ("0.1", "0.05", "0.01")
-    return number(p_value, 4 if close else 2)
+    return Cell.number(p_value, tone, digits=4 if close else 2)
+
+
+def p_text(p_value: float | None) -> str:
+    return p_cell(p_value).text
 
 
 class Contest:
     """The fits that a comparison needs. Finished ones are cached, so a cancelled run resumes."""
 
     def __init__(self, data: Dataset, specs: Sequence[Spec], testing: Settings) -> None:
-        if not 2 <= len(specs) <= MAX_MODELS:
-            raise StudioError(_("Give from 2 to {count} models to compare.", count=MAX_MODELS))
         self.splits = splits_of(data, testing)
         self._trials = [trial_of(data, spec, testing) for spec in specs]
         five_by_two = testing.but(method="cv", folds=2, repeats=5)
         self._halved = [trial_of(data, spec, five_by_two) for spec in specs]
-        self.decisive = len(specs) * len(self.splits)  # the fits that the verdict needs come first
-        self.total = self.decisive + sum(len(trial.splits) for trial in self._halved)
+        self.total = sum(len(trial.splits) for trial in (*self._trials, *self._halved))
 
-    def run(self) -> Iterator[int]:
-        """Yields how many of the `total` fits are done, after each."""
-        before = 0
-        for model, trial in enumerate((*self._trials, *self._halved), 1):
-            try:
-                yield from (before + done for done in trial.run())
-            except Refusal as refusal:
-                if model <= len(self._trials):  # the verdict can do without 5×2 cv
-                    raise Refusal(_about(model, refusal.note)) from None
-            before += len(trial.splits)
+    def run_deciding(self) -> Iterator[int]:
+        """The fits that the verdict needs. Yields how many of the `total` are done, after each."""
+        for k, trial in enumerate(self._trials):
+            with _blaming(k + 1):
+                yield from (k * len(self.splits) + done for done in trial.run())
+
+    def run_halved(self) -> Iterator[int]:
+        """Then those for 5×2 cv, which the verdict can do without."""
+        before = len(self._trials) * len(self.splits)
+        for k, trial in enumerate(self._halved):
+            with suppress(Refusal):
+                yield from (before + k * len(trial.splits) + done for done in trial.run())
 
     def result(self, threshold: float = 0.0, early: bool = False) -> Comparison:
         """An `early` one does not wait for 5×2 cv."""
@@ -127,10 +130,16 @@ class Contest:
 
     def _estimates(self, threshold: float) -> Iterator[Estimate]:
         for model, trial in enumerate(self._trials, 1):
-            try:
+            with _blaming(model):
                 yield trial.finish(threshold)
-            except Refusal as refusal:
-                raise Refusal(_about(model, refusal.note)) from None
+
+
+@contextmanager
+def _blaming(model: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(_about(model, refusal.note)) from None
 
 
 def _about(model: int, note: Note) -> Note:
@@ -196,7 +205,7 @@ def compare_report(
 ) -> dict[str, Any]:
     """What `mlstudio compare` prints."""
     contest, alpha = Contest(data, specs, testing), ALPHA.default
-    for done in contest.run():
+    for done in chain(contest.run_deciding(), contest.run_halved()):
         if progress:
             progress(done, contest.total)
     found = contest.result()

@@ -113,6 +113,10 @@ class Losses:
                 except Refusal as refusal:
                     self._known[spec] = refusal.note
 
+    def finish(self, specs: Sequence[Spec]) -> None:
+        for _done in self.run(specs):
+            pass
+
     def of(self, specs: Sequence[Spec], column: int = 0) -> Floats:
         found = map(self._known.get, specs)
         return np.array([row[column] if isinstance(row, tuple) else np.nan for row in found])

@@ -53,8 +53,7 @@ def conclude(
     assert isinstance(parameter, Number)
     if not len(test):
         raise Refusal(Note("no-test-rows", "This split has no point to test. Split again."))
-    for _done in search.run(specs):
-        pass
+    search.finish(specs)
     losses = search.of(specs)
     chosen = best(parameter, values, losses, search.sample)
     if chosen is None:

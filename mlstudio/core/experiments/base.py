@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Progress
-from mlstudio.core.base.cancel import Pace
+from mlstudio.core.base.blocks import Block, in_progress
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Integer, Parameter, Settings
 
@@ -41,11 +40,14 @@ def repeat(
 ) -> Iterator[list[Block]]:
     """Call `trial` with 0, 1, 2, …, and now and then yield the `page` of the results so far."""
     results: list[Result] = []
-    pace = Pace()
-    for run in range(total):
-        results.append(trial(run))
-        if pace.due() and run + 1 < total:
-            yield [*page(results), Progress(run + 1, total)]
+
+    def work() -> Iterator[int]:
+        for run in range(total):
+            if run:
+                yield run
+            results.append(trial(run))
+
+    yield from in_progress(work(), total, lambda: page(results))
     yield page(results)
 
 

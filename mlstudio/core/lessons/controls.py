@@ -1,24 +1,18 @@
 """The few controls that a step shows, picked from those that the studio has for its scene."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from mlstudio.core.base import blocks as b
+from mlstudio.core.base.blocks import flattened
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.parameters import Choice, Number
 from mlstudio.core.models import model_named
 from mlstudio.core.scene import Scene, view
+from mlstudio.core.views import registry
 from mlstudio.core.views.panes import sidebar
-
-
-def flattened(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
-    for block in blocks:
-        if isinstance(block, b.Fold | b.Row):
-            yield from flattened(block.blocks)
-        else:
-            yield block
 
 
 def controls_named(scene: Scene, entry: str) -> list[b.Block]:
@@ -30,24 +24,12 @@ def controls_named(scene: Scene, entry: str) -> list[b.Block]:
 
 
 def _offered(scene: Scene, path: str) -> list[b.Block]:
-    match path.partition(".")[0]:
-        case "experiment":
-            from mlstudio.core import experiments
-
-            return experiments.controls(scene)
-        case "curves":
-            from mlstudio.core.views.panes import curves
-
-            return curves.controls(scene)
-        case "compare":
-            from mlstudio.core.views.panes import compare
-
-            return compare.controls(scene)
-    shown = sidebar.blocks(scene)
+    if (section := path.partition(".")[0]) in registry.NAMES:
+        return registry.pane_named(section).controls(scene)
     for parameter in view.PARAMETERS:
         if path == f"view.{parameter.key}" and parameter.label:
             return [b.Control(path, parameter, scene.view[parameter.key])]
-    return shown
+    return sidebar.blocks(scene)
 
 
 def _paths(block: b.Block) -> Iterable[str]:
@@ -65,7 +47,7 @@ def _narrowed(block: b.Block, only: list[str]) -> b.Block:
     match block:
         case b.Picker() if only:
             options = tuple((m.id, _(m.title), _(m.summary)) for m in map(model_named, only))
-            return replace(block, options=options, more="")
+            return b.Picker(block.path, block.value, options)
         case b.Control(parameter=Choice() as menu) if only:
             kept = {menu.parse(word) for word in only} | {block.value}
             labels = {key: label for key, label in menu.options.items() if key in kept}

@@ -9,38 +9,31 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from importlib import import_module
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Cell, Grid, Legend, Tiles
+from mlstudio.core.base.blocks import Block, Cell, Grid, Legend, Tiles, flattened
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.pipeline import what_to_standardize
-from mlstudio.core.lessons.controls import flattened
 from mlstudio.core.lessons.expressions import UNKNOWN, Fact
 from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.changes import parameter_at
 from mlstudio.core.scene.layout import box_of, layout_of
 from mlstudio.core.scene.player import shown_model
+from mlstudio.core.views import registry
 from mlstudio.core.views.canvas.frame import Frame, frame_of
 from mlstudio.core.views.panes.slow_results import slow_results
 
-PANES = {
-    "maths": "views.panes.maths",
-    "curves": "views.panes.curves",
-    "compare": "views.panes.compare",
-    "experiment": "experiments",
-}
+PANES = tuple(name for name in registry.NAMES if name != "results")  # its facts bear no name
 SETTINGS = ("model", "data", "testing", "view", "curves", "compare", "experiment")
 FAMILIES = (*SETTINGS, "points", "fit", "own", "solver", "note", "group", "tile", "grid")
 MAX_LISTED = 2_000  # numbers in one entry of a fit's report
@@ -159,8 +152,7 @@ class Facts:
         elif head == "points":
             yield from _points(scene)
         elif head == "tile" and rest:
-            *_partial, last = import_module(f"mlstudio.core.{PANES[rest]}").blocks(scene)
-            yield from block_facts(last, rest).items()
+            yield from block_facts(registry.finished(rest, scene), rest).items()
         elif head in ("tile", "grid", "group"):
             last = self._drawn if head == "group" else [self._drawn, *self._following()][-1]
             yield from ((name, fact) for name, fact in last.items() if name.startswith(head))
@@ -228,12 +220,8 @@ def _settings(scene: Scene, section: str) -> Iterator[tuple[str, Any]]:
     elif section == "data":
         yield from (("data", scene.data.source), ("data.features", len(scene.data.features)))
         values = scene.data.origin.settings if scene.data.origin else {}
-    elif section == "compare":
-        values = resolve(
-            import_module("mlstudio.core.views.panes.compare").PARAMETERS, scene.compare
-        )
     elif section in PANES:
-        values = import_module(f"mlstudio.core.{PANES[section]}").settings_of(scene)
+        values = registry.pane_named(section).settings(scene)
     else:
         values = getattr(scene, section)
     for key, value in values.items():

@@ -25,7 +25,7 @@ from mlstudio.core.evaluation import testing
 from mlstudio.core.learning.layout import EMPTY_BOX
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import FIRST_SCREEN, all_models, spec_of, usual_model
-from mlstudio.core.scene import Scene, view
+from mlstudio.core.scene import Scene, pane_settings, view
 from mlstudio.core.scene.best_axes import best_axes
 from mlstudio.core.scene.layout import box_of, layout_of
 
@@ -135,17 +135,13 @@ def _declared(scene: Scene, section: str) -> tuple[Parameter, ...]:
         case "view":
             return view.PARAMETERS
         case "curves":
-            from mlstudio.core.views.panes import curves
-
-            return tuple(curves.PARAMETERS)
+            return pane_settings.CURVES
         case "compare":
-            from mlstudio.core.views.panes import compare
-
-            return tuple(compare.PARAMETERS)
+            return pane_settings.COMPARE
         case "experiment":
-            from mlstudio.core import experiments
+            from mlstudio.core import experiments  # kept out of the start
 
-            return experiments.parameters(scene)
+            return experiments.parameters(scene.experiment)
     raise StudioError(_("This scene has no settings under “{section}”.", section=section))
 
 

@@ -11,7 +11,7 @@ from mlstudio.core.scene import Scene
 MAX_STEPS = 200
 MAX_BYTES = 300_000_000  # held by the steps, besides what they share with the present scene
 # Looking around is not an edit.
-_LOOKING = {"box": (), "page": "", "tab": "", "step": 0, "active": 0, "fold": 0}
+_LOOKING = {"box": (), "page": "", "tab": "", "figure": "", "step": 0, "active": 0, "fold": 0}
 
 
 def same_work(a: Scene, b: Scene) -> bool:

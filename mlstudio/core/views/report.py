@@ -1,21 +1,20 @@
 """A scene as a report to hand in: its figure, settings, results and mathematics."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from mlstudio.core import experiments
 from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.blocks import Block, Chart, Control, Heading, Progress, Text
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.version import __version__
-from mlstudio.core.scene import Scene
+from mlstudio.core.scene import Scene, view
+from mlstudio.core.views import registry
 from mlstudio.core.views.canvas.figure import Panel, panels, scenes_shown
 from mlstudio.core.views.html import blocks_html, image_html, page, tag
-from mlstudio.core.views.panes import compare, curves, data_controls, maths, sidebar
-from mlstudio.core.views.panes.slow_results import SlowResults, results_blocks, slow_results
+from mlstudio.core.views.panes import data_controls, sidebar
+
+_ALWAYS = "maths"  # the tab that is reported even while another is in sight
 
 
 @dataclass(frozen=True)
@@ -27,33 +26,25 @@ class Contents:
 
 def gather(scene: Scene, box: Box) -> Iterator[Progress | Contents]:
     """Everything that takes computing, for the page that the scene is on."""
-    sections: dict[str, list[Block]] = {}
+    name, sections = registry.in_sight(scene), dict[str, list[Block]]()
+    pane = registry.pane_named(name)
 
-    def finish(title: str, versions: Iterable[list[Block]], *first: Block) -> Iterator[Progress]:
-        with suppress(Refusal):  # the figure's caption already says why there is no fit
-            for blocks in versions:
-                sections[title] = [*first, *blocks]
-                yield from (block for block in blocks if isinstance(block, Progress))
+    def finish(title: str, source: str) -> Iterator[Progress]:
+        controls = [] if pane.sidebar else registry.pane_named(source).controls(scene)
+        for blocks in registry.run(source, scene):
+            sections[title] = [*controls, *blocks]
+            yield from (block for block in blocks if isinstance(block, Progress))
 
-    if scene.view["page"] == "experiments":
-        chosen = experiments.chosen(scene)
-        yield from finish(_("Results"), experiments.blocks(scene))
-        sections[_("Settings")] = list(experiments.controls(scene))
-        yield Contents(_(chosen.title), [], sections)
-        return
-    shown = next(panels(scene, box))
-    if scene.view["page"] == "compare":
-        yield from finish(_("Results"), compare.blocks(scene), *compare.controls(scene))
-    else:
-        frame, followers = shown[0].frame, [SlowResults(), *slow_results(scene)][-1]
-        results = results_blocks(scene, frame, followers, SlowResults())
-        sections[_("Results")] = [*(Text(note.text, "note") for note in frame.messages), *results]
-    sections[_("Settings")] = _settings(scene)
-    if scene.view["page"] == "explore" and shown[0].frame.result:
-        if scene.view["tab"] == "curves":
-            yield from finish(_("Curves"), curves.blocks(scene), *curves.controls(scene))
-        yield from finish(_("Maths"), maths.blocks(scene))
-    yield Contents(data_controls.data_title(scene.data), shown, sections)
+    first, *tabs = registry.on_page(scene)
+    yield from finish(_("Results"), first)
+    sections[_("Settings")] = pane.controls(scene) if pane.sidebar else _settings(scene)
+    shown = [] if pane.sidebar else next(panels(scene, box))
+    for tab in tabs:
+        wanted = tab == _ALWAYS or (tab == name and pane.reported)
+        if wanted and shown[0].frame.result:  # or else the figure's caption says why there is none
+            yield from finish(_(view.TABS[tab]), tab)
+    title = pane.subject(scene) if pane.subject else data_controls.data_title(scene.data)
+    yield Contents(title, shown, sections)
 
 
 def report_html(contents: Contents, figure: bytes | None, picture: Callable[[Chart], bytes]) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mlstudio.core.base.notes import Refusal, StudioError
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.data.tasks import REGRESSION
@@ -123,8 +123,6 @@ def test_a_few_rows_give_an_answer_or_a_sentence(method, rows, classes):
 def test_a_refusal_names_its_model():
     with pytest.raises(Refusal, match=r"^Model 2: "):
         report(generate("noise"), "lda", "hard-svm")
-    with pytest.raises(StudioError, match="from 2 to 4"):
-        report(generate("noise"), "lda")
 
 
 def test_progress_counts_every_fit():

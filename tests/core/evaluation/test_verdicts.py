@@ -13,6 +13,7 @@ from mlstudio.core.evaluation import estimates
 from mlstudio.core.evaluation.comparison import compare_report
 from mlstudio.core.evaluation.estimates import estimate, evaluate_report
 from mlstudio.core.scene import analysis, changes
+from mlstudio.core.views import registry
 from mlstudio.core.views.panes import compare, curves, testing
 
 BLOWN = "least-squares:solver=gd,rate=1000"
@@ -80,7 +81,7 @@ def test_no_setting_is_called_best_among_fits_that_failed(kind, monkeypatch):
 
     monkeypatch.setattr(estimates, "train", failing)
     scene = scene_with(data="line", model="least-squares", curves__kind=kind, testing__folds=2)
-    *_, blocks = curves.blocks(changes.change(scene, {"testing.method": "cv"}))
+    blocks = registry.finished("curves", changes.change(scene, {"testing.method": "cv"}))
     assert [block.text for block in blocks] == [
         "The solver failed, so its error says nothing about the model."
     ]

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from mlstudio.core import experiments
 from mlstudio.core.lessons.facts import block_facts
 from mlstudio.core.scene import changes
+from mlstudio.core.views.panes import experiment
 
 
 def facts(name="estimators", **settings):
     scene = changes.change(changes.example(), {"experiment.id": name})
     scene = changes.change(scene, {f"experiment.{key}": v for key, v in settings.items()})
-    *_partial, last = experiments.blocks(scene)
+    *_partial, last = experiment.blocks(scene)
     return {key: fact.value for key, fact in block_facts(last).items()}
 
 

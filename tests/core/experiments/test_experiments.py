@@ -14,11 +14,12 @@ from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.data.tasks import CLASSIFICATION
-from mlstudio.core.experiments import base, false_alarms, no_free_lunch, pac
+from mlstudio.core.experiments import false_alarms, no_free_lunch, pac
 from mlstudio.core.experiments.friedman import read_scores
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene
+from mlstudio.core.views.panes import experiment
 
 DATA = generate("overlapping")
 QUICK = {"runs": 10, "data_sets": 2, "points": 30}
@@ -29,7 +30,7 @@ def scene_for(name, **settings):
 
 
 def page(name, **settings):
-    *_partial, last = experiments.blocks(scene_for(name, **settings))
+    *_partial, last = experiment.blocks(scene_for(name, **settings))
     return [each for b in last for each in (b.blocks if isinstance(b, Row) else [b])]
 
 
@@ -66,21 +67,21 @@ def test_every_setting_gives_a_whole_page_without_nan(name):
 
 
 def test_partial_pages_bear_progress_and_can_be_cancelled(monkeypatch):
-    monkeypatch.setattr(base, "Pace", lambda: cancel.Pace(0))
-    pages = list(experiments.blocks(scene_for("pac", runs=10)))
+    monkeypatch.setattr("mlstudio.core.base.blocks.Pace", lambda: cancel.Pace(0))
+    pages = list(experiment.blocks(scene_for("pac", runs=10)))
     assert [p[-1].done for p in pages[:-1]] == list(range(1, 10))
     assert not isinstance(pages[-1][-1], Progress)
     token = cancel.unwanted.set(lambda: True)
     with pytest.raises(cancel.Cancelled):
-        next(experiments.blocks(scene_for("pac")))
+        next(experiment.blocks(scene_for("pac")))
     cancel.unwanted.reset(token)
 
 
 def test_run_again_draws_afresh_and_a_seed_repeats():
-    button = experiments.controls(scene_for("pac"))[-1]
+    button = experiment.controls(scene_for("pac"))[-1]
     seed = button.changes["experiment.seed"]
     assert tiles("pac", runs=50) == tiles("pac", runs=50) != tiles("pac", runs=50, seed=seed)
-    typed = experiments.controls(scene_for("friedman", source="typed"))
+    typed = experiment.controls(scene_for("friedman", source="typed"))
     assert not any(isinstance(block, Button) for block in typed)
 
 

@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from mlstudio.core import experiments
 from mlstudio.core.data.fresh import world
 from mlstudio.core.data.paired import paired_draw
 from mlstudio.core.experiments import pac
 from mlstudio.core.lessons.facts import block_facts
 from mlstudio.core.scene.changes import change, example
+from mlstudio.core.views.panes import experiment
 
 
 def page_of(name, **settings):
     changes = {f"experiment.{key}": value for key, value in {"id": name, **settings}.items()}
-    *_partial, page = experiments.blocks(change(example(), changes))
+    *_partial, page = experiment.blocks(change(example(), changes))
     return page
 
 

@@ -5,9 +5,8 @@ from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.evaluation import estimates
 from mlstudio.core.scene import analysis, changes, remedies
 from mlstudio.core.scene.layout import box_of
-from mlstudio.core.views import report
+from mlstudio.core.views import registry, report
 from mlstudio.core.views.canvas.frame import frame_of
-from mlstudio.core.views.panes import compare, curves, testing
 
 
 def note_with(**changes_by_label):
@@ -49,15 +48,15 @@ def test_only_remedies_that_would_change_something_are_offered(step):
     assert labels == ["useful", "awakened", "other_model", "test"]
 
 
-@pytest.mark.parametrize("pane", [testing.details, curves.blocks])
+@pytest.mark.parametrize("pane", ["results", "curves"])
 def test_a_pane_shows_the_remedy_of_a_split_that_has_no_model(refusing, pane):
-    *_, blocks = pane(changes.change(refusing, {"curves.kind": "roc"}))
+    blocks = registry.finished(pane, changes.change(refusing, {"curves.kind": "roc"}))
     assert [block.label for block in blocks if isinstance(block, Button)] == ["Mend"]
 
 
 def test_a_remedy_in_compare_mends_the_model_that_it_is_about(refusing):
     scene = changes.change(refusing, {"models": ["svm:C=3", "svm:C=7"]})
-    *_, blocks = compare.blocks(scene)
+    blocks = registry.finished("compare", scene)
     (button,) = (block for block in blocks if isinstance(block, Button))
     assert [spec.settings["C"] for spec in changes.change(scene, button.changes).models] == [3, 2]
 

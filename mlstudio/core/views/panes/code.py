@@ -1,17 +1,16 @@
 """The Code tab: the scene as a scikit-learn script."""
 
-from collections.abc import Iterator
-
-from mlstudio.core.base.blocks import Block, Code, Text
+from mlstudio.core.base.blocks import Code, Text, Versions
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.views.registry import Pane
 from mlstudio.core.views.script import method_of, whole_script
 
 MAX_CELLS = 6_000  # shown; more would make every edit slow to show
 
 
-def blocks(scene: Scene) -> Iterator[list[Block]]:
+def blocks(scene: Scene) -> Versions:
     try:
         script = method_of(scene)
     except StudioError as error:
@@ -27,3 +26,6 @@ def blocks(scene: Scene) -> Iterator[list[Block]]:
             "the Export menu saves it with them."
         )
         yield [Text(about, "muted"), *caveats, Code(script.method)]
+
+
+PANE = Pane(blocks, reported=False)

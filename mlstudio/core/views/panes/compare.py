@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from functools import cache
 
 import numpy as np
 
@@ -14,26 +14,29 @@ from mlstudio.core.base.blocks import (
     Control,
     Grid,
     Heading,
-    Progress,
     Text,
     Tile,
     Tiles,
+    Tone,
+    Versions,
+    in_progress,
 )
-from mlstudio.core.base.cancel import Pace
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Boxes, Mark, Rule
-from mlstudio.core.base.notes import Refusal
-from mlstudio.core.base.numerals import UNDEFINED, number, percent
-from mlstudio.core.base.parameters import Choice, Switch, resolve
-from mlstudio.core.evaluation.comparison import Comparison, Contest, notes_on, p_text
-from mlstudio.core.evaluation.estimates import Estimate, true_loss
+from mlstudio.core.base.numerals import UNDEFINED, number
+from mlstudio.core.base.parameters import Settings, resolve
+from mlstudio.core.evaluation.comparison import Comparison, Contest, notes_on, p_cell
+from mlstudio.core.evaluation.estimates import Estimate
 from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.roc import against_the_rest
 from mlstudio.core.evaluation.significance import ALPHA, TITLES
-from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.evaluation.wording import LossWording, wording
+from mlstudio.core.scene import Scene
+from mlstudio.core.scene.pane_settings import COMPARE, PAIR, SHADE, pair_names
 from mlstudio.core.scene.remedies import remarks
-from mlstudio.core.scene.view import MAX_MODELS
 from mlstudio.core.views.panes.positive import positive_blocks
+from mlstudio.core.views.panes.testing import delivered_loss
+from mlstudio.core.views.registry import Pane
 
 _MEASURES = {
     "error": N_("Error"),
@@ -45,64 +48,46 @@ _MEASURES = {
 }
 
 
-def _pairs(models: int) -> dict[str, str]:
-    return {f"{i}-{j}": f"{i} – {j}" for i, j in combinations(range(1, models + 1), 2)}
-
-
-PAIR = Choice(
-    "pair",
-    N_("Pair"),
-    "1-2",
-    _pairs(MAX_MODELS),
-    verbatim=True,
-    help=N_("The two models whose differences are shown."),
-)
-SHADE = Switch(
-    "shade",
-    N_("Shade where they disagree"),
-    True,
-    help=N_("Marks the places where the two models predict different classes."),
-)
-PARAMETERS = (PAIR, ALPHA, SHADE)
-
-
 def chosen_pair(scene: Scene) -> tuple[int, int]:
     """Two models' numbers, from 1."""
     first, second = map(int, scene.compare.get("pair", PAIR.default).split("-"))
     return (first, second) if second <= len(scene.models) else (1, 2)
 
 
+def settings_of(scene: Scene) -> Settings:
+    return resolve(COMPARE, scene.compare)
+
+
 def controls(scene: Scene) -> list[Block]:
-    settings = resolve(PARAMETERS, scene.compare)
+    settings = settings_of(scene)
     shown: list[Block] = [Control("compare.alpha", ALPHA, settings["alpha"])]
     if len(scene.models) > 2:
-        menu = replace(PAIR, options=_pairs(len(scene.models)))
+        menu = replace(PAIR, options=pair_names(len(scene.models)))
         shown.insert(0, Control("compare.pair", menu, "{}-{}".format(*chosen_pair(scene))))
     if scene.data.task.predicts_classes:
         shown.append(Control("compare.shade", SHADE, settings["shade"]))
     return shown
 
 
-def blocks(scene: Scene) -> Iterator[list[Block]]:
+def blocks(scene: Scene) -> Versions:
     if len(scene.models) < 2:
         yield [Text(_("Add a second model to compare with."), "note")]
         return
-    pace, threshold, early = Pace(), scene.view["threshold"], None
+    contest, threshold = Contest(scene.data, scene.models, scene.testing), scene.view["threshold"]
     waiting: list[Block] = [Text(_("Testing the models on the same splits…"), "muted")]
-    try:
-        contest = Contest(scene.data, scene.models, scene.testing)
-        for done in contest.run():
-            if pace.due():
-                if early is None and done >= contest.decisive:
-                    early = _page(scene, contest.result(threshold, early=True))
-                yield [*(early or waiting), Progress(done, contest.total)]
-        yield _page(scene, contest.result(threshold))
-    except Refusal as refusal:
-        yield remarks(scene, [refusal.note])
+    early = cache(lambda: _page(scene, contest.result(threshold, early=True)))
+    yield from in_progress(contest.run_deciding(), contest.total, lambda: waiting)
+    yield from in_progress(contest.run_halved(), contest.total, early)
+    yield _page(scene, contest.result(threshold))
+
+
+def _reads(scene: Scene) -> object:
+    settings = settings_of(scene).but(shade=False)  # which only the canvases show
+    return scene.data, scene.models, scene.testing, scene.view["threshold"], settings
 
 
 def _page(scene: Scene, found: Comparison) -> list[Block]:
-    alpha, classes = scene.compare.get("alpha", ALPHA.default), scene.data.task.predicts_classes
+    alpha, loss = settings_of(scene)["alpha"], wording(scene.data.task)
     pair = next(pair for pair in found.pairs if pair.models == chosen_pair(scene))
     verdict, several = Text(found.verdict(alpha), "strong"), len(found.pairs) > 1
     overview = [*_measures(scene, found), *_all_pairs(found, pair, alpha)]
@@ -110,42 +95,39 @@ def _page(scene: Scene, found: Comparison) -> list[Block]:
         return [verdict, *remarks(scene, found.notes), *overview]
     return [
         verdict,
-        _headline(pair, classes),
+        _headline(pair, loss),
         *overview,
-        *_differences(pair, found.by_row, classes),
+        *_differences(pair, found.by_row, loss),
         *_tests(pair, alpha, several),
         *_table(pair),
         *remarks(scene, (*notes_on(pair, several), *found.notes), "muted"),
     ]
 
 
-def _headline(pair: Pair, classes: bool) -> Block:
+def _headline(pair: Pair, loss: LossWording) -> Block:
     words = {"first": pair.models[0], "second": pair.models[1]}
-    label = (
-        _("Error {first} − {second}", **words) if classes else _("MSE {first} − {second}", **words)
-    )
     gap = _("The mean difference on the test points. Below 0, model {first} did better.", **words)
     chance = _("How often two equally good models would differ at least this much.")
     return Tiles(
         (
-            Tile("gap", label, pair.gap, classes, gap),
+            loss.tile("gap", _(loss.gap, **words), pair.gap, gap),
             Tile("p_value", _("p-value"), pair.p_value, help=chance),
         )
     )
 
 
 def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
-    show = percent if scene.data.task.predicts_classes else number
+    loss = wording(scene.data.task)
     rows: list[list[Cell | str]] = [["", *(str(n + 1) for n in range(len(found.estimates)))]]
     leaders = []
 
     def add(label: str, values: list[float | None], lower_is_better: bool) -> set[int]:
         values = [None if e.failure else v for e, v in zip(found.estimates, values, strict=True)]
         known = [value for value in values if value is not None]
-        best = show((min if lower_is_better else max)(known, default=None))
-        ahead = {n for n, value in enumerate(values) if known and show(value) == best}
+        best = loss.text((min if lower_is_better else max)(known, default=None))
+        ahead = {n for n, value in enumerate(values) if known and loss.text(value) == best}
         marked = ahead if len(ahead) < len(known) else set()
-        cells = [Cell(show(v), "good" if n in marked else "plain") for n, v in enumerate(values)]
+        cells = [loss.cell(v, "good" if n in marked else "plain") for n, v in enumerate(values)]
         rows.append([label, *cells])
         return ahead
 
@@ -156,9 +138,10 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
     if scene.data.task.predicts_classes:
         leaders.append(add("AUC", list(map(_auc, found.estimates)), False))
     if scene.data.origin:
-        add(_("True error"), [_true_loss(scene, n) for n in range(len(scene.models))], True)
+        each = (scene.with_view(active=n) for n in range(len(scene.models)))
+        add(_(loss.true), list(map(delivered_loss, each)), True)
     yield Heading(_("Held-out points (splits: {count})", count=len(found.estimates[0].parts)))
-    yield Grid(rows)
+    yield Grid(rows, "measures")
     if any(leaders) and not set.intersection(*filter(None, leaders)):
         yield Text(_("Which model leads depends on the measure."), "muted")
     yield from positive_blocks(found.estimates[0].sample)
@@ -170,32 +153,26 @@ def _auc(estimate: Estimate) -> float | None:
     return float(np.mean([ranking.auc for ranking in rankings])) if rankings else None
 
 
-def _true_loss(scene: Scene, model: int) -> float | None:
-    """Of the model that is trained on every row."""
-    assert scene.data.origin
-    try:
-        trained = analysis.trained(scene.with_view(active=model, fold=-1))
-    except Refusal:
-        return None
-    return true_loss(scene.data.origin, trained, scene.view["threshold"])
-
-
 def _all_pairs(found: Comparison, chosen: Pair, alpha: float) -> Iterator[Block]:
     if len(found.pairs) == 1:
         return
     rows: list[list[Cell | str]] = [[_("Pair"), "p", _("Better")]]
     for pair in found.pairs:
         key, real = "{}-{}".format(*pair.models), pair.significant(alpha)
-        undecided = _("unclear") if pair.tests else UNDEFINED
-        texts = PAIR.options[key], p_text(pair.p_value), str(pair.ranked[0]) if real else undecided
-        pick = {"compare.pair": key}
-        rows.append([Cell(t, "strong" if pair is chosen else "plain", changes=pick) for t in texts])
+        better = Cell.count(pair.ranked[0]) if real else Cell(_("unclear"))
+        cells = (
+            Cell(PAIR.options[key]),
+            p_cell(pair.p_value),
+            better if pair.tests else Cell(UNDEFINED),
+        )
+        tone: Tone = "strong" if pair is chosen else "plain"
+        rows.append([replace(cell, tone=tone, changes={"compare.pair": key}) for cell in cells])
     yield Heading(_("Every pair"))
-    yield Grid(rows)
+    yield Grid(rows, "pairs")
 
 
-def _differences(pair: Pair, by_row: bool, classes: bool) -> Iterator[Block]:
-    if by_row and classes:
+def _differences(pair: Pair, by_row: bool, loss: LossWording) -> Iterator[Block]:
+    if by_row and pair.table:
         return  # McNemar's table says it all
     gaps, places = pair.differences, np.arange(len(pair.differences)) + 1.0
     marks: list[Mark] = [Rule(y=0, style="guide")]
@@ -209,14 +186,14 @@ def _differences(pair: Pair, by_row: bool, classes: bool) -> Iterator[Block]:
     yield Heading(
         _("Difference in error, {first} − {second}", first=pair.models[0], second=pair.models[1])
     )
-    yield Chart(marks, across, Axis(range=(-reach, reach), share=classes), aspect=0.55)
-    show = percent if classes else number
-    if show(float(gaps.mean())) != show(pair.gap):
+    yield Chart(marks, across, Axis(range=(-reach, reach), share=loss.share), aspect=0.55)
+    mean, gap = loss.text(float(gaps.mean())), loss.text(pair.gap)
+    if mean != gap:
         text = _(
             "The splits differ in size, so their mean, {mean}, which the t-tests use, is not quite "
             "the difference over all points, {gap}.",
-            mean=show(float(gaps.mean())),
-            gap=show(pair.gap),
+            mean=mean,
+            gap=gap,
         )
         yield Text(text, "muted")
 
@@ -225,15 +202,12 @@ def _tests(pair: Pair, alpha: float, several: bool) -> Iterator[Block]:
     rows: list[list[Cell | str]] = [[_("Method"), _("Statistic"), "p"]]
     for test in pair.tests:
         symbol = "χ²" if test.name == "mcnemar" else "t"
-        rows.append(
-            [
-                Cell(_(TITLES[test.name]), "strong" if test is pair.tests[0] else "plain"),
-                f"{symbol} = {number(test.statistic)}",
-                Cell(p_text(test.p_value), "good" if test.significant(alpha) else "plain"),
-            ]
-        )
+        method = Cell(_(TITLES[test.name]), "strong" if test is pair.tests[0] else "plain")
+        statistic = Cell(f"{symbol} = {number(test.statistic)}", value=test.statistic)
+        p = p_cell(test.p_value, "good" if test.significant(alpha) else "plain")
+        rows.append([method, statistic, p])
     yield Heading(_("Tests"))
-    yield Grid(rows)
+    yield Grid(rows, "tests")
     if several:
         text = _(
             "These p-values are for models {first} and {second} alone, before Holm’s correction.",
@@ -257,10 +231,11 @@ def _table(pair: Pair) -> Iterator[Block]:
     )
     rows: list[list[Cell | str]] = [["", *second]]
     for i, row in enumerate(pair.table):
-        cells = [
-            Cell(str(len(c)), "muted" if i == j else "strong", ids=c) for j, c in enumerate(row)
-        ]
+        cells = (Cell.count(len(c), "muted" if i == j else "strong", c) for j, c in enumerate(row))
         rows.append([first[i], *cells])
     yield Heading(_("McNemar’s table"))
-    yield Grid(rows)
+    yield Grid(rows, "mcnemar")
     yield Text(_("Only the disagreements count. Point at a number to see its points."), "muted")
+
+
+PANE = Pane(blocks, controls, settings_of, _reads)

@@ -1,30 +1,15 @@
-"""What the panes that show errors share: wording, the axis, and showing work in progress."""
+"""What the charts of errors share: their axis, and the colours of their curves."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Progress, Tile
-from mlstudio.core.base.cancel import Pace
+from mlstudio.core.base.blocks import Axis
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Path
-from mlstudio.core.base.notes import Refusal
-from mlstudio.core.base.numerals import number, percent
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.scene import Scene
-from mlstudio.core.scene.remedies import remarks
-
-Pane = Iterator[list[Block]]
-
-
-def loss_text(sample: Sample, loss: float | None) -> str:
-    return percent(loss) if sample.task.predicts_classes else number(loss)
-
-
-def loss_tile(sample: Sample, key: str, label: str, loss: float | None, about: str = "") -> Tile:
-    value = float(loss) if loss is not None and np.isfinite(loss) else None
-    return Tile(key, label, value, sample.task.predicts_classes, about)
 
 
 def loss_axis(sample: Sample, curves: Iterable[Floats]) -> Axis:
@@ -61,18 +46,3 @@ def loss_paths(
         Path(loss_points(x, true, axis), style="accent", label=_("true")),
     ]
     return [path for path in paths if not np.isnan(path.points[:, 1]).all()]
-
-
-def in_progress(work: Iterable[int], total: int, show: Callable[[], list[Block]] = list) -> Pane:
-    """Do `work`, which yields how much is done. If it takes long, `show` what there is so far."""
-    pace = Pace()
-    for done in work:
-        if pace.due():
-            yield [*show(), Progress(done, total)]
-
-
-def or_refusal(scene: Scene, pane: Pane) -> Pane:
-    try:
-        yield from pane
-    except Refusal as refusal:
-        yield remarks(scene, [refusal.note])

@@ -10,6 +10,9 @@ from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.files.predictions import as_text, cell_texts
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.player import shown_model
+from mlstudio.core.views.registry import Pane
+
+PANE = Pane()  # its cells can be edited, so the window has a widget of its own for it
 
 
 def predictions(scene: Scene) -> Iterator[Column]:

@@ -19,6 +19,8 @@ from mlstudio.core.base.blocks import (
     Text,
     Tile,
     Tiles,
+    Versions,
+    in_progress,
 )
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Boxes, Handle, Mark, Points, Rule, Style
@@ -28,17 +30,13 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.estimates import Estimate, SplitResult, trial_of, true_loss
 from mlstudio.core.evaluation.splits import splits_of
+from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.confusion import confusion
 from mlstudio.core.views.panes.loss_charts import (
-    Pane,
-    in_progress,
     loss_axis,
     loss_points,
-    loss_text,
-    loss_tile,
-    or_refusal,
 )
 from mlstudio.core.views.panes.positive import positive_blocks
 
@@ -143,15 +141,13 @@ def caption(scene: Scene) -> str:
     return _(text, **words)
 
 
-def details(scene: Scene) -> Pane:
+def details(scene: Scene) -> Versions:
+    """The estimate, split by split."""
     if scene.testing["method"] == "none" or not scene.task.supervised:
-        return iter([[]])
-    return or_refusal(scene, _details(scene))
-
-
-def _details(scene: Scene) -> Pane:
+        yield []
+        return
     trial = trial_of(scene.data, scene.spec, scene.testing)
-    true = _true_loss(scene, trial)
+    true = delivered_loss(scene) if len(trial.splits) > 1 else None
 
     def show() -> list[Block]:
         return list(_estimate_blocks(scene, trial, true))
@@ -160,9 +156,9 @@ def _details(scene: Scene) -> Pane:
     yield show()
 
 
-def _true_loss(scene: Scene, trial: SplitResult) -> float | None:
-    """That of the model trained on every row, since that is the one an estimate speaks for."""
-    if scene.data.origin is None or len(trial.splits) == 1:
+def delivered_loss(scene: Scene) -> float | None:
+    """The true loss of the model trained on every row: the one that an estimate speaks for."""
+    if scene.data.origin is None:
         return None
     try:
         delivered = analysis.trained(scene.with_view(fold=-1))
@@ -173,6 +169,7 @@ def _true_loss(scene: Scene, trial: SplitResult) -> float | None:
 
 def _estimate_blocks(scene: Scene, trial: SplitResult, true: float | None) -> Iterator[Block]:
     found, sample = trial.estimate(scene.view["threshold"]), trial.sample
+    loss = wording(sample.task)
     yield Heading(_("Over all splits") if len(trial.splits) > 1 else _("On the test points"))
     yield _measure_tiles(found)
     yield from positive_blocks(sample)
@@ -182,16 +179,16 @@ def _estimate_blocks(scene: Scene, trial: SplitResult, true: float | None) -> It
         with np.errstate(all="ignore"):
             spread = found.losses.std(ddof=1) if len(found.losses) > 1 else None
         tiles = [
-            loss_tile(sample, "split_mean", _("Mean"), found.loss, _("Over all tested points.")),
-            loss_tile(sample, "split_spread", _("Spread"), spread, _("The standard deviation.")),
+            loss.tile("split_mean", _("Mean"), found.loss, _("Over all tested points.")),
+            loss.tile("split_spread", _("Spread"), spread, _("The standard deviation.")),
         ]
         if true is not None:
             about = _("The true error of the model that is trained on every point.")
-            tiles.append(loss_tile(sample, "delivered_error", _("True, on all"), true, about))
+            tiles.append(loss.tile("delivered_error", _("True, on all"), true, about))
         yield Tiles(tuple(tiles))
     elif found.measures.confusion is not None:
         count = len(found.parts[0].rows)
-        words = {"count": count, "step": loss_text(sample, 1 / count)}
+        words = {"count": count, "step": loss.text(1 / count)}
         yield Text(
             _("Test points: {count:,}. One more mistake would add {step}.", **words), "muted"
         )
@@ -228,7 +225,7 @@ def _chart(scene: Scene, found: Estimate, count: int, true: float | None) -> Cha
     if scene.view["fold"] >= 0:
         marks.append(SplitHandle("view.fold", min(scene.view["fold"] + 1, count), count=count))
     across = Axis(_("Split"), (0.5, count + 0.5), whole=True)
-    return Chart(marks, across, axis, _("Error on each split"))
+    return Chart(marks, across, axis, _("Error on each split"), key="splits")
 
 
 def _out_of_bag(found: Estimate) -> Iterator[Block]:

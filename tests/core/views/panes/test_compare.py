@@ -10,6 +10,7 @@ from mlstudio.core.data.generators import generate
 from mlstudio.core.evaluation.comparison import compare_report
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene
+from mlstudio.core.views import registry
 from mlstudio.core.views.panes import compare
 
 
@@ -18,7 +19,7 @@ def scene_with(data, *specs, **settings):
 
 
 def final(scene, kind):
-    *_partial, blocks = compare.blocks(scene)
+    blocks = registry.finished("compare", scene)
     return [block for block in pickle.loads(pickle.dumps(blocks)) if isinstance(block, kind)]
 
 
@@ -62,7 +63,7 @@ def test_a_pair_that_is_gone_gives_way_to_the_first():
 
 
 def test_the_verdict_does_not_wait_for_the_last_test(monkeypatch):
-    monkeypatch.setattr(compare, "Pace", lambda: Pace(0))
+    monkeypatch.setattr("mlstudio.core.base.blocks.Pace", lambda: Pace(0))
     *partial, whole = compare.blocks(scene_with("moons", "lda", "lda:degree=3"))
     assert [page[-1] for page in partial] == [Progress(done, 40) for done in range(1, 41)]
-    assert [page[0] == whole[0] for page in partial] == [False] * 19 + [True] * 21
+    assert [page[0] == whole[0] for page in partial] == [False] * 20 + [True] * 20

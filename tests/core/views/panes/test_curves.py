@@ -15,7 +15,9 @@ from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import analysis
 from mlstudio.core.scene.changes import change, scene_of, with_edit
-from mlstudio.core.views.panes import curves, loss_charts
+from mlstudio.core.views import registry
+from mlstudio.core.views.panes import curves
+from mlstudio.core.views.panes.curves.parameter import sweep_blocks
 from mlstudio.core.views.panes.curves.settings import KIND, kinds
 
 HOLD_OUT = {"testing.method": "holdout"}
@@ -27,7 +29,7 @@ def showing(kind, model="svm", data="overlapping", changes=HOLD_OUT):
 
 
 def shown(scene, kind=object):
-    *_partial, blocks = curves.blocks(scene)
+    blocks = registry.finished("curves", scene)
     return [block for block in blocks if isinstance(block, kind)]
 
 
@@ -59,7 +61,7 @@ def test_only_curves_that_apply_are_offered():
     assert set(KIND.options) - set(kinds(regression)) == {"roc", "pr", "cost"}
     assert curves.controls(regression)[0].value == "parameter"
     clusters = showing("roc", "kmeans")
-    assert (curves.controls(clusters), list(curves.sweep_blocks(clusters))) == ([], [])
+    assert (curves.controls(clusters), list(sweep_blocks(clusters))) == ([], [])
     assert "predicts no target" in shown(clusters)[0].text
 
 
@@ -104,7 +106,7 @@ def test_a_marker_asks_only_for_legal_values():
 
 @pytest.mark.parametrize("kind", ["parameter", "learning", "map", "tuning", "roc"])
 def test_long_jobs_show_progress_and_resume_after_a_cancel(kind, fits, monkeypatch):
-    monkeypatch.setattr(loss_charts, "Pace", lambda: cancel.Pace(0))
+    monkeypatch.setattr("mlstudio.core.base.blocks.Pace", lambda: cancel.Pace(0))
     changes = {"testing.method": "cv", "testing.folds": 2}
     *partial, last = curves.blocks(showing(kind, "logistic:l2=1", changes=changes))
     assert partial and all(isinstance(blocks[-1], Progress) for blocks in partial)
@@ -207,17 +209,15 @@ def test_residuals_are_y_less_the_prediction():
 
 
 def test_the_small_chart_appears_only_where_it_is_cheap():
-    *_partial, (chart,) = curves.sweep_blocks(showing("roc"))
+    (chart,) = sweep_blocks(showing("roc"))
     assert chart.title == "Error against C"
     assert [mark.label for mark in chart.marks if mark.label] == ["training", "true"]
-    *_partial, (chart,) = curves.sweep_blocks(
-        showing("roc", data=edits.with_roles(generate("xor"), "y", ["x₁"]))
-    )
+    (chart,) = sweep_blocks(showing("roc", data=edits.with_roles(generate("xor"), "y", ["x₁"])))
     assert [mark.label for mark in chart.marks if mark.label] == ["training", "test"]
     big = generate("overlapping", {"points": 100_000})
     slow = [showing("roc", model) for model in ("lda", "forest", "svm:solver=smo")]
     for scene in (*slow, showing("roc", data=big)):
-        assert list(curves.sweep_blocks(scene)) == []
+        assert list(sweep_blocks(scene)) == []
 
 
 AWKWARD = {

@@ -1,8 +1,7 @@
 """The Curves tab. Each kind of curve is a job that takes the scene and this tab's settings."""
 
-from mlstudio.core.base.blocks import Text
+from mlstudio.core.base.blocks import Text, Versions
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.parameters import Settings
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves import (
     learning,
@@ -13,11 +12,8 @@ from mlstudio.core.views.panes.curves import (
     tuning,
     validation_map,
 )
-from mlstudio.core.views.panes.curves.parameter import sweep_blocks
-from mlstudio.core.views.panes.curves.settings import PARAMETERS, controls, settings_of, swept
-from mlstudio.core.views.panes.loss_charts import Pane, or_refusal
-
-__all__ = ["PARAMETERS", "blocks", "controls", "sweep_blocks"]
+from mlstudio.core.views.panes.curves.settings import controls, settings_of, swept
+from mlstudio.core.views.registry import Pane, what_is_tested
 
 _JOBS = {
     "parameter": parameter.blocks,
@@ -32,16 +28,12 @@ _JOBS = {
 }
 
 
-def blocks(scene: Scene) -> Pane:
-    """Yields the whole list again as results arrive."""
+def blocks(scene: Scene) -> Versions:
     settings = settings_of(scene)
     if not settings["kind"]:
         text = _("Curves show errors, and this model predicts no target. Choose one that does.")
-        return iter([[Text(text, "muted")]])
-    return or_refusal(scene, _job(scene, settings))
-
-
-def _job(scene: Scene, settings: Settings) -> Pane:
+        yield [Text(text, "muted")]
+        return
     # A swept parameter that is on "auto" is marked at the value that the fit chose.
     count = {"parameter": 1, "tuning": 1, "map": 2}.get(settings["kind"], 0)
     for key in (settings["parameter"], settings["second"])[:count]:
@@ -49,3 +41,6 @@ def _job(scene: Scene, settings: Settings) -> Pane:
             chosen = analysis.trained(scene).fit.report().get(key, 0)
             scene = scene.with_spec(scene.spec.but(**{key: swept(scene, key).nearest(chosen)}))
     yield from _JOBS[settings["kind"]](scene, settings)
+
+
+PANE = Pane(blocks, controls, settings_of, lambda scene: (what_is_tested(scene), scene.curves))

@@ -2,27 +2,24 @@
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tiles
+from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tiles, Versions, in_progress
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Rule
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.learning import learning_curve
+from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.parameter import gaps, threshold_remark
 from mlstudio.core.views.panes.loss_charts import (
-    Pane,
-    cross_validated,
-    in_progress,
     loss_axis,
     loss_paths,
-    loss_tile,
 )
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     curve, sample = learning_curve(scene.data, scene.spec, scene.testing), analysis.sample(scene)
 
     def show() -> list[Block]:
@@ -39,11 +36,12 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         raise Refusal(curve.refusal)
     training, held_out, _true = curve.losses[-1]
     about = _("With the most training points on the chart.")
-    tested = _("CV error") if cross_validated(scene) else _("Test error")
+    loss = wording(scene.task)
+    tested = _(loss.held_out(scene.testing["method"]))
     tiles = (
-        loss_tile(sample, "learning_training", _("Training"), training, about),
-        loss_tile(sample, "learning_held_out", tested, held_out, about),
-        loss_tile(sample, "learning_gap", _("Gap"), float(held_out) - float(training), about),
+        loss.tile("learning_training", _("Training"), training, about),
+        loss.tile("learning_held_out", tested, held_out, about),
+        loss.tile("learning_gap", _("Gap"), float(held_out) - float(training), about),
     )
     advice = _(
         "A wide gap means over-fitting, and more points will help. "

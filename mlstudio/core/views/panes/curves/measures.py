@@ -6,7 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Ints
-from mlstudio.core.base.blocks import Axis, Block, Cell, Chart, Formula, Grid, Text, Tile, Tiles
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Cell,
+    Chart,
+    Formula,
+    Grid,
+    Text,
+    Tile,
+    Tiles,
+    Versions,
+)
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle, Mark, Path
 from mlstudio.core.base.notes import Refusal
@@ -18,11 +29,10 @@ from mlstudio.core.scene import Scene
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.scores import Scores, scores_of
 from mlstudio.core.views.panes.curves.thresholds import threshold_blocks
-from mlstudio.core.views.panes.loss_charts import Pane
 from mlstudio.core.views.panes.positive import positive_title
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     scores = yield from scores_of(scene, settings)
     sample, threshold = scores.sample, scene.view["threshold"]
     tested = replace(sample, y=sample.y[scores.rows])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tile, Tiles
+from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tile, Tiles, Versions, in_progress
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle, Mark
 from mlstudio.core.base.notes import Note, Refusal
@@ -23,16 +23,14 @@ from mlstudio.core.evaluation.sweeps import (
     variants,
 )
 from mlstudio.core.evaluation.tuning import best
+from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.settings import swept
 from mlstudio.core.views.panes.loss_charts import (
-    Pane,
-    in_progress,
     loss_axis,
     loss_paths,
-    loss_tile,
 )
 
 VALUES = 31
@@ -112,7 +110,7 @@ def threshold_remark(scene: Scene) -> list[Block]:
     return [Text(text, "muted")] if moved else []
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     sweep = Sweep.of(scene, settings["parameter"], VALUES, settings["whole"])
     specs, sample = sweep.specs(scene.spec), analysis.sample(scene)
     held_out = held_out_losses(scene.data, scene.testing)
@@ -134,7 +132,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
         about = _("The lowest of many estimates is a lucky one. Tuning gives an honest estimate.")
         tiles = [
             Tile("best_value", _("Best value"), sweep.values[at], help=_("By held-out error.")),
-            loss_tile(sample, "best_held_out", _("Its error"), estimated[at], about),
+            wording(scene.task).tile("best_held_out", _("Its error"), estimated[at], about),
         ]
         if (at := best(sweep.parameter, sweep.values, true, sample)) is not None:
             tiles.append(Tile("best_true_value", _("Truly best"), sweep.values[at]))
@@ -143,7 +141,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     yield [*shown, *remarks(scene, held_out.notes)]
 
 
-def sweep_blocks(scene: Scene) -> Pane:
+def sweep_blocks(scene: Scene) -> Iterator[Block]:
     """The small chart in the Results tab, where the model has a main parameter and is quick."""
     spec, data = scene.spec, scene.data
     if not scene.task.supervised:
@@ -166,20 +164,17 @@ def sweep_blocks(scene: Scene) -> Pane:
     cost = len(data) * inputs * (1 + len(held_out.splits) if held_out else 1)
     if cost > CHEAP or any(spec.model.isolated(each.settings) for each in specs):
         return
-
-    def show() -> list[Block]:
-        estimated = (held_out or Losses()).of(specs)
-        chart = _chart(scene, sweep, (fitted.of(specs), estimated, fitted.of(specs, 1)))
-        name = key if len(key) == 1 else chart.x.label[:1].lower() + chart.x.label[1:]
-        title = _("Error against {parameter}", parameter=name)
-        across, up = replace(chart.x, label=""), replace(chart.y, label="")
-        chart = replace(chart, x=across, y=up, title=title)
-        return [chart, *sweep.remarks(spec), *threshold_remark(scene)]
-
-    work = _in_step(specs, fitted, *([held_out] if held_out else []))
-    yield from in_progress(work, len(specs), show)
-    if not np.isnan(fitted.of(specs)).all():
-        yield show()
+    estimated = held_out or Losses()
+    for losses in filter(None, (fitted, held_out)):
+        losses.finish(specs)
+    if np.isnan(fitted.of(specs)).all():
+        return
+    chart = _chart(scene, sweep, (fitted.of(specs), estimated.of(specs), fitted.of(specs, 1)))
+    name = key if len(key) == 1 else chart.x.label[:1].lower() + chart.x.label[1:]
+    title = _("Error against {parameter}", parameter=name)
+    across, up = replace(chart.x, label=""), replace(chart.y, label="")
+    yield replace(chart, x=across, y=up, title=title, key="sweep")
+    yield from (*sweep.remarks(spec), *threshold_remark(scene))
 
 
 def _in_step(specs: Sequence[Spec], *stores: Losses) -> Iterator[int]:

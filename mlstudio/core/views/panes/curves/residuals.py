@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Axis, Chart, Text, Tile, Tiles
+from mlstudio.core.base.blocks import Axis, Chart, Text, Tile, Tiles, Versions
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Boxes, Points, Rule
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.scores import scores_of
-from mlstudio.core.views.panes.loss_charts import Pane
 
 MAX_DOTS = 3_000
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     scores = yield from scores_of(scene, settings)
     rows, predicted = scores.rows, scores.predicted
     residuals = scores.sample.y[rows] - predicted

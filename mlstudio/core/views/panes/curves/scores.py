@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Block, Text
+from mlstudio.core.base.blocks import Block, Text, in_progress
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Note, Refusal
@@ -17,7 +17,6 @@ from mlstudio.core.evaluation.estimates import Scored, SplitResult, trial_of
 from mlstudio.core.evaluation.roc import Ranking, against_the_rest
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.scene import Scene, analysis
-from mlstudio.core.views.panes.loss_charts import in_progress
 
 MAX_SEPARATE = 1_000
 

@@ -3,88 +3,12 @@
 from dataclasses import replace
 
 from mlstudio.core.base.blocks import Block, Control
-from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.parameters import Choice, Integer, Number, Settings, Switch, Words, resolve
+from mlstudio.core.base.parameters import Choice, Number, Settings, Words, resolve
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.evaluation.sweeps import sweepable
 from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.pane_settings import CURVES, KIND
 
-KIND = Choice(
-    "kind",
-    N_("Curve"),
-    "parameter",
-    {
-        "parameter": N_("Error against a parameter"),
-        "learning": N_("Learning curve"),
-        "map": N_("Validation map"),
-        "tuning": N_("Tuning"),
-        "measures": N_("Measures"),
-        "roc": N_("ROC curve"),
-        "pr": N_("P-R curve"),
-        "cost": N_("Cost curve"),
-        "residuals": N_("Residuals"),
-    },
-)
-_SWEEPS = {"kind": ("parameter", "map", "tuning")}
-PARAMETERS = (
-    KIND,
-    Words("parameter", N_("Parameter"), "", when=_SWEEPS, help=N_("The parameter that is varied.")),
-    Words("second", N_("Second parameter"), "", when={"kind": ("map",)}),
-    Switch(
-        "whole",
-        N_("Try its whole range"),
-        False,
-        when=_SWEEPS,
-        help=N_("Extreme values can be slow to fit."),
-    ),
-    Choice(
-        "inner",
-        N_("Choose on"),
-        "cv",
-        {"holdout": N_("A validation set"), "cv": N_("Cross-validation")},
-        when={"kind": ("tuning",)},
-        help=N_("Both are taken from the training points, never from the test set."),
-    ),
-    Number(
-        "share",
-        N_("Validation share"),
-        0.25,
-        0.05,
-        0.95,
-        percent=True,
-        when={"kind": ("tuning",), "inner": ("holdout",)},
-        help=N_("The share of the training points that is kept back for choosing."),
-    ),
-    Integer("folds", N_("Inner folds"), 5, 2, 20, when={"kind": ("tuning",), "inner": ("cv",)}),
-    Choice(
-        "rows",
-        N_("Measured on"),
-        "held-out",
-        {"held-out": N_("Held-out points"), "training": N_("Training points")},
-        when={"kind": ("measures", "roc", "pr", "cost", "residuals")},
-        help=N_("Training points flatter the model."),
-    ),
-    Number(
-        "beta",
-        N_("Weight of recall, β"),
-        2.0,
-        0.1,
-        10,
-        log=True,
-        when={"kind": ("measures",)},
-        help=N_("Above 1, recall counts for more in Fβ; below 1, precision does."),
-    ),
-    Number(
-        "miss",
-        N_("Cost of a miss"),
-        1.0,
-        0.01,
-        100,
-        log=True,
-        when={"kind": ("measures", "cost")},
-        help=N_("What missing a positive point costs, if a false alarm costs 1."),
-    ),
-)
 _UNSUITED = {CLASSIFICATION: ("residuals",), REGRESSION: ("roc", "pr", "cost")}
 
 
@@ -96,7 +20,7 @@ def kinds(scene: Scene) -> list[str]:
 
 
 def settings_of(scene: Scene) -> Settings:
-    settings = resolve(PARAMETERS, scene.curves)
+    settings = resolve(CURVES, scene.curves)
     keys = [parameter.key for parameter in sweepable(scene.spec, scene.data)]
 
     def among(key: str, options: list[str]) -> str:
@@ -120,7 +44,7 @@ def controls(scene: Scene) -> list[Block]:
     idle = {"beta", "miss"} if scene.task.predicts_numbers else set()
     if len(scene.data.labels or ()) > 2 and len(analysis.sample(scene).classes()) > 2:
         idle = {"miss"}
-    for parameter in PARAMETERS[1:]:
+    for parameter in CURVES[1:]:
         key = parameter.key
         if key in idle or not parameter.applies(settings):
             continue

@@ -6,7 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Axis, Block, Button, Cell, Chart, Grid, Text, Tile, Tiles
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Button,
+    Cell,
+    Chart,
+    Grid,
+    Text,
+    Tile,
+    Tiles,
+    Versions,
+)
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Area, Mark, Path, Rings, Rule, Segments, TrackHandle
 from mlstudio.core.base.numerals import number
@@ -16,13 +27,12 @@ from mlstudio.core.evaluation.measures import by_class, mean_cost, positive_name
 from mlstudio.core.evaluation.roc import Ranking
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.scores import Scores, scores_of
-from mlstudio.core.views.panes.loss_charts import Pane
 from mlstudio.core.views.panes.positive import positive_title, swap_button
 
 _DIAGONAL = Path(np.array([(0.0, 0.0), (1.0, 1.0)]), style="guide")
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     scores = yield from scores_of(scene, settings)
     if scores.many:
         yield [*_each_class(scores, settings["kind"]), scores.statement()]

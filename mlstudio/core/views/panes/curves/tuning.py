@@ -1,7 +1,18 @@
 """Tuning on show: who trains, who validates and who tests, and the value that comes of it."""
 
 from mlstudio.core.base.arrays import Ints
-from mlstudio.core.base.blocks import Block, Button, Chart, Group, Legend, Text, Tile, Tiles
+from mlstudio.core.base.blocks import (
+    Block,
+    Button,
+    Chart,
+    Group,
+    Legend,
+    Text,
+    Tile,
+    Tiles,
+    Versions,
+    in_progress,
+)
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Path, Rings
 from mlstudio.core.base.numerals import number
@@ -9,20 +20,18 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.evaluation.estimates import true_loss
 from mlstudio.core.evaluation.sweeps import HeldOutLosses
 from mlstudio.core.evaluation.tuning import conclude, search_within
+from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves.parameter import Sweep, gaps, threshold_remark
 from mlstudio.core.views.panes.loss_charts import (
-    Pane,
-    in_progress,
     loss_axis,
     loss_points,
-    loss_tile,
 )
 
 VALUES = 19
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     # One point is too small a test set, and the bootstrap's copies would sit on both sides of an
     # inner split, so those methods give way to a hold-out.
     own = scene.testing["method"] in ("holdout", "cv")
@@ -45,15 +54,16 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
 
     yield from in_progress(search.run(specs), len(specs), show)
     tuned = conclude(search, test, scene.spec, key, sweep.values)
+    loss = wording(scene.task)
     lucky = _("The lowest of many estimates, so it tends to be too hopeful.")
     honest = _("Measured once, on points that had no say in the choice.")
     tiles = [
-        loss_tile(sample, "tuned_validation", _("Validation"), tuned.validation_loss, lucky),
-        loss_tile(sample, "tuned_test", _("Test, once"), tuned.test_loss, honest),
+        loss.tile("tuned_validation", _("Validation"), tuned.validation_loss, lucky),
+        loss.tile("tuned_test", _("Test, once"), tuned.test_loss, honest),
     ]
     if scene.data.origin:
         true = true_loss(scene.data.origin, tuned.trained)
-        tiles.append(loss_tile(sample, "tuned_true", _("True"), true))
+        tiles.append(loss.tile("tuned_true", _("True"), true))
     value, changes = number(tuned.value), {f"model.{key}": tuned.value}
     story = _(
         "The value {value} did best in validation. The model was then retrained with it on the "

@@ -6,17 +6,27 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Button, Chart, Text, Tile, Tiles
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Button,
+    Chart,
+    Text,
+    Tile,
+    Tiles,
+    Versions,
+    in_progress,
+)
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Field, Labels, Mark, PairHandle, Path
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.evaluation.sweeps import held_out_losses
-from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.scene import Scene
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.parameter import Sweep, gaps, threshold_remark
-from mlstudio.core.views.panes.loss_charts import Pane, in_progress, loss_tile
 
 SIDE = 7
 _OUTLINE = 0.5 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
@@ -36,19 +46,18 @@ class CellHandle(PairHandle):
         return {self.path: value(self.across, x), self.y_path: value(self.up, y)}
 
 
-def blocks(scene: Scene, settings: Settings) -> Pane:
+def blocks(scene: Scene, settings: Settings) -> Versions:
     keys = settings["parameter"], settings["second"]
     across, up = (Sweep.of(scene, key, SIDE, settings["whole"]) for key in keys)
     specs = [spec for row in up.specs(scene.spec) for spec in across.specs(row)]
-    held_out, sample = held_out_losses(scene.data, scene.testing), analysis.sample(scene)
+    held_out, loss = held_out_losses(scene.data, scene.testing), wording(scene.task)
     x, y = _cell_of(scene, across), _cell_of(scene, up)
     handle = CellHandle(f"model.{keys[0]}", x, y, y_path=f"model.{keys[1]}", across=across, up=up)
 
     def show(*extra: Mark) -> list[Block]:
         losses = held_out.of(specs).reshape(len(up.values), -1)
-        shares = scene.task.predicts_classes
-        marks = [*_cells(losses, shares), *extra, handle]
-        title = _("Held-out error, %") if shares else _("Held-out mean squared error")
+        marks = [*_cells(losses, loss.share), *extra, handle]
+        title = _("Held-out error, %") if loss.share else _("Held-out mean squared error")
         about = _("Darker is better. Drag the marker to set both parameters.")
         chart = Chart(marks, _axis(across), _axis(up), title, aspect=0.9)
         return [chart, Text(about, "muted"), *across.beyond(scene.spec), *up.beyond(scene.spec)]
@@ -65,7 +74,7 @@ def blocks(scene: Scene, settings: Settings) -> Pane:
     tiles = (
         Tile("best_value", _(across.parameter.label), chosen[keys[0]]),
         Tile("best_second_value", _(up.parameter.label), chosen[keys[1]]),
-        loss_tile(sample, "best_held_out", _("Lowest error"), losses[at], about),
+        loss.tile("best_held_out", _("Lowest error"), losses[at], about),
     )
     adopt = Button(_("Use the best pair"), {f"model.{key}": chosen[key] for key in keys})
     shown = [*show(Path(cells[at] + _OUTLINE, style="boundary")), Tiles(tiles), adopt]

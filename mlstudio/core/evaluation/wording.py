@@ -1,0 +1,64 @@
+"""What the loss is called and how it is written: an error rate for classes, an MSE for numbers."""
+
+import math
+from dataclasses import dataclass
+
+from mlstudio.core.base.blocks import Cell, Tile, Tone
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.data.tasks import Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossWording:
+    """The names are marked with N_."""
+
+    share: bool  # it is written as a percentage
+    name: str
+    training: str
+    true: str
+    test: str
+    cross_validated: str
+    leave_one_out: str
+    gap: str  # between the models {first} and {second}
+
+    def held_out(self, method: str) -> str:
+        """What this way of testing gives. With no testing chosen, that is 10-fold's."""
+        if method in ("holdout", "bootstrap"):
+            return self.test
+        return self.leave_one_out if method == "loo" else self.cross_validated
+
+    def cell(self, loss: float | None, tone: Tone = "plain") -> Cell:
+        return Cell.percent(loss, tone) if self.share else Cell.number(loss, tone)
+
+    def text(self, loss: float | None) -> str:
+        return self.cell(loss).text
+
+    def tile(self, key: str, label: str, loss: float | None, about: str = "") -> Tile:
+        value = float(loss) if loss is not None and math.isfinite(loss) else None
+        return Tile(key, label, value, self.share, about)
+
+
+_ERROR_RATE = LossWording(
+    share=True,
+    name=N_("Error rate"),
+    training=N_("Training error"),
+    true=N_("True error"),
+    test=N_("Test error"),
+    cross_validated=N_("CV error"),
+    leave_one_out=N_("LOO error"),
+    gap=N_("Error {first} − {second}"),
+)
+_MSE = LossWording(
+    share=False,
+    name=N_("Mean squared error"),
+    training=N_("Training MSE"),
+    true=N_("True MSE"),
+    test=N_("Test MSE"),
+    cross_validated=N_("CV MSE"),
+    leave_one_out=N_("LOO MSE"),
+    gap=N_("MSE {first} − {second}"),
+)
+
+
+def wording(task: Task) -> LossWording:
+    return _ERROR_RATE if task.predicts_classes else _MSE

@@ -1,0 +1,90 @@
+"""The registry of panes. The window, the report and the lessons all find them here.
+
+A tab is a file `panes/NAME.py` that declares its `PANE`, and its line in `scene.view.TABS`.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+
+from mlstudio.core.base.blocks import Block, Chart, Versions, flattened, keyed
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.scene import Scene, view
+from mlstudio.core.scene.remedies import remarks
+from mlstudio.core.views.panes import sidebar
+
+_OF_PAGES = {"compare": "compare", "experiments": "experiment"}  # these pages have no tabs
+NAMES = (*view.TABS, *_OF_PAGES.values())
+
+
+def all_but_the_framing(scene: Scene) -> object:
+    return scene.with_view(box=(), tab="", figure="")
+
+
+def what_is_tested(scene: Scene) -> object:
+    """All that an estimate of the error depends on."""
+    return scene.data, scene.spec, scene.testing, scene.view["fold"], scene.view["threshold"]
+
+
+@dataclass(frozen=True)
+class Pane:
+    job: Callable[[Scene], Versions] = lambda scene: iter([])  # it runs in the background
+    controls: Callable[[Scene], list[Block]] = lambda scene: []  # shown at once, above the job's
+    settings: Callable[[Scene], Settings] = lambda scene: Settings()  # those in force
+    reads: Callable[[Scene], object] = all_but_the_framing  # the job runs again if this changes
+    # Given, the pane fills its page, and its controls stand among these blocks at the left.
+    sidebar: Callable[[Scene], list[Block]] | None = None
+    subject: Callable[[Scene], str] | None = None  # a report's title, if that is not the table's
+    reported: bool = True  # whether a report includes it, while it is in sight
+
+
+def pane_named(name: str) -> Pane:
+    """A pane's code is imported on first use, which keeps the start quick."""
+    name = "slow_results" if name == "results" else name
+    return import_module(f"mlstudio.core.views.panes.{name}").PANE
+
+
+def run(name: str, scene: Scene) -> Versions:
+    """A pane's job. Where the data allow no answer, it ends by saying why."""
+    try:
+        yield from pane_named(name).job(scene)
+    except Refusal as refusal:
+        yield remarks(scene, [refusal.note])
+
+
+def finished(name: str, scene: Scene) -> list[Block]:
+    last = deque(run(name, scene), maxlen=1)
+    return last.pop() if last else []
+
+
+def on_page(scene: Scene) -> tuple[str, ...]:
+    """The names of the panes that the scene's page has."""
+    page = scene.view["page"]
+    return (_OF_PAGES[page],) if page in _OF_PAGES else tuple(view.TABS)
+
+
+def in_sight(scene: Scene) -> str:
+    return _OF_PAGES.get(scene.view["page"], scene.view["tab"])
+
+
+def side_controls(scene: Scene) -> list[Block]:
+    return (pane_named(in_sight(scene)).sidebar or sidebar.blocks)(scene)
+
+
+def maker_of(scene: Scene, key: str) -> str | None:
+    """The name of the pane on the scene's page that a chart's `key` belongs to, if any."""
+    name = key.partition(".")[0]
+    return name if name in on_page(scene) else None
+
+
+def charts_in(blocks: Iterable[Block]) -> dict[str, Chart]:
+    return {block.key: block for block in flattened(blocks) if isinstance(block, Chart)}
+
+
+def chart_of(scene: Scene, key: str) -> Chart | None:
+    """The chart with this key, once its pane's job has run to the end."""
+    if (name := maker_of(scene, key)) is None:
+        return None
+    return charts_in(keyed(finished(name, scene), name)).get(key)
