@@ -56,6 +56,9 @@ if __name__ == "__main__":
     lacking -= set(TTFont(RESOURCES / "fonts" / "StudioSans-Regular.otf").getBestCmap())
     write("truetype/dejavu/DejaVuSans.ttf", -1, "Studio Symbols", "Regular", lacking)
     shared = spans(CJK_PUNCTUATION) | in_resources()
-    noto = "opentype/noto/NotoSansCJK-Regular.ttc"
-    write(noto, 2, "Studio Hans", "Regular", shared | encoded("gb2312", range(0xA1, 0xF8)))
-    write(noto, 3, "Studio Hant", "Regular", shared | encoded("big5", range(0xA1, 0xC7)))
+    simplified = encoded("gb2312", range(0xA1, 0xF8))
+    traditional = encoded("big5", range(0xA1, 0xC7))
+    for style in ("Regular", "Bold"):  # a bold that Qt has to make up blurs the strokes together
+        noto = f"opentype/noto/NotoSansCJK-{style}.ttc"
+        write(noto, 2, "Studio Hans", style, shared | simplified)
+        write(noto, 3, "Studio Hant", style, shared | traditional)

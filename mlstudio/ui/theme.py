@@ -83,6 +83,8 @@ def _font(size: int, bold: bool, traditional: bool) -> QFont:
     _load_fonts()
     chinese = ["Studio Hant", "Studio Hans"] if traditional else ["Studio Hans", "Studio Hant"]
     font = QFont(["Studio Sans", "Studio Symbols", *chinese])
+    if traditional:  # Qt's cache tells fonts apart by this, but not by their later families
+        font.setStyleHint(QFont.StyleHint.SansSerif)
     font.setPixelSize(size)
     font.setBold(bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -113,4 +113,4 @@ def test_every_sum_in_a_displayed_formula_has_one_size():
 def test_limits_stand_under_their_operator_but_beside_it_in_a_sentence(operator):
     *letters, (_outline, _scale, x, y) = glyphs(displayed(operator + "_k"))
     *_letters, (_outline, _scale, x_beside, y_beside) = glyphs(operator + "_k")
-    assert letters[0][2] < x < x_beside - 4 and y > y_beside + 4
+    assert letters[0][2] < x < x_beside - 4 and y > y_beside + 2

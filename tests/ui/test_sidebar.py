@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QComboBox, QPushButton
+from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QPushButton
 
 from mlstudio.core.base.blocks import Control, Fold
 from mlstudio.core.models import all_models, student
@@ -63,13 +63,29 @@ def test_a_setting_is_offered_only_where_it_can_matter():
 
 def test_a_family_and_then_a_model_are_chosen_by_clicks(studio, hand):
     picker = studio.window.workspace.sidebar.findChild(PickerBlock)
-    menu = picker.family.menu()
-    menu.popup(picker.mapToGlobal(picker.rect().center()))
+    hand.click(picker.family)
+    menu = QApplication.activePopupWidget()
     hand.click(menu, menu.actionGeometry(menu.actions()[0]).center())
-    assert (studio.scene.spec.id, picker.family.text()) == ("logistic", "Linear models")
+    assert (studio.scene.spec.id, picker.family.currentText()) == ("logistic", "Linear models")
     hand.click(picker.buttons[1])
-    assert studio.result.model == "lda" and not menu.isVisible()
+    assert not QApplication.activePopupWidget() and studio.result.model == "lda"
     assert [button.isChecked() for button in picker.buttons[:2]] == [False, True]
+    tall = picker.height()
+    studio.set("knn")
+    assert picker.height() < tall / 2
+
+
+def test_a_model_of_a_family_that_suits_nothing_here_is_still_offered(open_studio, hand):
+    studio = open_studio(after({"data": "diabetes"}))
+    box = studio.window.workspace.sidebar.findChild(PickerBlock).family
+    hand.click(box)
+    menu = QApplication.activePopupWidget()
+    entries = [entry for models in menu.findChildren(QMenu) for entry in models.actions()]
+    menu.close()
+    next(entry for entry in entries if entry.text() == "Hard-margin SVM").trigger()
+    assert box.currentText() == "Linear models"
+    studio.window.banner.buttons[0].click()
+    assert (studio.scene.spec.id, box.currentText()) == ("hard-svm", "Support vector machines")
 
 
 def test_the_sidebar_stays_put_when_another_control_has_the_focus(open_studio, hand, qtbot):

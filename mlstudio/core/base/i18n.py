@@ -1,5 +1,6 @@
 """Translation: whole English sentences are looked up, and filled in afterwards."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from mlstudio.core.base.paths import RESOURCES
@@ -43,6 +44,11 @@ def _(text: str, /, **values: object) -> str:
 def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
     """The sentence for this `count`, which also fills its {count}."""
     return _(one if count == 1 else many, count=count, **values)
+
+
+def translated(titles: Mapping[str, str]) -> dict[str, str]:
+    """The same keys, with each title in the present language."""
+    return {key: _(title) for key, title in titles.items()}
 
 
 def N_(text: str) -> str:

@@ -1,6 +1,5 @@
 """What the widget for any kind of block can do."""
 
-import time
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF
@@ -12,7 +11,7 @@ from mlstudio.ui import theme
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown, tip
 
-DIM_AFTER = 0.25  # seconds; dimming at once would flicker through every drag
+DIM_AFTER = 250  # milliseconds; dimming at once would flicker through every drag
 DIMMED = 0.35  # the opacity of what is out of date
 
 B = TypeVar("B", bound=Block)
@@ -75,23 +74,21 @@ class PaintedBlock(BlockWidget[B]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._stale_since: float | None = None
-        self._dimmer = countdown(self, int(1000 * DIM_AFTER) + 30, self.update)
+        self._stale, self._dimmer = False, countdown(self, DIM_AFTER, self.update)
 
     def set_block(self, block: B, stale: bool = False) -> None:
-        if stale and self._stale_since is None:
-            self._stale_since = time.monotonic()
-            self._dimmer.start()
-        elif not stale and self._stale_since is not None:
+        if not stale:
             if self.overdue:
                 self.update()
-            self._stale_since = None
             self._dimmer.stop()
+        elif not self._stale:
+            self._dimmer.start()
+        self._stale = stale
         super().set_block(block)
 
     @property
     def overdue(self) -> bool:
-        return self._stale_since is not None and time.monotonic() > self._stale_since + DIM_AFTER
+        return self._stale and not self._dimmer.isActive()
 
     def refresh(self) -> None:
         self.setAccessibleName(self.spoken())

@@ -1,6 +1,7 @@
 """One widget for each kind of parameter."""
 
 import unicodedata
+from collections.abc import Container, Mapping
 from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -8,8 +9,9 @@ from PySide6.QtGui import QMouseEvent, QStandardItem, QStandardItemModel, QWheel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QPlainTextEdit, QWidget
 
 from mlstudio.core.base.blocks import Control
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import _, translated
 from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch, Words
+from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.slider import Slider
 from mlstudio.ui.theme import px
@@ -18,6 +20,7 @@ from mlstudio.ui.widgets import Item, column, countdown, label, row, tip
 _STOPS = 900  # along a slider
 _SNAP = 0.008  # of a slider's length: a hand this near the default means the default
 
+T = TypeVar("T")
 P = TypeVar("P", bound=Parameter)
 
 
@@ -114,6 +117,21 @@ class Menu(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    def set_entries(self, titles: Mapping[T, str], headings: Container[T] = ()) -> None:
+        """By value. Those among `headings` only head a section."""
+        self.clear()
+        items = self.model()
+        assert isinstance(items, QStandardItemModel)
+        for value, title in titles.items():
+            # Not addItem: PySide never learns that an item made by Qt is gone, and would then
+            # take whatever comes to its address for it.
+            item = QStandardItem(title)
+            item.setData(value, Qt.ItemDataRole.UserRole)
+            if value in headings:
+                item.setEnabled(False)
+                item.setFont(theme.current().font("heading", bold=True))
+            items.appendRow(item)
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(px(420), self.view().sizeHintForColumn(0) + px(16)))
         super().showPopup()
@@ -130,19 +148,9 @@ class ChoiceControl(_Control[Choice]):
         self.menu.activated.connect(lambda index: self.propose(self.menu.itemData(index)))
 
     def declare(self) -> None:
-        parameter = self.parameter
-        self.menu.clear()
-        items = self.menu.model()
-        assert isinstance(items, QStandardItemModel)
-        for value, text in parameter.options.items():
-            # Not addItem: PySide never learns that an item made by Qt is gone, and would then
-            # take whatever comes to its address for it.
-            item = QStandardItem(text if parameter.verbatim else _(text))
-            item.setData(value, Qt.ItemDataRole.UserRole)
-            if value in parameter.headings:
-                item.setEnabled(False)
-                item.setFont(self.look.font("heading", bold=True))
-            items.appendRow(item)
+        choice = self.parameter
+        titles = choice.options if choice.verbatim else translated(choice.options)
+        self.menu.set_entries(titles, choice.headings)
 
     def show_value(self) -> None:
         self.menu.setCurrentIndex(self.menu.findData(self.block.value))

@@ -1,7 +1,9 @@
 """A short list to choose from. The list of models stands under a menu of their families."""
 
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QPushButton
 
@@ -9,6 +11,8 @@ from mlstudio.core.base.blocks import Picker
 from mlstudio.core.base.i18n import _
 from mlstudio.core.views.panes.sidebar import ModelPicker
 from mlstudio.ui.blocks.base import BlockWidget
+from mlstudio.ui.blocks.controls import Menu
+from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import add_option, column, literal, push_button, restyle, set_count, tip
 
 
@@ -17,18 +21,16 @@ class PickerBlock(BlockWidget[Picker]):
 
     def build(self) -> None:
         self.buttons: list[QPushButton] = []
-        self.family = push_button("", lambda: None, "menu")
-        self.family.setAccessibleDescription(_("Family of models"))
-        self.family.setMenu(_FamilyMenu(self))
-        self.family.menu().aboutToShow.connect(self._list_families)
-        self._list = column(gap=1)
-        self.setLayout(column(self.family, self._list, gap=5))
+        self.family = FamilyBox(self._choose)
+        self._list = column(self.family, gap=1)
+        self._list.addSpacing(px(4))
+        self.setLayout(self._list)
 
     def refresh(self) -> None:
         block, unsuited = self.block, frozenset[str]()
         self.family.setVisible(isinstance(block, ModelPicker))
         if isinstance(block, ModelPicker):
-            self.family.setText(literal(block.family))
+            self.family.show_families(block)
             unsuited = block.unsuited
         set_count(self.buttons, len(block.options), self._new_button)
         for button, (value, text, about) in zip(self.buttons, block.options, strict=True):
@@ -48,31 +50,38 @@ class PickerBlock(BlockWidget[Picker]):
             self.session.change({self.block.path: value})
         self.refresh()  # a click ticks its button, even if the choice was refused
 
-    def _list_families(self) -> None:
-        assert isinstance(self.block, ModelPicker)
-        menu = self.family.menu()
-        menu.setMinimumWidth(self.family.width())
-        for earlier in menu.findChildren(QMenu):
-            earlier.deleteLater()
-        menu.clear()
-        for family in self.block.families:
+
+class FamilyBox(Menu):
+    def __init__(self, choose: Callable[[str], None]) -> None:
+        super().__init__()
+        self._choose = choose
+        self.setAccessibleName(_("Family of models"))
+        self.activated.connect(lambda k: choose(self._picker.families[k].default))
+
+    def show_families(self, picker: ModelPicker) -> None:
+        self._picker = picker
+        self.set_entries({family.default: family.title for family in picker.families})
+        self.setCurrentText(picker.family)
+
+    def showPopup(self) -> None:
+        menu = _FamilyMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setMinimumWidth(self.width())
+        for family in self._picker.families:
             models = menu.addMenu(literal(family.title))
             models.setToolTipsVisible(True)
             for value, text, about in family.options:
-                chosen = value == self.block.value
+                chosen = value == self._picker.value
                 entry = add_option(models, text, chosen, partial(self._choose, value))
                 entry.setToolTip(tip(about))
-                if value == family.default:
-                    models.setDefaultAction(entry)
+            models.menuAction().triggered.connect(partial(self._choose, family.default))
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
 
 class _FamilyMenu(QMenu):
     """Pointing at a family shows its models, and a click on the family takes its default."""
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        family = self.actionAt(event.position().toPoint())
-        if family and isinstance(models := family.menu(), QMenu):
+        if family := self.actionAt(event.position().toPoint()):
             self.close()
-            models.defaultAction().trigger()
-        else:
-            super().mouseReleaseEvent(event)
+            family.trigger()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.i18n import N_, _, translated
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import reading
 from mlstudio.core.files.dates import to_days
@@ -32,10 +32,6 @@ from mlstudio.ui.widgets import (
 T = TypeVar("T")
 MAX_COLUMNS = 60  # shown; the Table tab reaches the rest
 _DATE_ORDERS = {"day": N_("The day"), "month": N_("The month"), "year": N_("The year")}
-
-
-def _translated(titles: Mapping[str, str]) -> dict[str, str]:
-    return {value: _(title) for value, title in titles.items()}
 
 
 class OptionsDialog(Dialog):
@@ -121,11 +117,11 @@ class OptionsDialog(Dialog):
         offered: dict[str, tuple[bool, Mapping[Any, str]]] = {  # if it applies, and its entries
             "sheet": (bool(seen.sheets), {name: name for name in seen.sheets}),
             "encoding": (text, reading.ENCODINGS),
-            "separator": (seen.format == "delimited", _translated(reading.SEPARATORS)),
-            "decimal": (free, _translated(reading.DECIMALS)),
+            "separator": (seen.format == "delimited", translated(reading.SEPARATORS)),
+            "decimal": (free, translated(reading.DECIMALS)),
             "first_line": (free, lines),
             "header": (free, {True: _("Column names"), False: _("Data")}),
-            "date_order": (bool(seen.unsure_date or order), _translated(_DATE_ORDERS)),
+            "date_order": (bool(seen.unsure_date or order), translated(_DATE_ORDERS)),
         }
         for place, (key, menu) in enumerate(self.menus.items()):
             applies, titles = offered[key]
@@ -154,7 +150,7 @@ class OptionsDialog(Dialog):
             for i, (key, titles) in enumerate((("roles", reading.ROLES), ("kinds", reading.KINDS))):
                 menu = Menu()
                 menu.setAccessibleName(f"{sides[i]}: {name}")
-                _fill(menu, _translated(titles), getattr(seen.options, key)[name])
+                _fill(menu, translated(titles), getattr(seen.options, key)[name])
                 menu.activated.connect(partial(self._choose_for, key, name, i, j))
                 self.table.setCellWidget(i, j, menu)
                 self.table.setRowHeight(i, menu.sizeHint().height())
@@ -216,8 +212,6 @@ def _date_order(options: ReadOptions) -> str | None:
 def _fill(menu: Menu, titles: Mapping[T, str], value: T | None) -> None:
     if value is not None and value not in titles:
         titles = {**titles, value: str(value)}
-    menu.clear()
-    for each, title in titles.items():
-        menu.addItem(title, each)
+    menu.set_entries(titles)
     menu.setPlaceholderText("—")
     menu.setCurrentIndex(menu.findData(value))

@@ -3,8 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
-
 from mlstudio.core.base.i18n import _
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.lessons.catalogue import bundled_lessons
@@ -20,14 +18,9 @@ def ask_to_open(course: Course) -> None:
 
 
 def ask_to_append(course: Course) -> None:
-    name = QFileDialog.getSaveFileName(
-        course.window,
-        _("Name a new lesson, or choose one to add the step to"),
-        str(Path.home() / (_("My lesson") + ".md")),
-        _("Lessons") + " (*.md)",
-        options=QFileDialog.Option.DontConfirmOverwrite,
-    )[0]
-    if name:
+    title = _("Name a new lesson, or choose one to add the step to")
+    proposal, kind = Path.home() / (_("My lesson") + ".md"), _("Lessons") + " (*.md)"
+    if name := pickers.ask_for_name(course.window, title, proposal, kind, adding=True):
         append(course, Path(name if name.lower().endswith(".md") else f"{name}.md"))
 
 
