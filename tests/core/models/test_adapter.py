@@ -9,15 +9,15 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.naive_bayes import GaussianNB
-from sklearn.tree import DecisionTreeClassifier
 
-from mlstudio.core.base.blocks import Chart
-from mlstudio.core.base.marks import Labels, Path, Rings
+from mlstudio.core.base.marks import Path, Rings
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.learning.pipeline import train
-from mlstudio.core.models import mlp, spec_of
+from mlstudio.core.models import spec_of
+from mlstudio.core.models.mlp import algorithm as mlp
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.canvas.frame import plane_of
+from tests.displays import display_of
 
 THREE, MOONS, SINE = generate("several", {"overlap": 2}), generate("moons"), generate("sine")
 PLACES = np.random.default_rng(0).uniform(-3, 3, (300, 2))
@@ -88,32 +88,16 @@ def test_the_probe_rings_the_true_neighbours():
     trained, plane = opened("knn:k=7,standardize=true")
     X, place = trained.sample.X, np.array([0.3, -0.4])
     nearest = np.linalg.norm((X - place) / X.std(axis=0), axis=1).argsort()[:7]
-    statements, marks = trained.fit.probe(plane.inputs(place[None])[0], plane)
+    statements, marks = display_of(trained).probe(plane.inputs(place[None])[0], plane)
     (rings,) = (mark.points for mark in marks if isinstance(mark, Rings))
     assert rings == pytest.approx(X[nearest])
-    assert statements[1].endswith(f": {np.bincount(trained.sample.y[nearest]).max()}")
+    assert statements[1].startswith(f"{np.bincount(trained.sample.y[nearest]).max()} neighbours")
 
 
 def test_k_larger_than_the_data_gets_a_note():
     trained, _plane = opened("knn:k=9", points_table([(0, 0), (1, 0), (5, 5)], [0, 0, 1]))
     assert [note.code for note in trained.notes] == ["k-too-large"]
     assert not trained.predict(PLACES).any()
-
-
-@pytest.mark.parametrize("settings", ["", ",standardize=true"])
-def test_a_tree_s_cuts_and_diagram_are_in_the_table_s_units(settings):
-    trained, plane = opened(f"tree:depth=2{settings}", MOONS)
-    oracle = DecisionTreeClassifier(max_depth=2).fit(trained.sample.X, trained.sample.y).tree_
-    (cuts,) = trained.fit.marks(plane)
-    drawn = cuts.starts[cuts.starts == cuts.ends]
-    assert sorted(drawn) == pytest.approx(sorted(oracle.threshold[oracle.feature >= 0]), abs=1e-5)
-    (chart,) = (b for b in trained.fit.details(trained, plane) if isinstance(b, Chart))
-    _yes, _no, questions, counts = (mark.texts for mark in chart.marks if isinstance(mark, Labels))
-    assert len(questions) == len(drawn) and sum(map(int, counts)) == len(trained.sample)
-
-    statements, (leaf,) = trained.fit.probe(plane.inputs(np.zeros((1, 2)))[0], plane)
-    low, high, X = leaf.points.min(axis=0), leaf.points.max(axis=0), trained.sample.X
-    assert statements[-1].endswith(f": {((low < X) & (high >= X)).all(axis=1).sum()}")
 
 
 @pytest.mark.parametrize("text", ["forest:trees=8", "kde:bandwidth=0.1"])
@@ -137,7 +121,7 @@ def test_the_mixture_s_likelihood_and_ellipses_are_those_of_its_gaussians():
     gaussians = list(map(multivariate_normal, report["centres"], report["covariances"]))
     densities = report["shares"] @ [gaussian.pdf(trained.sample.X) for gaussian in gaussians]
     assert trained.fit.objective == pytest.approx(np.log(densities).sum())
-    ellipses = [mark.points for mark in trained.fit.marks(plane) if isinstance(mark, Path)]
+    ellipses = [mark.points for mark in display_of(trained).marks(plane) if isinstance(mark, Path)]
     for gaussian, points in zip(gaussians, ellipses, strict=True):
         assert gaussian.logpdf(gaussian.mean) - gaussian.logpdf(points) == pytest.approx(2)
 

@@ -9,6 +9,7 @@ from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene, analysis, player
 from mlstudio.core.scene.changes import change
 from mlstudio.core.views.canvas.frame import plane_of
+from tests.displays import display_of
 
 BLOBS = generate("several", {"classes": 4, "points": 200})
 
@@ -23,7 +24,7 @@ def fit_of(points, **settings):
 
 def handles(scene):
     trained = analysis.trained(scene)
-    marks = trained.fit.marks(plane_of(scene, trained, (-4, 4, -3, 3)))
+    marks = display_of(trained).marks(plane_of(scene, trained, (-4, 4, -3, 3)))
     return [mark for mark in marks if isinstance(mark, PointHandle)]
 
 
@@ -47,7 +48,7 @@ def test_the_usual_start_finds_clear_clusters():
 def test_the_steps_take_turns_never_climb_and_end_at_the_answer():
     scene = scene_of(BLOBS, k=3, centres=(0, 0, 0.1, 0, 0, 0.1))
     run = player.run_of(scene)
-    kinds = [step.fit.move.kind for step in run]
+    kinds = [step.state.after for step in run]
     assert kinds == ["start", *["assign", "move"] * (len(run) // 2 - 1), "assign"] and len(run) > 6
     assert (np.diff([step.fit.objective for step in run]) <= 0).all()
     assert run[-1].fit.objective == analysis.trained(scene).fit.objective

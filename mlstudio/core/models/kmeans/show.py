@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,17 +18,15 @@ from mlstudio.core.base.blocks import (
     SourceLink,
     Text,
 )
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Mark, Path, PointHandle, Rings, Segments
 from mlstudio.core.base.numerals import number, tex
-from mlstudio.core.learning.display import Step
+from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.listing import listed
+from mlstudio.core.learning.listing import listed, vector
 from mlstudio.core.learning.places import centre_marks, drawable, moments, places_of
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.plane import Plane
-    from mlstudio.core.models.kmeans import Clusters
+from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models.kmeans.algorithm import RANDOM_START, KMeansFit, given_centres, lloyd
 
 ERROR = r"E = \sum_i \|x_i - \mu_{c(i)}\|^2"
 ASSIGN = r"c(i) = \arg\min_j \|x_i - \mu_j\|"
@@ -54,94 +52,108 @@ def cluster_groups(problem: Problem, clusters: Ints, count: int) -> Iterator[Gro
         yield Group(f"cluster-{j + 1}", label, problem.ids[clusters == j], color=j)
 
 
-def marks(fit: "Clusters", plane: "Plane") -> Iterator[Mark]:
-    centres = _centres(fit, plane)
-    yield from centre_marks(centres, np.arange(len(centres)))
-    if not drawable(plane):
-        return
-    starts, values = plane.draw(fit.start), tuple(fit.start.ravel().tolist())
-    per_unit = plane.layout.directions / plane.features.scale
-    yield Segments(starts, centres, style="ghost")
-    for j, (x, y) in enumerate(starts.tolist()):
-        yield CentreHandle(
-            "model.centres", x, y, values=values, index=j, per_unit=per_unit, color=j
+class KMeansDisplay(Display[KMeansFit]):
+    player_title = N_("Watch k-means")
+
+    def groups(self) -> Iterator[Group]:
+        return cluster_groups(self.problem, self.fit.clusters, len(self.fit.centres))
+
+    def marks(self, plane: Plane) -> Iterator[Mark]:
+        centres = _centres(self.fit, plane)
+        yield from centre_marks(centres, np.arange(len(centres)))
+        if not drawable(plane):
+            return
+        starts, values = plane.draw(self.fit.start), tuple(self.fit.start.ravel().tolist())
+        per_unit = plane.layout.directions / plane.features.scale
+        yield Segments(starts, centres, style="ghost")
+        for j, (x, y) in enumerate(starts.tolist()):
+            yield CentreHandle(
+                "model.centres", x, y, values=values, index=j, per_unit=per_unit, color=j
+            )
+
+    def probe(self, x: Floats, plane: Plane) -> tuple[list[str], list[Mark]]:
+        distances = np.linalg.norm(self.fit.centres - x, axis=1)
+        statements = [
+            _(
+                "Distance to centre {number}: {distance}",
+                number=j + 1,
+                distance=number(distances[j]),
+            )
+            for j in np.argsort(distances, kind="stable")[:3]
+        ]
+        if not drawable(plane):
+            return statements, []
+        ends = plane.draw(np.array([x, self.fit.centres[distances.argmin()]]))
+        return statements, [Path(ends, style="accent")]
+
+    def summary(self) -> Iterator[Block]:
+        yield Formula((ERROR, f"= {tex(self.fit.objective)}"))
+        if len(given_centres(self.problem.X, self.settings)):
+            yield Button(_(RANDOM_START.label), RANDOM_START.changes)
+
+    def details(self, plane: Plane) -> Iterator[Block]:
+        if drawable(plane):
+            yield Text(_("Drag a handle to start its centre somewhere else."), "muted")
+
+    def maths(self) -> Iterator[Block]:
+        yield Heading(_("Objective"))
+        yield Text(_("Choose the centres μ and each point's cluster c to make the error E small."))
+        yield Formula(ERROR)
+        yield Heading(_("Derivation"))
+        yield Text(_("Hold the centres still. Each point's term is least for its nearest centre."))
+        yield Formula(ASSIGN)
+        yield Text(_("Now hold the clusters still, and set the gradient for each centre to zero."))
+        yield Formula(
+            (r"\frac{\partial E}{\partial \mu_j}", r"= -2 \sum_{i \in C_j} (x_i - \mu_j) = 0")
         )
-
-
-def probe(fit: "Clusters", x: Floats, plane: "Plane") -> tuple[list[str], list[Mark]]:
-    distances = np.linalg.norm(fit.move.centres - x, axis=1)
-    statements = [
-        _("Distance to centre {number}: {distance}", number=j + 1, distance=number(distances[j]))
-        for j in np.argsort(distances, kind="stable")[:3]
-    ]
-    if not drawable(plane):
-        return statements, []
-    ends = plane.draw(np.array([x, fit.move.centres[distances.argmin()]]))
-    return statements, [Path(ends, style="accent")]
-
-
-def summary(fit: "Clusters") -> Iterator[Block]:
-    yield Formula((ERROR, f"= {tex(fit.objective)}"))
-    if fit.dragged:
-        yield Button(_("Start from random centres"), {"model.centres": ()})
-
-
-def details(plane: "Plane") -> Iterator[Block]:
-    if drawable(plane):
-        yield Text(_("Drag a handle to start its centre somewhere else."), "muted")
-
-
-def maths(fit: "Clusters") -> Iterator[Block]:
-    yield Heading(_("Objective"))
-    yield Text(_("Choose the centres μ and each point's cluster c to make the error E small."))
-    yield Formula(ERROR)
-    yield Heading(_("Derivation"))
-    yield Text(_("Hold the centres still. Each point's term is least for its nearest centre."))
-    yield Formula(ASSIGN)
-    yield Text(_("Now hold the clusters still, and set the gradient for each centre to zero."))
-    yield Formula(
-        (r"\frac{\partial E}{\partial \mu_j}", r"= -2 \sum_{i \in C_j} (x_i - \mu_j) = 0")
-    )
-    yield Text(_("So the best centre is the mean of its points."))
-    yield Formula(MOVE)
-    yield Text(
-        _("Neither move can raise E, and the ways to group the points are finite in number.")
-    )
-    yield Text(_("So it must stop, but another start may stop at a lower E."))
-    yield Heading(_("With your numbers"))
-    for j, (centre, size) in enumerate(zip(fit.move.centres, fit.sizes, strict=True), 1):
-        entries = ", ".join(
-            [*(f"{{{tex(v)}}}" for v in centre[:3]), *[r"\ldots"] * (len(centre) > 3)]
+        yield Text(_("So the best centre is the mean of its points."))
+        yield Formula(MOVE)
+        yield Text(
+            _("Neither move can raise E, and the ways to group the points are finite in number.")
         )
-        yield listed([rf"\mu_{{{j}}} = ({entries})", f"|C_{{{j}}}| = {size}"])
-    yield Formula(f"E = {tex(fit.objective)}")
-    yield SourceLink(_("Read the code that solves it"), "mlstudio.core.models.kmeans", "lloyd")
+        yield Text(_("So it must stop, but another start may stop at a lower E."))
+        yield Heading(_("With your numbers"))
+        for j, (centre, size) in enumerate(zip(self.fit.centres, self.fit.sizes, strict=True), 1):
+            yield listed([rf"\mu_{{{j}}} = {vector(centre)}", f"|C_{{{j}}}| = {size}"])
+        yield Formula(f"E = {tex(self.fit.objective)}")
+        yield SourceLink.to(lloyd, _("Read the code that solves it"))
+
+    def steps(self) -> Iterator[Step]:
+        for state in lloyd(self.problem.X, self.fit.start):
+            fit = KMeansFit(self.problem, self.fit.start, state)
+            if np.array_equal(fit.centres, self.fit.centres):
+                fit.notes = self.fit.notes
+            yield LloydStep(fit)
 
 
-class Turn(Step):
-    fit: "Clusters"
+class LloydStep(Step):
+    fit: KMeansFit
 
-    def __init__(self, fit: "Clusters") -> None:
-        self.fit, self.size = fit, len(fit.clusters) + fit.start.size
+    def __init__(self, fit: KMeansFit) -> None:
+        self.fit, self.state, self.size = fit, fit.state, len(fit.clusters) + fit.start.size
 
     def sentence(self) -> str:
-        move = self.fit.move
-        if move.kind == "start":
+        state = self.state
+        if state.after == "start":
             return _("The centres start here. Drag one to start it somewhere else.")
-        if move.kind == "move":
-            longest = number(np.linalg.norm(move.centres - move.chosen_by, axis=1).max())
+        if state.after == "move":
+            longest = number(np.linalg.norm(state.centres - state.assigned_by, axis=1).max())
             return _("Each centre moves to the mean of its points. Longest move: {d}.", d=longest)
-        if move.settled:
+        if state.settled:
             return _("No point changes cluster, so no centre will move again.")
-        return _("Each point joins its nearest centre. Points that changed: {n}.", n=move.changed)
+        return ngettext(
+            "Each point joins its nearest centre, and {count} point changes cluster.",
+            "Each point joins its nearest centre, and {count} points change cluster.",
+            int(np.count_nonzero(state.clusters != state.before)),
+        )
 
     def formula(self) -> tuple[str, ...]:
-        rule = {"start": [], "assign": [ASSIGN], "move": [MOVE]}[self.fit.move.kind]
+        rule = {"start": [], "assign": [ASSIGN], "move": [MOVE]}[self.state.after]
         return tuple(listed([*rule, f"E = {tex(self.fit.objective)}"]).parts)
 
-    def marks(self, plane: "Plane") -> Iterator[Mark]:
-        fit, move = self.fit, self.fit.move
-        if move.kind == "start":
+    def marks(self, plane: Plane) -> Iterator[Mark]:
+        fit, state = self.fit, self.state
+        if state.after == "start":
             return
         rows = thinned(len(fit.clusters), MOST_SPOKES)
         places, clusters = places_of(fit.problem, plane, rows), fit.clusters[rows]
@@ -149,22 +161,22 @@ class Turn(Step):
         for j in range(len(centres)):
             mine = clusters == j
             yield Segments(places[mine], centres[clusters[mine]], style="faint", color=j)
-        if move.kind == "move" and drawable(plane):
-            yield Segments(plane.draw(move.chosen_by), centres, style="accent")
-        elif move.before is not None:
-            yield Rings(places[move.before[rows] != clusters], style="accent")
+        if state.after == "move" and drawable(plane):
+            yield Segments(plane.draw(state.assigned_by), centres, style="accent")
+        elif state.after == "assign" and state.rounds > 1:
+            yield Rings(places[state.before[rows] != clusters], style="accent")
 
-    def blocks(self, run: Sequence[Step], plane: "Plane") -> Iterator[Block]:
+    def blocks(self, run: Sequence[Step], plane: Plane) -> Iterator[Block]:
         curve = np.array([(step.number, step.fit.objective) for step in run], dtype=float)
         here = Rings(np.array([(self.number, self.fit.objective)], dtype=float), style="accent")
-        title = _("The error never rises")
-        yield Chart([Path(curve, color=0), here], Axis(_("Step"), whole=True), Axis("E"), title)
+        steps, title = Axis(_("Step"), whole=True), _("The error never rises")
+        yield Chart([Path(curve, color=0), here], steps, Axis("E"), title, key="error")
 
 
-def _centres(fit: "Clusters", plane: "Plane") -> Floats:
+def _centres(fit: KMeansFit, plane: Plane) -> Floats:
     """Where the inputs have no place of their own, a centre is drawn amid its points."""
     if drawable(plane):
-        return plane.draw(fit.move.centres)
+        return plane.draw(fit.centres)
     places = places_of(fit.problem, plane)
     clouds = [moments(places, (fit.clusters == j).astype(float)) for j in range(len(fit.start))]
     return np.array([cloud[0] if cloud else (np.nan, np.nan) for cloud in clouds])

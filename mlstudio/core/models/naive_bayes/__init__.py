@@ -1,176 +1,12 @@
-"""Naive Bayes (Zhou, *Machine Learning*, §7.3): within a class, the attributes are independent.
+"""Naive Bayes."""
 
-    p(c | x) ∝ p(c) Πⱼ p(xⱼ | c)
-
-A number's factor is a bell curve, and a word's is counted. A missing value has no factor.
-"""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-
-from mlstudio.core.base.arrays import Floats, Ints, varies
-from mlstudio.core.base.blocks import Block
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.notes import Note, Remedy
-from mlstudio.core.base.parameters import Number, Settings
+from mlstudio.core.base.parameters import Number
 from mlstudio.core.data.tasks import CLASSIFICATION
-from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
-from mlstudio.core.data.tasks import DENSITY as DENSITY
-from mlstudio.core.data.tasks import REGRESSION as REGRESSION
-from mlstudio.core.data.tasks import Task as Task
-from mlstudio.core.learning.adapter import from_logs
-from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.model import Family, Model
-from mlstudio.core.learning.scaling import mean_and_spread
-from mlstudio.core.models.naive_bayes import show as explain
+from mlstudio.core.models.naive_bayes.algorithm import NaiveBayes
 from mlstudio.core.models.naive_bayes.recipe import recipe
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.learning.plane import Plane
-
-LEAST_VARIANCE = 1e-9  # added to each class's, as a share of the attribute's own
-LEAST_PROBABILITY = 1e-300  # stands for 0, which has no logarithm
-LARGEST_SQUARE = 1e200  # so that far-off points still have scores to compare
-
-
-@dataclass(frozen=True, eq=False)
-class Bells:
-    """p(x | c) = N(x; μ_c, σ_c²), for a number."""
-
-    means: Floats  # (K,)
-    spreads: Floats  # (K,)
-    flat: Ints  # the classes in which x never varies
-
-    @classmethod
-    def of(cls, x: Floats, y: Ints, weights: Floats, classes: int) -> "Bells":
-        (centre,), (unit,) = mean_and_spread(x[:, None])
-        z = (x - centre) / unit  # so that no square overflows or vanishes
-        counts = np.bincount(y, weights, classes)
-        seen = counts > 0  # a class with no value here gets the bell of all classes together
-        means = np.bincount(y, weights * z, classes) / np.where(seen, counts, 1)
-        squares = np.bincount(y, weights * (z - means[y]) ** 2, classes)
-        variances = np.where(seen, squares / np.where(seen, counts, 1), 1)
-        flat = np.flatnonzero(variances < LEAST_VARIANCE)
-        return cls(centre + unit * means, unit * np.sqrt(variances + LEAST_VARIANCE), flat)
-
-    def logs(self, x: Floats) -> Floats:
-        """ln p(x | c), with a row for each class."""
-        z = (x - self.means[:, None]) / self.spreads[:, None]
-        heights = -np.log(np.sqrt(2 * np.pi) * self.spreads)[:, None]
-        return heights - np.minimum(z**2, LARGEST_SQUARE) / 2
-
-
-@dataclass(frozen=True, eq=False)
-class Counts:
-    """p(v | c) = (count of v in c + λ) / (count of c + λN), for a word with N values.
-
-    λ = 1 is Laplace's correction, without which one unseen word would veto a class.
-    """
-
-    counts: Floats  # (K, N)
-    shares: Floats  # (K, N)
-
-    @classmethod
-    def of(
-        cls, x: Floats, y: Ints, weights: Floats, shape: tuple[int, int], smoothing: float
-    ) -> "Counts":
-        counts = np.zeros(shape)
-        np.add.at(counts, (y, x.astype(int)), weights)
-        smoothed = counts + smoothing
-        smoothed[~smoothed.any(axis=1)] = 1  # a class with no value here favours no word
-        return cls(counts, smoothed / smoothed.sum(axis=1, keepdims=True))
-
-    def logs(self, x: Floats) -> Floats:
-        return np.log(np.maximum(self.shares, LEAST_PROBABILITY))[:, x.astype(int)]
-
-
-class NaiveBayes(Fit):
-    log_odds = True
-    score_scale = 3.0
-
-    def __init__(self, problem: Problem, settings: Settings) -> None:
-        self.problem, self.smoothing = problem, settings["smoothing"]
-        classes = len(problem.labels)
-        weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
-        self.priors = np.bincount(problem.y, weights) / weights.sum()
-        self.bells: dict[int, Bells] = {}  # by input
-        self.counts: dict[int, Counts] = {}
-        for j, column in enumerate(np.ascontiguousarray(problem.X.T)):
-            known = ~np.isnan(column) if np.isnan(column.sum()) else slice(None)
-            rows = column[known], problem.y[known], weights[known]
-            if levels := problem.uncoded.get(j):
-                self.counts[j] = Counts.of(*rows, (classes, len(levels)), self.smoothing)
-            elif varies(column):  # a constant says nothing
-                self.bells[j] = Bells.of(*rows, classes)
-        self.notes = tuple(self._notes())
-
-    def log_factors(self, X: Floats) -> Iterable[tuple[int, Floats]]:
-        """Each input j, with its ln p(xⱼ | c) as (K, m)."""
-        factors: dict[int, Bells | Counts] = {**self.bells, **self.counts}
-        columns = np.ascontiguousarray(X.T)
-        for j in sorted(factors):
-            missing = np.flatnonzero(np.isnan(columns[j]))
-            logs = factors[j].logs(np.nan_to_num(columns[j]) if len(missing) else columns[j])
-            logs[:, missing] = 0
-            yield j, logs
-
-    def scores(self, X: Floats) -> Floats:
-        total = np.repeat(np.log(self.priors)[:, None], len(X), axis=1)
-        for _j, logs in self.log_factors(X):
-            total += logs
-        return from_logs(total.T)
-
-    def moments(self) -> tuple[Floats, Floats]:
-        """Each class's means and variances (K, d). An input with no bell has no spread."""
-        variances = np.zeros((len(self.priors), len(self.problem.names)))
-        means = variances + np.nan_to_num(np.fmin.reduce(self.problem.X))
-        for j, bells in self.bells.items():
-            means[:, j], variances[:, j] = bells.means, bells.spreads**2
-        return means, variances
-
-    def report(self) -> dict[str, Any]:
-        words = list(self.counts)
-        means, variances = (np.delete(values, words, axis=1) for values in self.moments())
-        shares = {self.problem.names[j]: table.shares for j, table in self.counts.items()}
-        return {"priors": self.priors, "means": means, "variances": variances, "shares": shares}
-
-    def marks(self, plane: "Plane") -> Iterable[Mark]:
-        return explain.marks(self, plane)
-
-    def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
-        return explain.product(self, x), ()
-
-    def details(self, trained: "Trained", plane: "Plane") -> Iterable[Block]:
-        return explain.count_tables(self, most=2)
-
-    def maths(self, trained: "Trained") -> Iterable[Block]:
-        return explain.maths(self)
-
-    def _notes(self) -> Iterable[Note]:
-        names, labels = self.problem.names, self.problem.labels
-        if flat := [(j, bells.flat[0]) for j, bells in self.bells.items() if len(bells.flat)]:
-            text = N_(
-                "“{input}” never varies within class {name}, so any other value all but rules "
-                "that class out. More points would mend it."
-            )
-            j, k = flat[0]
-            yield Note("no-spread", text, input=names[j], name=labels[k])
-        if vetoes := [j for j, table in self.counts.items() if not table.shares.all()]:
-            text = N_(
-                "No training point of class {name} has “{word}” for “{input}”, so that one word "
-                "rules the class out."
-            )
-            j = vetoes[0]
-            k, level = np.argwhere(self.counts[j].shares == 0)[0]
-            word = self.problem.uncoded[j][level]
-            note = Note("zero-count", text, name=labels[k], word=word, input=names[j])
-            yield note.with_remedy(Remedy(N_("Use Laplace smoothing"), {"model.smoothing": 1}))
-
+from mlstudio.core.models.naive_bayes.show import NaiveBayesDisplay
 
 SMOOTHING = Number(
     "smoothing",
@@ -180,6 +16,7 @@ SMOOTHING = Number(
     100,
     log=True,
     floor=0.01,
+    needs="words",
     help=N_("Laplace smoothing adds this to every count of a word, so that none is 0."),
 )
 
@@ -189,11 +26,12 @@ MODEL = Model(
     summary=N_(
         "Multiplies one probability for each attribute, from a bell curve or from counts of words."
     ),
-    recipe=recipe,
     family=Family.BAYES,
     rank=1,
     tasks=(CLASSIFICATION,),
     fit=NaiveBayes,
+    display=NaiveBayesDisplay,
+    recipe=recipe,
     parameters=(SMOOTHING,),
     multiclass=True,
     coding="uncoded",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlstudio.core.base.arrays import TINY
 from mlstudio.core.base.i18n import _
 from mlstudio.core.learning.recipe import NoEquivalent, ScriptDraft, Source
 
@@ -59,7 +60,5 @@ def recipe(draft: ScriptDraft) -> Source:
     }
     draft.definitions.append(_MIXED_BAYES)
     levels = [len(problem.uncoded.get(j, ())) for j in range(len(problem.names))]
-    from mlstudio.core.models.naive_bayes import LEAST_PROBABILITY
-
-    alpha = trained.spec.settings["smoothing"] or LEAST_PROBABILITY
+    alpha = trained.spec.settings["smoothing"] or TINY
     return draft.call("", "MixedNB", levels=levels, alpha=alpha, **more)
