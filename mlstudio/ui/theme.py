@@ -37,6 +37,7 @@ _STYLES: dict[Style, tuple[str, float, tuple[float, ...]]] = {  # colour, width,
 _RING_DASHES: dict[Style, tuple[float, ...]] = {"slack": (5, 2), "wrong": (2, 1.4)}
 _OPACITY: dict[Style, float] = {"faint": 0.2, "residual": 0.6}
 _SIZES = {"small": 12, "body": 13, "heading": 11, "title": 16, "figure": 22}
+_SMALLEST_CHINESE = 12  # below it, the strokes run together
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class Theme:
         return pen
 
     def font(self, role: str = "body", bold: bool = False) -> QFont:
-        return _font(self.px(_SIZES[role]), bold, language() == "zh_TW")
+        size = _SIZES[role] if language() == "en" else max(_SIZES[role], _SMALLEST_CHINESE)
+        return _font(self.px(size), bold, language() == "zh_TW")
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
-from mlstudio.core.base.i18n import LANGUAGES, _, translated
+from mlstudio.core.base.i18n import LANGUAGES, _, translate_titles
 from mlstudio.core.scene.view import PAGES
 from mlstudio.ui.help import show_about, show_keys
 from mlstudio.ui.preferences import SCALES
@@ -18,7 +18,7 @@ class TopBar(QFrame):
         super().__init__()
         self.setObjectName("topbar")
         self.owner, session = window, window.session
-        titles = translated(PAGES) | {"lessons": _("Lessons")}
+        titles = translate_titles(PAGES) | {"lessons": _("Lessons")}
         self.pages = {
             name: action(self, title, partial(window.show_page, name), f"Ctrl+{k}", checkable=True)
             for k, (name, title) in enumerate(titles.items(), 1)

@@ -46,7 +46,7 @@ def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
     return _(one if count == 1 else many, count=count, **values)
 
 
-def translated(titles: Mapping[str, str]) -> dict[str, str]:
+def translate_titles(titles: Mapping[str, str]) -> dict[str, str]:
     """The same keys, with each title in the present language."""
     return {key: _(title) for key, title in titles.items()}
 

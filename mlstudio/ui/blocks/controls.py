@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QStandardItem, QStandardItemModel, QWheel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QPlainTextEdit, QWidget
 
 from mlstudio.core.base.blocks import Control
-from mlstudio.core.base.i18n import _, translated
+from mlstudio.core.base.i18n import _, translate_titles
 from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch, Words
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget
@@ -149,7 +149,7 @@ class ChoiceControl(_Control[Choice]):
 
     def declare(self) -> None:
         choice = self.parameter
-        titles = choice.options if choice.verbatim else translated(choice.options)
+        titles = choice.options if choice.verbatim else translate_titles(choice.options)
         self.menu.set_entries(titles, choice.headings)
 
     def show_value(self) -> None:

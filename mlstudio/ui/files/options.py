@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from mlstudio.core.base.i18n import N_, _, translated
+from mlstudio.core.base.i18n import N_, _, translate_titles
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.files import reading
 from mlstudio.core.files.dates import to_days
@@ -117,11 +117,11 @@ class OptionsDialog(Dialog):
         offered: dict[str, tuple[bool, Mapping[Any, str]]] = {  # if it applies, and its entries
             "sheet": (bool(seen.sheets), {name: name for name in seen.sheets}),
             "encoding": (text, reading.ENCODINGS),
-            "separator": (seen.format == "delimited", translated(reading.SEPARATORS)),
-            "decimal": (free, translated(reading.DECIMALS)),
+            "separator": (seen.format == "delimited", translate_titles(reading.SEPARATORS)),
+            "decimal": (free, translate_titles(reading.DECIMALS)),
             "first_line": (free, lines),
             "header": (free, {True: _("Column names"), False: _("Data")}),
-            "date_order": (bool(seen.unsure_date or order), translated(_DATE_ORDERS)),
+            "date_order": (bool(seen.unsure_date or order), translate_titles(_DATE_ORDERS)),
         }
         for place, (key, menu) in enumerate(self.menus.items()):
             applies, titles = offered[key]
@@ -150,7 +150,7 @@ class OptionsDialog(Dialog):
             for i, (key, titles) in enumerate((("roles", reading.ROLES), ("kinds", reading.KINDS))):
                 menu = Menu()
                 menu.setAccessibleName(f"{sides[i]}: {name}")
-                _fill(menu, translated(titles), getattr(seen.options, key)[name])
+                _fill(menu, translate_titles(titles), getattr(seen.options, key)[name])
                 menu.activated.connect(partial(self._choose_for, key, name, i, j))
                 self.table.setCellWidget(i, j, menu)
                 self.table.setRowHeight(i, menu.sizeHint().height())

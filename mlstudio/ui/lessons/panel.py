@@ -17,6 +17,7 @@ from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.run import Run
 from mlstudio.core.lessons.text import Prose, prose, text_blocks
 from mlstudio.core.scene import Scene
+from mlstudio.core.views.registry import side_controls
 from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.lessons.blocks import Aside, Commands, Links, Offer, Title, Verdict
 from mlstudio.ui.lessons.course import Course
@@ -38,7 +39,6 @@ from mlstudio.ui.widgets import (
     set_tab_order,
     tool_button,
 )
-from mlstudio.ui.workspace import controls_of
 
 WIDTH = 350
 NARROWEST = 264  # for when the canvas and the results need the room
@@ -221,7 +221,7 @@ class LessonPanel(QWidget):
         words, visit, values = self.run.words, self.run.visit, self.values
         if self.everything:
             yield Links((_("Back to the step"),), (self.toggle_controls,))
-            yield from controls_of(self.session.scene)
+            yield from side_controls(self.session.scene)
             return
         yield Title(words.title.text)
         yield from text_blocks(words.body.text, values)

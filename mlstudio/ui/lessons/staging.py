@@ -3,9 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from mlstudio.core.base.blocks import Chart, Grid, Heading
-from mlstudio.core.lessons.controls import flattened
-from mlstudio.ui.panes import JobPane
+from mlstudio.core.base.blocks import Chart, Grid, Heading, flattened
 from mlstudio.ui.widgets import column
 from mlstudio.ui.workspace import Workspace
 
@@ -32,7 +30,7 @@ class Scroller(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self.workspace, self._target = workspace, ""
+        self.workspace, self._panes, self._target = workspace, workspace.inspector.panes, ""
         self.found, self._quiet = True, 0
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(self._try)
@@ -47,15 +45,11 @@ class Scroller(QObject):
             self._timer.start()
             return
         self._timer.stop()
-        if pane := self._pane():
+        if pane := self._panes.in_sight():
             pane.verticalScrollBar().setValue(0)
 
-    def _pane(self) -> JobPane | None:
-        panes = (self.workspace.experiment, self.workspace.inspector.pane)
-        return next((p for p in panes if isinstance(p, JobPane) and p.isVisible()), None)
-
     def _try(self) -> None:
-        pane, (kind, number) = self._pane(), self._target.split()
+        pane, (kind, number) = self._panes.in_sight(), self._target.split()
         places = [
             widget.y()
             for widget in (pane.view.widgets if pane and pane.fresh else ())

@@ -10,7 +10,7 @@ from mlstudio.core.jobs.runner import Request
 from mlstudio.core.lessons.facts import Facts, Found, block_facts, look_up, pane_of
 from mlstudio.core.scene import Scene
 from mlstudio.ui.jobs import place_for
-from mlstudio.ui.panes import JobPane
+from mlstudio.ui.panes import PlainPane
 from mlstudio.ui.widgets import countdown
 from mlstudio.ui.workspace import Workspace
 
@@ -46,10 +46,10 @@ class Tracker(QObject):
         if "lesson" in self.session.runners:
             self.session.runner("lesson").cancel()
 
-    def panes(self) -> dict[str, JobPane]:
-        """Those in sight, by the name that their facts bear."""
-        panes = {**self.workspace.inspector.panes, "experiment": self.workspace.experiment}
-        return {k: p for k, p in panes.items() if isinstance(p, JobPane) and p.isVisible()}
+    def pane(self) -> PlainPane | None:
+        """The one in sight, if it is a pane whose blocks are facts."""
+        pane = self.workspace.inspector.panes.in_sight()
+        return pane if isinstance(pane, PlainPane) else None
 
     def _wanted(self) -> Wanted:
         return self.session.scene.with_view(box=()), self._names()
@@ -59,14 +59,13 @@ class Tracker(QObject):
         names = wanted[1] - self._constants.keys()
         slow = set(filter(None, map(pane_of, names)))
         # A pane in sight is doing this very work, so its result is awaited and not made twice.
-        shown = {name: pane for name, pane in self.panes().items() if name in slow}
-        if not all(pane.settled for pane in shown.values()):
-            self._pause.start()
-            return
-        known = {
-            name: {} if pane.result is self._stopped else block_facts(pane.result or (), name)
-            for name, pane in shown.items()
-        }
+        pane, known = self.pane(), {}
+        if pane and pane.name in slow:
+            if not pane.settled:
+                self._pause.start()
+                return
+            stopped = pane.result is self._stopped
+            known[pane.name] = {} if stopped else block_facts(pane.result or (), pane.name)
         at_start = wanted[0] == self._start.with_view(box=())
         facts = Facts(scene, None if at_start else Facts(self._start), known)
         self._asked = wanted
@@ -84,14 +83,11 @@ class Tracker(QObject):
         if not names:
             receive({})
             return
-        where = place_for(scene, "process" if slow - shown.keys() else "thread")
+        where = place_for(scene, "process" if slow - known.keys() else "thread")
         request = Request(partial(look_up, facts, names), receive, end, where, patience=0.3)
         self.session.runner("lesson").submit(request)
 
     def _note_cancelling(self, source: QWidget) -> None:
-        def note(pane: JobPane) -> None:
-            self._stopped = pane.result
-
-        for pane in self.panes().values():
-            if pane.isAncestorOf(source):
-                QTimer.singleShot(0, self, partial(note, pane))
+        pane = self.pane()
+        if pane and pane.isAncestorOf(source):  # which has yet to hear of it
+            QTimer.singleShot(0, self, lambda: setattr(self, "_stopped", pane.result))

@@ -35,7 +35,7 @@ def shared(qapp, tmp_path_factory):
 def settled_facts(studio, start=None):
     """The facts of the scene in the window, reusing what its panes have worked out."""
     panel = studio.window.course.panel
-    panes = {name: pane for name, pane in panel.tracker.panes().items() if name != "results"}
+    panes = {pane.name: pane} if (pane := panel.tracker.pane()) else {}
     studio.wait(timeout=60)
     _spin(lambda: panel.tracker.fresh and not panel.scroller.busy, 60)
     _spin(lambda: all(pane.settled for pane in panes.values()), 60)

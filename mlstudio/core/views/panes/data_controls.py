@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mlstudio.core.base.blocks import Block, Button, Checklist, Control, Fold, Text
-from mlstudio.core.base.i18n import N_, _, ngettext, translated
+from mlstudio.core.base.i18n import N_, _, ngettext, translate_titles
 from mlstudio.core.base.parameters import Choice
 from mlstudio.core.data import targets
 from mlstudio.core.data.bundled import BUNDLED
@@ -30,7 +30,7 @@ def controls(scene: Scene) -> Iterator[Block]:
         _("Classification"): [g.id for g in GENERATORS.values() if g.task.predicts_classes],
         _("Regression"): [g.id for g in GENERATORS.values() if g.task.predicts_numbers],
     }
-    options = translated(BLANKS)
+    options = translate_titles(BLANKS)
     for heading, names in sections.items():
         options |= {f"#{heading}": heading} | {name: _(GENERATORS[name].title) for name in names}
     options |= {"#tables": _("Tables")} | {name: _(entry.title) for name, entry in BUNDLED.items()}
