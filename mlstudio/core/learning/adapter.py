@@ -12,11 +12,16 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note
 from mlstudio.core.learning.fit import Fit, Problem
 
-# A share of 0 has no logarithm. This one still reads as 0.0%.
-LEAST_SHARE = 1e-4
+LEAST_SHARE = 1e-4  # a share of 0 has no logarithm, and this one still reads as 0.0%
+LEAST_SPREAD = 1e-3  # beside a column's size: single precision keeps only four digits of less
+LARGEST_SIZE = 1e15  # whose square single precision can still hold
+# scikit-learn refuses inputs that overflow, and these of its modules work in single precision.
+LARGEST_DOUBLE, LARGEST_SINGLE = 1e150, 1e30
+SINGLE_PRECISION = ("sklearn.tree", "sklearn.ensemble")
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,8 @@ def badly_scaled(values: Floats) -> bool:
     """Whether some column's differences would drown in single precision or a fixed tolerance."""
     spread, size = values.std(axis=0), np.abs(values).max(axis=0)
     varies = values.min(axis=0) < values.max(axis=0)
-    return bool(np.any((varies & (spread < 1e-3 * np.maximum(size, 1))) | (size > 1e15)))
+    narrow = varies & (spread < LEAST_SPREAD * np.maximum(size, 1))
+    return bool(narrow.any() or (size > LARGEST_SIZE).any())
 
 
 def from_logs(logs: Floats) -> Floats:
@@ -78,8 +84,7 @@ class Adapted(Fit):
         self._learn()
 
     def inputs(self, X: Floats) -> Floats:
-        # Trees work in single precision, and refuse what overflows it.
-        limit = 1e30 if self.recipe.module in ("sklearn.tree", "sklearn.ensemble") else 1e150
+        limit = LARGEST_SINGLE if self.recipe.module in SINGLE_PRECISION else LARGEST_DOUBLE
         return ((_some_input(X) - self.shift) / self.scale).clip(-limit, limit)
 
     def scores(self, X: Floats) -> Floats:
@@ -97,26 +102,20 @@ class Adapted(Fit):
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.utils.validation import has_fit_parameter
 
-        problem, y = self.problem, self.problem.y
-        weighted = problem.weights is not None and has_fit_parameter(
-            self.estimator, "sample_weight"
-        )
+        y, weighting = self.problem.y, {}
+        if self.recipe.scale_target:
+            y = (y - self.y_shift) / self.y_scale
+        if self.problem.weights is not None and has_fit_parameter(self.estimator, "sample_weight"):
+            weighting = {"sample_weight": self.problem.weights}
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            self.estimator.fit(
-                self.inputs(problem.X),
-                (y - self.y_shift) / self.y_scale if self.recipe.scale_target else y,
-                **({"sample_weight": problem.weights} if weighted else {}),
-            )
+            self.estimator.fit(self.inputs(self.problem.X), y, **weighting)
         if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
-            self.converged = False
-            self.notes = (
-                Note(
-                    "not-converged",
-                    "Training stopped before it had settled, so this is the best fit found so "
-                    "far. Try a simpler model or another seed.",
-                ),
+            text = N_(
+                "Training stopped before it had settled, so this is the best fit found so far. "
+                "Try a simpler model or another seed."
             )
+            self.converged, self.notes = False, (Note("not-converged", text),)
 
 
 def _some_input(X: Floats) -> Floats:
@@ -125,6 +124,7 @@ def _some_input(X: Floats) -> Floats:
 
 
 def _scaling(values: Floats, wanted: bool) -> tuple[Floats, Floats]:
+    """Not `mean_and_spread`: its last digit differs, which sends saved networks to other minima."""
     if not wanted:
         return np.zeros(values.shape[1:]), np.ones(values.shape[1:])
     varies = np.ptp(values, axis=0) > 0

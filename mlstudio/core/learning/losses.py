@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, thinned
+from mlstudio.core.base.arrays import TINY, Floats, Ints, thinned
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Mark, Path, Points, Style
@@ -13,7 +13,7 @@ MAX_POINTS = 1_000
 _REACH = 8.0  # the chart never shows margins beyond this, so that the bends stay visible
 
 LOSSES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
-    "zero-one": (N_("0/1 loss"), lambda z: (z <= 0).astype(float)),
+    "zero-one": (N_("0/1 loss"), lambda z: np.where(z <= 0, 1.0, 0.0)),
     "hinge": (N_("Hinge loss"), lambda z: np.maximum(0, 1 - z)),
     "logistic": (N_("Logistic loss"), lambda z: np.logaddexp(0, -z)),
     "perceptron": (N_("Perceptron loss"), lambda z: np.maximum(0, -z)),
@@ -27,7 +27,7 @@ def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> C
     """
     left = float(np.clip(margins.min(initial=0) - 0.3, -_REACH, -2))
     right = float(np.clip(margins.max(initial=0) + 0.3, 3, _REACH))
-    z = np.sort(np.append(np.linspace(left, right, 120), (0, 1e-9, 1)))
+    z = np.sort(np.append(np.linspace(left, right, 120), (0, TINY, 1)))  # with the losses' corners
     marks: list[Mark] = []
     styles: dict[str, Style] = {"zero-one": "wrong", "hinge": "margin", "logistic": "margin"}
     if emphasis == "perceptron":

@@ -1,28 +1,24 @@
 """Where a model's rows, centres and spreads lie on the canvas."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.marks import Mark, Path, Points, Rings
 from mlstudio.core.learning.fit import Problem
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.plane import Plane
+from mlstudio.core.learning.plane import Plane
 
 _TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
-def drawable(plane: "Plane") -> bool:
+def drawable(plane: Plane) -> bool:
     """Whether `plane.draw` puts any input just where a row with that input would be plotted."""
     layout = plane.layout
     two_inputs = bool(layout.columns) and bool(layout.directions.any(axis=1).all())
     return plane.geometric or (plane.affine and two_inputs)
 
 
-def place_of(x: Floats, plane: "Plane") -> Floats | None:
+def place_of(x: Floats, plane: Plane) -> Floats | None:
     """The place of the input `x` under the cursor, if it can be told from `x`."""
     layout, width = plane.layout, len(plane.features.shift)
     coded = width != len(layout.base) or layout.x.names or layout.y.names
@@ -31,7 +27,7 @@ def place_of(x: Floats, plane: "Plane") -> Floats | None:
     return plane.draw(x[None, :width])[0]  # the first powers come first
 
 
-def places_of(problem: Problem, plane: "Plane", rows: Ints | slice = slice(None)) -> Floats:
+def places_of(problem: Problem, plane: Plane, rows: Ints | slice = slice(None)) -> Floats:
     """The places of the problem's `rows`, on any plane. One that has no place is NaN."""
     if drawable(plane):
         return plane.draw(problem.X[rows])
@@ -46,17 +42,19 @@ def moments(places: Floats, shares: Floats) -> tuple[Floats, Floats] | None:
     if np.isnan(places.sum()):
         known = ~np.isnan(places).any(axis=1)
         places, shares = places[known], shares[known]
-    if not (total := shares.sum()) > 0:
+    total = shares.sum()
+    if not total > 0:
         return None
     mean = shares @ places / total
     offsets = places.T - mean[:, None]
     return mean, offsets * shares @ offsets.T / total
 
 
-def ellipse(mean: Floats, covariance: Floats, color: int) -> Mark:
-    """The curve two standard deviations from the mean, which holds 86% of a Gaussian."""
+def ellipse_marks(mean: Floats, covariance: Floats, color: int) -> list[Mark]:
+    """The mean, and the curve two standard deviations from it, which holds 86% of a Gaussian."""
     variances, axes = np.linalg.eigh(covariance)
-    return Path(mean + 2 * CIRCLE * np.sqrt(variances.clip(0)) @ axes.T, color=color)
+    outline = Path(mean + 2 * CIRCLE * np.sqrt(variances.clip(0)) @ axes.T, color=color)
+    return [outline, *centre_marks(mean[None], np.array([color]))]
 
 
 def centre_marks(places: Floats, colors: Ints) -> list[Mark]:
@@ -64,16 +62,13 @@ def centre_marks(places: Floats, colors: Ints) -> list[Mark]:
     return [Points(places, colors, size=1.5), Rings(places, style="boundary")]
 
 
-def gaussian_marks(mean: Floats, covariance: Floats, color: int, plane: "Plane") -> list[Mark]:
+def gaussian_marks(mean: Floats, covariance: Floats, color: int, plane: Plane) -> list[Mark]:
     """A Gaussian over the inputs, as it is seen on a `drawable` plane."""
     onto = plane.features.scale[:, None] * np.linalg.pinv(plane.layout.directions)
-    place = plane.draw(mean[None])
-    outline = ellipse(place[0], onto.T @ covariance @ onto, color)
-    return [outline, *centre_marks(place, np.array([color]))]
+    return ellipse_marks(plane.draw(mean[None])[0], onto.T @ covariance @ onto, color)
 
 
-def cloud_marks(places: Floats, shares: Floats, color: int, plane: "Plane") -> list[Mark]:
+def cloud_marks(places: Floats, shares: Floats, color: int, plane: Plane) -> list[Mark]:
     """The mean and the ellipse of `places`, each counting by its share. Words have neither."""
-    if plane.layout.x.names or plane.layout.y.names or not (cloud := moments(places, shares)):
-        return []
-    return [ellipse(*cloud, color), *centre_marks(cloud[0][None], np.array([color]))]
+    cloud = None if plane.layout.x.names or plane.layout.y.names else moments(places, shares)
+    return ellipse_marks(*cloud, color) if cloud else []

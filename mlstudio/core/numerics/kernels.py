@@ -11,6 +11,9 @@ from mlstudio.core.base.arrays import Floats, Ints, thinned
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.numerics.lattice import Lattice
 
+LEAST_EXPONENT = -100  # less changes nothing, and processors are very slow on the tiniest numbers
+LARGEST_EXPANDED = 1e3  # a larger ‖v‖² costs the expansion of ‖u − v‖² digits that matter
+PIVOT_RANGE = 1e3  # among pivots that are applied together; more would magnify their rounding
 _CELLS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
 _FEATURES_AT_ONCE = 1_000_000
 
@@ -36,9 +39,6 @@ class Kernel:
             checkpoint()
             result[start : start + size] = self(X[start : start + size], Z) @ weights
         return result
-
-    def lattice_sums(self, lattice: Lattice, Z: Floats, weights: Floats) -> Floats:
-        return self.sums(lattice.points(), Z, weights)
 
 
 @dataclass(frozen=True)
@@ -95,15 +95,14 @@ class Gaussian(Kernel):
         centre, root = Z.sum(axis=0) / max(1, len(Z)), np.sqrt(self.gamma)
         U, V = root * (X - centre), root * (Z - centre)
         u, v = super().diagonal(U), super().diagonal(V)
-        if v.max(initial=0) < 1e3:  # −‖u − v‖² = 2uᵀv − ‖u‖² − ‖v‖², all in one product
+        if v.max(initial=0) < LARGEST_EXPANDED:  # −‖u − v‖² = 2uᵀv − ‖u‖² − ‖v‖², in one product
             left = np.column_stack([2 * U, -u, np.ones(len(U))])
             exponent = left @ np.vstack([V.T, np.ones(len(V)), -v])
-        else:  # that difference of large numbers would lose the digits that matter
+        else:
             from scipy.spatial.distance import cdist
 
             exponent = -self.gamma * cdist(X, Z, "sqeuclidean")
-        # Smaller values change nothing, and processors are very slow on the tiniest numbers.
-        return np.exp(np.maximum(exponent, -100, out=exponent), out=exponent)
+        return np.exp(np.maximum(exponent, LEAST_EXPONENT, out=exponent), out=exponent)
 
     def diagonal(self, X: Floats) -> Floats:
         return np.ones(len(X))
@@ -111,7 +110,7 @@ class Gaussian(Kernel):
     def lattice_sums(self, lattice: Lattice, Z: Floats, weights: Floats) -> Floats:
         """The kernel is a product over the inputs, so a whole picture is one matrix product."""
         rest = np.delete(Z - lattice.base, (lattice.across, lattice.up), axis=1)
-        weights = weights * np.exp(-np.minimum(self.gamma * (rest**2).sum(axis=1), 100))
+        weights = weights * np.exp(np.maximum(-self.gamma * (rest**2).sum(axis=1), LEAST_EXPONENT))
         across = self(lattice.xs[:, None], Z[:, [lattice.across]])
         up = self(lattice.ys[:, None], Z[:, [lattice.up]])
         return ((up * weights) @ across.T).ravel()
@@ -127,7 +126,7 @@ def low_rank_features(kernel: Kernel, X: Floats, error: float, limit: int) -> Fl
     while (largest := left.max()) > error:
         checkpoint()
         # Pivots are chosen among a few rows, and then applied to all rows at once.
-        floor = max(error, largest / 1e3)
+        floor = max(error, largest / PIVOT_RANGE)
         pool = np.flatnonzero(left > floor)
         worst = pool[np.argsort(-left[pool])[:1000:25]]
         rows = np.union1d(pool[thinned(len(pool), 160)], worst)
@@ -150,8 +149,10 @@ def low_rank_features(kernel: Kernel, X: Floats, error: float, limit: int) -> Fl
 def _pivots(G: Floats, floor: float) -> tuple[Ints, Floats]:
     """The rows of G whose pivots exceed `floor`, and the Cholesky factor of those rows."""
     R, left, chosen = np.empty_like(G), G.diagonal().copy(), list[int]()
-    while left[i := int(left.argmax())] > floor:
-        k = len(chosen)
+    for k in range(len(G)):
+        i = int(left.argmax())
+        if not left[i] > floor:
+            break
         R[k] = (G[i] - R[:k, i] @ R[:k]) / left[i] ** 0.5
         left -= R[k] ** 2
         left[i] = 0

@@ -86,7 +86,7 @@ class PerceptronDisplay(Display[PerceptronFit]):
         yield SourceLink.to(perceptron, _("Read the code that solves it"))
 
     def steps(self) -> Iterator[Step]:
-        before = np.zeros(len(self.fit.w) + 1)
+        before: Floats = np.zeros(len(self.fit.w) + 1)
         for state in perceptron(self.problem):
             yield PerceptronStep(self.problem, before, state)
             before = state.beta

@@ -20,6 +20,9 @@ from mlstudio.core.base.arrays import Floats, Mask
 from mlstudio.core.base.cancel import checkpoint
 
 MAX_ITERATIONS = 200
+LEAST_GAP = 1e-22  # far past any gap that counts as exact: further steps would only add rounding
+# The most that a step takes of its way to the boundary: hugging that can lead to a cycle.
+SHORT_STEP, CAUTIOUS_STEP, LONG_STEP = 0.9, 0.95, 0.995
 
 
 class Programme(NamedTuple):
@@ -35,26 +38,25 @@ class Iterate(NamedTuple):
     vanishing: Mask  # (2, m): whether each α, and each μ, is heading for 0
 
 
-def iterates(programme: Programme, steady: bool = False) -> Iterator[Iterate]:
-    """Ever better points, until rounding stops the progress. `steady` is slower but surer."""
+def iterates(programme: Programme, cautious: bool = False) -> Iterator[Iterate]:
+    """Ever better points, until rounding stops the progress. `cautious` is slower but surer."""
     A, c, ridge = programme
     beta, total = np.zeros(len(A)), 2 * c.sum()
-    # Row 0 pairs α with s, and row 1 pairs μ with ξ. A far-off point starts with little say.
+    # Row 0 pairs α with s, and row 1 pairs μ with ξ. A far-off point starts with a small α.
     s = np.maximum(1, np.abs(A).max(axis=0) / 4)
     dual, primal = np.array([c / (2 * s), c - c / (2 * s)]), np.array([s, np.full(len(c), 2.0)])
     opposite = np.array([[1.0], [-1.0]])  # α + μ is fixed, so μ moves against α
+    factorise, longest = (_by_qr, CAUTIOUS_STEP) if cautious else (_by_normal_equations, LONG_STEP)
     for _ in range(MAX_ITERATIONS):
         checkpoint()
         products = np.vdot(dual, primal)
         gap = products / (ridge @ beta**2 / 2 + c @ primal[1])
-        if not gap > 1e-22:
+        if not gap > LEAST_GAP:
             return
         ratio = primal / dual
         shortfall = 1 - beta @ A
         try:
-            newton = (_by_qr if steady else _by_normal_equations)(
-                programme, 1 / (ratio[0] + ratio[1]), A @ dual[0] - ridge * beta
-            )
+            newton = factorise(programme, 1 / (ratio[0] + ratio[1]), A @ dual[0] - ridge * beta)
             # Predictor: aim straight at τ = 0. Changes are held as shares of the present values.
             d_dual = newton(shortfall)[1] * opposite / dual
             yield Iterate(beta, dual[0], gap, d_dual < -0.5)
@@ -62,15 +64,15 @@ def iterates(programme: Programme, steady: bool = False) -> Iterator[Iterate]:
             second_order = -d_dual * (1 + d_dual) * primal
             left = 1 - length + length**2 * np.vdot(second_order, dual) / products
             # Corrector: aim at a τ that is the smaller, the further the predictor got.
-            aim = (max(left, 0) ** 3 * products / total) * c / dual - second_order
-            d_beta, d_alpha = newton(shortfall + aim[0] - aim[1])
+            target = (max(left, 0) ** 3 * products / total) * c / dual - second_order
+            d_beta, d_alpha = newton(shortfall + target[0] - target[1])
         except np.linalg.LinAlgError:
             return
         d_dual = d_alpha * opposite / dual
-        d_primal = aim / primal - 1 - d_dual
-        # Stop short of the boundary, the more so when it is near: hugging it can lead to a cycle.
+        d_primal = target / primal - 1 - d_dual
+        # Stop short of the boundary, the more so when it is near.
         room = 1 / max(0.5, -d_dual.min(), -d_primal.min())
-        length = min(1, room * min(max(0.9, room), 0.95 if steady else 0.995))
+        length = min(1, room * min(max(SHORT_STEP, room), longest))
         beta = beta + length * d_beta
         dual, primal = dual * (1 + length * d_dual), primal * (1 + length * d_primal)
 
@@ -97,10 +99,10 @@ def _by_qr(programme: Programme, D: Floats, residual: Floats) -> Newton:
     A, _c, ridge = programme
     root = np.sqrt(D)
     Q, R = np.linalg.qr(np.vstack([(A * root).T, np.diag(np.sqrt(ridge))]))
-    Q, pull = Q[: len(D)], np.linalg.solve(R.T, residual)
+    Q, offset = Q[: len(D)], np.linalg.solve(R.T, residual)
 
     def solve(r: Floats) -> tuple[Floats, Floats]:
-        turned = pull + (root * r) @ Q
-        return np.linalg.solve(R, turned), D * r - root * (Q @ turned)
+        rotated = offset + (root * r) @ Q
+        return np.linalg.solve(R, rotated), D * r - root * (Q @ rotated)
 
     return solve

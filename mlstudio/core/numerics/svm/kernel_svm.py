@@ -13,6 +13,9 @@ from mlstudio.core.numerics.svm.solution import Solution, solution_of
 SMALL = 400  # this many rows, or this many features, are quick whatever the other number is
 MAX_CELLS = 30_000_000
 TOLERANCE = 1e-6  # on yf(x); LIBSVM's default is a thousand times this
+LOOSEST_TOLERANCE = 1e-2  # whatever rounding may explain, a larger error is not convergence
+KERNEL_ROUNDING = 1e-13  # features cannot match the kernel more closely than this
+SINGLE_PRECISION = 1e-7  # in which LIBSVM holds the kernel, and which limits how exact it can be
 MAX_LIBSVM_STEPS = 5_000_000
 
 
@@ -25,12 +28,12 @@ def solve(kernel: Gaussian | Polynomial, X: Floats, y: Floats, C: Floats) -> Sol
         found = linear_svm.solve(kernel.features(X), y, C)
         return found if width <= SMALL else replace(found, w=None)  # the kernel predicts quicker
     # LIBSVM slows down as m and C grow, so more features are then worth their cost.
-    stiffness = max(1.0, float(C.max()))
-    limit = min(max(SMALL, int(6 * m**0.5 * stiffness**0.15)), 3 * SMALL, MAX_CELLS // m)
-    Phi = low_rank_features(kernel, X, max(TOLERANCE / 10 / stiffness, 1e-13), limit)
+    largest_C = max(1.0, float(C.max()))
+    limit = min(max(SMALL, int(6 * m**0.5 * largest_C**0.15)), 3 * SMALL, MAX_CELLS // m)
+    Phi = low_rank_features(kernel, X, max(TOLERANCE / 10 / largest_C, KERNEL_ROUNDING), limit)
     if Phi is None:
         return _by_libsvm(kernel, X, y, C)
-    tolerance = TOLERANCE * max(1, stiffness**0.5 / 30)  # large α bring large rounding
+    tolerance = TOLERANCE * max(1, largest_C**0.5 / 30)  # large α bring large rounding
     alpha, projections = multipliers.minimise(Phi, y, C, tolerance / 3)
     return solution_of(alpha, projections, y, C, tolerance)
 
@@ -49,6 +52,5 @@ def _by_libsvm(kernel: Gaussian | Polynomial, X: Floats, y: Floats, C: Floats) -
     support, alpha = machine.support_, np.zeros(len(y))
     alpha[support] = np.abs(machine.dual_coef_[0])
     projections = kernel.sums(X, X[support], machine.dual_coef_[0])
-    # LIBSVM holds the kernel in single precision, which limits how exact it can be.
-    rounding = 1e-7 * np.linalg.norm(alpha * kernel.diagonal(X))
-    return solution_of(alpha, projections, y, C, min(20 * TOLERANCE + rounding, 1e-2))
+    rounding = SINGLE_PRECISION * np.linalg.norm(alpha * kernel.diagonal(X))
+    return solution_of(alpha, projections, y, C, min(20 * TOLERANCE + rounding, LOOSEST_TOLERANCE))

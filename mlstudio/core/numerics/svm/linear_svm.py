@@ -6,9 +6,12 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats, thinned
 from mlstudio.core.numerics.svm import working_set
-from mlstudio.core.numerics.svm.active_set import ROUNDING
+from mlstudio.core.numerics.svm.active_set import CONVERGED_GAP, ROUNDING
 from mlstudio.core.numerics.svm.interior_point import Programme
-from mlstudio.core.numerics.svm.solution import Solution, bias
+from mlstudio.core.numerics.svm.solution import NEARLY_ALL, Solution, bias
+
+RIDGE_RANGE = (1e-150, 1e150)  # within which its squares are still numbers
+SCORE_NOISE = 1e-11  # what the solver's inexactness may add to a score
 
 
 def solve(X: Floats, y: Floats, C: Floats) -> Solution:
@@ -16,16 +19,18 @@ def solve(X: Floats, y: Floats, C: Floats) -> Solution:
     if X.shape[1] > len(X):
         return _solve_in_span(X, y, C)
     A, centre, scale = _standardised(X, y)
-    top = C.max()
-    c, ridge = C / top, np.append(np.clip(1 / (top * scale**2), 1e-150, 1e150), 0)
+    largest_C = C.max()
+    c = C / largest_C
+    ridge = np.append(np.clip(1 / (largest_C * scale**2), *RIDGE_RANGE), 0)
     beta, alpha, gap = working_set.minimise(Programme(A, c, ridge))
 
-    alpha = np.where(alpha > c * (1 - 1e-12), c, alpha)
+    alpha = np.where(alpha > NEARLY_ALL * c, c, alpha)
     v, b, leeway = beta[:-1].copy(), beta[-1], 0.0
-    pull, sizes = A[:-1] @ alpha, np.abs(A)
-    pull_noise = ROUNDING * (sizes[:-1] @ alpha)
+    weighted_sum, sizes = A[:-1] @ alpha, np.abs(A)
+    sum_noise = ROUNDING * (sizes[:-1] @ alpha)
     # A weight that neither the scores nor Σαᵢaᵢ can tell from 0 is 0.
-    v[(np.abs(v) * sizes[:-1].max(axis=1) < 1e-11) & (np.abs(v) * ridge[:-1] < pull_noise)] = 0
+    unseen = np.abs(v) * sizes[:-1].max(axis=1) < SCORE_NOISE
+    v[unseen & (np.abs(v) * ridge[:-1] < sum_noise)] = 0
     projections = v @ A[:-1] * y
     if not ((alpha > 0) & (alpha < c)).any():
         b, leeway = bias(projections, y, alpha, c)
@@ -33,14 +38,15 @@ def solve(X: Floats, y: Floats, C: Floats) -> Solution:
     margins[np.abs(margins - 1) <= 2 * ROUNDING * (np.abs(beta) @ sizes + 1)] = 1
     w = v / scale
     # The dual has Σαᵢyᵢxᵢ for w. With large inputs, nearly all of that sum is rounding.
-    dual_w = np.where(np.abs(pull - ridge[:-1] * v) <= pull_noise, w, top * scale * pull)
+    agrees = np.abs(weighted_sum - ridge[:-1] * v) <= sum_noise
+    dual_w = np.where(agrees, w, largest_C * scale * weighted_sum)
     return Solution(
-        alpha=np.where(alpha == c, C, alpha * top),
+        alpha=np.where(alpha == c, C, alpha * largest_C),
         b=float(b - w @ centre),
         margins=margins,
         norm=float(np.linalg.norm(w)),
-        dual=float(top * alpha.sum() - dual_w @ dual_w / 2),
-        converged=gap < 1e-8,
+        dual=float(largest_C * alpha.sum() - dual_w @ dual_w / 2),
+        converged=gap < CONVERGED_GAP,
         leeway=leeway,
         w=w,
     )

@@ -1,6 +1,6 @@
 """The method of multipliers, for an SVM with the hundreds of features that a kernel gives.
 
-With β = (b; w), aᵢ = yᵢ(1; φ(xᵢ)), earlier multipliers α⁰ and a stiffness σ, let row i pull with
+With β = (b; w), aᵢ = yᵢ(1; φ(xᵢ)), earlier multipliers α⁰ and a penalty parameter σ, let
 
     αᵢ(β) = clip(α⁰ᵢ + σ(1 − aᵢᵀβ), 0, Cᵢ).
 
@@ -13,10 +13,12 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.cancel import checkpoint
-from mlstudio.core.numerics.svm.solution import violation
+from mlstudio.core.numerics.svm.solution import rightly_bounded, violation
 
 MAX_ROUNDS = 100
 MAX_NEWTON_STEPS = 50
+SIGMA_GROWTH, LARGEST_SIGMA = 3.5, 1e10  # any larger, and rounding in f(x) would show in α
+LEAST_CURVATURE = 0.01  # beside the 1 that ½‖w‖² gives, a feature that adds less needs no Hessian
 # b is the weight of a constant feature, and is penalised only for its change within a round.
 # A large constant makes even that penalty small.
 CONSTANT = 30.0
@@ -34,12 +36,11 @@ def minimise(Phi: Floats, y: Floats, C: Floats, tolerance: float) -> tuple[Float
     for _ in range(MAX_ROUNDS):
         # A round leaves out rows that are well clear of the margin, and its Newton steps leave
         # out features that are too small to bend the objective.
-        unsettled = np.where(excess > 0, alpha > 0, alpha < C)
-        rows = np.flatnonzero(unsettled | (np.abs(excess) <= reach))
-        stiff = 2 + int(np.flatnonzero(sigma * sizes > 0.01).max(initial=0))
+        rows = np.flatnonzero(~rightly_bounded(excess, alpha, C) | (np.abs(excess) <= reach))
+        curved = 2 + int(np.flatnonzero(sigma * sizes > LEAST_CURVATURE).max(initial=0))
         near = A if len(rows) == len(A) else A[rows]
         step, alpha[rows], gradient = _round(
-            near, C[rows], alpha[rows], excess[rows], gradient, sigma, stiff, tolerance / 10
+            near, C[rows], alpha[rows], excess[rows], gradient, sigma, curved, tolerance / 10
         )
         beta += step
         gradient[0] -= step[0]
@@ -47,7 +48,7 @@ def minimise(Phi: Floats, y: Floats, C: Floats, tolerance: float) -> tuple[Float
         reach = np.abs(excess - earlier).max() / 10
         if max(violation(excess, alpha, C), np.abs(gradient).max()) < tolerance:
             break
-        sigma = min(3.5 * sigma, 1e10)  # any stiffer, and rounding in f(x) would show in α
+        sigma = min(SIGMA_GROWTH * sigma, LARGEST_SIGMA)
     return alpha, Phi @ beta[1:]
 
 
@@ -58,14 +59,18 @@ def _round(
     excess: Floats,
     gradient: Floats,
     sigma: float,
-    stiff: int,
+    curved: int,
     tolerance: float,
 ) -> tuple[Floats, Floats, Floats]:
-    """Newton's method for one σ: the change in β, the new α, and the gradient that is left."""
-    wish, alpha, total, moved = before - sigma * excess, before, np.zeros(len(gradient)), np.inf
+    """Newton's method for one σ: the change in β, the new α, and the gradient that is left.
+
+    Only the first `curved` entries of β enter the Hessian.
+    """
+    unclipped, alpha = before - sigma * excess, before
+    total, moved = np.zeros(len(gradient)), np.inf
     for steps_left in reversed(range(MAX_NEWTON_STEPS)):
         checkpoint()
-        earlier, alpha = alpha, np.clip(wish, 0, C)
+        earlier, alpha = alpha, np.clip(unclipped, 0, C)
         changed = np.flatnonzero(alpha != earlier)
         rows = changed if 4 * len(changed) < len(A) else slice(None)
         gradient = gradient - (alpha - earlier)[rows] @ A[rows]
@@ -74,11 +79,12 @@ def _round(
         if enough or not steps_left or np.abs(gradient).max() < tolerance:
             break
         step = -gradient
-        step[:stiff] = _newton_step(A[(wish > 0) & (wish < C), :stiff], sigma, gradient[:stiff])
+        free = (unclipped > 0) & (unclipped < C)
+        step[:curved] = _newton_step(A[free, :curved], sigma, gradient[:curved])
         rate = -sigma * (A @ step)
-        length = _best_length(wish, rate, C, gradient @ step, step @ step, sigma)
+        length = _best_length(unclipped, rate, C, float(gradient @ step), float(step @ step), sigma)
         total, gradient = total + length * step, gradient + length * step
-        wish, moved = wish + length * rate, np.abs(rate).max(initial=0) / sigma
+        unclipped, moved = unclipped + length * rate, np.abs(rate).max(initial=0) / sigma
     return total, alpha, gradient
 
 
@@ -91,17 +97,18 @@ def _newton_step(free: Floats, sigma: float, gradient: Floats) -> Floats:
 
 
 def _best_length(
-    wish: Floats, rate: Floats, C: Floats, slope: float, least: float, sigma: float
+    start: Floats, rate: Floats, C: Floats, slope: float, least: float, sigma: float
 ) -> float:
     """Where the objective is lowest along a Newton step, up to the whole step.
 
-    Its `slope` grows at a rate of at least `least`, which changes wherever an α meets a bound.
+    The unclipped α go from `start` to `start + rate`. The objective's `slope` grows at a rate of
+    at least `least`, which changes wherever an α meets a bound.
     """
-    end = wish + rate
-    low, high = np.flatnonzero((wish > 0) != (end > 0)), np.flatnonzero((wish < C) != (end < C))
-    if not len(low) + len(high):
+    end = start + rate
+    low, high = np.flatnonzero((start > 0) != (end > 0)), np.flatnonzero((start < C) != (end < C))
+    if len(low) == len(high) == 0:
         return 1.0
-    times = np.concatenate([-wish[low] / rate[low], (C[high] - wish[high]) / rate[high]])
+    times = np.concatenate([-start[low] / rate[low], (C[high] - start[high]) / rate[high]])
     bends = np.concatenate([rate[low] * np.abs(rate[low]), -rate[high] * np.abs(rate[high])])
     order = np.argsort(times)
     times = np.concatenate([[0], times[order], [1]])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, Mask
 
 NEARLY_ALL = 1 - 1e-12  # an α that has gone this share of the way to a bound is at it
 LEAST_WIDTH = 1e-100  # of a margin: ‖w‖² = 4 / width² must stay far from overflow
@@ -39,9 +39,14 @@ def solution_of(
     return Solution(alpha, b, margins, squared**0.5, dual, converged, leeway)
 
 
+def rightly_bounded(excess: Floats, alpha: Floats, C: Floats) -> Mask:
+    """The rows whose α is at the bound that KKT demands for their excess, yᵢf(xᵢ) − 1."""
+    return ((excess > 0) & (alpha <= 0)) | ((excess <= 0) & (alpha >= C))
+
+
 def violation(excess: Floats, alpha: Floats, C: Floats) -> float:
-    """How far any excess yᵢf(xᵢ) − 1 is from the sign that the KKT conditions demand of it."""
-    return float((np.where(excess > 0, alpha > 0, alpha < C) * np.abs(excess)).max())
+    """By KKT all other rows lie on the margin. This is how far the worst of them is from it."""
+    return float(np.where(rightly_bounded(excess, alpha, C), 0, np.abs(excess)).max())
 
 
 def bias(projections: Floats, y: Floats, alpha: Floats, C: Floats) -> tuple[float, float]:
@@ -50,15 +55,16 @@ def bias(projections: Floats, y: Floats, alpha: Floats, C: Floats) -> tuple[floa
     A free support vector has yᵢf(xᵢ) = 1, so b is the mean of yᵢ − wᵀxᵢ over those. With none,
     the KKT conditions only confine b to an interval, and this takes its middle.
     """
-    wishes, free = y - projections, (alpha > 0) & (alpha < C)
+    biases = y - projections  # the b that would put each row on its margin
+    free = (alpha > 0) & (alpha < C)
     if free.any():
-        return float(wishes[free].mean()), 0.0
+        return float(biases[free].mean()), 0.0
     from_below = (y > 0) == (alpha == 0)
     if from_below.all() or not from_below.any():
-        return float(wishes.mean()), 0.0
+        return float(biases.mean()), 0.0
     # Ties go by the projections, which may be too small to show beside y.
-    low = np.flatnonzero(from_below & (wishes == wishes[from_below].max()))
-    high = np.flatnonzero(~from_below & (wishes == wishes[~from_below].min()))
+    low = np.flatnonzero(from_below & (biases == biases[from_below].max()))
+    high = np.flatnonzero(~from_below & (biases == biases[~from_below].min()))
     i, j = low[projections[low].argmin()], high[projections[high].argmax()]
     middle = (y[i] + y[j]) / 2 - (projections[i] + projections[j]) / 2
-    return float(middle), max(0.0, float(wishes[j] - wishes[i]) / 2)
+    return float(middle), max(0.0, float(biases[j] - biases[i]) / 2)

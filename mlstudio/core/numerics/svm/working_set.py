@@ -13,6 +13,10 @@ from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.numerics.svm import active_set
 from mlstudio.core.numerics.svm.active_set import ROUNDING, Optimum
 from mlstudio.core.numerics.svm.interior_point import Programme, iterates
+from mlstudio.core.numerics.svm.solution import rightly_bounded
+
+ROUGH_GAP = 1e-2  # a subsample's optimum is no nearer than this to the whole problem's anyway
+LEAST_BAND = 1e-3  # in units of the margin: a narrower rounding is too sharp for Newton's method
 
 
 def minimise(programme: Programme) -> Optimum:
@@ -25,16 +29,16 @@ def minimise(programme: Programme) -> Optimum:
     while working.sum() < len(c) / 2:
         optimum = _merged_optimum(programme, working, inside)
         excess = optimum.beta @ A - 1
-        astray = ~working & np.where(excess > 0, optimum.alpha > 0, optimum.alpha < c)
-        doubtful = np.flatnonzero(astray)
+        violators = ~(working | rightly_bounded(excess, optimum.alpha, c))
+        doubtful = np.flatnonzero(violators)
         sizes = np.abs(optimum.beta) @ np.abs(A.take(doubtful, axis=1))
-        astray[doubtful] = np.abs(excess[doubtful]) > ROUNDING * sizes
-        if not astray.any():
+        violators[doubtful] = np.abs(excess[doubtful]) > ROUNDING * sizes
+        if not violators.any():
             return optimum
-        if astray.sum() > size:
+        if violators.sum() > size:
             size *= 2
-            astray = _nearest(excess, size)
-        working, inside = working | astray, excess < 0
+            violators = _nearest(excess, size)
+        working, inside = working | violators, excess < 0
     return active_set.minimise(programme)
 
 
@@ -43,13 +47,14 @@ def _rough(programme: Programme, size: int) -> Floats:
     A, c, ridge = programme
     picks, costs = [], []
     for rows in (np.flatnonzero(A[-1] > 0), np.flatnonzero(A[-1] < 0)):
-        picks.append(picked := rows[thinned(len(rows), size // 2)])
+        picked = rows[thinned(len(rows), size // 2)]
+        picks.append(picked)
         costs.append(c[picked] * (c[rows].sum() / c[picked].sum()))
     sample = Programme(A.take(np.concatenate(picks), axis=1), np.concatenate(costs), ridge)
-    beta = np.zeros(len(A))
+    beta: Floats = np.zeros(len(A))
     for point in iterates(sample):
         beta = point.beta
-        if point.gap < 1e-2:
+        if point.gap < ROUGH_GAP:
             break
     return beta
 
@@ -65,17 +70,18 @@ def _refined(programme: Programme, beta: Floats, size: int) -> Floats:
         checkpoint()
         distances = np.abs(excess)
         sample = np.sort(distances[thinned(len(c), 4000)])
-        if not (half := sample[len(sample) * band // len(c)]) > 1e-3:
+        half = sample[len(sample) * band // len(c)]  # of the band's width
+        if not half > LEAST_BAND:
             break
         near = np.flatnonzero(distances <= half)
         few = near[thinned(len(near), 2 * size)]
-        bent = A.take(few, axis=1)
-        hessian = (bent * c[few]) @ bent.T * (len(near) / len(few) / (2 * half)) + np.diag(ridge)
-        downhill = A @ _pull(c, excess / half) - ridge * beta
+        B = A.take(few, axis=1)
+        hessian = (B * c[few]) @ B.T * (len(near) / len(few) / (2 * half)) + np.diag(ridge)
+        downhill = A @ _alpha(c, excess / half) - ridge * beta
         step = np.linalg.lstsq(hessian, downhill)[0]
         change = step @ A
         for _ in range(10):  # halve a step that would end far up the other side
-            slope = ridge * (beta + step) @ step - _pull(c, (excess + change) / half) @ change
+            slope = ridge * (beta + step) @ step - _alpha(c, (excess + change) / half) @ change
             if slope <= downhill @ step / 2:
                 break
             step, change = step / 2, change / 2
@@ -87,7 +93,7 @@ def _refined(programme: Programme, beta: Floats, size: int) -> Floats:
     return beta
 
 
-def _pull(c: Floats, place: Floats) -> Floats:
+def _alpha(c: Floats, place: Floats) -> Floats:
     """α under the rounded hinge: it falls from c to 0 as `place` goes from −1 to 1."""
     return c * np.clip((1 - place) / 2, 0, 1)
 
@@ -103,7 +109,7 @@ def _merged_optimum(programme: Programme, working: Mask, inside: Mask) -> Optimu
     A, c, ridge = programme
     positive, rows = A[-1] > 0, np.flatnonzero(working)
     groups = [~working & y & side for y in (positive, ~positive) for side in (inside, ~inside)]
-    members = np.array([group for group in groups if group.any()]) * c
+    members = np.where([group for group in groups if group.any()], c, 0)
     costs = members.sum(axis=1)
     merged = np.hstack([A.take(rows, axis=1), A @ members.T / costs])
     beta, few, gap = active_set.minimise(Programme(merged, np.append(c[rows], costs), ridge))
