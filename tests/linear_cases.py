@@ -1,13 +1,19 @@
-"""Ways to pose small problems to the linear models."""
+"""Ways to pose small problems to the linear models, and to look at what they show."""
 
 import csv
 
 import numpy as np
 
+from mlstudio.core.base.blocks import Tiles
 from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.generators import generate
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
+from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.layout import box_of
+from mlstudio.core.views.canvas.frame import frame_of
+from tests.displays import display_of
 
 
 def table(X, y, classes=False):
@@ -43,3 +49,32 @@ def assert_expected(case, **found):
     for key, expected in case["expected"].items():
         tolerance = {"rtol": expected.get("rel_tol", 0), "atol": expected.get("abs_tol", 0)}
         np.testing.assert_allclose(found[key], expected["value"], **tolerance, err_msg=key)
+
+
+def scene_of(data, spec, **view):
+    data = generate(data) if isinstance(data, str) else data
+    return Scene(data, (spec_of(spec),)).with_view(**view)
+
+
+def of_kind(kind, things):
+    return [thing for thing in things if isinstance(thing, kind)]
+
+
+def tiles(blocks):
+    return {tile.key: tile.value for block in of_kind(Tiles, blocks) for tile in block.tiles}
+
+
+def maths(scene):
+    with np.errstate(all="ignore"):
+        return list(display_of(analysis.trained(scene)).maths())
+
+
+def frame(scene):
+    return frame_of(scene, box_of(scene))
+
+
+def worded():
+    hue = Column("hue", ("red", "green", "blue"), values=np.array([0.0, 1, 2, 0, 1, 2]))
+    size = Column("size", ("S", "M", "L"), True, values=np.array([0.0, 0, 1, 1, 2, 2]))
+    target = Column("y", values=np.array([1.0, 4, 2, 3, 7, 3]))
+    return Dataset.of((hue, size, target), "y", ("hue", "size"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,9 +11,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.numerals import subscripted, tex
 from mlstudio.core.data.dataset import date_text
 from mlstudio.core.learning.features import Features
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.pipeline import Trained
 
 MAX_TERMS = 10
 USUAL_DIGITS, READABLE_DIGITS, ALL_DIGITS = 3, 5, 17
@@ -23,7 +20,7 @@ _ROWS_TRIED = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Written:
+class Equation:
     """Weights for the powers of x − `origin`, with a row for each function."""
 
     features: Features
@@ -69,11 +66,12 @@ class Written:
             origin, symbol = self.origin[j], self._symbol(j)
             if origin and not self.features.columns[j].attribute.time:
                 symbol = f"({symbol} {'+' if origin < 0 else '-'} {_exactly(abs(origin))})"
-            text += symbol + (f"^{{{factors.count(j)}}}" if factors.count(j) > 1 else "")
+            power = factors.count(j)
+            text += f"{symbol}^{{{power}}}" if power > 1 else symbol
         return text
 
 
-def written(trained: "Trained", w: Floats, b: Any) -> Written:
+def written(trained: Trained, w: Floats, b: Floats | float) -> Equation:
     """The fit's own w and b in the table's units: in x if few digits will do, else in x − 2000."""
     features = trained.features
     low, high = features.extent
@@ -87,12 +85,12 @@ def written(trained: "Trained", w: Floats, b: Any) -> Written:
     return min(plain, _measured_from(origin, trained, w, b), key=lambda form: form.digits)
 
 
-def digits_needed(trained: "Trained", w: Floats, b: Any) -> int:
+def digits_needed(trained: Trained, w: Floats, b: Floats | float) -> int:
     """For listing the weights of the plain powers, as `Trained.coefficients` gives them."""
     return _measured_from(np.zeros(len(trained.features.columns)), trained, w, b).digits
 
 
-def _measured_from(origin: Floats, trained: "Trained", w: Floats, b: Any) -> Written:
+def _measured_from(origin: Floats, trained: Trained, w: Floats, b: Floats | float) -> Equation:
     features, X = trained.features, trained.problem.X
     w, b = np.atleast_2d(w), np.atleast_1d(b)
     scores = X[thinned(len(X), _ROWS_TRIED)] @ w.T + b
@@ -106,9 +104,8 @@ def _measured_from(origin: Floats, trained: "Trained", w: Floats, b: Any) -> Wri
         # To one digit, a number is off by at most half of its leading power of ten.
         error = _leading_power(w) @ largest / 2 + _leading_power(b) / 2
         digits = 1 + np.ceil(np.log10(np.where(error > 0, error / room, 1).max()))
-    return Written(
-        features, origin, w, b, int(np.clip(np.nan_to_num(digits), USUAL_DIGITS, ALL_DIGITS))
-    )
+    digits = int(np.clip(np.nan_to_num(digits), USUAL_DIGITS, ALL_DIGITS))
+    return Equation(features, origin, w, b, digits)
 
 
 def _leading_power(values: Floats) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.notes import Note, Refusal, Remedy
+from mlstudio.core.base.notes import Note, Refusal, Remedy, counted_note
 from mlstudio.core.base.numerals import superscript
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.sample import Sample
@@ -21,6 +21,8 @@ from mlstudio.core.learning.scaling import mean_and_spread
 
 MAX_INPUTS = 2_000
 MAX_CELLS = 40_000_000
+_PRECISION = 1e-15  # a term below this share of another adds nothing to it
+_CANCELLED = 1e-14  # a sum below this share of its terms is only their rounding
 Standardized: TypeAlias = Literal["nothing", "numbers", "everything"]  # indicators too
 STANDARDISE = Remedy(N_("Standardise"), {"model.standardize": "true"})
 
@@ -58,7 +60,7 @@ def all_powers(width: int, degree: int) -> list[tuple[int, ...]]:
 def plain_weights(units: Floats, w: Floats) -> Floats:
     """`units @ w`, with an exact 0 where the terms cancel and leave only their rounding."""
     plain = w @ units.T
-    return np.where(np.abs(plain) < 1e-14 * (np.abs(w) @ np.abs(units).T), 0, plain)
+    return np.where(np.abs(plain) < _CANCELLED * (np.abs(w) @ np.abs(units).T), 0, plain)
 
 
 class Features:
@@ -122,7 +124,7 @@ class Features:
             return False
         low, high = self.extent
         spread, size = high - low, np.maximum(-low, high)
-        return bool(((spread > 0) & (spread < size * 1e-15 ** (1 / self.degree))).any())
+        return bool(((spread > 0) & (spread < size * _PRECISION ** (1 / self.degree))).any())
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -145,7 +147,8 @@ class Features:
         """Gaps filled and unordered words spread into indicator columns."""
         if self.coding == "uncoded":
             return X
-        if self.missing if X is self._training else np.isnan(X.sum()):
+        has_gaps = self.missing > 0 if X is self._training else np.isnan(X.sum())
+        if has_gaps:
             X = np.where(np.isnan(X), self._typical, X)
         if not self._spread_out:
             return X
@@ -155,7 +158,9 @@ class Features:
         ]
         return np.array(columns, dtype=float).T
 
-    def in_table_units(self, w: Floats, b: Any, origin: Floats | None = None) -> tuple[Floats, Any]:
+    def in_table_units(
+        self, w: Floats, b: Floats | float, origin: Floats | None = None
+    ) -> tuple[Floats, Any]:
         """The same function wᵀx + b, in plain powers of the table's own numbers less `origin`.
 
         For several functions at once, w has a row and b an entry for each.
@@ -200,13 +205,14 @@ class Features:
         self.shift[varying], self.scale[varying] = mean_and_spread(Z[:, varying])
         self.shift[constant] = low[constant]
         if constant.any():
-            self.notes.append(
-                Note(
-                    "constant-attribute",
-                    "“{names}” never varies, so it cannot be standardised and tells nothing.",
-                    names=", ".join(np.array(self.coded_names)[constant][:5]),
-                )
+            note = counted_note(
+                "constant-attribute",
+                "“{names}” never varies, so it cannot be standardised and tells nothing.",
+                "“{names}” never vary, so they cannot be standardised and tell nothing.",
+                int(constant.sum()),
+                names=", ".join(np.array(self.coded_names)[constant][:5]),
             )
+            self.notes.append(note)
 
     def _stabilize(self) -> None:
         low, high = self.extent

@@ -20,5 +20,6 @@ class TableView(NamedTuple):
     """An entry in the View menu, saved under its model's id. Any model can be seen in it."""
 
     label: str  # marked with N_
-    # Given every row's attributes and class (−1 for none). None if these rows allow no such view.
+    # It gets every row's attributes, and its class or −1; there are at least two classes.
+    # None if these rows allow no such view.
     project: Callable[[Floats, Ints], Projection | None]

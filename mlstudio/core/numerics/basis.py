@@ -10,10 +10,10 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.numerics.newton import is_curved
-from mlstudio.core.numerics.objective import Objective, Place
-from mlstudio.core.numerics.orthogonal import Reduced, Spectrum
+from mlstudio.core.numerics.objective import Objective, Taylor
+from mlstudio.core.numerics.orthogonal import SumOfSquares, TruncatedSvd
 
-CLEAR = 1e-5  # the least curvature, relative to the diagonal, that needs no change of basis
+WELL_CONDITIONED = 1e-5  # a balanced Hessian that curves this much needs no change of basis
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,44 +21,43 @@ class Basis:
     """The inputs (x − centre)ᵀT, or x itself when there is no T."""
 
     objective: Objective  # in the new inputs
-    start: Place
+    start: Taylor
     T: Floats | None = None
     back: Floats | None = None  # undoes T
-    spectrum: Spectrum | None = None  # of the original inputs
+    svd: TruncatedSvd | None = None  # of the original inputs
     centre: Floats | float = 0.0
     row: Floats | float = 0.0  # any one of the original inputs' rows
 
     @classmethod
-    def of(cls, objective: Objective, level: Floats) -> "Basis":
-        """Start from w = 0 and b = `level`. The objective's penalty must be diagonal."""
+    def of(cls, objective: Objective, b: Floats) -> "Basis":
+        """Start from w = 0 and this b. The objective's penalty must be diagonal."""
         X, P = objective.X, objective.penalty
-        start = objective.at(flat(level, X.shape[1]))
-        if is_curved(start.hessian, CLEAR):
+        start = objective.at(intercept_only(b, X.shape[1]))
+        if is_curved(start.hessian, WELL_CONDITIONED):
             return cls(objective, start)
-        reduced = Reduced.of(X, objective.y)
-        spectrum = reduced.spectrum()
-        whole = spectrum if P is None else reduced.spectrum(P.diagonal())
+        squares = SumOfSquares.of(X, objective.y)
+        whole = squares.svd if P is None else squares.svd_with(P.diagonal())
         T = whole.inverse
         centre = np.median(X, axis=0)  # unlike the mean, it is not dragged off by one far point
         objective = replace(
             objective, X=(T.T @ (X - centre).T).T, penalty=None if P is None else P @ T
         )
-        start = objective.at(flat(level, whole.rank))
-        return cls(objective, start, T, whole.rows, spectrum, centre, X[0])
+        start = objective.at(intercept_only(b, whole.rank))
+        return cls(objective, start, T, whole.rows, squares.svd, centre, X[0])
 
     @property
     def rank(self) -> int:
-        return self.objective.X.shape[1] if self.spectrum is None else self.spectrum.rank
+        return self.objective.X.shape[1] if self.svd is None else self.svd.rank
 
     def outward(self, beta: Floats, shortest: bool = True) -> Floats:
         """Weights for the original inputs that give every row the same score."""
-        if self.T is None or self.spectrum is None:
+        if self.T is None or self.svd is None:
             return beta
-        w = beta[..., :-1] @ self.T.T
+        w: Floats = beta[..., :-1] @ self.T.T
         b = beta[..., -1] - w @ self.centre
         if shortest:
             # Sliding along the valley adds one amount to every row's score, which b takes back.
-            slid = self.spectrum.shortest(w.T).T
+            slid = self.svd.shortest(w.T).T
             w, b = slid, b + (w - slid) @ self.row
         return np.concatenate([w, b[..., None]], axis=-1)
 
@@ -70,6 +69,6 @@ class Basis:
         return np.concatenate([w, b[..., None]], axis=-1)
 
 
-def flat(level: Floats, inputs: int) -> Floats:
-    """The β whose score is `level` everywhere."""
-    return np.concatenate([np.zeros((*level.shape, inputs)), level[..., None]], axis=-1)
+def intercept_only(b: Floats, inputs: int) -> Floats:
+    """The β whose score is b everywhere."""
+    return np.concatenate([np.zeros((*b.shape, inputs)), b[..., None]], axis=-1)

@@ -1,8 +1,8 @@
-"""Newton's method: go to the bottom of the parabola that matches the objective where we stand.
+"""Newton's method with its safeguards: a line search, and a solve that no units can upset.
 
     β ← β − t H⁻¹∇, with t = 1 unless so long a step would fail to go down
 
-Zhou, *Machine Learning*, equation 3.29; Boyd and Vandenberghe, *Convex Optimization*, §9.5.
+Boyd and Vandenberghe, *Convex Optimization*, §9.5.
 """
 
 from collections.abc import Iterator
@@ -10,59 +10,63 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.numerics.objective import Objective, Place
+from mlstudio.core.base.arrays import TINY, Floats
+from mlstudio.core.numerics.objective import Objective, Taylor
 
 MAX_STEPS = 150
+_ARMIJO = 1e-4  # a step must bring this share of the fall that the slope promises
+_ROUNDING = 4e-16  # of an objective's value, as a share of it
+_UNSEEN = 1e-3  # a fall this far below that rounding cannot be worth a step
+_SHORT, _SHORTEST = 1e-3, 1e-30  # step sizes at which the search hurries, and gives up
+_FLATTEST = 1e-40  # no diagonal entry is taken for less than this share of the largest
+_DAMPING = 1e-15  # for each parameter: more than rounding can take from the diagonal
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
-    """Where the method stands, and where it means to go."""
-
-    place: Place
-    length: float  # the t of the step that led here
-    step: Floats  # −H⁻¹∇
+class NewtonStep:
+    start: Taylor
+    direction: Floats  # −H⁻¹∇
 
     @property
     def decrement(self) -> float:
         """Twice the fall that the parabola promises. Near the optimum it tells how near."""
-        return -float(np.vdot(self.step, self.place.gradient))
+        return -float(np.vdot(self.direction, self.start.gradient))
 
 
-def newton(objective: Objective, place: Place) -> Iterator[Move]:
-    """Moves from `place`, for as long as they go down. The caller stops when it is content."""
-    length = 0.0
-    for _step in range(MAX_STEPS):
-        move = Move(place, length, -solve(place.hessian, place.gradient))
-        yield move
-        place, length = line_search(objective, move)
-        if not length:
+def newton(objective: Objective, here: Taylor) -> Iterator[NewtonStep]:
+    """Steps from `here`, for as long as they go down. The caller stops when it is content."""
+    for _count in range(MAX_STEPS):
+        step = NewtonStep(here, -solve(here.hessian, here.gradient))
+        yield step
+        here, t = line_search(objective, step)
+        if not t:
             return
 
 
-def line_search(objective: Objective, move: Move, curved: bool = True) -> tuple[Place, float]:
-    """Halve the step until the objective falls. A length of 0 means that it will not."""
-    here, length = move.place, 1.0
-    rounding = 4e-16 * abs(here.value)
-    while np.inf > length * move.decrement > 1e-3 * rounding and length > 1e-30:
-        there = objective.at(here.beta + length * move.step, curved)
-        if there.value < here.value - 1e-4 * length * move.decrement + rounding:
-            return there, length
-        length /= 2 if length > 1e-3 else 16
+def line_search(
+    objective: Objective, step: NewtonStep, curved: bool = True
+) -> tuple[Taylor, float]:
+    """Halve t until the objective falls, and give where that leads. t = 0 if it will not fall."""
+    here, t = step.start, 1.0
+    rounding = _ROUNDING * abs(here.value)
+    while _UNSEEN * rounding < t * step.decrement < np.inf and t > _SHORTEST:
+        there = objective.at(here.beta + t * step.direction, curved)
+        if there.value < here.value - _ARMIJO * t * step.decrement + rounding:
+            return there, t
+        t /= 2 if t > _SHORT else 16
     return here, 0.0
 
 
 def balanced(hessian: Floats) -> tuple[Floats, Floats]:
     """The Hessian in the units that make its diagonal 1, and those units."""
-    scale = 1 / np.sqrt(np.maximum(hessian.diagonal(), 1e-40 * hessian.max()) + 1e-300)
+    scale = 1 / np.sqrt(np.maximum(hessian.diagonal(), _FLATTEST * hessian.max()) + TINY)
     return scale * hessian * scale[:, None], scale
 
 
 def solve(hessian: Floats, gradient: Floats) -> Floats:
     """H⁻¹∇, without forming an inverse."""
     H, scale = balanced(hessian)
-    H.flat[:: len(H) + 1] = 1 + 1e-15 * len(H)  # more than rounding can take away, so not singular
+    np.fill_diagonal(H, 1 + _DAMPING * len(H))
     return (scale * np.linalg.solve(H, scale * gradient.ravel())).reshape(gradient.shape)
 
 

@@ -3,19 +3,23 @@
 β = (w; b) and x̂ = (x; 1). For softmax, β has one such row for each class.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, Targets
 from mlstudio.core.base.cancel import checkpoint
-from mlstudio.core.numerics.families import Family
 
+# From the rows' scores z and targets y: each row's loss, its slope in z, and its curvature in z.
+Losses: TypeAlias = tuple[Floats, Floats, Floats]
+RowLoss: TypeAlias = Callable[[Floats, Targets], Losses]
 _CELLS_AT_ONCE = 65_000  # few enough that a piece of X is still cached when it is next needed
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class Taylor:
     """The objective and its derivatives at one β."""
 
     beta: Floats
@@ -26,9 +30,9 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    family: Family
+    row_loss: RowLoss
     X: Floats
-    y: Floats
+    y: Targets
     weights: Floats | None = None
     penalty: Floats | None = None  # P
 
@@ -42,15 +46,19 @@ class Objective:
             return 0.0
         return float(np.sum((beta[..., :-1] @ self.penalty.T) ** 2) / 2)
 
-    def at(self, beta: Floats, curved: bool = True) -> Place:
+    def value(self, beta: Floats) -> float:
+        return self.at(beta, curved=False).value
+
+    def at(self, beta: Floats, curved: bool = True) -> Taylor:
         (m, d), count = self.X.shape, beta.size if curved else 0
-        value, gradient, hessian = 0.0, np.zeros(beta.shape), np.zeros((count, count))
+        value, gradient = 0.0, np.zeros(beta.shape)
+        hessian: Floats = np.zeros((count, count))
         size = max(_CELLS_AT_ONCE // (beta.size + 5), 1_024 if curved else 5_000)
         for start in range(0, m, size):
             checkpoint()
             rows = slice(start, start + size)
             X, c = self.X[rows], None if self.weights is None else self.weights[rows]
-            loss, slope, curvature = self.family(self.scores(beta, rows), self.y[rows])
+            loss, slope, curvature = self.row_loss(self.scores(beta, rows), self.y[rows])
             if c is not None:
                 loss, slope = c * loss, c * slope
             value += loss.sum()
@@ -65,7 +73,7 @@ class Objective:
             gradient[..., :-1] += beta[..., :-1] @ self.penalty.T @ self.penalty
             for k in range(0, count, d + 1):
                 hessian[k : k + d, k : k + d] += self.penalty.T @ self.penalty
-        return Place(beta, float(value) + self.penalty_at(beta), gradient, hessian)
+        return Taylor(beta, float(value) + self.penalty_at(beta), gradient, hessian)
 
     def sampled(self, rows: Ints) -> "Objective":
         """An estimate of this objective from some rows, each of which stands for several."""
@@ -78,10 +86,8 @@ class Objective:
 
 def _gram(X: Floats, factors: Floats) -> Floats:
     """Σ aᵢaᵢᵀ, where aᵢ is x̂ᵢ times its factor, or times each of its K factors in turn."""
-    if (factors.ndim == 1 and not X.flags.c_contiguous) or factors.ndim == 2:
-        A = np.empty((*factors.shape[:-1], X.shape[1] + 1, len(X)))
-    else:
-        A = np.empty((len(X), X.shape[1] + 1)).T
+    order: Literal["C", "F"] = "F" if factors.ndim == 1 and X.flags.c_contiguous else "C"
+    A = np.empty((*factors.shape[:-1], X.shape[1] + 1, len(X)), order=order)  # laid out as X.T is
     np.multiply(X.T, factors[..., None, :], out=A[..., :-1, :])
     A[..., -1, :] = factors
     A = A.reshape(-1, len(X))

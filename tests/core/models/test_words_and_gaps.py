@@ -65,8 +65,8 @@ def test_dependent_columns_change_the_weights_but_no_score(text, task):
 def test_newton_s_player_starts_where_it_is_told_among_dependent_columns():
     data = edits.with_roles(troubled("words", CLASSIFICATION), "y", ["kind", "age"])
     fit = trained_on(data, "logistic:words=indicators").fit
-    for stride in fit.newton_strides(np.linspace(0.3, 0, len(fit.best))):
-        assert stride.value == pytest.approx(fit.landscape.at(stride.beta).value)
+    for iterate in fit.newton_run(np.linspace(0.3, 0, len(fit.best))):
+        assert iterate.value == pytest.approx(fit.loss.value(iterate.beta))
 
 
 @pytest.mark.parametrize("smoothing", [1, 0.2])

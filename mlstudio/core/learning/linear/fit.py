@@ -1,23 +1,27 @@
 """What the fits of the form wᵀx + b have in common."""
 
-from typing import TYPE_CHECKING, Any
+from collections import deque
+from collections.abc import Iterator
+from copy import copy
+from typing import Self
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Formula
+from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
-from mlstudio.core.base.numerals import tex
-from mlstudio.core.learning.equations import MAX_TERMS, digits_needed
+from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Fit, Problem
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.learning.plane import Plane
+from mlstudio.core.learning.linear.gradient_descent import Iterate, gradient_descent, safe_rate
+from mlstudio.core.numerics.objective import Objective
 
 RIDGE = Remedy(N_("Add a ridge penalty"), {"model.l2": 1.0})
-MAX_POINTS = 2_000  # in a chart
+STALLED = Note(
+    "not-converged",
+    "Newton’s method could get no further, so this may not be the best fit. Try fewer inputs.",
+)
+# A run that stops further above the minimum than these shares of it, and of the way there, failed.
+_NEAR_LOWEST, _NEAR_ENOUGH = 0.25, 0.01
 
 
 class LinearFit(Fit):
@@ -25,16 +29,13 @@ class LinearFit(Fit):
 
     objective: float
 
-    def __init__(
-        self, problem: Problem, beta: Floats, objective: float, notes: tuple[Note, ...] = ()
-    ) -> None:
-        self.problem, self.notes = problem, notes
+    def __init__(self, problem: Problem, beta: Floats, objective: float) -> None:
+        self.problem = problem
         self.move_to(beta, objective)
 
     def move_to(self, beta: Floats, objective: float) -> None:
         self.beta, self.objective = beta, objective
-        b: Any = float(beta[-1]) if beta.ndim == 1 else beta[:, -1]
-        self.linear = beta[..., :-1], b
+        self.linear = beta[..., :-1], float(beta[-1]) if beta.ndim == 1 else beta[:, -1]
 
     def z(self, X: Floats) -> Floats:
         return (self.beta[..., :-1] @ X.T + self.beta[..., -1:]).T
@@ -42,33 +43,48 @@ class LinearFit(Fit):
     def scores(self, X: Floats) -> Floats:
         return self.z(X)
 
-    def row_of(self, row_id: int) -> int | None:
-        rows = np.flatnonzero(self.problem.ids == row_id)
-        return int(rows[0]) if len(rows) else None
 
+class DescentFit(LinearFit):
+    """A fit whose objective can also be walked down, a step at a time."""
 
-def curve(fit: Fit, plane: "Plane") -> Floats:
-    """The points of a regression's curve across the canvas."""
-    points = np.zeros((200, 2))
-    points[:, 0] = np.linspace(*plane.box[:2], len(points))
-    points[:, 1] = fit.scores(plane.inputs(points))
-    return points
+    loss: Objective  # as a function of β
+    best: Floats  # the β at its minimum
+    lowest: float  # that minimum, or the bound that it never reaches
+    has_minimum = True  # or else it falls for ever, and `best` is only where the fit stopped
+    quadratic = False  # so one Newton step is the closed form
+    row_curvature: float  # the most that a row's loss can curve, as a function of its score
+    steps_taken: int | None = None  # by gradient descent
 
+    def newton_run(self, start: Floats) -> Iterator[Iterate]:
+        raise NotImplementedError
 
-def weights_formula(trained: "Trained", beta: Floats) -> Formula:
-    """The fit's own β, in the table's units."""
-    w, b = trained.features.in_table_units(beta[:-1], beta[-1])
-    digits = digits_needed(trained, beta[:-1], beta[-1])
-    values = [tex(value, digits) + r";\ " for value in w[:MAX_TERMS]]
-    if len(w) > MAX_TERMS:
-        values.append(r"\ldots;\ ")
-    first, *others = *values, tex(b, digits) + ")"
-    return Formula((r"\beta = (" + first, *others))
+    def gradient_run(self, start: Floats, settings: Settings) -> Iterator[Iterate]:
+        batch = settings["batch"]
+        rate = settings["rate"] or safe_rate(self.loss, self.row_curvature, batch)
+        return gradient_descent(self.loss, start, rate, batch, self.lowest, self.problem.seed)
 
+    def by_gradient_descent(self, settings: Settings) -> Self:
+        """This fit as gradient descent leaves it, starting from β = 0."""
+        start = np.zeros_like(self.best)
+        last = deque(self.gradient_run(start, settings), maxlen=1).pop()
+        fit = self.at(last, self.ending(last))
+        fit.steps_taken, fit.converged = last.steps, self.converged and last.trouble is None
+        if last.trouble and self.has_minimum:
+            whole_way = self.loss.value(start) - self.lowest
+            near = _NEAR_LOWEST * self.lowest + _NEAR_ENOUGH * whole_way
+            fit.failed |= last.value - self.lowest > near
+        return fit
 
-def charted(count: int) -> Ints:
-    """Which of `count` rows a chart has room for."""
-    return np.arange(0, count, 1 + (count - 1) // MAX_POINTS)
+    def ending(self, last: Iterate) -> tuple[Note, ...]:
+        """What there is to say when a run stops at `last`."""
+        return (last.trouble,) if last.trouble else ()
+
+    def at(self, iterate: Iterate, notes: tuple[Note, ...] = ()) -> Self:
+        fit = copy(self)
+        fit.move_to(iterate.beta, iterate.value)
+        fit.notes = notes
+        fit.failed = iterate.trouble is not None and iterate.trouble.code == "diverged"
+        return fit
 
 
 def rank_notes(problem: Problem, rank: int, rescaled: bool = False) -> tuple[Note, ...]:
@@ -101,10 +117,3 @@ def rank_notes(problem: Problem, rank: int, rescaled: bool = False) -> tuple[Not
             count=d + 1,
         )
     return (note.with_remedy(RIDGE),)
-
-
-def stalled() -> Note:
-    return Note(
-        "not-converged",
-        "Newton’s method could get no further, so this may not be the best fit. Try fewer inputs.",
-    )

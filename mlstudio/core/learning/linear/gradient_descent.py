@@ -4,7 +4,7 @@ With batches, each step estimates the gradient ∇ from a few rows.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +15,13 @@ from mlstudio.core.base.parameters import Integer, Number, Settings
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.learning import scaling
 from mlstudio.core.learning.features import STANDARDISE
-from mlstudio.core.numerics import families
+from mlstudio.core.numerics.likelihood import CLOSE
 from mlstudio.core.numerics.objective import Objective
 
 MAX_STEPS = 5_000
 MAX_BATCH_STEPS = 1_000
-# The most that each loss can curve, as a function of a row's score.
-_GREATEST_CURVATURE: dict[families.Family, float] = {
-    families.squared: 2.0,
-    families.logistic: 0.25,
-    families.softmax: 0.5,
-}
+# As multiples of the objective's first value: what is as good as 0, and what is past return.
+_VANISHED, _BLOWN_UP = 1e-14, 1e12
 _AUTOMATIC_RATE = Remedy(N_("Use the automatic rate"), {"model.rate": 0})
 
 # fmt: off
@@ -37,64 +33,46 @@ BATCH = Integer("batch", N_("Batch size"), 0, 0, 10_000, log=True, floor=1,
                 when={"solver": ("gd",)},
                 help=N_("How many points each step looks at. 0 means all of them."))
 # fmt: on
-PARAMETERS = (RATE, BATCH)
 
 
-def needs_scaling(sample: Sample, settings: Settings) -> bool:
-    """One rate must suit every weight. The other solvers do not mind units."""
-    return settings["solver"] == "gd" and scaling.sizes_differ(sample)
-
-
-def safe_rate(objective: Objective, batch: int) -> float:
-    """1 / L, where L is the greatest curvature of the mean loss. Up to 2 / L, steps go down."""
-    m = len(objective.y)
-    A = np.column_stack([objective.X, np.ones(m)])
-    if objective.weights is not None:
-        A *= np.sqrt(objective.weights)[:, None]
-    widest = np.linalg.eigvalsh(A.T @ A)[-1] / m
-    if 0 < batch < m:  # a batch that holds the farthest row curves more than the whole
-        widest += (A**2).sum(axis=1).max() / batch
-    curvature = _GREATEST_CURVATURE[objective.family] * widest
-    if objective.penalty is not None and objective.penalty.size:
-        curvature += np.linalg.norm(objective.penalty, 2) ** 2 / m
-    return float(1 / curvature)
-
-
-@dataclass(frozen=True, eq=False)
-class Stride:
-    """Where a step has led."""
+class Iterate(NamedTuple):
+    """Where gradient descent or Newton's method stands, and the step that led there."""
 
     beta: Floats
     value: float
-    gradient: Floats  # the estimate of ∇ / m that the step followed
-    batch: Ints | None = None
+    steps: int = 0  # taken so far
+    step_size: float = 1.0  # the rate η, or the share of a full Newton step
+    gradient: Floats | None = None  # the estimate of ∇ / m that gradient descent followed
+    batch: Ints | None = None  # and the rows that it came from, unless that is all of them
+    finished: bool = False
     trouble: Note | None = None  # why the run ends here, short of the minimum
-    length: float = 1.0  # the share of a full Newton step, when that method takes the stride
+
+    def ended(self, trouble: Note | None = None) -> "Iterate":
+        return self._replace(finished=True, trouble=trouble)
 
 
 def gradient_descent(
-    objective: Objective, beta: Floats, rate: float, batch: int, lowest: float, seed: int
-) -> Iterator[Stride]:
+    objective: Objective, start: Floats, rate: float, batch: int, lowest: float, seed: int
+) -> Iterator[Iterate]:
     """The start, then each step, until the objective is as good as `lowest` or hope is lost."""
-    m, here = len(objective.y), objective.at(beta, curved=False)
-    cap = MAX_BATCH_STEPS if 0 < batch < m else MAX_STEPS
-    first, before, rises = here.value, here.value, 0
-    stride = Stride(beta, here.value, here.gradient / m)
-    for number, rows in enumerate(_batches(m, batch, seed)):
-        if here.value <= lowest * (1 + 1e-10) + 1e-14 * first:
-            yield stride
+    m, here = len(objective.y), objective.at(start, curved=False)
+    limit = MAX_BATCH_STEPS if 0 < batch < m else MAX_STEPS
+    now, first, bouncing = Iterate(start, here.value), here.value, False
+    batches = _batches(m, batch, seed)
+    while not now.value <= lowest * (1 + CLOSE) + _VANISHED * first:
+        rows = next(batches)
+        slope = here if rows is None else objective.sampled(rows).at(now.beta, curved=False)
+        here = objective.at(now.beta - rate * slope.gradient / m, curved=False)
+
+        if here.value > now.value and now.steps > limit // 2:
+            bouncing = True
+        diverged = not here.value < _BLOWN_UP * first  # true of NaN too
+        if diverged or now.steps == limit:
+            yield now.ended(_trouble(now.steps, diverged, rows is not None, bouncing))
             return
-        slope = here if rows is None else objective.sampled(rows).at(here.beta, curved=False)
-        before, here = here.value, objective.at(here.beta - rate * slope.gradient / m, curved=False)
-        rises += here.value > before and number > cap // 2
-        diverged = not here.value < 1e12 * first  # true of NaN too
-        if diverged or number == cap:
-            why = "batches" if rows is not None else "bouncing" if rises else "slow"
-            trouble = _trouble("diverged" if diverged else why, number)
-            yield replace(stride, trouble=trouble)
-            return
-        yield stride
-        stride = Stride(here.beta, here.value, slope.gradient / m, rows)
+        yield now
+        now = Iterate(here.beta, here.value, now.steps + 1, rate, slope.gradient / m, rows)
+    yield now.ended()
 
 
 def _batches(m: int, size: int, seed: int) -> Iterator[Ints | None]:
@@ -108,30 +86,51 @@ def _batches(m: int, size: int, seed: int) -> Iterator[Ints | None]:
             yield order[start : start + size].copy()
 
 
-def _trouble(why: str, steps: int) -> Note:
-    return {
-        "diverged": Note(
+def safe_rate(objective: Objective, row_curvature: float, batch: int) -> float:
+    """1 / L, where L is the greatest curvature of the mean loss. Up to 2 / L, steps go down."""
+    m = len(objective.y)
+    A = np.column_stack([objective.X, np.ones(m)])
+    if objective.weights is not None:
+        A *= np.sqrt(objective.weights)[:, None]
+    widest = np.linalg.eigvalsh(A.T @ A)[-1] / m
+    if 0 < batch < m:  # a batch that holds the farthest row curves more than the whole
+        widest += (A**2).sum(axis=1).max() / batch
+    curvature = row_curvature * widest
+    if objective.penalty is not None and objective.penalty.size:
+        curvature += np.linalg.norm(objective.penalty, 2) ** 2 / m
+    return float(1 / curvature)
+
+
+def needs_scaling(sample: Sample, settings: Settings) -> bool:
+    """One rate must suit every weight. The other solvers do not mind units."""
+    return settings["solver"] == "gd" and scaling.sizes_differ(sample)
+
+
+def _trouble(steps: int, diverged: bool, batched: bool, bouncing: bool) -> Note:
+    if diverged:
+        return Note(
             "diverged",
             "Gradient descent blew up, as each step overshot more than the last, and was stopped "
             "at step {steps:,}. Lower the learning rate.",
             steps=steps,
-        ).with_remedy(_AUTOMATIC_RATE),
-        "batches": Note(
+        ).with_remedy(_AUTOMATIC_RATE)
+    if batched:
+        return Note(
             "step-limit",
             "Stopped at step {steps:,}. Each batch pulls its own way, so the weights never come "
             "to rest. A lower rate or a larger batch calms them.",
             steps=steps,
-        ).with_remedy(Remedy(N_("Use every point in each step"), {"model.batch": 0})),
-        "bouncing": Note(
+        ).with_remedy(Remedy(N_("Use every point in each step"), {"model.batch": 0}))
+    if bouncing:
+        return Note(
             "never-settles",
             "At step {steps:,} gradient descent was still jumping from side to side of the "
             "minimum. Lower the learning rate.",
             steps=steps,
-        ).with_remedy(_AUTOMATIC_RATE),
-        "slow": Note(
-            "step-limit",
-            "Gradient descent had not reached the minimum by step {steps:,}. It is slow when "
-            "the rate is low, or when attributes are unlike in size or strongly correlated.",
-            steps=steps,
-        ).with_remedy(_AUTOMATIC_RATE, STANDARDISE),
-    }[why]
+        ).with_remedy(_AUTOMATIC_RATE)
+    return Note(
+        "step-limit",
+        "Gradient descent had not reached the minimum by step {steps:,}. It is slow when "
+        "the rate is low, or when attributes are unlike in size or strongly correlated.",
+        steps=steps,
+    ).with_remedy(_AUTOMATIC_RATE, STANDARDISE)

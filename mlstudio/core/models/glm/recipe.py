@@ -28,6 +28,5 @@ def recipe(draft: ScriptDraft) -> Source:
         return draft.call(
             LINEAR_MODELS, "PoissonRegressor", alpha=0, **{**EXACT_NEWTON, "tol": tolerance}
         )
-    return draft.call(
-        LINEAR_MODELS, "TweedieRegressor", power=0, link="log", alpha=0, tol=1e-10, max_iter=10_000
-    )
+    exact = {"tol": EXACT_NEWTON["tol"], "max_iter": 10_000}
+    return draft.call(LINEAR_MODELS, "TweedieRegressor", power=0, link="log", alpha=0, **exact)

@@ -1,58 +1,44 @@
 """LDA in formulas, with the present numbers."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Formula, Grid, Heading, SourceLink, Text
+from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, Text
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.numerals import number, subscripted, tex
+from mlstudio.core.base.numerals import subscripted, tex
 from mlstudio.core.learning.listing import listed
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.models.lda import LdaFit
+from mlstudio.core.models.lda.algorithm import LdaFit
 
 RATIO = r"J = \frac{w^\top S_b w}{w^\top S_w w}"
 WITHIN = r"S_w = \sum_k \sum_{x \in X_k} (x - \mu_k)(x - \mu_k)^\top"
 MOST_TYPESET, MOST_COLUMNS, MOST_ROWS = 3, 4, 12
 
 
-def summary(fit: "LdaFit") -> Iterator[Block]:
-    yield Formula((RATIO, "= " + (r"\infty" if fit.objective is None else tex(fit.objective))))
-
-
-def derivation(fit: "LdaFit", trained: "Trained") -> Iterator[Block]:
-    two = fit.linear is not None
+def objective(fit: LdaFit) -> Iterator[Block]:
     yield Heading(_("Objective"))
     yield Text(_("Project each point x to wᵀx. The scatter within the classes should be small:"))
     yield Formula(WITHIN)
     yield Text(_("The scatter between their means should be large:"))
-    if two:
+    if fit.linear:
         yield Formula(r"S_b = (\mu_1 - \mu_0)(\mu_1 - \mu_0)^\top")
     else:
         yield Formula(r"S_b = \sum_k m_k (\mu_k - \mu)(\mu_k - \mu)^\top")
     yield Text(_("So LDA makes their ratio, after projection, as large as it can:"))
     yield Formula(r"\max_w \; " + RATIO)
 
+
+def derivation(fit: LdaFit) -> Iterator[Block]:
     yield Heading(_("Derivation"))
     yield Text(_("The length of w does not change J, so fix the denominator at 1."))
     yield listed([r"\max_w \; w^\top S_b w", r"w^\top S_w w = 1"])
     yield Text(_("Bring in a Lagrange multiplier λ, and set the gradient to zero."))
     yield Formula(r"L = w^\top S_b w - \lambda (w^\top S_w w - 1)")
     yield Formula(r"S_b w = \lambda S_w w")
-    yield from _two_classes() if two else _many_classes()
+    yield from _two_classes() if fit.linear else _many_classes()
     if np.ptp(fit.priors):
         yield from _priors(fit)
-
-    yield Heading(_("With your numbers"))
-    if trained.features.rescaled:
-        yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
-    yield from _numbers(fit)
-    yield from summary(fit)
-    yield SourceLink(_("Read the code that solves it"), "mlstudio.core.models.lda", "Discriminants")
 
 
 def _two_classes() -> Iterator[Block]:
@@ -71,7 +57,7 @@ def _many_classes() -> Iterator[Block]:
     yield Formula(r"\hat{y} = \arg\min_k \| W^\top (x - \mu_k) \|")
 
 
-def _priors(fit: "LdaFit") -> Iterator[Block]:
+def _priors(fit: LdaFit) -> Iterator[Block]:
     yield Text(
         _(
             "Here the classes are not equally common. Each class’s share of the points is its "
@@ -87,25 +73,26 @@ def _priors(fit: "LdaFit") -> Iterator[Block]:
         yield Formula((r"\hat{y} = \arg\min_k", cost))
 
 
-def _numbers(fit: "LdaFit") -> Iterator[Block]:
-    found, names = fit.found, fit.problem.names
+def numbers(fit: LdaFit, rescaled: bool) -> Iterator[Block]:
+    scatter, names = fit.scatter, fit.problem.names
+    yield Heading(_("With your numbers"))
+    if rescaled:
+        yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
     if not names:
         return
     if fit.linear:
         negative, positive = fit.problem.labels
         yield Text(_("Class 0 is {first}, and class 1 is {last}.", first=negative, last=positive))
-        yield from _vectors(names, {r"\mu_0": found.means[0], r"\mu_1": found.means[1]})
-    yield from _square("S_w", found.within)
+        yield from _vectors(names, {r"\mu_0": scatter.means[0], r"\mu_1": scatter.means[1]})
+    yield from _square("S_w", scatter.within)
     if fit.linear:
         yield from _vectors(names, {"w": fit.linear[0]})
         yield Formula(f"b = {tex(fit.linear[1])}")
         return
-    yield from _square("S_b", found.between)
-    if len(values := found.eigenvalues[:MOST_COLUMNS]):
+    yield from _square("S_b", scatter.between)
+    if len(values := fit.eigenvalues[:MOST_COLUMNS]):
         yield listed(rf"\lambda_{n} = {tex(value)}" for n, value in enumerate(values, 1))
-        yield from _vectors(
-            names, {f"w_{n + 1}": found.directions[:, n] for n in range(len(values))}
-        )
+        yield from _vectors(names, {f"w_{n + 1}": fit.directions[:, n] for n in range(len(values))})
         yield Text(_("Each is scaled so that the pooled variance along it is 1."), "muted")
 
 
@@ -134,6 +121,8 @@ def _matrix(values: Floats) -> str:
 def _table(across: Sequence[str], down: Sequence[str], values: Floats) -> Block:
     """A large one is cut to its top left corner."""
     corner = values[:MOST_ROWS, :MOST_COLUMNS]
-    rows = [["", *across[:MOST_COLUMNS]]]
-    rows += [[name, *map(number, row)] for name, row in zip(down, corner, strict=False)]
-    return Grid(rows + [["…"] * len(rows[0])] * (len(down) > len(corner)))
+    rows: list[list[Cell | str]] = [["", *across[:MOST_COLUMNS]]]
+    rows += [[name, *map(Cell.number, row)] for name, row in zip(down, corner, strict=False)]
+    if len(down) > len(corner):
+        rows.append(["…"] * len(rows[0]))
+    return Grid(rows)

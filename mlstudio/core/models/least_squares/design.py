@@ -1,38 +1,34 @@
 """The design matrix, and how words became numbers in it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlstudio.core.base.blocks import Block, Cell, Grid, Heading, Text
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.numerals import number
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.learning.features import Features
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.pipeline import Trained
 
 _ACROSS, _DOWN = 4, 24  # what a narrow pane has room for
 
 
-def design_matrix(trained: "Trained") -> Iterator[Block]:
+def design_matrix(trained: Trained) -> Iterator[Block]:
     features, sample = trained.features, trained.sample
     names, wide = (*trained.problem.names, "1"), len(trained.problem.names) >= _ACROSS
     rows = _varied(trained, _ACROSS if wide else 10)
     coded = features.coded(sample.X[rows])
     columns = [coded[:, factors].prod(axis=1) for factors in (*features.powers, ())]
     table: list[list[Cell | str]] = [
-        [_("Row"), *(Cell(str(sample.ids[row] + 1), ids=sample.ids[[row]]) for row in rows)]
+        [_("Row"), *(Cell.count(sample.ids[row] + 1, ids=sample.ids[[row]]) for row in rows)]
     ]
     for name, column in list(zip(names, columns, strict=True))[:_DOWN]:
-        table.append([name, *(Cell(number(v), "plain" if v else "muted") for v in column)])
+        table.append([name, *(Cell.number(v, "plain" if v else "muted") for v in column)])
     yield Heading(_("The design matrix X"))
     yield Text(_("X has a row for each point, a column for each input, and a column of 1s for b."))
     for attribute in [a for a in sample.attributes if a.levels][:8]:
         yield Text(_coding(attribute, features))
-    yield Grid(table if wide else list(zip(*table, strict=True)))
+    yield Grid(table if wide else list(zip(*table, strict=True)), key="design")
     words = {"rows": len(sample), "columns": len(names)}
     if wide:
         yield Text(
@@ -42,7 +38,7 @@ def design_matrix(trained: "Trained") -> Iterator[Block]:
         yield Text(_("Part of X ({rows} × {columns}).", **words), "muted")
 
 
-def _varied(trained: "Trained", count: int) -> list[int]:
+def _varied(trained: Trained, count: int) -> list[int]:
     """The first rows, but with one for each word of the first attribute that has words."""
     sample = trained.sample
     worded = [j for j, attribute in enumerate(sample.attributes) if attribute.levels]
@@ -53,7 +49,7 @@ def _varied(trained: "Trained", count: int) -> list[int]:
 def _coding(attribute: Attribute, features: Features) -> str:
     levels = attribute.levels or ()
     codes = ", ".join(f"{level} = {code}" for code, level in enumerate(levels[:6]))
-    words = {"name": attribute.name, "codes": codes + ", …" * (len(levels) > 6)}
+    words = {"name": attribute.name, "codes": codes + ", …" if len(levels) > 6 else codes}
     if len(levels) <= 2:
         return _("“{name}” needs only one column: {codes}.", **words)
     if attribute.ordered:

@@ -1,62 +1,28 @@
-"""The Maths tab for least squares: the closed form, the design matrix and the penalties."""
+"""The Maths tab for least squares: the closed form, the valley and the penalties."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlstudio.core.base.blocks import (
-    Axis,
-    Block,
-    Chart,
-    Formula,
-    Heading,
-    SourceLink,
-    Text,
-    Tile,
-    Tiles,
-)
+from mlstudio.core.base.arrays import thinned
+from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Heading, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.marks import Line, Mark, Path, Points
+from mlstudio.core.base.marks import Handle, Line, Mark, Path, Points, Rule
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import tex
-from mlstudio.core.learning.linear.fit import charted, weights_formula
-from mlstudio.core.models.least_squares.design import design_matrix
-from mlstudio.core.models.least_squares.weight_paths import weight_paths
+from mlstudio.core.learning.linear.show import MAX_POINTS, weights_formula
+from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.places import CIRCLE
+from mlstudio.core.models.least_squares.algorithm import LeastSquaresFit
 from mlstudio.core.numerics.orthogonal import lengths
 
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.models.least_squares.show import LeastSquaresFit
-
+MAX_PATHS, _NAMED_PATHS = 70, 6
+_PENALTIES = np.logspace(6, -6, 97)  # the whole of the sliders' range
+_STILL = 2e-3  # a weight that moves by less than this share of its size is seen to stand still
 _XT = r"X^{\mathsf{T}}"
 
 
-def blocks(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Block]:
-    inputs, rank = fit.problem.X.shape[1], fit.squares.spectrum.rank
-    simple = inputs == rank == 1 and not (fit.l2 or fit.l1)
-    coded = any(attribute.levels for attribute in trained.sample.attributes)
-    if simple:
-        yield from _one_attribute(fit, trained.features.rescaled)
-    if coded or not simple:
-        yield from design_matrix(trained)
-    if not simple:
-        yield from _many_attributes(fit, trained)
-    if 0 < rank < inputs:
-        yield from _valley(fit)
-    yield from _loss(fit)
-    if rank:
-        yield from _penalties(fit)
-    models = "mlstudio.core.models"
-    yield SourceLink(_("Read the source of the model"), f"{models}.least_squares", "SumOfSquares")
-    module, name = "orthogonal", "Reduced"
-    if fit.l1:
-        module = name = "lasso" if fit.problem.units is None else "lasso_on_powers"
-    elif fit.method == "gd":
-        module = name = "gradient_descent"
-    yield SourceLink(_("Read the source of the solver"), f"{models}.solvers.{module}", name)
-
-
-def _one_attribute(fit: "LeastSquaresFit", standardized: bool) -> Iterator[Block]:
+def one_attribute(fit: LeastSquaresFit, standardized: bool) -> Iterator[Block]:
     x, y, (w, b) = fit.problem.X[:, 0], fit.problem.y, fit.best
     yield Heading(_("The objective"))
     yield Text(_("Choose the line with the smallest sum of squared residuals."))
@@ -74,7 +40,7 @@ def _one_attribute(fit: "LeastSquaresFit", standardized: bool) -> Iterator[Block
         yield Text(_("Here x is the standardised attribute."), "muted")
     # Summed about the means, as the sums in the formula would cancel for x far from 0.
     top, bottom = (y - y.mean()) @ (x - x.mean()), np.sum((x - x.mean()) ** 2)
-    difference = f"{tex(np.sum(x**2), 4)} - {tex(x.sum() ** 2 / len(x), 4)}"
+    difference = f"{tex(float(x @ x), 4)} - {tex(float(x.sum() ** 2 / len(x)), 4)}"
     yield Formula(
         (
             r"w = \frac{\sum y_i (x_i - \bar{x})}{\sum x_i^2 - \frac{1}{m}(\sum x_i)^2}",
@@ -90,8 +56,8 @@ def _one_attribute(fit: "LeastSquaresFit", standardized: bool) -> Iterator[Block
     yield Formula((f"m = {len(x)},", rf"\quad E = {tex(fit.lowest, 4)}"))
 
 
-def _many_attributes(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Block]:
-    columns, rank = fit.problem.X.shape[1] + 1, fit.squares.spectrum.rank + 1
+def many_attributes(fit: LeastSquaresFit, trained: Trained) -> Iterator[Block]:
+    columns, rank = fit.problem.X.shape[1] + 1, fit.squares.svd.rank + 1
     yield Heading(_("The derivation"))
     yield Text(
         _("With β = (w; b), the sum of squared residuals is the length of a vector, squared.")
@@ -119,23 +85,23 @@ def _many_attributes(fit: "LeastSquaresFit", trained: "Trained") -> Iterator[Blo
     yield Formula(f"E = {tex(fit.lowest, 4)}")
 
 
-def _valley(fit: "LeastSquaresFit") -> Iterator[Block]:
+def valley(fit: LeastSquaresFit) -> Iterator[Block]:
     """The shortest solution is at right angles to the valley, so one plane can show both."""
-    squares = fit.squares
-    shortest, chosen = squares.plain(squares.solve(0, 0)[0]), squares.plain(fit.best[:-1])
-    if not 0 < (size := float(lengths(shortest))) < np.inf:
+    shortest, chosen = fit.plain(fit.solve(l2=0, l1=0)[0]), fit.plain(fit.best[:-1])
+    size = float(lengths(shortest))
+    if not 0 < size < np.inf:
         return
     names = "w₁", "w₂"
     if len(shortest) > 2:
         names = _("Along the valley"), _("Across the valley")
         shortest, chosen = np.array([0, size]), np.array([0, chosen @ (shortest / size)])
-    along, angle = np.array([shortest[1], -shortest[0]]), np.linspace(0, 2 * np.pi, 97)
+    along = np.array([shortest[1], -shortest[0]])
     marks: list[Mark] = [
         Line(t * shortest, t * shortest + along, style="guide") for t in (0.25, 0.55, 1.45, 1.75)
     ]
     marks += [
         Line(shortest, shortest + along, style="accent", label=_("Lowest squared error")),
-        Path(size * np.column_stack([np.cos(angle), np.sin(angle)]), style="margin"),
+        Path(size * CIRCLE, style="margin"),
         Points(np.zeros((1, 2)), size=0.6),
         Points(shortest[None], color=2, label=_("Minimum norm")),
     ]
@@ -149,13 +115,14 @@ def _valley(fit: "LeastSquaresFit") -> Iterator[Block]:
         )
     )
     x, y = (Axis(name, (-1.7 * size, 1.7 * size)) for name in names)
-    yield Chart(marks, x, y, equal=True, aspect=0.8)
+    yield Chart(marks, x, y, equal=True, aspect=0.8, key="valley")
 
 
-def _loss(fit: "LeastSquaresFit") -> Iterator[Block]:
-    problem, rows = fit.problem, charted(len(fit.problem.y))
+def losses(fit: LeastSquaresFit) -> Iterator[Block]:
+    problem, rows = fit.problem, thinned(len(fit.problem.y), MAX_POINTS)
     residuals = problem.y[rows] - fit.z(problem.X[rows])
-    if not fit.squared_error() or not 0 < (reach := 1.15 * np.abs(residuals).max()) < 1e150:
+    reach = 1.15 * np.abs(residuals).max()
+    if not (fit.squared_error() and reach > 0 and np.isfinite(2 * reach**2)):
         return
     along = np.linspace(-reach, reach, 81)
     marks = [
@@ -164,10 +131,10 @@ def _loss(fit: "LeastSquaresFit") -> Iterator[Block]:
     ]
     yield Heading(_("What each point costs"))
     yield Text(_("A point twice as far away costs four times as much, so far points pull hard."))
-    yield Chart(marks, Axis(_("Residual")), Axis(_("Loss")), aspect=0.5)
+    yield Chart(marks, Axis(_("Residual")), Axis(_("Loss")), aspect=0.5, key="losses")
 
 
-def _penalties(fit: "LeastSquaresFit") -> Iterator[Block]:
+def penalties(fit: LeastSquaresFit) -> Iterator[Block]:
     yield Heading(_("Ridge"))
     yield Text(
         _(
@@ -177,7 +144,7 @@ def _penalties(fit: "LeastSquaresFit") -> Iterator[Block]:
     )
     yield Formula((r"E = \|y - Xw\|^2", r"{}+ \lambda_2\|w\|^2"))
     yield Formula(rf"w = ({_XT} X + \lambda_2 I)^{{-1}} {_XT} y")
-    yield from weight_paths(fit, "l2")
+    yield _weight_paths(fit, "l2")
     yield Heading(_("Lasso"))
     yield Text(
         _(
@@ -187,4 +154,36 @@ def _penalties(fit: "LeastSquaresFit") -> Iterator[Block]:
     )
     yield Formula((r"E = \|y - Xw\|^2", r"{}+ \lambda_1\|w\|_1"))
     yield Formula((r"|2\sum x_{ij} (y_i - f(x_i))| < \lambda_1", r"{}\Rightarrow w_j = 0"))
-    yield from weight_paths(fit, "l1")
+    yield _weight_paths(fit, "l1")
+
+
+def _weight_paths(fit: LeastSquaresFit, key: str) -> Block:
+    """Each weight against the penalty `key`, which can be dragged. The other stays as it is."""
+    names = fit.problem.names
+    if len(names) > MAX_PATHS:
+        return Text(_("Paths are drawn for up to {count} inputs.", count=MAX_PATHS), "muted")
+    if key == "l2":
+        symbol, present, stops = "λ₂", fit.l2, [(l2, fit.l1) for l2 in _PENALTIES]
+    else:
+        symbol, present, stops = "λ₁", fit.l1, [(fit.l2, l1) for l1 in _PENALTIES]
+    try:
+        weights = np.array(list(fit.path(stops)))
+    except Refusal as refusal:
+        return Text(refusal.note.text, "muted")
+    sizes = np.abs(weights).max(axis=0)
+    # Leave off the ends at which nothing happens.
+    moving = np.flatnonzero((np.abs(np.diff(weights, axis=0)) > _STILL * sizes).any(axis=1))
+    shown = slice(max(moving[0] - 3, 0), moving[-1] + 5) if len(moving) else slice(None)
+    across = _PENALTIES[shown]
+    # Names go to the weights that the lasso keeps longest, or else to the largest.
+    named = sorted(np.lexsort((-sizes, -np.count_nonzero(weights, axis=0)))[:_NAMED_PATHS])
+    marks: list[Mark] = [Rule(y=0, style="guide")]
+    for j, name in enumerate(names):
+        points = np.column_stack([across, weights[shown, j]])
+        if j in named:
+            marks.append(Path(points, style="series", color=named.index(j), label=name))
+        else:
+            marks.append(Path(points, style="guide"))
+    low, high = float(across[-1]), float(across[0])
+    marks.append(Handle(f"model.{key}", min(max(present, low), high), style="accent"))
+    return Chart(marks, Axis(symbol, (low, high), log=True), Axis(_("Weight")), key=f"{key}_paths")

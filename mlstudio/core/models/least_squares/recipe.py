@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mlstudio.core.learning.recipe import (
-    LINEAR_MODELS,
-    ScriptDraft,
-    Source,
-)
+from mlstudio.core.learning.recipe import LINEAR_MODELS, ScriptDraft, Source
+
+_RANK_TOLERANCE = 1e-14  # scikit-learn's own would drop inputs that the studio keeps
+# Its lasso cannot prove a tight tolerance for a penalty that is lost in the gradient's rounding.
+_TIGHT, _LOOSE, _LOST = 1e-10, 1e-5, 1e-9
 
 
 def recipe(draft: ScriptDraft) -> Source:
@@ -19,12 +19,11 @@ def least_squares(draft: ScriptDraft, l1: float = 0, l2: float = 0) -> Source:
     if not l1:
         if l2:
             return draft.call(LINEAR_MODELS, "Ridge", alpha=l2, solver="svd")
-        return draft.call(LINEAR_MODELS, "LinearRegression", tol=1e-14)
+        return draft.call(LINEAR_MODELS, "LinearRegression", tol=_RANK_TOLERANCE)
     # scikit-learn's lasso halves the mean of the squares, where the textbook sums them.
     problem = draft.trained.problem
-    # It cannot prove a tight tolerance for a penalty that is lost in the gradient's rounding.
     gradient = np.abs((problem.y - problem.y.mean()) @ problem.X).max(initial=0)
-    tolerance = 1e-10 if l1 > 1e-9 * gradient else 1e-5
+    tolerance = _TIGHT if l1 > _LOST * gradient else _LOOSE
     rows, exact = len(problem.y), {"tol": tolerance, "max_iter": 1_000_000}
     if not l2:
         return draft.call(LINEAR_MODELS, "Lasso", alpha=Source(f"{l1!r} / (2 * {rows})"), **exact)

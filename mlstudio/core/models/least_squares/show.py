@@ -1,123 +1,124 @@
 """What a least-squares fit shows."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Formula
-from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.notes import Note, Remedy
+from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, SourceLink, Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Handle, Mark, Path, Rings, Segments, Squares
 from mlstudio.core.base.numerals import number, percent, tex
-from mlstudio.core.base.parameters import Settings
-from mlstudio.core.learning.features import STANDARDISE
-from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.linear import own_line
-from mlstudio.core.learning.linear.descent import DescentFit
-from mlstudio.core.learning.linear.fit import rank_notes
-from mlstudio.core.learning.linear.gradient_descent import Stride
-from mlstudio.core.models.least_squares import maths as least_squares_maths
-from mlstudio.core.numerics import families
-from mlstudio.core.numerics.objective import Objective
-from mlstudio.core.numerics.orthogonal import lengths
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.learning.plane import Plane
-    from mlstudio.core.models.least_squares import SumOfSquares
+from mlstudio.core.learning.linear.gradient_descent import gradient_descent
+from mlstudio.core.learning.linear.show import filled
+from mlstudio.core.learning.linear.show_descent import DescentDisplay
+from mlstudio.core.learning.linear.surface import doubled
+from mlstudio.core.learning.places import CIRCLE
+from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models.least_squares import algorithm, maths
+from mlstudio.core.models.least_squares.design import design_matrix
+from mlstudio.core.numerics.lasso import active_set_lasso
 
 
-class LeastSquaresFit(DescentFit):
-    straight = exact = True
+class LeastSquaresDisplay(DescentDisplay[algorithm.LeastSquaresFit]):
     letter = "E"
-    challenge = N_(
-        "Drag your line until the sum of its squared residuals is as small as it can be."
-    )
 
-    def __init__(self, problem: Problem, settings: Settings, squares: "SumOfSquares") -> None:
-        self.squares, self.l2, self.l1 = squares, settings["l2"], settings["l1"]
-        w, rescaled = squares.solve(self.l2, self.l1)
-        beta = np.append(w, squares.reduced.intercept(w))
-        super().__init__(problem, settings, beta, squares.value(w, self.l2, self.l1))
-        if not (self.l2 or self.l1):
-            self.notes = rank_notes(problem, squares.spectrum.rank, rescaled)
-        elif rescaled:
-            self.notes = (_beyond_precision(),)
-        if self.l1:
-            self.solver = ""
-        penalty = None
-        if self.l2:
-            penalty = (2 * self.l2) ** 0.5 * (
-                np.eye(len(w)) if problem.units is None else problem.units
-            )
-        self.landscape = Objective(families.squared, problem.X, problem.y, None, penalty)
-
-    def by_gradient_descent(self) -> Self:
-        if not self.l1:
-            return super().by_gradient_descent()
-        self.notes += (
-            Note(
-                "no-gradient",
-                "The lasso penalty has corners with no gradient, so the exact solution is shown. "
-                "Set it to 0 to use gradient descent.",
-            ).with_remedy(Remedy(N_("Remove the lasso penalty"), {"model.l1": 0})),
-        )
-        return self
-
-    def newton_strides(self, start: Floats) -> Iterator[Stride]:
-        """E is its own parabola, so from anywhere Newton's first step is the exact solution."""
-        here = self.landscape.at(start, curved=False)
-        yield Stride(start, here.value, here.gradient)
-        yield Stride(self.best, self.lowest, here.gradient)
-
-    def squared_error(self) -> float:
-        reduced, w = self.squares.reduced, self.beta[:-1]
-        return reduced.squares(w) + reduced.rows * (self.beta[-1] - reduced.intercept(w)) ** 2
+    def can_be_watched(self) -> bool:
+        return not self.fit.l1
 
     def summary(self) -> Iterator[Block]:
-        v = self.squares.plain(self.beta[:-1])
-        symbols, numbers = [r"E = \sum (y_i - f(x_i))^2"], ["{}= " + tex(self.squared_error(), 4)]
-        if self.l2:
+        fit = self.fit
+        symbols, numbers = [r"E = \sum (y_i - f(x_i))^2"], ["{}= " + tex(fit.squared_error(), 4)]
+        ridge, lasso = fit.penalties(fit.beta[:-1])
+        if fit.l2:
             symbols.append(r"{}+ \lambda_2\|w\|^2")
-            numbers.append("{}+ " + tex(np.sum((self.l2**0.5 * v) ** 2), 4))
-        if self.l1:
+            numbers.append("{}+ " + tex(ridge, 4))
+        if fit.l1:
             symbols.append(r"{}+ \lambda_1\|w\|_1")
-            numbers.append("{}+ " + tex(self.l1 * np.abs(v).sum(), 4))
+            numbers.append("{}+ " + tex(lasso, 4))
         if len(numbers) > 1:
-            numbers.append("{}= " + tex(self.objective, 4))
+            numbers.append("{}= " + tex(fit.objective, 4))
         yield Formula((*symbols, *numbers))
 
-    def facts(self, row_id: int) -> Iterator[str]:
-        if (row := self.row_of(row_id)) is not None and (total := self.squared_error()):
-            square = (self.problem.y[row] - self.z(self.problem.X[row : row + 1])[0]) ** 2
-            yield _(
-                "squared: {value}, which is {share} of the sum",
-                value=number(square),
-                share=percent(square / total),
-            )
+    def facts(self, row: int) -> Iterator[str]:
+        if total := self.fit.squared_error():
+            square = (self.problem.y[row] - self.fit.z(self.problem.X[row : row + 1])[0]) ** 2
+            words = {"value": number(square), "share": percent(square / total)}
+            yield _("squared: {value}, which is {share} of the sum", **words)
 
-    def report(self) -> dict[str, Any]:
-        v = self.squares.plain(self.beta[:-1])
-        return {
-            "squared_error": float(self.squared_error()),
-            "rank": self.squares.spectrum.rank + 1,
-            "weight_norm": float(lengths(v)),
-            "zero_weights": int(np.sum(v == 0)),
-            "steps": self.steps_taken,
-        }
+    def maths(self) -> Iterator[Block]:
+        fit, trained = self.fit, self.trained
+        inputs, rank = self.problem.X.shape[1], fit.squares.svd.rank
+        simple = inputs == rank == 1 and not (fit.l2 or fit.l1)
+        if simple:
+            yield from maths.one_attribute(fit, trained.features.rescaled)
+        if not simple or any(attribute.levels for attribute in trained.sample.attributes):
+            yield from design_matrix(trained)
+        if not simple:
+            yield from maths.many_attributes(fit, trained)
+        if 0 < rank < inputs:
+            yield from maths.valley(fit)
+        yield from maths.losses(fit)
+        if rank:
+            yield from maths.penalties(fit)
+        yield SourceLink.to(algorithm.LeastSquaresFit, _("Read the source of the model"))
+        label = _("Read the source of the solver")
+        if fit.l1:
+            yield SourceLink.to(active_set_lasso, label)
+        elif self.settings["solver"] == "gd":
+            yield SourceLink.to(gradient_descent, label)
+        else:
+            yield SourceLink.to(algorithm.ridge if fit.l2 else algorithm.normal_equations, label)
 
-    def maths(self, trained: "Trained") -> Iterable[Block]:
-        return least_squares_maths.blocks(self, trained)
+    def challenge(self) -> str:
+        return _("Drag your line until the sum of its squared residuals is as small as it can be.")
 
-    def attempt(self, ends: Floats, plane: "Plane") -> tuple[Iterable[Block], Iterable[Mark]]:
-        return own_line.for_regression(self, ends, plane)
+    def attempt(self, ends: Floats, plane: Plane) -> tuple[list[Block], list[Mark]]:
+        (x0, y0), (x1, y1) = ends.tolist()
+        if x0 == x1:
+            why = _("An upright line predicts no y. Tilt it.")
+            return [*self.own_score(None), Text(why, "note")], []
+        places, l2, l1 = filled(plane.locate(self.problem.ids)), self.fit.l2, self.fit.l1
+        x, y, w = places[:, 0], self.problem.y, (y1 - y0) / (x1 - x0)
+        b, fitted = y0 - w * x0, y0 + w * (x - x0)
+        # The penalties see standardised weights.
+        unit = 1.0 if plane.features.standardized == "nothing" else x.std()
+        value = float(np.sum((y - fitted) ** 2) + l2 * (w * unit) ** 2 + l1 * abs(w * unit))
+        blocks = [*self.own_score(value), Formula((f"w = {tex(w)},", rf"\quad b = {tex(b)}"))]
+        if x.min() < x.max() and not l1:
+            handle = _LineHandle("view.own", w, b, across=(x0, x1), style="own")
+            blocks.append(_bowl(x, y, l2 * unit**2, handle))
+        kind = Squares if plane.view["squares"] else Segments
+        return blocks, [kind(places, np.column_stack([x, fitted]), style="own")]
 
 
-def _beyond_precision() -> Note:
-    return Note(
-        "beyond-precision",
-        "The exact answer swings too far for a computer’s numbers to hold, so a calmer curve that "
-        "fits as well is shown. Standardise, or lower the degree.",
-    ).with_remedy(STANDARDISE)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _LineHandle(Handle):
+    """The line y = wx + b as the point (w, b). Its two ends keep their places across."""
+
+    across: tuple[float, float]
+
+    def moved(self, x: float, y: float) -> dict[str, object]:
+        left, right = self.across
+        return {self.path: (left, x * left + y, right, x * right + y)}
+
+
+def _bowl(x: Floats, y: Floats, l2: float, handle: _LineHandle) -> Chart:
+    """E(w, b) = its minimum + (Σ(xᵢ − x̄)² + l2)(w − w*)² + m(wx̄ + b − ȳ)²: ellipses."""
+    m, mean, level = len(x), x.mean(), y.mean()
+    spread = np.sum((x - mean) ** 2) + l2
+    best, size = (x - mean) @ (y - level) / spread, y.std() or 1.0
+    centre = np.array([best, level - best * mean])
+    dw = size * np.sqrt(m / spread) * CIRCLE[:, 0]
+    ring = np.column_stack([dw, size * CIRCLE[:, 1] - mean * dw])
+
+    w, b = handle.x, handle.y or 0.0
+    own = np.hypot((w - best) * np.sqrt(spread / m), w * mean + b - level) / size
+    reach = doubled(2 * ring.max(axis=0), (w, b) - centre)
+    radii = np.arange(1, 7) * 0.2 * reach[0] / dw.max()
+    marks: list[Mark] = [Path(centre + radius * ring, style="guide") for radius in radii]
+    marks += [Path(centre + own * ring, style="own"), Rings(centre[None], style="boundary"), handle]
+    across, up = (Axis(n, (c - r, c + r)) for n, c, r in zip("wb", centre, reach, strict=True))
+    title = _("The bowl E(w, b) of all straight lines")
+    return Chart(marks, across, up, title, aspect=0.75, key="bowl")

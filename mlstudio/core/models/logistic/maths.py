@@ -1,53 +1,24 @@
 """The Maths tab for logistic regression: from the step to the sigmoid, and on to the likelihood."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlstudio.core.base.blocks import (
-    Axis,
-    Block,
-    Chart,
-    Formula,
-    Heading,
-    SourceLink,
-    Text,
-    Tile,
-    Tiles,
-)
+from mlstudio.core.base.arrays import thinned
+from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Heading, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Path, Points
 from mlstudio.core.base.numerals import tex
-from mlstudio.core.learning.linear.fit import charted, weights_formula
+from mlstudio.core.learning.linear.show import MAX_POINTS, weights_formula
 from mlstudio.core.learning.losses import margin_losses
+from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.models.logistic.algorithm import LogisticFit
 from mlstudio.core.numerics.families import sigmoid
-
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.models.logistic.show import LogisticFit
 
 _Z = r"\beta^{\mathsf{T}}\hat{x}_i"
 
 
-def blocks(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
-    yield from _sigmoid(fit) if fit.straight else _softmax()
-    yield from _likelihood(fit)
-    yield from _objective(fit)
-    yield from _solution(fit, trained)
-    yield SourceLink(_("Read the source of the model"), "mlstudio.core.models.logistic", "fit")
-    name = "gradient_descent" if fit.method == "gd" else fit.solved_by
-    if name == "quasi_newton":
-        text = _(
-            "With this many points, a quasi-Newton method reached the same optimum sooner. The "
-            "player shows Newton’s own steps."
-        )
-        yield Text(text, "muted")
-    module = f"mlstudio.core.numerics.{name}"
-    yield SourceLink(_("Read the source of the solver"), module, name)
-
-
-def _sigmoid(fit: "LogisticFit") -> Iterator[Block]:
+def step_to_curve(fit: LogisticFit) -> Iterator[Block]:
     yield Heading(_("From a step to a curve"))
     yield Text(
         _(
@@ -56,7 +27,7 @@ def _sigmoid(fit: "LogisticFit") -> Iterator[Block]:
         )
     )
     yield Formula((r"p = \frac{1}{1 + e^{-z}},", r"\quad z = w^{\mathsf{T}} x + b"))
-    problem, rows = fit.problem, charted(len(fit.problem.y))
+    problem, rows = fit.problem, thinned(len(fit.problem.y), MAX_POINTS)
     z, y = fit.z(problem.X[rows]), problem.y[rows]
     reach = float(np.clip(1.1 * np.abs(z).max(), 5, 30))
     along = np.linspace(-reach, reach, 161)
@@ -74,7 +45,8 @@ def _sigmoid(fit: "LogisticFit") -> Iterator[Block]:
             size=0.8,
         ),
     ]
-    yield Chart(marks, Axis("z", (-reach, reach)), Axis(f"P({problem.labels[1]})", (-0.08, 1.08)))
+    chance = Axis(f"P({problem.labels[1]})", (-0.08, 1.08))
+    yield Chart(marks, Axis("z", (-reach, reach)), chance, key="sigmoid")
     yield Text(
         _(
             "Solve for z, and it is the logarithm of the odds: the logit, which gives the model "
@@ -84,7 +56,7 @@ def _sigmoid(fit: "LogisticFit") -> Iterator[Block]:
     yield Formula(r"\ln\frac{p}{1 - p} = w^{\mathsf{T}} x + b")
 
 
-def _softmax() -> Iterator[Block]:
+def softmax() -> Iterator[Block]:
     yield Heading(_("Softmax"))
     yield Text(
         _("Each class has a score of its own. Their exponentials are scaled to add up to 1.")
@@ -100,16 +72,16 @@ def _softmax() -> Iterator[Block]:
     )
 
 
-def _likelihood(fit: "LogisticFit") -> Iterator[Block]:
-    landscape = fit.landscape
-    losses = landscape.family(landscape.scores(fit.beta), landscape.y)[0]
+def likelihood(fit: LogisticFit) -> Iterator[Block]:
+    losses = fit.row_losses()
     chances, total = np.exp(-losses), float(losses.sum())
     # Not multiplied in turn, which can stick at the smallest number instead of reaching 0.
     product = float(np.exp(-total))
     yield Heading(_("Maximum likelihood"))
     yield Text(_("The likelihood is the probability that the model gives to all the true labels."))
     factors = [rf"{tex(p)} \times {{}}" for p in chances[: min(3, len(chances) - 1)]]
-    factors += [r"\cdots \times {}"] * (len(chances) > 4)
+    if len(chances) > 4:
+        factors.append(r"\cdots \times {}")
     yield Formula((r"L = \prod P(y_i \mid x_i) = {}", *factors, tex(chances[-1])))
     yield Tiles((Tile("product", _("The product L"), product), Tile("log_product", "ln L", -total)))
     if product:
@@ -130,10 +102,13 @@ def _likelihood(fit: "LogisticFit") -> Iterator[Block]:
         )
 
 
-def _objective(fit: "LogisticFit") -> Iterator[Block]:
-    problem, ridge = fit.problem, bool(fit.settings["l2"])
+def objective(fit: LogisticFit) -> Iterator[Block]:
+    def with_ridge(term: str, *parts: str) -> Formula:
+        return Formula((*parts, "{}+ " + term) if fit.l2 else parts)
+
+    problem = fit.problem
     total = r"\sum" if problem.weights is None else r"\sum c_i"
-    penalty = (r"{}+ \frac{1}{2}\lambda_2\|w\|^2",) * ridge
+    penalty = r"\frac{1}{2}\lambda_2\|w\|^2"
     yield Heading(_("The objective"))
     yield Text(_("Put b with w, and minimise ℓ = −ln L."))
     yield Formula((r"\beta = (w; b),", r"\quad \hat{x} = (x; 1)"))
@@ -141,33 +116,32 @@ def _objective(fit: "LogisticFit") -> Iterator[Block]:
         yield Formula(
             (r"P(y_i \mid x_i) = p_i^{y_i}(1 - p_i)^{1 - y_i},", r"\quad y_i \in \{0, 1\}")
         )
-        yield Formula(
-            (rf"\ell(\beta) = {total} (-y_i {_Z}", rf"{{}}+ \ln(1 + e^{{{_Z}}}))", *penalty)
+        yield with_ridge(
+            penalty, rf"\ell(\beta) = {total} (-y_i {_Z}", rf"{{}}+ \ln(1 + e^{{{_Z}}}))"
         )
     else:
-        yield Formula(
-            (rf"\ell(\beta) = {total} (-z_{{i y_i}} + \ln \sum_k e^{{z_{{ik}}}})", *penalty)
+        yield with_ridge(
+            penalty, rf"\ell(\beta) = {total} (-z_{{i y_i}} + \ln \sum_k e^{{z_{{ik}}}})"
         )
     if problem.weights is not None:
         yield Text(_("Here cᵢ is the weight of point i."), "muted")
     if fit.straight:
         yield Text(_("With y = ±1, a point’s loss falls smoothly as y·f(x) grows."))
-        margins, colors = (2 * problem.y - 1) * fit.z(problem.X), np.array(problem.colors)
+        margins, colors = problem.signs * fit.z(problem.X), np.array(problem.colors)
         yield margin_losses(margins, colors[problem.y], problem.ids, "logistic")
     yield Text(_("Differentiate once for the gradient, and again for the curvature."))
-    pull, stiffness = (r"{}+ \lambda_2 (w; 0)",) * ridge, (r"{}+ \lambda_2 I_w",) * ridge
-    outer = r"\hat{x}_i \hat{x}_i^{\mathsf{T}}"
+    slope, outer = r"\lambda_2 (w; 0)", r"\hat{x}_i \hat{x}_i^{\mathsf{T}}"
     if fit.straight:
-        yield Formula((rf"\nabla\ell = -{total} \hat{{x}}_i (y_i - p_i)", *pull))
-        yield Formula((rf"H = {total} {outer} p_i (1 - p_i)", *stiffness))
+        yield with_ridge(slope, rf"\nabla\ell = -{total} \hat{{x}}_i (y_i - p_i)")
+        yield with_ridge(r"\lambda_2 I_w", rf"H = {total} {outer} p_i (1 - p_i)")
     else:
-        yield Formula((rf"\nabla_k\ell = -{total} \hat{{x}}_i ([y_i = k] - p_{{ik}})", *pull))
+        yield with_ridge(slope, rf"\nabla_k\ell = -{total} \hat{{x}}_i ([y_i = k] - p_{{ik}})")
         yield Formula(rf"H_{{kl}} = {total} {outer} p_{{ik}} ([k = l] - p_{{il}})")
-    if ridge:
+    if fit.l2:
         yield Text(_("The penalty adds λ₂ to the curvature of each weight, but not of b."), "muted")
 
 
-def _solution(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
+def solution(fit: LogisticFit, trained: Trained) -> Iterator[Block]:
     yield Heading(_("The solution"))
     yield Text(
         _(
@@ -180,9 +154,9 @@ def _solution(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
     yield Formula(r"\beta \leftarrow \beta - H^{-1}\nabla\ell")
     if fit.straight:
         yield weights_formula(trained, fit.beta)
-    slope = float(np.linalg.norm(fit.landscape.at(fit.beta, curved=False).gradient))
+    slope = float(np.linalg.norm(fit.loss.at(fit.beta, curved=False).gradient))
     yield Formula((rf"\ell = {tex(fit.objective, 5)},", rf"\quad \|\nabla\ell\| = {tex(slope, 2)}"))
-    if fit.verdict == "separable":
+    if fit.maximum.verdict == "separable":
         yield Text(
             _(
                 "Here every point is on its own side, so doubling β lowers every loss. ℓ nears 0 "
@@ -190,6 +164,6 @@ def _solution(fit: "LogisticFit", trained: "Trained") -> Iterator[Block]:
             )
         )
         scales = np.linspace(0, 3, 31)
-        values = [fit.landscape.at(t * fit.best, curved=False).value for t in scales]
+        values = [fit.loss.value(t * fit.best) for t in scales]
         ray = Path(np.column_stack([scales, values]), style="accent")
-        yield Chart([ray], Axis(_("Multiple of β")), Axis("ℓ", log=True), aspect=0.5)
+        yield Chart([ray], Axis(_("Multiple of β")), Axis("ℓ", log=True), aspect=0.5, key="ray")

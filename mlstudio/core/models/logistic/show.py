@@ -1,162 +1,111 @@
 """What a logistic regression shows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, Text
-from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.notes import Note
+from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, SourceLink, Text
+from mlstudio.core.base.i18n import _, ngettext
+from mlstudio.core.base.marks import Mark, Rings
 from mlstudio.core.base.numerals import number, tex
-from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.equations import digits_needed
-from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.linear import own_line
-from mlstudio.core.learning.linear.descent import DescentFit
-from mlstudio.core.learning.linear.fit import RIDGE, rank_notes, stalled
-from mlstudio.core.learning.linear.gradient_descent import Stride
-from mlstudio.core.models.logistic import maths as logistic_maths
-from mlstudio.core.numerics.basis import Basis
-from mlstudio.core.numerics.likelihood import CLOSE, LikelihoodMaximum
-from mlstudio.core.numerics.newton import newton
-from mlstudio.core.numerics.objective import Objective
-from mlstudio.core.numerics.orthogonal import lengths
+from mlstudio.core.learning.linear.gradient_descent import gradient_descent
+from mlstudio.core.learning.linear.show import filled
+from mlstudio.core.learning.linear.show_descent import DescentDisplay
+from mlstudio.core.learning.places import places_of
+from mlstudio.core.learning.plane import Plane
+from mlstudio.core.models.logistic import algorithm, maths
+from mlstudio.core.numerics.quasi_newton import quasi_newton
 
-if TYPE_CHECKING:
-    from mlstudio.core.learning.pipeline import Trained
-    from mlstudio.core.learning.plane import Plane
-
-_SEPARATION = {"separable": "complete", "unbounded": "quasi-complete"}
+_INPUTS_ACROSS = 3  # what a narrow pane has room for
 
 
-class LogisticFit(DescentFit):
-    log_odds = True
+class LogisticDisplay(DescentDisplay[algorithm.LogisticFit]):
     letter = "ℓ"
     symbol = r"\ln\frac{p}{1-p}"
 
-    def __init__(
-        self,
-        problem: Problem,
-        settings: Settings,
-        landscape: Objective,
-        found: LikelihoodMaximum,
-        beta: Floats,
-        value: float,
-    ) -> None:
-        super().__init__(problem, settings, beta, value)
-        self.landscape, self.verdict, self.solved_by = landscape, found.verdict, found.solver
-        self.lowest = 0.0 if found.verdict == "separable" else found.value
-        self.converged, self.straight = found.verdict == "optimum", beta.ndim == 1
-        self.bottomless, self.notes = found.verdict in _SEPARATION, self._verdict_notes()
-        if self.converged and not settings["l2"]:
-            self.notes = rank_notes(problem, found.rank)
-        if self.straight:
-            self.challenge = N_("Drag your line until the labels are as likely as they can be.")
-
-    def _verdict_notes(self) -> tuple[Note, ...]:
-        if self.verdict == "separable":
-            note = Note(
-                "separable",
-                "The classes are separable, so larger weights always fit better and no optimum "
-                "exists. The fit stops at finite weights. A ridge penalty gives it an optimum.",
-            )
-        elif self.verdict == "unbounded":
-            note = Note(
-                "quasi-separable",
-                "Some points can be split off with no mistake, so some weights grow without limit "
-                "and no optimum exists. The fit stops at finite weights. A ridge penalty gives it "
-                "an optimum.",
-            )
-        else:
-            return (stalled(),) if self.verdict == "stalled" else ()
-        return (note.with_remedy(RIDGE),)
-
-    def ending(self, last: Stride) -> tuple[Note, ...]:
-        """With no optimum, running out of steps needs no other explanation."""
-        return self._verdict_notes() or super().ending(last)
-
-    def newton_strides(self, start: Floats) -> Iterator[Stride]:
-        basis = Basis.of(self.landscape, np.zeros(start.shape[:-1]))
-        first = basis.objective.at(basis.inward(start))
-        # With no optimum the run would never end, so it ends once that is plain to see.
-        enough = CLOSE * self.lowest if self.verdict == "optimum" else 1e-4
-        stride = Stride(start, first.value, first.gradient)
-        for move in newton(basis.objective, first):
-            if move.length:
-                yield stride
-                beta = basis.outward(move.place.beta)
-                stride = Stride(beta, move.place.value, move.place.gradient, length=move.length)
-            if move.place.value - self.lowest <= enough:
-                break
-        else:
-            stride = replace(stride, trouble=_lost())
-        yield stride
-
-    def log_likelihood(self) -> float:
-        return self.landscape.penalty_at(self.beta) - self.objective
-
     def summary(self) -> Iterator[Block]:
-        symbols, numbers = [r"\ell = -\sum \ln P(y_i \mid x_i)"], ["{}= " + tex(self.objective, 4)]
-        if self.problem.weights is not None:
-            symbols = [r"\ell = -\sum c_i \ln P(y_i \mid x_i)"]
-        if self.settings["l2"]:
-            symbols.append(r"{}+ \frac{1}{2}\lambda_2\|w\|^2")
-            loss, penalty = -self.log_likelihood(), self.landscape.penalty_at(self.beta)
-            numbers[:0] = "{}= " + tex(loss, 4), "{}+ " + tex(penalty, 4)
-        if not self.straight:
+        fit, total = self.fit, r"\sum" if self.problem.weights is None else r"\sum c_i"
+        parts = [rf"\ell = -{total} \ln P(y_i \mid x_i)"]
+        if fit.l2:
+            loss, penalty = tex(-fit.log_likelihood(), 4), tex(fit.loss.penalty_at(fit.beta), 4)
+            parts += [r"{}+ \frac{1}{2}\lambda_2\|w\|^2", "{}= " + loss, "{}+ " + penalty]
+        if not fit.straight:
             yield Formula(r"P(k \mid x) \propto \exp(w_k^{\mathsf{T}} x + b_k)")
-        yield Formula((*symbols, *numbers))
+        yield Formula((*parts, "{}= " + tex(fit.objective, 4)))
 
-    def details(self, trained: "Trained", plane: "Plane") -> Iterator[Block]:
-        if self.straight:
+    def details(self, plane: Plane) -> Iterator[Block]:
+        if self.fit.straight:
             return
-        w, b = trained.features.in_table_units(self.beta[:, :-1], self.beta[:, -1])
-        digits = digits_needed(trained, self.beta[:, :-1], self.beta[:, -1])
-        names, problem = self.problem.names[:3], self.problem
-        rows: list[list[Cell | str]] = [["", *names, "b"]]
+        beta, problem = self.fit.beta, self.problem
+        w, b = self.trained.features.in_table_units(beta[:, :-1], beta[:, -1])
+        digits = digits_needed(self.trained, beta[:, :-1], beta[:, -1])
+        rows: list[list[Cell | str]] = [["", *problem.names[:_INPUTS_ACROSS], "b"]]
         for k, (label, color) in enumerate(zip(problem.labels, problem.colors, strict=True)):
-            weights = (number(value, digits) for value in (*w[k, :3], b[k]))
+            weights = (Cell.number(v, digits=digits) for v in (*w[k, :_INPUTS_ACROSS], b[k]))
             rows.append([Cell(label, color=color), *weights])
-        yield from (Heading(_("Each class’s weights")), Grid(rows))
-        if len(names) < len(problem.names):
-            yield Text(_("Inputs not shown: {count}.", count=len(problem.names) - 3), "muted")
+        yield from (Heading(_("Each class’s weights")), Grid(rows, key="weights"))
+        if more := len(problem.names[_INPUTS_ACROSS:]):
+            text = ngettext(
+                "{count} more input is not shown.", "{count} more inputs are not shown.", more
+            )
+            yield Text(text, "muted")
 
-    def probe(self, x: Floats, plane: "Plane") -> tuple[Iterable[str], Iterable[Mark]]:
-        z, labels = self.z(x[None])[0], self.problem.labels
-        against, towards = (0, 1) if self.straight else np.argsort(z)[-2:]
-        z = z if self.straight else z[towards] - z[against]
+    def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
+        z, labels = self.fit.z(x[None])[0], self.problem.labels
+        against, towards = 0, 1
+        if not self.fit.straight:
+            against, towards = np.argsort(z)[-2:]
+            z = z[towards] - z[against]
         words = {"first": labels[towards], "second": labels[against]}
         odds = _("odds of {first} against {second} = {value}", value=number(np.exp(z)), **words)
         return (odds, _("log-odds = {value}", value=number(z))), ()
 
-    def facts(self, row_id: int) -> Iterator[str]:
-        if (row := self.row_of(row_id)) is not None:
-            landscape, rows = self.landscape, slice(row, row + 1)
-            loss = landscape.family(landscape.scores(self.beta, rows), landscape.y[rows])[0]
-            yield _("loss = {value}", value=number(loss[0]))
+    def facts(self, row: int) -> Iterator[str]:
+        yield _("loss = {value}", value=number(self.fit.row_losses(slice(row, row + 1))[0]))
 
-    def report(self) -> dict[str, Any]:
-        return {
-            "log_likelihood": self.log_likelihood(),
-            "likelihood": float(np.exp(self.log_likelihood())),
-            "separation": _SEPARATION.get(self.verdict),
-            "weight_norm": float(lengths(self.beta[..., :-1].ravel())),
-            "steps": self.steps_taken,
-        }
+    def maths(self) -> Iterator[Block]:
+        fit = self.fit
+        yield from maths.step_to_curve(fit) if fit.straight else maths.softmax()
+        yield from maths.likelihood(fit)
+        yield from maths.objective(fit)
+        yield from maths.solution(fit, self.trained)
+        loss = algorithm.logistic_loss if fit.straight else algorithm.softmax_loss
+        yield SourceLink.to(loss, _("Read the source of the model"))
+        label = _("Read the source of the solver")
+        if self.settings["solver"] == "gd":
+            yield SourceLink.to(gradient_descent, label)
+        elif fit.maximum.quasi:
+            text = _(
+                "With this many points, a quasi-Newton method reached the same optimum sooner. The "
+                "player shows Newton’s own steps."
+            )
+            yield from (Text(text, "muted"), SourceLink.to(quasi_newton, label))
+        else:
+            yield SourceLink.to(algorithm.newtons_method, label)
 
-    def maths(self, trained: "Trained") -> Iterable[Block]:
-        return logistic_maths.blocks(self, trained)
+    def challenge(self) -> str:
+        if not self.fit.straight:
+            return ""
+        return _("Drag your line until the labels are as likely as they can be.")
 
-    def attempt(self, ends: Floats, plane: "Plane") -> tuple[Iterable[Block], Iterable[Mark]]:
-        return own_line.for_logistic(self, ends, plane)
-
-
-def _lost() -> Note:
-    return Note(
-        "not-converged",
-        "Out here ℓ hardly curves, so Newton’s method has nothing to aim at. Start nearer.",
-    )
+    def attempt(self, ends: Floats, plane: Plane) -> tuple[list[Block], list[Mark]]:
+        """A line fixes where p = ½ but not how fast p changes, so it gets its best steepness."""
+        along, problem, l2 = ends[1] - ends[0], self.problem, self.fit.l2
+        if not along.any():
+            why = _("Pull the two handles apart to make a line.")
+            return [*self.own_score(None), Text(why, "note")], []
+        normal = np.array([along[1], -along[0]]) / np.hypot(*along)
+        distances = (filled(places_of(problem, plane)) - ends[0]) @ normal
+        if plane.geometric:  # the penalty measures w in the inputs' units, not the canvas's
+            w = (plane.draw(np.eye(2)) - plane.draw(np.zeros((1, 2)))) @ normal
+            l2 *= float(w @ w)
+        margins = problem.signs * distances
+        if not l2 and (margins.min() > 0 or margins.max() < 0):
+            why = _("Your line separates the classes, so making it ever steeper takes ℓ towards 0.")
+            return [*self.own_score(0.0), Text(why, "muted")], []
+        steepness, value = algorithm.best_steepness(problem, distances, l2)
+        wrong = problem.ids[(steepness * margins < 0) & (problem.ids >= 0)]
+        text = Text(_("Your line is given its best steepness."), "muted")
+        return [*self.own_score(value), text], [Rings(plane.locate(wrong), style="own")]

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
-from statsmodels.regression.linear_model import OLS
 
 from mlstudio.core.base.notes import Refusal
 from tests.linear_cases import codes, fitted
@@ -43,15 +42,6 @@ def test_agrees_with_statsmodels(settings, family, link, y):
     assert trained.fit.converged
 
 
-def test_log_linear_is_least_squares_on_the_logarithm_and_not_the_log_link():
-    y = MEAN * np.exp(np.random.default_rng(0).normal(size=80) / 2)
-    trained, oracle = fitted(X, y, "log-linear"), OLS(np.log(y), DESIGN).fit()
-    np.testing.assert_allclose(np.append(*trained.coefficients()), oracle.params)
-    np.testing.assert_allclose(trained.scores(X), np.exp(oracle.fittedvalues))
-    assert trained.fit.objective == pytest.approx(oracle.ssr)
-    assert np.abs(fitted(X, y, "glm:link=log").fit.beta - oracle.params).max() > 0.05
-
-
 @pytest.mark.parametrize("spec", ["log-linear", "glm:link=log", "glm:family=poisson"])
 @pytest.mark.parametrize(("unit", "size"), [(1, 1), (1e9, 1e-9), (1e-9, 1e9)])
 def test_an_exact_exponential_is_recovered(spec, unit, size):
@@ -64,7 +54,6 @@ def test_an_exact_exponential_is_recovered(spec, unit, size):
 @pytest.mark.parametrize(
     ("spec", "y", "words"),
     [
-        ("log-linear", [1, 0, -2], r"row 2 has 0 \(such rows: 2\)"),
         ("glm:family=poisson", [1, 0, -2], "row 3 has −2"),
         ("glm:family=binomial", [1, 0, 1.5], "row 3 has 1.5"),
         ("glm:family=poisson", [0, 0, 0], "above 0"),

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from mlstudio.core.numerics import families
+from mlstudio.core.models.glm import algorithm as glm
+from mlstudio.core.models.least_squares.algorithm import squared_loss
+from mlstudio.core.models.logistic.algorithm import logistic_loss, softmax_loss
 from mlstudio.core.numerics.objective import Objective
 
 rng = np.random.default_rng(0)
@@ -10,21 +12,21 @@ X, WEIGHTS, PENALTY = rng.random((30, 2)), rng.uniform(0.5, 2, 30), rng.normal(s
 
 
 @pytest.mark.parametrize(
-    ("family", "y", "true_curvature"),
+    ("loss", "y", "true_curvature"),
     [
-        (families.squared, rng.normal(size=30), True),
-        (families.logistic, rng.integers(0, 2, 30).astype(float), True),
-        (families.softmax, rng.integers(0, 3, 30), True),
-        (families.binomial, rng.integers(0, 4, 30) / 3, True),
-        (families.poisson, rng.poisson(2, 30), True),
-        (families.poisson_identity_link, 1 + rng.poisson(2, 30), True),
-        (families.squared_log_link, rng.normal(size=30), False),
+        (squared_loss, rng.normal(size=30), True),
+        (logistic_loss, rng.integers(0, 2, 30).astype(float), True),
+        (softmax_loss, rng.integers(0, 3, 30), True),
+        (glm.binomial_logit, rng.integers(0, 4, 30) / 3, True),
+        (glm.poisson_log, rng.poisson(2, 30), True),
+        (glm.poisson_identity, 1 + rng.poisson(2, 30), True),
+        (glm.gaussian_log, rng.normal(size=30), False),
     ],
 )
 @pytest.mark.parametrize("order", "CF")
-def test_derivatives_agree_with_finite_differences(family, y, true_curvature, order):
-    objective = Objective(family, np.asarray(X, order=order), y, WEIGHTS, PENALTY)
-    shape = (3, 3) if family is families.softmax else (3,)
+def test_derivatives_agree_with_finite_differences(loss, y, true_curvature, order):
+    objective = Objective(loss, np.asarray(X, order=order), y, WEIGHTS, PENALTY)
+    shape = (3, 3) if loss is softmax_loss else (3,)
     beta = np.random.default_rng(1).uniform(0.2, 1, shape)
     here = objective.at(beta)
     slopes = approx_fprime(beta.ravel(), lambda b: objective.at(b.reshape(shape)).value)
@@ -39,6 +41,6 @@ def test_derivatives_agree_with_finite_differences(family, y, true_curvature, or
 
 
 def test_logistic_loss_is_exact_for_extreme_scores():
-    loss, slope, _curvature = families.logistic(np.array([-900.0, 50, 900]), np.ones(3))
+    loss, slope, _curvature = logistic_loss(np.array([-900.0, 50, 900]), np.ones(3))
     np.testing.assert_allclose(loss, [900, np.exp(-50), 0])
     np.testing.assert_allclose(slope, [-1, -np.exp(-50), 0])

@@ -77,7 +77,7 @@ def test_one_stray_among_many_separable_points_makes_an_optimum(strays):
     fit = fitted(X, y, "logistic").fit
     assert fit.converged == bool(strays)
     assert np.sum((fit.scores(X) > 0) != y) == strays
-    assert not strays or np.abs(fit.landscape.at(fit.beta).gradient).max() < 1e-6
+    assert not strays or np.abs(fit.loss.at(fit.beta).gradient).max() < 1e-6
 
 
 def test_quasi_complete_separation():

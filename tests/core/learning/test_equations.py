@@ -12,6 +12,7 @@ from mlstudio.core.files.tables import read_table
 from mlstudio.core.scene import analysis, changes
 from mlstudio.core.views.panes.equation import equation
 from tests.course_tables import table_of
+from tests.displays import display_of
 from tests.linear_cases import trained_on
 
 
@@ -54,7 +55,7 @@ def test_each_learner_s_equation_too():
     trained = trained_on(table_of((("a", "b", "c"), np.arange(30) // 10), year=x), "svm")
     lines = [
         block
-        for block in trained.fit.maths(trained)
+        for block in display_of(trained).maths()
         if isinstance(block, Formula) and block.pieces[0].startswith("f_{")
     ]
     for line, scores in zip(lines, trained.fit.outputs(trained.problem.X), strict=True):
