@@ -59,7 +59,7 @@ def diagram(tree: Tree, features: Features, path: list[int]) -> Chart:
         m.Cards(answers, framed=False),
     ]
     hidden, hint = Axis(hidden=True), _("Click a node to see its points and its region.")
-    return Chart(marks, hidden, hidden, _("Tree"), True, 0.8, key="tree", main=True)
+    return Chart(marks, hidden, hidden, _("Tree"), True, 0.8, key="tree", main=True, hint=hint)
 
 
 def _nearest(tree: Tree, top: int) -> list[int]:
