@@ -4,16 +4,18 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Generic, TypeVar
 
 from mlstudio.core.base.cancel import Cancelled, unwanted
-from mlstudio.core.jobs.worker import Job, Where, Worker, failure_of
+from mlstudio.core.jobs.worker import Job, Result, Where, Worker, failure_of
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class Request:
-    job: Job  # must pickle, as must its results, unless it runs in the runner's own thread
-    on_result: Callable[[Any], None]
+class Request(Generic[Result]):
+    job: Job[Result]  # must pickle, as must its results, unless it runs in the thread
+    on_result: Callable[[Result], None]
     on_end: Callable[[Exception | None], None] = lambda error: None  # not called if cancelled
     where: Where = "thread"
     patience: float = 0.0  # seconds that it may run, in all, once a newer request is waiting
@@ -81,7 +83,7 @@ class JobRunner:
             if not self._closed:  # a job may outlast its window
                 self._post(call)
 
-        def tell(callback: Callable[[Any], None], value: Any) -> None:
+        def tell(callback: Callable[[T], None], value: T) -> None:
             post(lambda: None if request.cancelled else callback(value))
 
         unwanted.set(overtaken)

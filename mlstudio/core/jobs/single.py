@@ -1,8 +1,9 @@
 """A plain function as a job."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+
+from mlstudio.core.jobs.worker import Result
 
 
-def single(function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+def single(function: Callable[..., Result], *arguments: object) -> Iterator[Result]:
     yield function(*arguments)

@@ -16,14 +16,15 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from mlstudio.core.base.caches import Table
 from mlstudio.core.base.cancel import Cancelled, checkpoint, unwanted
 from mlstudio.core.base.i18n import _, language
 from mlstudio.core.base.notes import StudioError
 
-Job: TypeAlias = Callable[[], Iterator[Any]]  # it yields results, each better than the one before
+Result = TypeVar("Result")
+Job: TypeAlias = Callable[[], Iterator[Result]]  # each result is better than the one before
 Where: TypeAlias = Literal["thread", "process", "library"]  # the last preloads scikit-learn
 
 GRACE = 0.4  # seconds between asking and killing
@@ -127,7 +128,7 @@ class Worker:
         self._processes: list[_Process] = []  # the one in use, and perhaps a spare
         self._lock, self._turn = threading.Lock(), threading.Lock()
 
-    def run(self, job: Job, where: Where) -> Iterator[Any]:
+    def run(self, job: Job[Result], where: Where) -> Iterator[Result]:
         while not self._turn.acquire(timeout=0.02):
             checkpoint()
         try:
@@ -135,7 +136,7 @@ class Worker:
         finally:
             self._turn.release()
 
-    def _run(self, job: Job, where: Where) -> Iterator[Any]:
+    def _run(self, job: Job[Result], where: Where) -> Iterator[Result]:
         started_earlier = bool(self._processes)
         process = self._ready(0, where)
         process.start(job)

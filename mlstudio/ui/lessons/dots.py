@@ -49,6 +49,6 @@ class Dots(QWidget):
             draw_dots(painter, self.box(), self.record, self.record.step)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (box := self.box()).contains(at := event.position()):
-            count = len(self.record.attempts)
+        box, at, count = self.box(), event.position(), len(self.record.attempts)
+        if box.contains(at):
             self._turn_to(min(int((at.x() - box.left()) / box.width() * count), count - 1))
