@@ -1,7 +1,7 @@
 """What a model's recipe writes into: the parts of a scikit-learn script, as they are gathered."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from mlstudio.core.base.arrays import Mask
@@ -78,8 +78,15 @@ def recipe_of(
     def recipe(draft: ScriptDraft) -> Source:
         estimator = describe(draft.trained.problem, draft.trained.spec.settings)
         arguments = {**estimator.arguments, **(draft.class_weight() if weighted else {})}
-        imports, code = replace(estimator, arguments=arguments).source()
-        draft.imports.update(imports)
-        return Source(code)
+        code = draft.call(estimator.module, estimator.name, **arguments)
+        if estimator.scale_inputs:
+            scaler = draft.call("sklearn.preprocessing", "StandardScaler")
+            code = draft.call("sklearn.pipeline", "make_pipeline", scaler, code)
+        if estimator.scale_target:
+            scaler = draft.call("sklearn.preprocessing", "StandardScaler")
+            code = draft.call(
+                "sklearn.compose", "TransformedTargetRegressor", code, transformer=scaler
+            )
+        return code
 
     return recipe

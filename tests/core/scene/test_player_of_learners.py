@@ -52,4 +52,5 @@ def test_the_run_ends_on_the_model_itself(model):
     scene = change(example(), {"data": "several", "data.points": 30, "model": model})
     X, end = analysis.sample(scene).X, scene.with_view(step=10**6)
     assert len(player.run_of(scene)) > 10
+    assert frame_of(end, box_of(end)).training == frame_of(scene, box_of(scene)).training
     assert np.array_equal(player.shown_model(end).scores(X), analysis.trained(scene).scores(X))

@@ -11,7 +11,6 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.display import Display, Step, groups_of
-from mlstudio.core.learning.fit import Fit
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wrappers.committee import Committee
@@ -55,7 +54,7 @@ class CommitteeDisplay(Display[CommitteeType]):
             for number, step in enumerate(self.member(n)[0].steps()):
                 step.number = number
                 yield LearnerStep(self, n, step)
-        yield Together(self.fit)
+        yield Together()
 
 
 class LearnerStep(Step):
@@ -82,8 +81,8 @@ class LearnerStep(Step):
 
 
 class Together(Step):
-    def __init__(self, fit: Fit) -> None:
-        self.fit = fit
+    def shown(self, trained: Trained) -> Trained:
+        return trained
 
     def sentence(self) -> str:
         return _("Every learner is trained now, and they decide together.")

@@ -11,14 +11,13 @@ from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.display import Display
-from mlstudio.core.learning.legacy import Legacy
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wrappers import threshold
 
 
 def displays(trained: Trained, view: Settings) -> list[Display]:
-    display = trained.spec.model.display or Legacy
+    display = trained.spec.model.display or Display
     if isinstance(trained.fit, threshold.Moved):
         return [display(replace(trained, fit=trained.fit.inner), view), MovedDisplay(trained, view)]
     return [display(trained, view)]

@@ -31,7 +31,7 @@ from mlstudio.core.numerics.lattice import Lattice
 from mlstudio.core.scene import Scene, analysis, player, remedies
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.views.canvas import shading
-from mlstudio.core.views.panes import results, testing
+from mlstudio.core.views.panes import fitted, testing
 
 COARSE = (96, 72)
 _MOST_COUNTED = 300  # rows that the bootstrap drew again, and that are labelled ×2, ×3, …
@@ -143,8 +143,8 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     displays = analysis.displays(scene, trained)
     plane, fit, view = plane_of(scene, trained, box, shape), trained.fit, scene.view
     outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
-    groups, tested = tuple(groups_of(displays)), results.tested_by(scene, trained)
-    frame.result, frame.training = outcome.report(), results.training_tile(outcome)
+    groups, tested = tuple(groups_of(displays)), fitted.tested_by(scene, trained)
+    frame.result, frame.training = outcome.report(), fitted.training_tile(outcome)
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
     if trained.scores_anywhere:
         straight = fit.straight and plane.affine and shape == COARSE
@@ -163,7 +163,7 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         frame.unseen = np.setdiff1d(answer.sample.ids, trained.sample.ids, assume_unique=True)
     _add_player(frame, scene, plane)
     _add_attempt(frame, scene, box)
-    frame.blocks += results.fit_blocks(scene, outcome, displays, groups, tested)
+    frame.blocks += fitted.fit_blocks(scene, outcome, displays, groups, tested)
 
 
 def _add_player(frame: Frame, scene: Scene, plane: Plane) -> None:
@@ -200,7 +200,7 @@ def own_line(scene: Scene) -> Iterator[Mark]:
             yield PointHandle("view.own", x, y, values=ends, index=index, style="own")
 
 
-def _residuals(outcome: Outcome, tested: results.Tested | None, plane: Plane) -> Iterator[Mark]:
+def _residuals(outcome: Outcome, tested: fitted.Tested | None, plane: Plane) -> Iterator[Mark]:
     """Left out while the student has a line of their own, whose residuals are drawn instead."""
     sample = outcome.trained.sample
     if not sample.task.predicts_numbers or plane.view["own"]:
@@ -217,7 +217,7 @@ def _residuals(outcome: Outcome, tested: results.Tested | None, plane: Plane) ->
 
 
 def _rings(
-    outcome: Outcome, groups: tuple[Group, ...], tested: results.Tested | None, plane: Plane
+    outcome: Outcome, groups: tuple[Group, ...], tested: fitted.Tested | None, plane: Plane
 ) -> Iterator[Mark]:
     ringed = [group for group in groups if group.ring and plane.view["workings"]]
     for group in ringed:
