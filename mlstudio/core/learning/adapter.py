@@ -33,20 +33,6 @@ class Estimator:
     scale_inputs: bool = False
     scale_target: bool = False
 
-    def source(self) -> tuple[list[str], str]:
-        """Import lines, and an expression for an estimator that answers as the studio does."""
-        imports = [f"from {self.module} import {self.name}"]
-        code = f"{self.name}({', '.join(f'{k}={v!r}' for k, v in self.arguments.items())})"
-        if self.scale_inputs or self.scale_target:
-            imports.append("from sklearn.preprocessing import StandardScaler")
-        if self.scale_inputs:
-            imports.append("from sklearn.pipeline import make_pipeline")
-            code = f"make_pipeline(StandardScaler(), {code})"
-        if self.scale_target:
-            imports.append("from sklearn.compose import TransformedTargetRegressor")
-            code = f"TransformedTargetRegressor({code}, transformer=StandardScaler())"
-        return sorted(imports), code
-
 
 def kind(problem: Problem) -> str:
     """How the name of an estimator for this problem ends."""

@@ -13,6 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 from mlstudio.core.base.marks import Path, Rings
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.learning.pipeline import train
+from mlstudio.core.learning.recipe import ScriptDraft
 from mlstudio.core.models import spec_of
 from mlstudio.core.models.mlp import algorithm as mlp
 from mlstudio.core.scene import Scene, analysis
@@ -32,9 +33,9 @@ def opened(text, data=THREE):
 
 def scripted(trained):
     """The estimator that the recipe's source builds, fitted to the same rows."""
-    imports, expression = trained.fit.recipe.source()
-    names = {}
-    exec("\n".join(imports), names)
+    draft = ScriptDraft(trained, gaps=np.zeros(2, dtype=bool), scheme="", remedy="none")
+    expression, names = trained.spec.model.recipe(draft), {}
+    exec("\n".join(draft.imports), names)
     return eval(expression, names).fit(trained.sample.X, trained.sample.y)
 
 

@@ -6,6 +6,7 @@ from mlstudio.core.base.marks import PointHandle
 from mlstudio.core.data import bundled
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.models import spec_of
+from mlstudio.core.numerics.nearest import nearest_centres
 from mlstudio.core.scene import Scene, analysis, player
 from mlstudio.core.scene.changes import change
 from mlstudio.core.views.canvas.frame import plane_of
@@ -52,6 +53,7 @@ def test_the_steps_take_turns_never_climb_and_end_at_the_answer():
     assert kinds == ["start", *["assign", "move"] * (len(run) // 2 - 1), "assign"] and len(run) > 6
     assert (np.diff([step.fit.objective for step in run]) <= 0).all()
     assert run[-1].fit.objective == analysis.trained(scene).fit.objective
+    assert [step.fit.report()["iterations"] for step in run[:5]] == [0, 1, 1, 2, 2]
     assert "200" in run[1].sentence() and "No point" in run[-1].sentence()
 
 
@@ -95,3 +97,10 @@ def test_a_dragged_start_lands_under_the_pointer_and_the_others_stay(data, stand
 def test_raising_k_keeps_the_dragged_starts():
     start = analysis.trained(scene_of(BLOBS, k=4, centres=(1, 2, 3, 4))).fit.start
     assert start.shape == (4, 2) and start[:2].tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_tie_goes_to_the_first_centre():
+    X, centres = np.random.default_rng(0).integers(-3, 4, (2, 12, 2)).astype(float)
+    squares = ((X[:, None] - centres) ** 2).sum(axis=2)
+    assert ((squares == squares.min(axis=1, keepdims=True)).sum(axis=1) > 1).any()
+    assert nearest_centres(X, centres).tolist() == squares.argmin(axis=1).tolist()

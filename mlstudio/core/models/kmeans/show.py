@@ -73,14 +73,9 @@ class KMeansDisplay(Display[KMeansFit]):
 
     def probe(self, x: Floats, plane: Plane) -> tuple[list[str], list[Mark]]:
         distances = np.linalg.norm(self.fit.centres - x, axis=1)
-        statements = [
-            _(
-                "Distance to centre {number}: {distance}",
-                number=j + 1,
-                distance=number(distances[j]),
-            )
-            for j in np.argsort(distances, kind="stable")[:3]
-        ]
+        text = N_("Distance to centre {number}: {distance}")
+        nearest = np.argsort(distances, kind="stable")[:3]
+        statements = [_(text, number=j + 1, distance=number(distances[j])) for j in nearest]
         if not drawable(plane):
             return statements, []
         ends = plane.draw(np.array([x, self.fit.centres[distances.argmin()]]))

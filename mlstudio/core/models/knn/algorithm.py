@@ -51,8 +51,8 @@ class Neighbours(Adapted):
         weights = np.ones(rows.shape) if problem.weights is None else problem.weights[rows]
         if problem.task.predicts_numbers:
             return np.average(y, axis=1, weights=weights)
-        count = len(problem.labels)  # each asker has one ballot box for each class
-        boxes = y + count * np.arange(len(y))[:, None]
+        count = len(problem.labels)
+        boxes = y + count * np.arange(len(y))[:, None]  # a ballot box for each place and class
         votes = np.bincount(boxes.ravel(), weights.ravel(), len(y) * count).reshape(-1, count)
         return from_shares(votes / votes.sum(axis=1, keepdims=True))
 

@@ -53,12 +53,11 @@ class NeighboursDisplay(Display[Neighbours]):
     def maths(self) -> Iterator[Block]:
         yield Heading(_("The rule"))
         yield Text(_("Nothing is fitted. N(x) is the set of the k training points nearest to x."))
+        mean = rf"\frac{{1}}{{{self.fit.k}}} \sum_{{i \in N(x)}}"
         if self.problem.task.predicts_numbers:
-            yield Formula(rf"f(x) = \frac{{1}}{{{self.fit.k}}} \sum_{{i \in N(x)}} y_i")
+            yield Formula(f"f(x) = {mean} y_i")
         else:
-            yield Formula(
-                rf"p(c \mid x) = \frac{{1}}{{{self.fit.k}}} \sum_{{i \in N(x)}} [y_i = c]"
-            )
+            yield Formula(rf"p(c \mid x) = {mean} [y_i = c]")
         if self.trained.features.rescaled:
             yield Text(_("Distance depends on units, so it is measured after standardising."))
         else:

@@ -102,7 +102,8 @@ class StudentFit(Fit):
             line, message = lines[-1] if lines else self._line_of(function), str(error)
             if isinstance(error, SyntaxError) and error.filename == str(self.path):
                 line, message = error.lineno or 1, error.msg
-            message = ": ".join(filter(None, [type(error).__name__, " ".join(message.split())]))
+            name, message = type(error).__name__, " ".join(message.split())
+            message = f"{name}: {message}" if message else name
             text = N_("{file}, line {line}: {error}")
             printed = " ".join((self.printed + output.text).split())[-200:]
             if printed:

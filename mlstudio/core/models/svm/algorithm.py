@@ -35,6 +35,7 @@ from mlstudio.core.numerics.svm import kernel_svm, linear_svm
 from mlstudio.core.numerics.svm.solution import NEARLY_ALL, Solution, solution_of
 
 LARGEST_C = 1e6
+CACHED_CELLS = 2_000_000  # of the kernel matrix, since the same rows are chosen again and again
 LARGEST_KERNEL = 1e30  # beyond it, products of kernel values overflow inside the solvers
 KKT_TOLERANCE = 1e-8  # errors that are this close count as equal
 ETA_ROUNDING, LEAST_ETA = 1e-15, 1e-200  # η's floor, as a share of κᵢᵢ and outright: it divides
@@ -73,7 +74,7 @@ def smo(kernel: Kernel, X: Floats, y: Floats, C: Floats) -> Iterator[SmoState]:
     top, bottom = np.where(y > 0, C, 0), np.where(y > 0, 0, C)  # the α that make αy most and least
     diagonal, limit = kernel.diagonal(X), step_limit(len(y))
 
-    @lru_cache(maxsize=1 + 2_000_000 // len(y))
+    @lru_cache(maxsize=1 + CACHED_CELLS // len(y))
     def column(i: int) -> Floats:
         return kernel(X, X[[i]])[:, 0]
 
@@ -120,6 +121,7 @@ def moved(alpha: float, wall: float, t: float) -> float:
 
 
 def step_limit(rows: int) -> int:
+    """Each step reads every row, so a large table gets fewer."""
     return max(1_000, min(50_000, 300_000_000 // rows))
 
 
@@ -179,7 +181,7 @@ class SvmFit(Fit):
         self.solution, self.state, self.converged = solution, state, solution.converged
         self.hard, self.y, self.bounds = bool(np.isinf(C)), problem.signs, C * problem.row_weights
         self.unfinished = state is not None and not state.last
-        z = solution.margins
+        z = solution.margins  # the functional margins, y·f(x)
         self.functional = np.where(np.abs(z) > SCORE_ROUNDING * min(1, np.abs(z).max()), z, 0)
         self.slack = np.maximum(1 - self.functional, 0)
         self.total_slack = float(problem.row_weights @ self.slack)

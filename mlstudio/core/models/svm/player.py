@@ -8,7 +8,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import thinned
 from mlstudio.core.base.blocks import Axis, Block, Chart, Heading, Text, Tile, Tiles
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Boxes, Labels, Line, Mark, Path, Points, Rings, Rule
 from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.learning.display import Step
@@ -58,15 +58,13 @@ class SmoStep(Step):
             return _("SMO has reached its limit of steps, and is not yet at the optimum.")
         after = self.state.alpha[[update.i, update.j]]
         old_i, old_j, new_i, new_j = map(number, (*update.before, *after))
-        words = {
-            "violation": number(update.violation),
-            "changes": f"αᵢ: {old_i} → {new_i}, αⱼ: {old_j} → {new_j}",
-        }
+        text = N_("Points i and j break KKT by {violation}. They take their best step: {changes}.")
         if update.clipped:
-            return _(
-                "i and j break KKT by {violation}. The box clips their step: {changes}.", **words
+            text = N_(
+                "Points i and j break KKT by {violation}. The box clips their step: {changes}."
             )
-        return _("i and j break KKT by {violation}. They take their best step: {changes}.", **words)
+        changes = f"αᵢ: {old_i} → {new_i}, αⱼ: {old_j} → {new_j}"
+        return _(text, violation=number(update.violation), changes=changes)
 
     def formula(self) -> tuple[str, ...]:
         update = self.state.update
