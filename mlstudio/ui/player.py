@@ -47,14 +47,18 @@ class Player(QFrame):
         self.speed.setCurrentText("1×")
         self.timer.timeout.connect(self._tick)
         transport = row(row(*map(tool_button, buttons), gap=0), self.slider, self.speed, gap=10)
-        heading = row(self.title, self.status, gap=12, pad=(4, 0))
-        heading.setStretch(1, 1)
+        heading = row(self.title, self.status, gap=12, pad=(4, 0), grow=self.status)
         self.setLayout(column(heading, self.story, transport, gap=4, pad=(9, 8)))
         self.story.hide()
-        self._offered, self._state = True, tuple[object, ...]()
+        self._offered, self._allowed, self._state = True, True, tuple[object, ...]()
         self._history = session.history
         loader.framed.connect(self._follow)
         session.changed.connect(self._follow)
+
+    def allow(self, shown: bool) -> None:
+        """A lesson may keep it out of sight, whatever the fit."""
+        self._allowed = shown
+        self._follow()
 
     def pause(self) -> None:
         self._set_playing(False)
@@ -67,14 +71,15 @@ class Player(QFrame):
             self._history = self.session.history
             self.pause()
         frame, view = self.loader.frame, self.session.scene.view
-        state = (frame.playback, frame.result and frame.result.converged, view)
+        state = (frame.playback, frame.result and frame.result.converged, view, self._allowed)
         if state == self._state:
             return
         self._state = state
         # An edit that leaves no fit must not make the canvas change size under the hand.
         if frame.result is not None:
             self._offered = frame.playback is not None
-        self.setVisible(self._offered and view["model"] and view["page"] == "explore")
+        wanted = self._allowed and view["model"] and view["page"] == "explore"
+        self.setVisible(self._offered and wanted)
         self.setEnabled(frame.playback is not None)
         if view["step"] < 0 or frame.playback is None:
             self.pause()
@@ -93,9 +98,8 @@ class Player(QFrame):
             return
         words = {"number": shown.number, "last": shown.last}
         self.status.setText(_("Step {number:,} of {last:,}", **words))
-        self.story.set_blocks(
-            [Text(shown.sentence), *[Formula(shown.formula)] * bool(shown.formula)]
-        )
+        formulas = [Formula(shown.formula)] if shown.formula else []
+        self.story.set_blocks([Text(shown.sentence), *formulas])
         self.slider.show_value(max(0, min(view["step"], shown.count - 1)), shown.count - 1)
 
     def _go(self, step: int) -> None:
@@ -104,7 +108,10 @@ class Player(QFrame):
     def _step(self, by: int) -> None:
         self.pause()
         step, last = self.session.scene.view["step"], (self.playback.count or MAX_STEPS) - 1
-        self._go((0 if by > 0 else last) if step < 0 else max(0, min(min(step, last) + by, last)))
+        if step < 0:  # from the answer
+            self._go(0 if by > 0 else last)
+        else:
+            self._go(min(max(min(step, last) + by, 0), last))
 
     def _toggle(self) -> None:
         playing = self.timer.isActive()

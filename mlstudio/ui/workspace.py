@@ -1,30 +1,21 @@
 """Everything under the top bar: the controls, and beside them the page that the scene is on."""
 
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
 
-from mlstudio.core.base.blocks import Block, Heading, Picker
 from mlstudio.core.base.i18n import _
-from mlstudio.core.scene import Scene
-from mlstudio.core.views.panes import sidebar
+from mlstudio.core.views import registry
 from mlstudio.ui.blocks.view import ControlPane
 from mlstudio.ui.canvas.stage import Stage
+from mlstudio.ui.figure.centre import Centre
 from mlstudio.ui.inspector import Inspector
-from mlstudio.ui.panes import JobPane
 from mlstudio.ui.player import Player
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import column, frame, row
+from mlstudio.ui.widgets import column, row
 
-
-def controls_of(scene: Scene) -> list[Block]:
-    """The sidebar's blocks for the page that the scene is on."""
-    if scene.view["page"] != "experiments":
-        return sidebar.blocks(scene)
-    from mlstudio.core import experiments
-
-    options = tuple((e.id, _(e.title), _(e.question)) for e in experiments.EXPERIMENTS.values())
-    picker = Picker("experiment.id", experiments.chosen(scene).id, options)
-    return [Heading(_("Experiment")), picker, Heading(_("Settings")), *experiments.controls(scene)]
+_NARROWEST, _USUAL_WIDEST = 290, 420  # the results pane
+_USUAL_SHARE, _FIGURE_SHARE = 0.255, 0.41  # of the window, without a model's own figure and with
 
 
 class Workspace(QWidget):
@@ -36,63 +27,63 @@ class Workspace(QWidget):
         self.canvas = self.stage.canvas
         self.player = Player(session, self.canvas.loader)
         self.inspector = Inspector(session, self.canvas.loader)
-        self.inspector.setMinimumWidth(px(290))
-        self.experiment: JobPane | None = None
-        middle = QWidget()
-        middle.setLayout(layout := column(self.stage, self.player, gap=9))
-        layout.setStretch(0, 1)
+        self.inspector.setMinimumWidth(px(_NARROWEST))
+        self.panes = self.inspector.panes
+        self.centre, middle = Centre(session, self.panes), QWidget()
+        middle.setLayout(column(self.centre, self.player, gap=9, grow=self.centre))
         self.splitter = QSplitter(handleWidth=px(9), childrenCollapsible=False)
         self.splitter.addWidget(middle)
         self.splitter.addWidget(self.inspector)
         self.splitter.setStretchFactor(0, 1)
+        self.splitter.setContentsMargins(px(4), px(9), px(9), px(9))
         self.splitter.splitterMoved.connect(self._keep_width)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(self.splitter)
-        self.pages.setContentsMargins(px(4), px(9), px(9), px(9))
-        self.setLayout(layout := row(self.sidebar, self.pages, gap=0))
-        layout.setStretch(1, 1)
+        self.setLayout(row(self.sidebar, self.splitter, gap=0, grow=self.splitter))
         self._sidebar_shows: object = None
-        self._chosen_width = 0
+        self._chosen_width, self._widened, self._inspector_wanted = 0, False, True
         session.changed.connect(self._follow)
+        self.panes.charted.connect(self._fill_centre)
         self.stage.follow()
         self._follow()
 
     @property
     def settled(self) -> bool:
         """Whether everything in sight shows the present scene, with nothing more to come."""
-        panes = [
-            pane for pane in (self.inspector.pane, self.experiment) if isinstance(pane, JobPane)
-        ]
-        loaders = [canvas.loader for canvas in self.stage.canvases]
-        return (
-            self.session.idle and all(p.settled for p in panes) and not any(f.busy for f in loaders)
-        )
+        loading = any(canvas.loader.busy for canvas in self.stage.canvases)
+        return self.session.idle and self.panes.settled and not loading
 
     def show_inspector(self, shown: bool) -> None:
-        self.inspector.setVisible(shown)
-        self.canvas.show_notes = not shown
+        self._inspector_wanted = shown
+        self.canvas.show_notes(not shown)
+        self._fill_centre()
 
-    def resizeEvent(self, event: object) -> None:
-        width = self._chosen_width or min(max(px(290), round(self.width() * 0.255)), px(420))
-        self.splitter.setSizes([self.splitter.width() - width - px(9), width])
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
 
     def _keep_width(self) -> None:
         self._chosen_width = self.inspector.width()
 
+    def _share_width(self) -> None:
+        usual = min(max(px(_NARROWEST), round(self.width() * _USUAL_SHARE)), px(_USUAL_WIDEST))
+        wanted = round(self.width() * _FIGURE_SHARE) if self._widened else usual
+        width = self._chosen_width or wanted
+        self.splitter.setSizes([self.splitter.contentsRect().width() - width - px(9), width])
+
     def _follow(self) -> None:
-        scene = self.session.scene
-        if (blocks := controls_of(scene)) != self._sidebar_shows:
+        blocks = registry.side_controls(self.session.scene)
+        if blocks != self._sidebar_shows:
             self._sidebar_shows = blocks
             self.sidebar.set_blocks(blocks)
-        if scene.view["page"] == "experiments" and self.experiment is None:
-            from mlstudio.core import experiments
+        self._fill_centre()
 
-            self.experiment = JobPane(
-                self.session, experiments.blocks, reads=_experiment, runner="long"
-            )
-            self.pages.addWidget(frame("card", column(self.experiment, pad=(6, 4))))
-        self.pages.setCurrentIndex(scene.view["page"] == "experiments")
-
-
-def _experiment(scene: Scene) -> object:
-    return scene.experiment
+    def _fill_centre(self) -> None:
+        name = registry.in_sight(self.session.scene)
+        fills_page = registry.pane_named(name).sidebar is not None
+        self.inspector.setVisible(self._inspector_wanted and not fills_page)
+        if fills_page:
+            self.centre.follow(self.panes.widget(name), _("Results"))
+        else:
+            self.centre.follow(self.stage, _("Canvas"))
+        widened = any(chart is not self.centre.chart for chart in self.panes.main_charts())
+        if widened != self._widened:
+            self._widened = widened
+            self._share_width()

@@ -13,7 +13,6 @@ from PySide6.QtCore import QEventLoop, QPointF, QTimer
 import mlstudio
 from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.models import all_models
-from mlstudio.ui.canvas import tools
 from tests.benchmarks.timing import clouds, median_ms, ratio
 
 SIZES = (200, 2_000, 20_000)
@@ -140,12 +139,12 @@ def _gestures(canvas):
 
     yield longest_stall_ms(lambda turn: canvas.point_at(circle(turn)))
     yield longest_stall_ms(
-        lambda turn: canvas.zoom(circle(0), 0.98 if turn % 40 < 20 else 1 / 0.98)
+        lambda turn: canvas.plot.zoom(circle(0), 0.98 if turn % 40 < 20 else 1 / 0.98)
     )
-    for gesture in (tools.Pan, tools.begin):
-        canvas.start_gesture(gesture(canvas, circle(0)))
-        yield longest_stall_ms(lambda turn: canvas.point_at(circle(turn)))
-        canvas.end_gesture(circle(0))
+    yield longest_stall_ms(lambda turn: canvas.plot.pan(circle(turn + 1) - circle(turn)))
+    canvas.set_gesture(canvas.begin(circle(0)))
+    yield longest_stall_ms(lambda turn: canvas.point_at(circle(turn)))
+    canvas.set_gesture(None)
 
 
 def stalls(orange):

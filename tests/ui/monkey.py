@@ -121,7 +121,7 @@ class Monkey:
         if canvas := self.pick(Canvas):
             self.hand.move(canvas, self.place(canvas))
             if self.random.random() < 0.2:
-                canvas.zoom(self.place(canvas), self.random.choice([0.01, 0.5, 2, 100]))
+                canvas.plot.zoom(self.place(canvas), self.random.choice([0.01, 0.5, 2, 100]))
 
     def key(self):
         if widget := self.pick(Canvas, ClassChips, ChartBlock, GridBlock, QSlider):

@@ -33,7 +33,7 @@ def at_row(canvas, row):
 def test_placing_a_point_moves_the_boundary_and_the_metrics(studio, canvas, qtbot):
     before, picture = studio.result, canvas.grab().toImage()
     click = canvas.view.pixel(3, 2).toPoint()
-    qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=click)
+    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=click)
     after = studio.result
     assert (canvas.view.pixel(*points(studio)[-1]) - QPointF(click)).manhattanLength() < 1e-6
     assert after.rows == 61 and after.metrics.error > before.metrics.error
@@ -59,7 +59,7 @@ def test_a_drag_is_one_undo_step(studio, canvas, hand, qtbot):
 
 
 def test_spray_relabel_and_erase(studio, canvas, hand, qtbot):
-    stroke = (canvas.view.pixel(-3, -3), canvas.view.pixel(-1.5, -3))
+    stroke = (canvas.view.pixel(-3, -2.8), canvas.view.pixel(-1.5, -2.8))
     qtbot.keyClick(canvas, Key.Key_S)
     hand.drag(canvas, *stroke)
     sprayed = len(points(studio)) - 60
@@ -78,7 +78,7 @@ def test_a_box_selects_and_the_selection_moves_changes_class_and_goes(studio, ca
     start = points(studio).copy()
     inside = (start[:, 0] < -1) & (start[:, 1] < 0)
     qtbot.keyClick(canvas, Key.Key_V)
-    hand.drag(canvas, QPointF(1, canvas.height() - 1), canvas.view.pixel(-1, 0))
+    hand.drag(canvas, canvas.view.rect.bottomLeft(), canvas.view.pixel(-1, 0))
     assert np.array_equal(studio.window.session.selection, np.flatnonzero(inside))
     grip = start[inside][0]
     hand.drag(canvas, canvas.view.pixel(*grip), canvas.view.pixel(grip[0], grip[1] + 1))
@@ -111,7 +111,7 @@ def test_zoom_keeps_the_place_under_the_pointer_and_both_scales_equal(studio, ca
     wheel = QWheelEvent(
         at, at, QPoint(), QPoint(0, 240), Qt.MouseButton.NoButton, no_keys, no_phase, False
     )
-    QApplication.sendEvent(canvas, wheel)
+    QApplication.sendEvent(canvas.viewport(), wheel)
     assert canvas.view.data(at) == pytest.approx(first.data(at))
     unit = canvas.view.pixel(1, -1) - canvas.view.pixel(0, 0)
     assert (

@@ -31,7 +31,7 @@ def check_at_rest(studio, monkey):
         studio.wait(everything=True, timeout=0.5)
     studio.wait(timeout=300)
     canvas = window.workspace.canvas
-    shown, scene = canvas.loader.frame, canvas.scene
+    shown, scene = canvas.loader.frame, canvas.shown
     assert scene.data is studio.scene.data
     if canvas.loader.latency < 1:
         uncached = replace(scene, data=replace(scene.data))

@@ -15,7 +15,7 @@ from mlstudio.core.views.canvas import figure
 from mlstudio.core.views.canvas.frame import frame_of
 from mlstudio.ui import theme
 from mlstudio.ui.files.figures import render
-from mlstudio.ui.paint import canvas as paper
+from mlstudio.ui.paint import chart as paper
 from mlstudio.ui.paint import pies
 
 
@@ -61,7 +61,7 @@ def test_an_axis_of_a_few_whole_numbers_shows_each_and_no_others(qapp, tmp_path,
     scene, written = scene_from(tmp_path, ["passenger class,fare,y", *rows]), []
     monkeypatch.setattr(paper, "draw_line", lambda _painter, _box, text, *_: written.append(text))
     render(scene, tmp_path / "f.svg")
-    assert written[:3] == ["1", "2", "3"] and float(written[3]) > 50
+    assert written[written.index("passenger class") + 1 :][:4] == ["1", "2", "3", "y = p"]
 
 
 def test_stacks_in_a_tight_row_all_get_their_counts(qapp, monkeypatch):
@@ -87,7 +87,7 @@ def test_a_legend_says_what_a_bare_class_stands_for(tmp_path, labels, names):
 def test_the_edge_of_a_stack_can_be_pointed_at(open_studio, stacked, hand):
     studio = open_studio(stacked)
     canvas = studio.window.workspace.canvas
-    canvas.repaint()
+    canvas.grab()
     hand.move(canvas, canvas.view.pixel(1, 1) + QPointF(20, 0))
     studio.wait(everything=True)
     assert canvas.loader.reading.facts == ("Class p: 30", "Class q: 10")

@@ -95,7 +95,7 @@ def test_a_long_experiment_shows_progress_and_stops_on_cancel(studio, hand, qtbo
     session.change({"view.page": "experiments", "experiment.id": "false-alarms"})
     qtbot.waitUntil(lambda: bool(shown(studio, ProgressBlock)), timeout=60_000)
     hand.click(shown(studio, ProgressBlock)[0].cancel)
-    blocks = studio.window.workspace.experiment.result
+    blocks = studio.window.workspace.panes.in_sight().result
     assert session.runner("long").idle and not any(isinstance(block, Progress) for block in blocks)
     assert any("Stopped" in getattr(block, "text", "") for block in blocks)
 

@@ -6,6 +6,7 @@ these marks and drawn by one painter.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 from unicodedata import east_asian_width
 
@@ -150,6 +151,14 @@ class Cards(Mark):
     cards: Sequence[Card]
     framed: bool = True  # or else just small grey words, such as a branch's
 
+    @cached_property
+    def starts(self) -> Floats:
+        return np.reshape([card.box[::2] for card in self.cards], (-1, 2))
+
+    @cached_property
+    def ends(self) -> Floats:
+        return np.reshape([card.box[1::2] for card in self.cards], (-1, 2))
+
 
 @dataclass(frozen=True, eq=False)
 class Points(Mark):
@@ -197,7 +206,10 @@ class Field(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Labels(Mark):
-    """Plain text at points. `side` is where it stands from its point: (1, 0) is to the right."""
+    """Plain text at points. `side` is where it stands from its point: (1, 0) is to the right.
+
+    A label that would cover an earlier one takes another side, or else is left out.
+    """
 
     points: Floats
     texts: Sequence[str]

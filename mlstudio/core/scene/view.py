@@ -6,7 +6,7 @@ from mlstudio.core.models import all_models
 
 MAX_MODELS = 4
 PAGES = {"explore": N_("Explore"), "compare": N_("Compare"), "experiments": N_("Experiments")}
-TABS = {
+TABS = {  # each has its file in views/panes/
     "results": N_("Results"),
     "curves": N_("Curves"),
     "maths": N_("Maths"),

@@ -1,112 +1,105 @@
-"""A chart whose handles can be dragged and whose points light up their rows."""
+"""A chart in a pane, with the buttons that show all of it and that move it to the centre."""
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from functools import partial
 
-from mlstudio.core.base.marks import Handle, Points, Rings
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent, QWheelEvent
+
+from mlstudio.core.base.blocks import Chart
+from mlstudio.core.base.charts import name_of
+from mlstudio.core.base.i18n import _
 from mlstudio.ui.blocks.base import PaintedBlock
-from mlstudio.ui.paint.chart import chart_height, paint_chart
-from mlstudio.ui.paint.painter import MarkPainter, handle_pixel
-from mlstudio.ui.paint.viewport import Viewport
-from mlstudio.ui.session import NO_ROWS, Session
-from mlstudio.ui.widgets import ARROWS
+from mlstudio.ui.figure.chart import ChartFigure
+from mlstudio.ui.paint.chart import Page
+from mlstudio.ui.paint.text import draw_line
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import action, tool_button
+
+_BUTTON = 20
 
 
-class ChartBlock(PaintedBlock):
+class _PaneFigure(ChartFigure):
+    opens_whole = True
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the pane, and zooms only with Ctrl."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class ChartBlock(PaintedBlock[Chart]):
+    """While its chart is in the centre, it is one line that says so."""
+
     gap = 10
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.view: Viewport | None = None
-        # The view is kept as it was at the press, so that a chart that rescales cannot run away.
-        self._drag: tuple[Handle, Viewport] | None = None
-        self._keyed: QPointF | None = None
-        self.setMouseTracking(True)
-        session.pointed.connect(self._relight)
+    def build(self) -> None:
+        self.figure = _PaneFigure(self.session)
+        self.figure.setParent(self)
+        self.figure.corner = 2 * px(_BUTTON)
+        self.whole, self.enlarge, self.shrink = buttons = [
+            tool_button(action(self, text, run, "", picture), "corner")
+            for text, run, picture in (
+                (_("Fit to view"), partial(self.figure.look_at, None), "frame"),
+                (_("Move to the centre"), self._swap, "enlarge"),
+                (_("Move back from the centre"), self._swap, "shrink"),
+            )
+        ]
+        for button in buttons:
+            button.setParent(self)
+            button.setIconSize(QSize(px(15), px(15)))
+            button.resize(px(_BUTTON), px(_BUTTON))
+            button.hide()
+        self.figure.arranged.connect(self._show_buttons)
+        self.session.changed.connect(self._follow)
+
+    @property
+    def central(self) -> bool:
+        return bool(self.block.key) and self.block.key == self.session.scene.view["figure"]
 
     def refresh(self) -> None:
+        self.figure.setHidden(self.central)
+        self.figure.show_chart(self.block)
         super().refresh()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self._handles else Qt.FocusPolicy.NoFocus)
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if self._handles else Qt.CursorShape.ArrowCursor
-        )
+
+    def update(self) -> None:  # type: ignore[override]
+        self.figure.dimmed = self.overdue
+        self.figure.redraw()
+        super().update()
 
     def spoken(self) -> str:
-        return self.block.title or f"{self.block.y.label}, {self.block.x.label}"
+        return name_of(self.block)
 
     def height_for(self, width: int) -> int:
-        return chart_height(self.block, width, self.look)
+        page = Page(self.block, QRectF(0, 0, width, 0), self.look, self.figure.corner)
+        return px(_BUTTON) if self.central else page.natural_height()
 
     def paint(self, painter: QPainter) -> None:
-        self.view = paint_chart(painter, QRectF(self.rect()), self.block, self.look)
-        if len(self.session.lit):
-            lit = (
-                mark.points[np.isin(np.asarray(mark.ids), self.session.lit)] for mark in self._rows
-            )
-            rings = (Rings(points, style="accent", halo=True) for points in lit)
-            MarkPainter(painter, self.view, self.look, 0.7).draw(rings)
+        text = _("“{figure}” is in the centre.", figure=name_of(self.block))
+        line = QRectF(0, 0, self.width() - px(_BUTTON), px(_BUTTON))
+        draw_line(painter, line, text, self.look.font("small"), self.look.color("muted"))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A press anywhere on the plot brings the nearest handle there."""
-        view, at = self.view, event.position()
-        if event.button() == Qt.MouseButton.LeftButton and view and self._handles:
-            nearest = min(
-                self._handles, key=lambda h: (handle_pixel(h, view) - at).manhattanLength()
-            )
-            if view.visible(np.array([at.toTuple()]))[0]:
-                self._drag = (nearest, view)
-                self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._drag:
-            self._move(*self._drag, event.position(), self._drag)
-        elif self.view and self._rows:
-            pixels = np.vstack([self.view.pixels(mark.points) for mark in self._rows])
-            distances = np.nan_to_num(
-                np.hypot(*(pixels - event.position().toTuple()).T), nan=np.inf
-            )
-            ids = np.concatenate([np.asarray(mark.ids) for mark in self._rows])
-            near = distances.min() < self.look.px(8)
-            self.session.point(lit=ids[[distances.argmin()]] if near else NO_ROWS)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag = self._keyed = None
-
-    def leaveEvent(self, event: QEvent) -> None:
-        if self._rows:
-            self.session.point(lit=NO_ROWS)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.figure.resize(self.size())
+        for button, place in ((self.whole, 2), (self.enlarge, 1), (self.shrink, 1)):
+            button.move(self.width() - place * px(_BUTTON), 0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.view and self._handles and (arrow := ARROWS.get(event.key())):
-            # Presses add up, since one may be too small to reach a whole number's next value.
-            start = self._keyed or handle_pixel(self._handles[0], self.view)
-            self._keyed = self._move(
-                self._handles[0], self.view, start + arrow * self.look.px(6), None
-            )
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.block.key:
+            self._swap()
         else:
             super().keyPressEvent(event)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.session.figure_menu.emit(self.block, event.globalPos())
+    def _swap(self) -> None:
+        self.session.change({"view.figure": "" if self.central else self.block.key})
 
-    def _move(self, handle: Handle, view: Viewport, to: QPointF, gesture: object) -> QPointF:
-        rect = view.rect
-        to = QPointF(
-            min(max(to.x(), rect.left()), rect.right()), min(max(to.y(), rect.top()), rect.bottom())
-        )
-        self.session.drag(handle.moved(*view.data(to).tolist()), gesture)
-        return to
+    def _show_buttons(self) -> None:
+        self.whole.setVisible(self.figure.zoom is not None and not self.central)
+        self.enlarge.setVisible(bool(self.block.key) and not self.central)
+        self.shrink.setVisible(self.central)
 
-    def _relight(self) -> None:
-        if self.block and self._rows:
-            self.update()
-
-    @property
-    def _handles(self) -> list[Handle]:
-        return [mark for mark in self.block.marks if isinstance(mark, Handle)]
-
-    @property
-    def _rows(self) -> list[Points]:
-        marks = self.block.marks
-        return [m for m in marks if isinstance(m, Points) and m.ids is not None and len(m.ids)]
+    def _follow(self) -> None:
+        if self.central != self.figure.isHidden():
+            self.refresh()
+            self.reshape()

@@ -58,14 +58,17 @@ class BlockView(QWidget):
         tabbed = (part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus)
         return [part for part in tabbed if part.window() is self.window()]
 
-    def arrange(self, width: int) -> int:
-        """Stack the widgets at this width, and return their height."""
+    def arrange(self, width: int, room: int = 0) -> int:
+        """Stack the widgets, and return their height. A last chart flattens to end in `room`."""
         y = 0
         for k, widget in enumerate(self.widgets):
             height = widget.known_height(width)
             if k and _placed_beside(widget, self.widgets[k - 1], width, height):
                 continue
             y += px(widget.gap) if k else 0
+            last_chart = widget is self.widgets[-1] and isinstance(widget, ChartBlock)
+            if last_chart and not widget.block.main and room - y >= max(0.55 * height, px(130)):
+                height = min(height, room - y)
             widget.setGeometry(0, y, width, height)
             y += height
         return y
@@ -156,7 +159,8 @@ class BlockPane(QScrollArea):
 
     def _fit(self) -> None:
         width = max(self.viewport().width(), px(120))
-        self.view.resize(width, self.view.arrange(width) + px(6))
+        room = self.viewport().height() - px(6)
+        self.view.resize(width, self.view.arrange(width, room) + px(6))
         bar = self.verticalScrollBar()
         bar.setEnabled(bar.maximum() > 0)
 

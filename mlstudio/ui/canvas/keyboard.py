@@ -1,20 +1,15 @@
 """The canvas from the keyboard. Arrows steer a cursor, and Enter is its button."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from mlstudio.core.base.i18n import N_
 from mlstudio.ui.canvas import tools
-from mlstudio.ui.paint.painter import handle_pixel
+from mlstudio.ui.figure.figure import Figure
 from mlstudio.ui.session import NO_ROWS
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import ARROWS
-
-if TYPE_CHECKING:
-    from mlstudio.ui.canvas.canvas import Canvas
 
 KEYS = {
     N_("Arrow keys"): N_("Move the cursor; with Ctrl, in small steps"),
@@ -23,33 +18,30 @@ KEYS = {
     "[  ]": N_("Jump to the previous or the next point"),
     "1 … 9": N_("Choose a class, and give it to the selection"),
     "Delete": N_("Erase the selection, or the point under the cursor"),
-    "+  −": N_("Zoom"),
+    "+  −  0": N_("Zoom in, zoom out, or show the whole figure"),
+    "C": N_("Switch between the canvas and a figure"),
 }
 
 
-def press(canvas: "Canvas", event: QKeyEvent) -> bool:
-    """Returns whether the key meant anything."""
+def press(canvas: Figure, event: QKeyEvent, row_id: int | None) -> bool:
+    """Returns whether the key meant anything. `row_id` is the row under the cursor."""
     session, key, modifiers = canvas.session, event.key(), event.modifiers()
     at = canvas.pointer or canvas.view.rect.center()
-    if arrow := ARROWS.get(key):
+    if key in ARROWS:
+        step = ARROWS[key] * px(1 if modifiers & Qt.KeyboardModifier.ControlModifier else 8)
         if modifiers & Qt.KeyboardModifier.ShiftModifier and canvas.gesture is None:
-            canvas.start_gesture(tools.begin(canvas, at))
-        to = at + arrow * px(1 if modifiers & Qt.KeyboardModifier.ControlModifier else 8)
-        canvas.point_at(to if canvas.view.rect.contains(to) else at, keyed=True)
+            canvas.set_gesture(canvas.begin(at))
+            if canvas.gesture is None:
+                canvas.plot.pan(step)
+        canvas.point_at(canvas.view.nearest(at + step), keyed=True)
     elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-        canvas.start_gesture(tools.begin(canvas, at))
-        canvas.end_gesture(at)
+        canvas.set_gesture(None)
+        if canvas.begin(at) is None:
+            canvas.click(at)
         canvas.point_at(at, keyed=True)
-    elif event.text() in ("[", "]", "【", "】"):
-        _jump(canvas, at, 1 if event.text() in "]】" else -1)
     elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-        under = canvas.row_at(at) if canvas.pointer else None
-        tools.erase(
-            session,
-            session.selection if len(session.selection) or under is None else np.array([under]),
-        )
-    elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
-        canvas.zoom(at, 1.25 if key == Qt.Key.Key_Minus else 0.8)
+        selected = len(session.selection) or row_id is None
+        tools.erase(session, session.selection if selected else np.array([row_id]))
     elif key == Qt.Key.Key_A and modifiers & Qt.KeyboardModifier.ControlModifier:
         session.point(selection=session.scene.data.ids)
     elif key == Qt.Key.Key_Escape and len(session.selection):
@@ -57,15 +49,3 @@ def press(canvas: "Canvas", event: QKeyEvent) -> bool:
     else:
         return False
     return True
-
-
-def _jump(canvas: "Canvas", at: QPointF, way: int) -> None:
-    """To the next point or handle, from left to right."""
-    knobs = [handle_pixel(handle, canvas.view).toTuple() for handle in canvas.handles()]
-    stops = np.vstack([canvas.pixels(), np.reshape(knobs, (-1, 2))])
-    stops = stops[canvas.view.visible(stops, 0)]
-    if len(stops):
-        order = way * (stops[:, 0] + 1e-7 * stops[:, 1])
-        ahead = order > way * (at.x() + 1e-7 * at.y()) + 1e-10
-        best = np.where(ahead, order, np.inf).argmin() if ahead.any() else order.argmin()
-        canvas.point_at(QPointF(*stops[best]), keyed=True)

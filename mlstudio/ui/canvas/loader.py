@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from mlstudio.core.base.arrays import Box, Floats
 from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.jobs.runner import Request
+from mlstudio.core.jobs.worker import Job
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.views.canvas import probe
@@ -18,12 +19,13 @@ from mlstudio.ui.jobs import place_for
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown
 
+Result = TypeVar("Result")
 PATIENCE = 0.7  # seconds that a fit may run on, so that a steady drag still shows results
 SLOW = 0.25  # a frame that takes longer is marked as out of date
 GHOST = 2.0  # and one that takes longer than this is not fitted again for a ghost
 
 
-def _inputs(scene: Scene) -> tuple[Any, ...]:
+def _inputs(scene: Scene) -> tuple[object, ...]:
     """What a frame depends on."""
     view = scene.view.but(tab="", page="", figure="", box=(), active=0)
     return scene.data, scene.spec, scene.testing, view, layout_of(scene).standardized
@@ -65,7 +67,8 @@ class FrameLoader(QObject):
     def want(self, scene: Scene, box: Box, fine: tuple[int, int]) -> bool:
         """Ask for a frame, unless it would be the last one again. Returns whether it did."""
         earlier, self._scene, self._box, self._fine = self._scene, scene, box, fine
-        if self._wanted == (wanted := (_inputs(scene), box)):
+        wanted = (_inputs(scene), box)
+        if wanted == self._wanted:
             return False
         self._wanted = wanted
         if (
@@ -100,7 +103,7 @@ class FrameLoader(QObject):
         self._rest.stop()
         self._late.stop()
 
-    def _submit(self, job: Any, receive: Callable[[Any], None], patience: float) -> None:
+    def _submit(self, job: Job, receive: Callable[[Result], None], patience: float) -> None:
         where, wanted = place_for(self._scene.with_view(page="explore"), "thread"), self._wanted
 
         def end(error: Exception | None) -> None:
@@ -120,8 +123,9 @@ class FrameLoader(QObject):
         self._submit(job, partial(self._receive, self._wanted, shape, asked), patience)
 
     def _receive(
-        self, wanted: Any, shape: tuple[int, int], asked: float | None, result: Any
-    ) -> None:
+        self, wanted: object, shape: tuple[int, int], asked: float | None,
+        result: Frame | probe.Readout,
+    ) -> None:  # fmt: skip
         if isinstance(result, probe.Readout):
             if self.dragged is not None:
                 self.reading = result
@@ -131,7 +135,7 @@ class FrameLoader(QObject):
         self._late.stop()
         if result.refusal:
             self.reading = None
-        self._refining = self.fresh and shape == COARSE != self._fine and not result.exact
+        self._refining = self.fresh and shape != self._fine and shape == COARSE and not result.exact
         if not self.fresh:
             self._late.start()
         elif self._refining:

@@ -1,17 +1,24 @@
-"""The card in the middle: one canvas, or in Compare one for each model."""
+"""The tools, and under them one canvas, or in Compare one for each model."""
 
 from dataclasses import replace
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.i18n import _
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.views.canvas.figure import model_titles, scenes_shown, together
+from mlstudio.ui import theme
 from mlstudio.ui.canvas.canvas import Canvas
 from mlstudio.ui.canvas.layers import Layers
 from mlstudio.ui.canvas.toolbar import Toolbar
+from mlstudio.ui.figure.chart import ChartFigure
 from mlstudio.ui.session import Session
-from mlstudio.ui.widgets import action, column, literal, push_button, row, rule, tip, tool_button
+from mlstudio.ui.theme import px
+from mlstudio.ui.widgets import action, column, label, literal, push_button, row, tip, tool_button
 
 
 class _Slot(QWidget):
@@ -27,23 +34,28 @@ class _Slot(QWidget):
         self.heading = QWidget()
         self.heading.setLayout(row(self.title, tool_button(self.remove), gap=2, pad=(4, 2)))
         self.heading.hide()
-        layout = column(self.heading, self.canvas, gap=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self._text = ""
+        self.setLayout(column(self.heading, self.canvas, gap=0, grow=self.canvas))
 
     def show_scene(self, scene: Scene) -> None:
         comparing = scene.view["page"] == "compare"
         self.heading.setVisible(comparing)
         if comparing:
-            spec = scene.models[self.index]
-            settings = str(spec).partition(":")[2].replace(",", ", ")
-            text = f"{self.index + 1}  {_(spec.model.title)}  {settings}"
-            self.title.setText(literal(text))
-            self.title.setToolTip(tip(text))
-            self.title.setChecked(self.index == scene.active)
+            self._text = f"{self.index + 1}  {model_titles(scene.models)[self.index]}"
+            self._write_title()
+            self.title.setChecked(self.index == self.session.scene.active)
             self.remove.setEnabled(len(scene.models) > 2)
-            scene = scene.with_view(active=self.index, step=-1)
         self.canvas.show_scene(scene)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_title()
+
+    def _write_title(self) -> None:
+        """Cut in the middle, since what tells the models apart comes last."""
+        metrics, room = QFontMetrics(theme.current().font(bold=True)), self.width() - px(56)
+        text = metrics.elidedText(self._text, Qt.TextElideMode.ElideMiddle, room)
+        self.title.setText(literal(text))
+        self.title.setToolTip(tip(self._text))
 
     def _activate(self) -> None:
         self.session.change({"view.active": self.index})
@@ -55,20 +67,34 @@ class _Slot(QWidget):
         self.session.go(replace(scene, models=models).with_view(active=0))
 
 
-class Stage(QFrame):
+class _Together(ChartFigure):
+    """It fills the quarter that three models leave free, and shares their view."""
+
+    def look_at(self, box: Box | None) -> None:
+        self.session.change({"view.box": box or layout_of(self.session.scene).extent()})
+
+
+class Stage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.setObjectName("card")
         self.session, self.layers = session, Layers(session, self)
-        self.slots = [_Slot(session, 0, self.layers)]
-        self.canvas = self.slots[0].canvas
-        self.toolbar = Toolbar(session, self.canvas.loader)
+        self.slots: list[_Slot] = []
         self._grid, self._shape = QGridLayout(), (0, 0)
-        self._grid.setSpacing(4)
-        self._grid.setContentsMargins(0, 0, 0, 5)
-        layout = column(self.toolbar, rule(), gap=0)
-        layout.addLayout(self._grid, 1)
+        self._grid.setSpacing(0)
+        self.together: _Together | None = None
+        self.caption = label(
+            name="muted", wrap=True
+        )  # under the plots, so that it covers no points
+        self.caption.setContentsMargins(px(12), 0, px(12), px(2))
+        self.caption.hide()
+        self._add_slot()
+        self.canvas = self.slots[0].canvas
+        self.toolbar = Toolbar(session, self.canvas)
+        layout = column(self.toolbar, self._grid, self.caption, gap=0)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(0, 0, 0, px(5))  # clear of the card's round corners
         self.setLayout(layout)
+        self.setFocusProxy(self.canvas)
         self._arrange(1)
         session.changed.connect(self.follow)
 
@@ -77,15 +103,30 @@ class Stage(QFrame):
         return [slot.canvas for slot in self.slots[: self._shape[0]]]
 
     def follow(self) -> None:
-        scene = self.session.scene
-        count = len(scene.models) if scene.view["page"] == "compare" else 1
-        self.slots += [_Slot(self.session, k, self.layers) for k in range(len(self.slots), count)]
-        for slot in self.slots[:count]:
+        scenes = scenes_shown(self.session.scene)
+        while len(self.slots) < len(scenes):
+            self._add_slot()
+        for slot, scene in zip(self.slots, scenes, strict=False):
             slot.show_scene(scene)
-        self._arrange(count)
+        self._arrange(len(scenes))
+        self._show_frames()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange(self._shape[0])
+
+    def _add_slot(self) -> None:
+        self.slots.append(_Slot(self.session, len(self.slots), self.layers))
+        self.slots[-1].canvas.loader.framed.connect(self._show_frames)
+
+    def _show_frames(self) -> None:
+        scene, frames = self.session.scene, [canvas.loader.frame for canvas in self.canvases]
+        if self.together and len(frames) == 3:
+            self.together.show_chart(together(scene, frames), box_of(scene))
+        text = "  ·  ".join(dict.fromkeys(line for frame in frames for line in frame.captions))
+        # The canvas must not change size under the hand.
+        if text != self.caption.text() and not any(canvas.gesture for canvas in self.canvases):
+            self.caption.setText(text)
+            self.caption.setVisible(bool(text))
 
     def _arrange(self, count: int) -> None:
         # Two stand one above the other unless the card is wide: data are seldom tall.
@@ -100,6 +141,11 @@ class Stage(QFrame):
             else:
                 slot.canvas.loader.stop()
             slot.setVisible(k < count)
+        if count == 3 and self.together is None:
+            self.together = _Together(self.session)
+            self._grid.addWidget(self.together, 1, 1)
+        if self.together:
+            self.together.setVisible(count == 3)
         for k in range(2):
-            self._grid.setColumnStretch(k, k < across)
-            self._grid.setRowStretch(k, k * across < count)
+            self._grid.setColumnStretch(k, int(k < across))
+            self._grid.setRowStretch(k, int(k * across < count))

@@ -4,53 +4,52 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.data.edits import erase_rows
 from mlstudio.core.scene.changes import with_edit, with_rival
-from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.scene.layout import box_of
 from mlstudio.core.scene.view import MAX_MODELS
 from mlstudio.core.views.canvas import layers
+from mlstudio.ui.canvas.canvas import Canvas
 from mlstudio.ui.canvas.chips import ClassChips, choose_class
-from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.canvas.tools import TOOLS
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import action, menu_button, row, rule, tool_button
+from mlstudio.ui.widgets import action, add_option, menu_button, push_button, row, rule, tool_button
 
 
 class Toolbar(QWidget):
-    def __init__(self, session: Session, loader: FrameLoader) -> None:
+    def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__()
-        self.session, self.loader = session, loader
-        self.tools = {
-            name: action(self, _(text), partial(session.point, tool=name), key, name, _(about))
-            for name, (text, key, about) in TOOLS.items()
-        }
+        self.session, self.loader = session, canvas.loader
+        self.tools: dict[str, QAction] = {}
+        for name, (text, key, about) in TOOLS.items():
+            choose = partial(session.point, tool=name)
+            self.tools[name] = action(self, _(text), choose, key, name, _(about), checkable=True)
         about = _("Drag a line of your own, and see how it compares with the best one.")
-        self.own = action(self, _("Be the learner"), self._toggle_own, "O", "line", about)
+        self.own = action(self, _("Be the learner"), self._toggle_own, "O", "line", about, True)
         self.rival = action(self, _("Add a model"), self._add_model, "", "plus")
-        for toggle in (*self.tools.values(), self.own):
-            toggle.setCheckable(True)
+        self.clear = push_button(_("Erase every point"), self._clear)
         for number in range(9):
             action(self, "", partial(choose_class, session, number), str(number + 1))
         self.chips, self.menu = ClassChips(session), QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.layers = menu_button(self, _("Layers"), "layers", self.menu, "L")
         self._rival_button = tool_button(self.rival)
-        fit = action(self, _("Fit to view"), self._fit_view, "F", "frame")
+        fit = action(self, _("Fit to view"), partial(canvas.look_at, None), "F", "frame")
         self._buttons = {name: tool_button(tool) for name, tool in self.tools.items()}
         buttons = [*self._buttons.values(), tool_button(self.own)]
-        right = (self._rival_button, self.layers, tool_button(fit))
+        right = (self.clear, self._rival_button, self.layers, tool_button(fit))
         self.setLayout(
             row(row(*buttons, gap=0), rule(True), self.chips, row(*right, gap=0), pad=(6, 6))
         )
         self.setMinimumWidth(px(330))
         session.pointed.connect(self._follow)
         session.changed.connect(self._follow)
-        loader.framed.connect(self._follow)
+        self.loader.framed.connect(self._follow)
         self._follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -66,12 +65,9 @@ class Toolbar(QWidget):
         scene = self.session.scene
         for name, tool in self.tools.items():
             tool.setChecked(name == self.session.tool)
-        for name in (
-            "spray",
-            "relabel",
-            "pan",
-        ):  # they give way to the classes, and keep their keys
+        for name in ("spray", "relabel", "pan"):  # they give way to the classes; their keys stay
             self._buttons[name].setVisible(self.width() > px(420) or name == self.session.tool)
+        self.clear.setVisible(self.session.tool == "erase")
         self.tools["relabel"].setEnabled(scene.data.labels is not None)
         self.own.setChecked(bool(scene.view["own"]))
         self.own.setEnabled(bool(scene.view["own"] or self.loader.frame.challenge))
@@ -83,29 +79,18 @@ class Toolbar(QWidget):
         self.menu.clear()
         for layer in layers.offered(scene):
             flipped = {f"view.{layer.key}": not scene.view[layer.key]}
-            entry = self.menu.addAction(_(layer.label), partial(self.session.change, flipped))
-            entry.setCheckable(True)
-            entry.setChecked(scene.view[layer.key])
-        self.menu.addSeparator()
-        self.menu.addAction(_("Erase every point"), self._clear)
+            flip = partial(self.session.change, flipped)
+            add_option(self.menu, _(layer.label), scene.view[layer.key], flip)
 
     def _toggle_own(self) -> None:
         left, right, bottom, top = box_of(self.session.scene)
         width, height = right - left, top - bottom
-        ends = (
-            left + 0.25 * width,
-            bottom + 0.6 * height,
-            right - 0.25 * width,
-            top - 0.55 * height,
-        )
+        ends = (left + width / 4, bottom + 0.6 * height, right - width / 4, top - 0.55 * height)
         self.session.change({"view.own": () if self.session.scene.view["own"] else ends})
 
     def _add_model(self) -> None:
         scene = self.session.scene
         self.session.go(with_rival(scene).with_view(active=len(scene.models)))
-
-    def _fit_view(self) -> None:
-        self.session.change({"view.box": layout_of(self.session.scene).extent()})
 
     def _clear(self) -> None:
         """What is drawn next has nothing to do with the generator, so its truth goes too."""

@@ -1,23 +1,19 @@
-"""The mouse tools. A press starts a gesture, and everything that it does is one undo step."""
-
-from typing import TYPE_CHECKING
+"""The canvas's tools, and the gesture that a press starts with each."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.marks import Handle
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import MAX_POINTS
 from mlstudio.core.scene.changes import with_edit
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.snapping import moved, snapped
+from mlstudio.ui.figure.gestures import Gesture
+from mlstudio.ui.paint.pixels import PixelMap
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
-
-if TYPE_CHECKING:
-    from mlstudio.ui.canvas.canvas import Canvas
 
 # name: label, key, help
 TOOLS = {
@@ -43,44 +39,23 @@ TOOLS = {
 BRUSHES = {"spray": 34, "relabel": 18, "erase": 18}  # radii
 
 
-class Gesture:
-    box: QRectF | None = None  # a rubber band to draw
-    row_id: int | None = None  # the one row that it drags
-
-    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
-        self.canvas, self.session, self.start, self.view = (
-            canvas,
-            canvas.session,
-            start,
-            canvas.view,
-        )
-
-    def move(self, at: QPointF) -> None:
-        pass
-
-    def hold(self, at: QPointF) -> None:
-        """The button is still down."""
-
-    def release(self, at: QPointF) -> None:
-        pass
-
-
-def begin(canvas: "Canvas", at: QPointF, extend: bool = False) -> Gesture:
-    """What a press at `at` starts with the present tool. `extend` adds to the selection."""
-    session = canvas.session
-    if handle := canvas.handle_at(at):
-        return DragHandle(canvas, at, handle)
-    if session.tool == "select" and (canvas.row_at(at) is None or not editable(session)):
-        return SelectBox(canvas, at, session.selection if extend else NO_ROWS)
+def begin(
+    session: Session, view: PixelMap, at: QPointF, row_id: int | None, extend: bool
+) -> Gesture | None:
+    """What a press on that row, or on none, starts. None pans. `extend` adds to the selection."""
+    if session.tool == "select" and (row_id is None or not editable(session)):
+        return SelectBox(session, view, at, session.selection if extend else NO_ROWS)
     if session.tool == "pan" or (session.tool in ("place", "spray") and not editable(session)):
-        return Pan(canvas, at)
+        return None
+    if row_id is None and not view.rect.contains(at):  # among the ticks
+        return None
     if session.tool in BRUSHES:
-        gesture = Spray(canvas, at) if session.tool == "spray" else Brush(canvas, at)
-        gesture.move(at)
-        return gesture
-    drag = DragRows(canvas, at)
-    if (row_id := canvas.row_at(at)) is None:
-        drag.take(add_points(session, canvas.view.data(at)[None], drag))
+        brush = (Spray if session.tool == "spray" else Brush)(session, view, at)
+        brush.move(at)
+        return brush
+    drag = DragRows(session, view, at)
+    if row_id is None:
+        drag.take(add_points(session, view.data(at)[None], drag))
     elif row_id in session.selection:
         drag.take(session.selection)
     else:
@@ -125,7 +100,7 @@ class DragRows(Gesture):
         self._moved = False
 
     def move(self, at: QPointF) -> None:
-        scene = self.canvas.scene
+        scene = self.session.scene
         self._moved |= (at - self.start).manhattanLength() > 2  # a click is rarely quite still
         if not self._moved or not len(self.ids) or len(scene.data.rows(self.ids)) != len(self.ids):
             return
@@ -135,21 +110,12 @@ class DragRows(Gesture):
             data = snapped(scene, self.row_id, places[0], reach).data
         else:
             data = moved(scene, self.ids, places).data
-        self.session.go(with_edit(self.session.scene, data), self)
-
-
-class DragHandle(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF, handle: Handle) -> None:
-        super().__init__(canvas, start)
-        self.handle = handle
-
-    def move(self, at: QPointF) -> None:
-        self.session.drag(self.handle.moved(*self.view.data(at).tolist()), self)
+        self.session.go(with_edit(scene, data), self)
 
 
 class Spray(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
-        super().__init__(canvas, start)
+    def __init__(self, session: Session, view: PixelMap, start: QPointF) -> None:
+        super().__init__(session, view, start)
         self._random = np.random.default_rng(len(self.session.scene.data.strata))
         self._last: QPointF | None = None
 
@@ -169,49 +135,23 @@ class Brush(Gesture):
     def move(self, at: QPointF) -> None:
         """It covers the whole way from where it last was, so a quick stroke misses nothing."""
         start, stroke = np.array(self.start.toTuple()), np.array((at - self.start).toTuple())
-        offsets = self.canvas.pixels() - start
+        offsets = self.view.pixels(layout_of(self.session.scene).points) - start
         along = np.clip(offsets @ stroke / max(stroke @ stroke, 1), 0, 1)
         tool, self.start = self.session.tool, at
         touched = np.hypot(*(offsets - along[:, None] * stroke).T) <= px(BRUSHES.get(tool, 0))
-        (erase if tool == "erase" else relabel)(
-            self.session, self.session.scene.data.ids[touched], self
-        )
+        apply = erase if tool == "erase" else relabel
+        apply(self.session, self.session.scene.data.ids[touched], self)
 
 
 class SelectBox(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF, kept: Ints) -> None:
-        super().__init__(canvas, start)
+    def __init__(self, session: Session, view: PixelMap, start: QPointF, kept: Ints) -> None:
+        super().__init__(session, view, start)
         self.kept = kept
         self.move(start)
 
     def move(self, at: QPointF) -> None:
         box = self.box = QRectF(self.start, at).normalized()
-        x, y = self.canvas.pixels().T
+        x, y = self.view.pixels(layout_of(self.session.scene).points).T
         inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
         ids = self.session.scene.data.ids[inside]
         self.session.point(selection=np.union1d(self.kept, ids) if len(self.kept) else ids)
-
-
-class Pan(Gesture):
-    def move(self, at: QPointF) -> None:
-        shift = np.repeat(self.view.data(self.start) - self.view.data(at), 2)
-        self.session.change({"view.box": self.view.box + shift})
-
-
-class PanOrErase(Pan):
-    """The right button: a drag pans, and a click erases the point under it or opens a menu."""
-
-    _dragged = False
-
-    def move(self, at: QPointF) -> None:
-        self._dragged |= (at - self.start).manhattanLength() > 4
-        if self._dragged:
-            super().move(at)
-
-    def release(self, at: QPointF) -> None:
-        if self._dragged:
-            return
-        if (row_id := self.canvas.row_at(at)) is not None:
-            erase(self.session, np.array([row_id]))
-        else:
-            self.session.figure_menu.emit(None, self.canvas.mapToGlobal(at).toPoint())

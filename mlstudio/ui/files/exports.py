@@ -3,49 +3,51 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from mlstudio.core.base.blocks import Chart
+from mlstudio.core.base.charts import name_of
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.files.writing import write_atomically
-from mlstudio.core.jobs.runner import Job
 from mlstudio.core.jobs.single import single
+from mlstudio.core.jobs.worker import Job, Where
+from mlstudio.core.views.canvas.figure import Panel, film, panels
+from mlstudio.core.views.panes.data_controls import data_title
 from mlstudio.ui.blocks.chart import ChartBlock
-from mlstudio.ui.files import pickers
+from mlstudio.ui.files import figures, pickers
 from mlstudio.ui.files.file_tasks import FileTask, FileTaskQueue
+from mlstudio.ui.files.formats import Drawing, encoded, image_of, png_of
+from mlstudio.ui.files.scene_writer import SceneWriter
 from mlstudio.ui.jobs import place_for
+from mlstudio.ui.shell import Shell
 from mlstudio.ui.widgets import action, literal, menu_button
 
-if TYPE_CHECKING:
-    from mlstudio.ui.files.formats import Drawing
-    from mlstudio.ui.window import Window
-
+Result = TypeVar("Result")
 _PICTURES = {".png": N_("Save as PNG…"), ".svg": N_("Save as SVG…"), ".pdf": N_("Save as PDF…")}
 
 
 class Exports(QObject):
-    def __init__(self, window: "Window") -> None:
+    """What only one export needs is imported when that is asked for, to keep the start quick."""
+
+    def __init__(self, window: Shell, file_tasks: FileTaskQueue, writer: SceneWriter) -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
+        self.file_tasks, self._writer = file_tasks, writer
         self.session.figure_menu.connect(self._pop_up)
-
-    @property
-    def file_tasks(self) -> FileTaskQueue:
-        return self.window.documents.file_tasks
 
     def button(self, bar: QWidget) -> QToolButton:
         menu = QMenu(bar)
         copy = action(bar, _("Copy the picture"), self.copy, "Ctrl+Shift+C")
         menu.addAction(copy)
         self._offer_files(menu, None)
-        of_canvas = menu.actions()[1:]
+        pictures = menu.actions()[1:]
         charts = menu.addMenu(_("Charts"))
         menu.addSeparator()
-        film = menu.addAction(_("The solver’s run as a GIF…"), partial(self._ask, ".gif", self.gif))
-        of_canvas += [
+        run = menu.addAction(_("The solver’s run as a GIF…"), partial(self._ask, ".gif", self.gif))
+        of_model = [
             menu.addAction(_("Data with predictions…"), partial(self._ask, ".csv", self.csv)),
             menu.addAction(_("Python script…"), partial(self._ask, ".py", self.script)),
         ]
@@ -53,45 +55,39 @@ class Exports(QObject):
 
         def refresh() -> None:
             workspace = self.window.workspace
-            film.setEnabled(workspace.player.isVisible() and workspace.player.isEnabled())
-            for entry in of_canvas:
-                entry.setEnabled(workspace.canvas.isVisible())
+            run.setEnabled(workspace.player.isVisible() and workspace.player.isEnabled())
+            for entry in pictures:
+                entry.setEnabled(workspace.canvas.isVisible() or self._central() is not None)
+            for entry in of_model:
+                entry.setEnabled(self.window.page in ("explore", "compare"))
             self._list_charts(charts)
 
         menu.aboutToShow.connect(refresh)
         return menu_button(bar, _("Export"), "export", menu, "Ctrl+E")
 
     def copy(self, chart: Chart | None = None) -> None:
-        from mlstudio.ui.files.formats import image_of
-
-        def copy(drawing: "Drawing") -> None:
+        def copy(drawing: Drawing) -> None:
             QApplication.clipboard().setImage(image_of(drawing))
-            self.window.say(_("The picture is on the clipboard."))
+            self.window.confirm(_("The picture is on the clipboard."))
 
         self.window.typing.finish()
-        if not self.window.workspace.canvas.isVisible():
-            chart = chart or next(iter(self._charts()), None)
         self._draw(chart, copy)
 
     def picture(self, path: Path, chart: Chart | None = None) -> None:
-        from mlstudio.ui.files.formats import encoded
-
+        """Of `chart`, or else of what is in the centre."""
         self._draw(chart, lambda drawing: self._write(path, encoded(drawing, path.suffix.lower())))
 
     def gif(self, path: Path) -> None:
-        from mlstudio.core.views.canvas.figure import film
-        from mlstudio.ui.files.figures import box_for
         from mlstudio.ui.files.film import gif
 
-        scene = self.session.scene
+        scene, write = self.session.scene, partial(self._write, path)
 
-        def encode(steps: Any) -> None:
-            job = partial(gif, scene, steps, self.file_tasks.ask)
-            self.file_tasks.run(
-                FileTask(_("Drawing the animation…"), job, partial(self._write, path))
-            )
+        def encode(steps: list[Panel]) -> None:
+            job = partial(gif, scene, steps, self.file_tasks)
+            self.file_tasks.run(FileTask(_("Drawing the animation…"), job, write))
 
-        self._compute(_("Running the solver…"), partial(film, scene, box_for(scene)), encode)
+        job = partial(film, scene, figures.box_for(scene))
+        self._compute(_("Running the solver…"), job, encode)
 
     def csv(self, path: Path) -> None:
         from mlstudio.core.files.predictions import predictions_csv
@@ -107,19 +103,18 @@ class Exports(QObject):
 
     def report(self, path: Path) -> None:
         from mlstudio.core.views import report
-        from mlstudio.ui.files import figures
-        from mlstudio.ui.files.formats import image_of, png_of
 
         scene, title = self.session.scene, _("Making the report…")
 
-        def png(draw: Callable[..., "Drawing"], *arguments: Any) -> bytes:
-            return png_of(self.file_tasks.ask(lambda: image_of(draw(*arguments), 1.75)))
+        def png(draw: Callable[[], Drawing]) -> bytes:
+            return png_of(self.file_tasks.ask(lambda: image_of(draw(), 1.75)))
+
+        def picture(chart: Chart) -> bytes:
+            return png(partial(figures.chart_drawing, chart))
 
         def compose(contents: report.Contents) -> bytes:
-            figure = (
-                png(figures.canvas_drawing, scene, contents.panels) if contents.panels else None
-            )
-            text = report.report_html(contents, figure, partial(png, figures.chart_drawing))
+            canvas = partial(figures.canvas_drawing, scene, contents.panels)
+            text = report.report_html(contents, png(canvas) if contents.panels else None, picture)
             return text.encode(errors="replace")
 
         def gathered(contents: report.Contents) -> None:
@@ -129,10 +124,15 @@ class Exports(QObject):
         job = partial(report.gather, scene, figures.box_for(scene))
         self._compute(title, job, gathered, "process")
 
-    def _draw(self, chart: Chart | None, then: Callable[["Drawing"], None]) -> None:
-        from mlstudio.core.views.canvas.figure import panels
-        from mlstudio.ui.files import figures
+    def _central(self) -> Chart | None:
+        """The chart in the centre, or on a page with no canvas the first in sight."""
+        workspace = self.window.workspace
+        if workspace.canvas.isVisible() or not workspace.isVisible():
+            return None
+        return workspace.centre.chart or next(iter(self._charts()), None)
 
+    def _draw(self, chart: Chart | None, then: Callable[[Drawing], None]) -> None:
+        chart = chart or self._central()
         if chart:
             then(figures.chart_drawing(chart))
             return
@@ -141,22 +141,19 @@ class Exports(QObject):
         self._compute(_("Drawing…"), job, lambda shown: then(figures.canvas_drawing(scene, shown)))
 
     def _compute(
-        self, title: str, job: Job, then: Callable[[Any], None], where: Any = "thread"
+        self, title: str, job: Job, then: Callable[[Result], None], where: Where = "thread"
     ) -> None:
-        file_task = FileTask(title, job, then, place_for(self.session.scene, where))
-        self.file_tasks.run(file_task)
+        self.file_tasks.run(FileTask(title, job, then, place_for(self.session.scene, where)))
 
     def _write(self, path: Path, content: bytes) -> None:
         def written(error: Exception | None) -> None:
             self.session.report(error)
             if error is None:
-                self.window.say(_("Saved “{name}”.", name=path.name))
+                self.window.confirm(_("Saved “{name}”.", name=path.name))
 
-        self.window.documents.scene_writer.run(partial(write_atomically, path, content), written)
+        self._writer.run(partial(write_atomically, path, content), written)
 
     def _ask(self, suffix: str, export: Callable[[Path], None], name: str = "") -> None:
-        from mlstudio.core.views.panes.data_controls import data_title
-
         self.window.typing.finish()
         scene = self.session.scene
         title = data_title(scene.data)
@@ -166,7 +163,7 @@ class Exports(QObject):
             export(path)
 
     def _offer_files(self, menu: QMenu, chart: Chart | None) -> None:
-        export, name = partial(self.picture, chart=chart), _name_of(chart) if chart else ""
+        export, name = partial(self.picture, chart=chart), name_of(chart) if chart else ""
         for suffix, title in _PICTURES.items():
             menu.addAction(_(title), partial(self._ask, suffix, export, name))
 
@@ -184,7 +181,7 @@ class Exports(QObject):
             earlier.deleteLater()
         menu.clear()
         for chart in self._charts():
-            self._fill(menu.addMenu(literal(_name_of(chart)[:60])), chart)
+            self._fill(menu.addMenu(literal(name_of(chart)[:60])), chart)
         menu.setEnabled(not menu.isEmpty())
 
     def _pop_up(self, chart: Chart | None, place: QPoint) -> None:
@@ -192,7 +189,3 @@ class Exports(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fill(menu, chart)
         menu.popup(place)
-
-
-def _name_of(chart: Chart) -> str:
-    return chart.title or " – ".join(filter(None, (chart.y.label, chart.x.label))) or _("Chart")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
@@ -36,7 +35,8 @@ def image_of(drawing: Drawing, ratio: float = 2) -> QImage:
 
 def png_of(image: QImage) -> bytes:
     """This is the slow part of a PNG, and any thread may do it."""
-    image.save(out := QBuffer(), "PNG")  # type: ignore[call-overload]
+    out = QBuffer()
+    image.save(out, "PNG")  # type: ignore[call-overload]
     return bytes(out.data().data())
 
 
@@ -74,8 +74,8 @@ def _draw(drawing: Drawing, painter: QPainter) -> None:
 class _Outliner(QPainter):
     """Draws text as shapes. An SVG file can only name a font, which its reader may not have."""
 
-    def drawText(self, box: QRectF, flags: Any, text: str) -> None:  # type: ignore[override]
-        flags, align = int(flags), Qt.AlignmentFlag
+    def drawText(self, box: QRectF, flags: int, text: str) -> None:  # type: ignore[override]
+        align = Qt.AlignmentFlag
         text = text.replace("\n", " " if flags & Qt.TextFlag.TextSingleLine else "\u2028")
         layout, option = QTextLayout(text, self.font()), QTextOption(align(flags & 0x1F))
         wraps = flags & Qt.TextFlag.TextWordWrap

@@ -111,10 +111,8 @@ class Course(QObject):
         """End the running lesson, if any, and bring the user's own scene back."""
         if self._parked is None:
             return
-        from mlstudio.ui.lessons.staging import show_player
-
         self._drop_panel()
-        show_player(self.window.workspace, True)
+        self.window.workspace.player.allow(True)
         history, tool, brush, folded = self._parked
         self.run, self.window.in_lesson = None, False
         self.session.swap_history(history)

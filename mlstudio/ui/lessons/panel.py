@@ -22,7 +22,7 @@ from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.lessons.blocks import Aside, Commands, Links, Offer, Title, Verdict
 from mlstudio.ui.lessons.course import Course
 from mlstudio.ui.lessons.dots import Dots
-from mlstudio.ui.lessons.staging import Scroller, show_player
+from mlstudio.ui.lessons.staging import Scroller
 from mlstudio.ui.lessons.tracker import Tracker
 from mlstudio.ui.session import NO_ROWS
 from mlstudio.ui.theme import px
@@ -174,7 +174,7 @@ class LessonPanel(QWidget):
         wanted = self.run.step.shows("player", visit.answered)
         watched = max(visit.start.view["step"], visit.answer.view["step"]) >= 0
         shown = watched if wanted is None else wanted
-        show_player(self.course.window.workspace, shown or self.everything)
+        self.course.window.workspace.player.allow(shown or self.everything)
 
     def _follow(self) -> None:
         self.tracker.request()

@@ -1,28 +1,11 @@
-"""What a step does to the studio beside it: it hides the player, and scrolls to a chart."""
+"""What a step does to the studio beside it: it scrolls to a chart."""
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QWidget
 
 from mlstudio.core.base.blocks import Chart, Grid, Heading, flattened
-from mlstudio.ui.widgets import column
 from mlstudio.ui.workspace import Workspace
 
 _LANDMARKS = {"heading": Heading, "chart": Chart, "grid": Grid}
-
-
-def show_player(workspace: Workspace, shown: bool) -> None:
-    """The player shows and hides itself, so it is put in a holder that can overrule it."""
-    player = workspace.player
-    holder = player.parentWidget()
-    assert holder
-    if holder.objectName() != "player":
-        layout, holder, hidden = holder.layout(), QWidget(), player.isHidden()
-        assert layout
-        holder.setObjectName("player")
-        layout.replaceWidget(player, holder)
-        holder.setLayout(column(player))
-        player.setHidden(hidden)
-    holder.setVisible(shown)
 
 
 class Scroller(QObject):

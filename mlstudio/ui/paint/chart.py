@@ -1,57 +1,120 @@
-"""A chart: its title, axes, marks and legend, laid out in a rectangle."""
+"""What stands round a plot: the title, the axes and the legend. The canvas has the same."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from mlstudio.core.base import marks as m
-from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.ui.paint import pies, symbols
 from mlstudio.ui.paint.painter import MarkPainter
+from mlstudio.ui.paint.plot import Plot
 from mlstudio.ui.paint.text import CENTRE, RIGHT, draw_line, draw_wrapped, width_of, wrapped
-from mlstudio.ui.paint.viewport import Viewport, ticks
 from mlstudio.ui.theme import Theme
 
-_LINE = 18
+_LINE, _EDGE = 18, 8
+_SHORT_NAME = 22  # pixels
 
 
-def chart_height(chart: Chart, width: float, look: Theme) -> int:
-    """The height at which the plot itself has about the chart's aspect."""
-    above, below = _bands(chart, width, look)
-    return round(above + below + min(chart.aspect * (width - look.px(44)), look.px(400)))
+@dataclass(frozen=True)
+class Page:
+    """A chart in a rectangle."""
 
+    chart: Chart
+    rect: QRectF
+    look: Theme
+    corner: int = 0  # the width to keep free at the top right, for buttons
 
-def paint_chart(painter: QPainter, rect: QRectF, chart: Chart, look: Theme) -> Viewport:
-    font, muted, line = look.font("small"), look.color("muted"), look.px(_LINE)
-    above, below = _bands(chart, rect.width(), look)
-    (left, right), (bottom, top) = (_range(chart, k) for k in (0, 1))
-    plot = rect.adjusted(0, above, -look.px(8), -below)
-    room = plot.height() / look.px(34)
-    widths = [width_of(text, font) for _at, text in ticks(chart.y, bottom, top, room)]
-    gutter = min(max(widths, default=0) + look.px(7), rect.width() * 0.4)
-    plot.setLeft(plot.left() + max(gutter, look.px(24) * (not chart.y.hidden)))
-    view = Viewport(plot, (left, right, bottom, top), (chart.x.log, chart.y.log))
-    if chart.equal:
-        view = Viewport.holding(plot, view.box, equal=True)
-    draw_wrapped(painter, rect, chart.title, look.font("small", bold=True), look.color("ink"))
-    caption = QRectF(rect.left(), plot.top() - line - look.px(5), rect.width(), line)
-    draw_line(painter, caption, chart.y.label, font, muted)
-    for value, text in ticks(chart.y, *view.box[2:], room):
-        y = round(view.along(1, value)) + 0.5
-        painter.setPen(QPen(look.color("border"), 1))
-        painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
-        box = QRectF(rect.left(), y - line / 2, plot.left() - rect.left() - look.px(5), line)
-        draw_line(painter, box, text, font, muted, RIGHT)
-    _x_axis(painter, rect, view, chart.x, look)
-    MarkPainter(painter, view, look, 0.7 if rect.width() < look.px(420) else 0.85).draw(chart.marks)
-    entries = list(legend_places(chart.marks, rect.width(), look))
-    origin = QPointF(rect.left(), rect.bottom() - (entries[-1][1].bottom() if entries else 0))
-    for mark, box in entries:
-        draw_legend_entry(painter, box.translated(origin), mark, look)
-    return view
+    @property
+    def room(self) -> QRectF:
+        """What is left for the plot and the ticks at its left."""
+        chart, look, line = self.chart, self.look, self.look.px(_LINE)
+        above, below = self._title.height(), self._legend_height
+        if self._has_own_line(chart.y):
+            above += line
+        if self._has_own_line(chart.x):
+            below += line
+        if not chart.x.hidden:
+            below += line
+        above = max(above, min(self.corner, line)) + look.px(_EDGE)
+        return self.rect.adjusted(0, above, -look.px(_EDGE), -below - look.px(3))
+
+    def natural_height(self) -> int:
+        """The height at which the plot itself has about the chart's aspect."""
+        plot = min(self.chart.aspect * (self.rect.width() - self.look.px(44)), self.look.px(400))
+        return round(self.rect.height() - self.room.height() + plot)
+
+    def paint(self, painter: QPainter, plot: Plot) -> MarkPainter:
+        """All but the marks, for which it returns a painter."""
+        chart, look = self.chart, self.look
+        title_font = look.font("small", bold=True)
+        draw_wrapped(painter, self._title, chart.title, title_font, look.color("ink"))
+        self._y_axis(painter, plot)
+        self._x_axis(painter, plot)
+        origin = self.rect.bottomLeft() - QPointF(0, self._legend_height)
+        for mark, box in legend_places(chart.marks, self.rect.width(), look):
+            draw_legend_entry(painter, box.translated(origin), mark, look)
+        return MarkPainter(painter, plot.view, look, 0.7 if plot.width() < look.px(380) else 0.85)
+
+    @property
+    def _title(self) -> QRectF:
+        width, font = self.rect.width() - self.corner, self.look.font("small", bold=True)
+        height = wrapped(self.chart.title, font, width).height() if self.chart.title else 0
+        return QRectF(self.rect.left(), self.rect.top(), width, height)
+
+    @property
+    def _legend_height(self) -> float:
+        places = legend_places(self.chart.marks, self.rect.width(), self.look)
+        return max((box.bottom() for _mark, box in places), default=0)
+
+    def _has_own_line(self, axis: Axis) -> bool:
+        """A short name stands in the last tick's place, unless every tick there matters."""
+        short = width_of(axis.label, self.look.font("small")) <= self.look.px(_SHORT_NAME)
+        fixed = axis.range or axis.names or axis.whole or axis.hidden
+        return bool(axis.label) and (bool(fixed) or not short)
+
+    def _y_axis(self, painter: QPainter, plot: Plot) -> None:
+        axis, look, inside, line = self.chart.y, self.look, plot.view.rect, self.look.px(_LINE)
+        font, muted, left = look.font("small"), look.color("muted"), self.rect.left()
+        gutter, name = inside.left() - left - look.px(6), QRectF()
+        if self._has_own_line(axis):
+            above = QRectF(left, self._title.bottom(), self._title.width(), line)
+            draw_line(painter, above, axis.label, font, muted)
+        elif axis.label:
+            name = QRectF(left, inside.top(), gutter, line)
+            draw_line(painter, name, axis.label, look.font("small", bold=True), muted, RIGHT)
+        for value, text in plot.y_ticks:
+            y = int(plot.view.pixel(1, value).y()) + 0.5
+            painter.setPen(QPen(look.color("ink", 0.08), 1))
+            painter.drawLine(QLineF(inside.left(), y, inside.right(), y))
+            box = QRectF(left, y - line / 2, gutter, line)
+            if not box.intersects(name):
+                draw_line(painter, box, text, font, muted, RIGHT)
+
+    def _x_axis(self, painter: QPainter, plot: Plot) -> None:
+        axis, look, inside, line = self.chart.x, self.look, plot.view.rect, self.look.px(_LINE)
+        font, muted, top = look.font("small"), look.color("muted"), inside.bottom() + look.px(3)
+        name = QRectF()
+        if self._has_own_line(axis):
+            below = QRectF(inside.left(), top if axis.hidden else top + line, inside.width(), line)
+            draw_line(painter, below, axis.label, font, muted, CENTRE)
+        elif axis.label:
+            name = QRectF(inside.right() - look.px(_SHORT_NAME), top, look.px(_SHORT_NAME), line)
+            draw_line(painter, name, axis.label, look.font("small", bold=True), muted, RIGHT)
+        for value, text in plot.x_ticks:
+            x, width = int(plot.view.pixel(value, 1).x()) + 0.5, float(width_of(text, font))
+            if axis.names:
+                width = min(width, inside.width() / len(plot.x_ticks))
+            else:
+                painter.setPen(QPen(look.color("ink", 0.05), 1))
+                painter.drawLine(QLineF(x, inside.top(), x, inside.bottom()))
+            start = min(max(x - width / 2, self.rect.left()), self.rect.right() - width)
+            box = QRectF(start, top, width, line)
+            if not box.intersects(name):
+                draw_line(painter, box, text, font, muted, CENTRE)
 
 
 def legend_places(
@@ -92,59 +155,3 @@ def draw_legend_entry(painter: QPainter, box: QRectF, mark: m.Mark, look: Theme)
     painter.restore()
     text = box.adjusted(look.px(23), 0, 0, 0)
     draw_line(painter, text, mark.label, look.font("small"), look.color("muted"))
-
-
-def _bands(chart: Chart, width: float, look: Theme) -> tuple[float, float]:
-    """The room needed above the plot and below it."""
-    line = look.px(_LINE)
-    title = wrapped(chart.title, look.font("small", True), width).height() if chart.title else 0
-    legend = max((box.bottom() for _m, box in legend_places(chart.marks, width, look)), default=0)
-    rows = (not chart.x.hidden) + bool(chart.x.label)
-    return title + line * bool(chart.y.label) + look.px(9), line * rows + legend + look.px(4)
-
-
-def _x_axis(painter: QPainter, rect: QRectF, view: Viewport, axis: Axis, look: Theme) -> None:
-    plot, font, muted, line = view.rect, look.font("small"), look.color("muted"), look.px(_LINE)
-    marks = ticks(axis, *view.box[:2], plot.width() / look.px(42))
-    if axis.names is None and (widest := max((width_of(t, font) for _v, t in marks), default=0)):
-        marks = ticks(axis, *view.box[:2], plot.width() / max(look.px(42), widest + look.px(14)))
-    for value, text in marks:
-        x = view.along(0, value)
-        size = min(width_of(text, font), plot.width() / len(marks) if axis.names else np.inf)
-        box = QRectF(min(x - size / 2, rect.right() - size), plot.bottom() + look.px(2), size, line)
-        draw_line(painter, box, text, font, muted, CENTRE)
-    if not axis.hidden:
-        painter.setPen(QPen(look.color("idle"), 1))
-        painter.drawLine(QLineF(plot.bottomLeft(), plot.bottomRight()))
-    box = QRectF(plot.left(), plot.bottom() + line * (not axis.hidden), plot.width(), line)
-    draw_line(painter, box, axis.label, font, muted, CENTRE)
-
-
-def _range(chart: Chart, k: int) -> tuple[float, float]:
-    axis = (chart.x, chart.y)[k]
-    if axis.names is not None and not axis.range:
-        return -0.5, len(axis.names) - 0.5
-    values = np.concatenate([np.zeros(0), *(v for mark in chart.marks for v in _reach(mark, k))])
-    values = np.array(axis.range, dtype=float) if axis.range else values
-    usable = (np.abs(values) < 1e290) & (values > 1e-290 if axis.log else True)
-    scaled = np.log10(values[usable]) if axis.log else values[usable]
-    low, high = (scaled.min(), scaled.max()) if len(scaled) else (0, 1)
-    if high - low <= 1e-12 * abs(high) + 1e-290:
-        pad = abs(high) / 10 or 1
-    elif axis.range:
-        return axis.range if usable.all() else (10**low, 10**high)
-    else:
-        pad = 0.05 * (high - low)
-    low, high = low if low == 0 and high else low - pad, high + pad
-    return (10**low, 10**high) if axis.log else (float(low), float(high))
-
-
-def _reach(mark: m.Mark, k: int) -> Iterator[Floats]:
-    """The coordinates along axis `k` that must be in view."""
-    for name in ("points", "starts", "ends"):
-        if hasattr(mark, name):
-            yield np.asarray(getattr(mark, name), dtype=float).reshape(-1, 2)[:, k]
-    if isinstance(mark, m.Field):
-        yield np.array(mark.box[2 * k : 2 * k + 2])
-    if isinstance(mark, m.Rule) and (value := (mark.x, mark.y)[k]) is not None:
-        yield np.array([value])

@@ -2,27 +2,30 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QRegion
 
 from mlstudio.core.base import marks as m
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.stacks import stack_radii
-from mlstudio.ui.paint import batches, pies, symbols
-from mlstudio.ui.paint.viewport import Viewport
+from mlstudio.ui.paint import batches, diagrams, pies, symbols
+from mlstudio.ui.paint.pixels import PixelMap
 from mlstudio.ui.theme import Theme
 
 MANY, TOO_MANY = 150, 1_000
-_LEVELS = 64
-_ABOVE = (m.Stacks, m.Points, m.Rings, m.Labels, m.Handle)
+_LEVELS = 64  # of a field's strength
+_UNLABELLED = 0.62  # the size of a point with no class, among points that have one
+# From the bottom up. Whatever is not listed goes where `Path` does.
+_LAYERS = (m.Field, m.Path, m.Cards, m.Stacks, m.Points, m.Rings, m.Labels, m.Handle)
+# How far past the plot's edge each may reach, so that what stands on the edge is drawn whole.
+_SPILL = {m.Stacks: 8, m.Points: 8, m.Rings: 8, m.Labels: 80, m.Handle: 8}
 
 
-def _layer(mark: m.Mark) -> int:
-    above = (k + 1 for k, kind in enumerate(_ABOVE) if isinstance(mark, kind))
-    return next(above, -isinstance(mark, m.Field))
+def _kind(mark: m.Mark) -> type[m.Mark]:
+    return next((kind for kind in _LAYERS if isinstance(mark, kind)), m.Path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,18 +46,16 @@ class Sizes:
 
 
 class MarkPainter:
-    def __init__(self, painter: QPainter, view: Viewport, look: Theme, size: float = 1.0) -> None:
+    def __init__(self, painter: QPainter, view: PixelMap, look: Theme, size: float = 1.0) -> None:
         self.painter, self.view, self.look, self.size = painter, view, look, size
         self.sizes = Sizes(symbols.RADIUS * size * look.scale)
+        self._written = QRegion()  # where labels stand
 
     def draw(self, marks: Iterable[m.Mark]) -> None:
-        for mark in sorted(marks, key=_layer):
+        for mark in sorted(marks, key=lambda mark: _LAYERS.index(_kind(mark))):
             self.painter.save()
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            # Points at the very edge of a chart are drawn whole.
-            spill = (
-                self.look.px(8) * isinstance(mark, _ABOVE) * (1 + 9 * isinstance(mark, m.Labels))
-            )
+            spill = self.look.px(_SPILL.get(_kind(mark), 0))
             clip = self.view.rect.adjusted(-spill, -spill, spill, spill)
             self.painter.setClipRect(clip.toAlignedRect(), Qt.ClipOperation.IntersectClip)
             self.painter.setPen(self.look.pen(mark.style, mark.color))
@@ -72,6 +73,10 @@ class MarkPainter:
                 self._line(np.asarray(mark.start, float), np.asarray(mark.end, float))
             case m.Rule():
                 self._rule(mark.x, mark.y)
+            case m.Links():
+                diagrams.draw_links(self.painter, view, self.look, mark)
+            case m.Cards():
+                diagrams.draw_cards(self.painter, view, self.look, mark)
             case m.Segments() if self._hopeless(mark.starts):
                 pass
             case m.Rings() if not mark.halo and self._hopeless(mark.points):
@@ -108,13 +113,8 @@ class MarkPainter:
 
     def _path(self, pixels: Floats) -> None:
         pen = self.painter.pen()
-        thick = pen.widthF() > 1 and pen.isSolid() and pen.style() == Qt.PenStyle.SolidLine
-        if (
-            len(pixels) > 24
-            and thick
-            and pen.color().alpha() == 255
-            and symbols.is_raster(self.painter)
-        ):
+        solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255
+        if len(pixels) > 24 and solid and pen.widthF() > 1 and symbols.is_raster(self.painter):
             # Qt strokes a long thick path far more slowly than it does the pieces.
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)
             self.painter.setPen(pen)
@@ -137,10 +137,9 @@ class MarkPainter:
         self._path(self.view.pixels(np.array(ends, dtype=float)))
 
     def _segments(self, starts: Floats, ends: Floats) -> None:
-        seen = self.view.visible(starts) | self.view.visible(ends) | (len(starts) <= MANY)
-        if np.count_nonzero(seen) > TOO_MANY:
+        pairs = np.hstack([starts, ends])[self.view.visible(starts, ends)]
+        if len(pairs) > TOO_MANY:
             return
-        pairs = np.hstack([starts, ends])[seen]
         if len(pairs) > MANY:
             color = self.painter.pen().color()
             color.setAlphaF(0.4 * color.alphaF())
@@ -154,16 +153,12 @@ class MarkPainter:
             self.painter.setPen(QPen(self._ink(mark, 0.35), 1))
             self.painter.setBrush(self._ink(mark, 0.1))
             ends[:, 0] += ends[:, 1] - starts[:, 1]
-            self._rectangles(starts, ends)
-
-    def _rectangles(self, starts: Floats, ends: Floats) -> None:
-        table = np.hstack([np.minimum(starts, ends), np.abs(ends - starts)])
-        if rectangles := [QRectF(*r) for r in table[~np.isnan(table).any(axis=1)].tolist()]:
-            self.painter.drawRects(rectangles)
+            batches.draw_rectangles(self.painter, starts, ends)
 
     def _area(self, mark: m.Area) -> None:
         pixels = self.view.pixels(mark.points)
-        if len(pixels := pixels[~np.isnan(pixels).any(axis=1)]) > 1:
+        pixels = pixels[~np.isnan(pixels).any(axis=1)]
+        if len(pixels) > 1:
             path = batches.path_through(pixels)
             path.closeSubpath()
             self.painter.fillPath(path, self._ink(mark, 0.16))
@@ -182,16 +177,14 @@ class MarkPainter:
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(starts) > MANY)
         for color in np.unique(colors).tolist():
-            ink = self.look.ink(mark.style, color)
-            ink.setAlphaF(mark.opacity)
-            self.painter.setBrush(ink)
-            self._rectangles(starts[colors == color], ends[colors == color])
+            self.painter.setBrush(self._ink(replace(mark, color=color), mark.opacity))
+            batches.draw_rectangles(self.painter, starts[colors == color], ends[colors == color])
 
     def _field(self, mark: m.Field) -> None:
         rows, columns = mark.strength.shape
         classes = _per_item(mark.classes, mark.color, 1) + 1
         levels = (np.nan_to_num(mark.strength).clip(0, 1) * (_LEVELS - 1) + 0.5).astype(int)
-        tints = _tints(self.look, mark.style, mark.opacity, int(classes.max()) | 3)
+        tints = _tints(self.look, mark.style, mark.opacity, int(classes.max()))
         argb = tints[(classes * _LEVELS + levels)[::-1]]
         left, right, bottom, top = mark.box
         box = QRectF(self.view.pixel(left, top), self.view.pixel(right, bottom))
@@ -206,12 +199,17 @@ class MarkPainter:
         pixels = self.view.pixels(mark.points)
         classes = _per_item(mark.classes, mark.color, len(pixels))
         hollow = np.zeros(len(pixels), dtype=bool) if mark.hollow is None else mark.hollow
-        if not (seen := self.view.visible(pixels)).all():
+        seen = self.view.visible(pixels)
+        if not seen.all():
             pixels, classes, hollow = pixels.T[:, seen].T, classes[seen], hollow[seen]
         radius = symbols.radius_for(len(pixels) + stacks) * self.size * self.look.scale
         self.sizes = replace(self.sizes, radius=min(self.sizes.radius, radius))
-        size = radius * mark.size
-        symbols.draw_points(self.painter, self.look, pixels, classes, hollow, size, mark.style)
+        draw, size = partial(symbols.draw_points, self.painter, self.look), radius * mark.size
+        grey = classes < 0
+        if grey.any() and not grey.all():  # small, pale and underneath: unlike any class
+            draw(pixels[grey], classes[grey], hollow[grey], _UNLABELLED * size, "guide")
+            pixels, classes, hollow = pixels[~grey], classes[~grey], hollow[~grey]
+        draw(pixels, classes, hollow, size, mark.style)
 
     def _stacks(self, mark: m.Stacks) -> None:
         pixels, singles = self.view.pixels(mark.points), self.view.pixels(mark.singles.points)
@@ -224,7 +222,8 @@ class MarkPainter:
             pies.draw_pies(self.painter, self.look, mark, pixels, tally, radii)
             if len(pixels) <= pies.MAX_COUNTS and len(singles) <= TOO_MANY:
                 pies.draw_counts(self.painter, self.look, pixels, counts, radii, singles)
-            order = np.argsort(places := pixels @ (1, 1j))
+            places = pixels @ (1, 1j)
+            order = np.argsort(places)
             self.sizes = Sizes(self.sizes.radius, places[order], radii[order])
         self._points(mark.singles, int(seen.sum()))
 
@@ -257,14 +256,26 @@ class MarkPainter:
         for k in np.flatnonzero(self.view.visible(pixels)).tolist():
             size = metrics.size(0, mark.texts[k])
             box = QRectF(0, 0, size.width() + look.px(8), size.height() + look.px(2))
-            dx, dy = box.width() / 2 + look.px(1), box.height() / 2 + look.px(1)
-            box.moveCenter(QPointF(*(pixels[k] + np.multiply(mark.side, (dx, -dy)))))
+            if not self._place(box, QPointF(*pixels[k]), mark.side):
+                continue
             if mark.boxed:
                 painter.setPen(QPen(look.color("idle") if plain else ink, 1))
                 painter.setBrush(look.color("card"))
                 painter.drawRoundedRect(box, look.px(4), look.px(4))
             painter.setPen(ink)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.texts[k])
+
+    def _place(self, box: QRectF, at: QPointF, side: tuple[int, int]) -> bool:
+        """Move a label's `box` to a free side of `at`. Returns whether there is one."""
+        right, up = side
+        gap, inset = self.look.px(1), self.look.px(3)
+        for x, y in ((right, up), (right, -up), (-right, up), (-right, -up), (up, right)):
+            box.moveCenter(at + QPointF(x * (box.width() / 2 + gap), -y * (box.height() / 2 + gap)))
+            letters = box.adjusted(inset, inset, -inset, -inset).toRect()
+            if not self._written.intersects(letters):
+                self._written += letters
+                return True
+        return False
 
     def _handle(self, mark: m.Handle) -> None:
         look = self.look
@@ -283,11 +294,9 @@ class MarkPainter:
         return ink
 
 
-def handle_pixel(handle: m.Handle, view: Viewport) -> QPointF:
+def handle_pixel(handle: m.Handle, view: PixelMap) -> QPointF:
     """Where its knob is: at the edge, if its value lies beyond."""
-    left, right, bottom, top = view.box
-    y = top if handle.y is None else handle.y
-    return view.pixel(sorted((left, handle.x, right))[1], sorted((bottom, y, top))[1])
+    return view.nearest(view.pixel(handle.x, view.box[3] if handle.y is None else handle.y))
 
 
 def _per_item(each: Ints | None, shared: int | None, count: int) -> Ints:
@@ -302,8 +311,5 @@ def _tints(look: Theme, style: m.Style, opacity: float, last: int) -> Ints:
     inks = [look.ink(style, number) for number in range(-1, last)]
     channels = np.array([(255, ink.red(), ink.green(), ink.blue()) for ink in inks])
     scaled = channels[:, None] * np.linspace(0, opacity, _LEVELS)[:, None]
-    return (
-        (np.round(scaled).astype(np.uint32) << np.array([24, 16, 8, 0], np.uint32))
-        .sum(2, np.uint32)
-        .ravel()
-    )
+    shifted = np.round(scaled).astype(np.uint32) << np.array([24, 16, 8, 0], np.uint32)
+    return shifted.sum(axis=2, dtype=np.uint32).ravel()

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, Mask
 from mlstudio.core.base.marks import Style
 from mlstudio.ui.paint import batches
 from mlstudio.ui.theme import Theme
@@ -63,7 +63,7 @@ def draw_ring(
 
 
 def draw_points(
-    painter: QPainter, look: Theme, pixels: Floats, classes: Ints, hollow: Ints,
+    painter: QPainter, look: Theme, pixels: Floats, classes: Ints, hollow: Mask,
     radius: float, style: Style,
 ) -> None:  # fmt: skip
     kinds = 2 * (classes + 1) + hollow
@@ -97,7 +97,7 @@ def _symbol_artist(look: Theme, radius: float, style: Style) -> Artist:
 def _ring_artist(look: Theme, radius: float, style: Style, color: int | None, halo: bool) -> Artist:
     pen, fill = look.pen(style, color, ring=True), look.ink(style, color)
     pen.setWidthF(min(pen.widthF(), radius / (9 if halo else 5)))
-    fill.setAlphaF(0.16 * halo)
+    fill.setAlphaF(0.16)
     return lambda painter, at, _kind: draw_ring(painter, pen, at, radius, fill if halo else None)
 
 
@@ -108,17 +108,18 @@ def stamp(painter: QPainter, pixels: Floats, kinds: Ints, reach: float, artist: 
     elif len(pixels):
         ratio = painter.device().devicePixelRatioF()
         side = 2 * int(np.ceil(reach * ratio))
-        batches.stamp(painter, _sheet(artist, side, ratio, int(kinds.max()) | 7), pixels, kinds)
+        cells = 8 * (int(kinds.max()) // 8 + 1)  # some to spare, so that a sheet is seldom remade
+        batches.stamp(painter, _sheet(artist, side, ratio, cells), pixels, kinds)
 
 
 @lru_cache(maxsize=64)
-def _sheet(artist: Artist, side: int, ratio: float, last: int) -> QPixmap:
-    sheet = QPixmap(side * (last + 1), side)
+def _sheet(artist: Artist, side: int, ratio: float, cells: int) -> QPixmap:
+    sheet = QPixmap(side * cells, side)
     sheet.fill(Qt.GlobalColor.transparent)
     with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(ratio, ratio)
-        for kind in range(last + 1):
+        for kind in range(cells):
             artist(painter, QPointF(kind + 0.5, 0.5) * side / ratio, kind)
     return sheet
 

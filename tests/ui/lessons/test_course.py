@@ -161,7 +161,9 @@ def test_an_experiments_numbers_come_from_its_finished_page(studio, course, qtbo
     )
     course.open(path)
     qtbot.waitUntil(lambda: course.panel.tracker.fresh, timeout=30_000)
-    tiles = next(b for b in studio.window.workspace.experiment.result if hasattr(b, "tiles")).tiles
+    tiles = next(
+        b for b in studio.window.workspace.panes.in_sight().result if hasattr(b, "tiles")
+    ).tiles
     assert course.panel.values == {}
     path.write_text(path.read_text().replace("KEY", tiles[0].key))
     course.open(path)

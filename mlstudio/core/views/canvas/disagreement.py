@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Box, Ints
+from mlstudio.core.base.arrays import Box, Floats
 from mlstudio.core.base.marks import Field, Mark
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.scene import Scene, analysis
@@ -17,15 +17,21 @@ def marks(scene: Scene, box: Box, shape: tuple[int, int]) -> list[Mark]:
     if any(not side.task.predicts_classes for side in sides):
         return []
     try:
-        first, second = (_predictions(side, box, shape) for side in sides)
+        first, second = (_shares(side, box, shape) for side in sides)
     except Refusal:
         return []
-    return [Field(box, (first != second).astype(float), opacity=0.18, style="own")]
+    return [Field(box, np.abs(first - second).sum(axis=2) / 2, opacity=0.18, style="own")]
 
 
-def _predictions(scene: Scene, box: Box, shape: tuple[int, int]) -> Ints:
+def _shares(scene: Scene, box: Box, shape: tuple[int, int]) -> Floats:
+    """How much of each cell each class wins. Whole cells would give edges like stairs."""
     trained = analysis.trained(scene)
     with np.errstate(all="ignore"):  # far from the data, scores may overflow
         scores = plane_of(scene, trained, box, shape).scores(trained.fit)
-    flat = scores.reshape(-1, *scores.shape[2:])
-    return trained.decide(flat, scene.view["threshold"]).reshape(scores.shape[:2])
+        if scores.ndim == 2:
+            scores = np.dstack([np.full_like(scores, scene.view["threshold"]), scores])
+        wins = np.arange(scores.shape[2]) == scores.argmax(axis=2, keepdims=True)
+        second, best = np.dsplit(np.partition(scores, -2)[..., -2:], 2)
+        leads = scores - np.where(wins, second, best)
+        cells_inside = leads / np.hypot(*np.gradient(leads, axis=(0, 1)))  # its region's edge
+    return np.where(np.isnan(cells_inside), wins, np.clip(0.5 + cells_inside, 0, 1))

@@ -1,15 +1,16 @@
-"""What an exported picture of the canvas shows, worked out away from the window."""
+"""The canvases as one figure: their titles and legend, and all that an export of them shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Box
-from mlstudio.core.base.blocks import Legend, Progress
+from mlstudio.core.base.arrays import Box, thinned
+from mlstudio.core.base.blocks import Chart, Legend, Progress
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.marks import Area, Field, Mark, Path, Points, Rings, Stacks
+from mlstudio.core.base.marks import Area, Field, Mark, Path, Points, Rings, Stacks, Style
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.parameters import Choice, Number, Parameter, Switch
 from mlstudio.core.base.stacks import stacked
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.learning.spec import Spec
@@ -21,6 +22,7 @@ from mlstudio.core.views.canvas.frame import Frame, frame_of, points_of
 FINE = (400, 260)
 MAX_FILM = 80  # pictures
 _ANSWERS = ("yes", "no", "true", "false")
+_THREE_STYLES: tuple[Style, ...] = ("boundary", "own", "accent")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +41,57 @@ def scenes_shown(scene: Scene) -> list[Scene]:
     return [scene.with_view(active=k, step=-1) for k in range(len(scene.models))]
 
 
-def model_title(spec: Spec) -> str:
-    """Its name, and whichever settings are not the usual ones."""
-    if spec.model.runs_user_code:
-        return f"{_(spec.model.title)} ({spec.settings['path']})"
-    hidden = {parameter.key for parameter in spec.parameters if parameter.hidden}
-    pairs = [pair.split("=", 1) for pair in str(spec).partition(":")[2].split(",") if pair]
-    settings = ", ".join(" = ".join(pair) for pair in pairs if pair[0] not in hidden)
-    return _(spec.model.title) + f" ({settings})" * bool(settings)
+def model_titles(specs: Sequence[Spec]) -> list[str]:
+    """Each one's name, its unusual settings, and last those in which its namesakes differ."""
+    titles = []
+    for spec in specs:
+        namesakes = [other.settings for other in specs if other.id == spec.id]
+        own = [p for p in spec.parameters if p.applies(spec.settings) and not p.hidden]
+        telling = [p for p in own if len({settings[p.key] for settings in namesakes}) > 1]
+        unusual = [p for p in own if spec.settings[p.key] != p.default and p not in telling]
+        words = [_setting(p, spec.settings[p.key]) for p in (*unusual, *telling)]
+        if spec.model.runs_user_code:
+            words.insert(0, spec.settings["path"])
+        name = _(spec.model.title)
+        titles.append(
+            _("{model} ({settings})", model=name, settings=", ".join(words)) if words else name
+        )
+    return titles
+
+
+def _setting(parameter: Parameter, value: float | str) -> str:
+    """By its symbol, where its label ends in one: "Penalty C" gives C = 1."""
+    symbol = parameter.label.rpartition(" ")[2]
+    name = symbol if len(symbol) <= 2 else _(parameter.label)
+    if isinstance(parameter, Choice):
+        option = parameter.options[str(value)]
+        value = option if parameter.verbatim else _(option)
+    elif isinstance(parameter, Switch):
+        value = _("Yes") if value else _("No")
+    elif isinstance(parameter, Number):
+        value = _(parameter.zero) if parameter.zero and not value else f"{value:g}"
+    return f"{name} = {value}"
+
+
+def together(scene: Scene, frames: Sequence[Frame]) -> Chart:
+    """Three models' boundaries or curves in one picture, over some of the points."""
+    layout, points, rows = layout_of(scene), points_of(scene), thinned(len(scene.data), 300)
+    assert points.classes is not None
+    marks: list[Mark] = [Points(points.points[rows], points.classes[rows], size=0.8)]
+    for number, (frame, style) in enumerate(zip(frames, _THREE_STYLES, strict=True), 1):
+        lines = [m for m in frame.marks if isinstance(m, Path) and m.style == "boundary"]
+        name = _("Model {number}", number=number)
+        marks += [replace(line, style=style, label=name) for line in lines]
+    return Chart(marks, layout.x, layout.y, _("All three together"), layout.equal)
 
 
 def panel_of(scene: Scene, box: Box, shape: tuple[int, int] = FINE) -> Panel:
-    slow = layers.slow_layers(scene, box, shape) if layers.has_slow_layers(scene) else ()
-    title = model_title(scene.spec) if scene.view["model"] else ""
-    return Panel(title, frame_of(scene, box, shape), [[], *slow][-1])
+    slow = list(layers.slow_layers(scene, box, shape)) if layers.has_slow_layers(scene) else []
+    if scene.view["page"] == "compare":
+        title = model_titles(scene.models)[scene.active]
+    else:
+        title = model_titles([scene.spec])[0] if scene.view["model"] else ""
+    return Panel(title, frame_of(scene, box, shape), slow[-1] if slow else [])
 
 
 def panels(scene: Scene, box: Box) -> Iterator[list[Panel]]:

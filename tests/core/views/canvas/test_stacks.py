@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
-from dateutil.parser import isoparse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,7 +14,6 @@ from mlstudio.core.files.tables import read_table
 from mlstudio.core.scene import changes
 from mlstudio.core.scene.layout import box_of, layout_of
 from mlstudio.core.views.canvas import probe
-from mlstudio.core.views.canvas.dates import date_ticks
 from mlstudio.core.views.canvas.frame import frame_of, points_of
 
 EPOCH = datetime(1970, 1, 1)
@@ -101,38 +99,6 @@ def test_the_case_of_gaps(cases):
     assert any("153 of 400" in caption for caption in frame_of(scene, box_of(scene)).captions)
 
 
-@given(st.floats(-100_000, 100_000), st.floats(-4, 5), st.integers(2, 12))
-def test_a_date_tick_stands_where_its_label_says(low, power, room):
-    high = low + 10**power
-    ticks = date_ticks(low, high, room)
-    assert room // 3 <= len(ticks) <= room + 1
-    for place, label in ticks:
-        assert low <= place <= high
-        assert abs(isoparse(label) - (EPOCH + timedelta(days=place))) < timedelta(milliseconds=1)
-
-
-@pytest.mark.parametrize(
-    ("start", "end", "labels"),
-    [
-        ("1895", "1955", ["1900", "1920", "1940"]),
-        ("2020-02", "2021-02", ["2020-05", "2020-09", "2021-01"]),
-        ("2024-02-20", "2024-03-10", ["2024-02-26", "2024-03-04"]),
-        (
-            "2024-02-29T17",
-            "2024-03-01T07",
-            ["2024-02-29 18:00", "2024-03-01 00:00", "2024-03-01 06:00"],
-        ),
-    ],
-)
-def test_date_ticks_are_round(start, end, labels):
-    low, high = ((isoparse(text) - EPOCH) / timedelta(days=1) for text in (start, end))
-    assert [label for _place, label in date_ticks(low, high, 3.1)] == labels
-
-
-def test_beyond_the_calendar_there_are_no_ticks():
-    assert date_ticks(1e50, 1e60, 5) == date_ticks(-1e60, -1e50, 5) == []
-
-
 def test_a_column_of_dates_gets_a_date_axis_and_dates_on_its_cards(written):
     scene = written("day,y", *(f"2021-{month:02}-15,{month**2}.5" for month in range(1, 9)))
     layout, box = layout_of(scene), box_of(scene)
@@ -146,4 +112,5 @@ def test_a_column_of_dates_gets_a_date_axis_and_dates_on_its_cards(written):
 def test_the_case_of_months(cases):
     scene = opened(cases / "month_series.csv")
     assert layout_of(scene).x.time
-    assert [label for _at, label in date_ticks(*box_of(scene)[:2], 3)] == ["2020", "2021", "2022"]
+    left, right = (EPOCH + timedelta(days=end) for end in box_of(scene)[:2])
+    assert (left.year, right.year) == (2019, 2022)

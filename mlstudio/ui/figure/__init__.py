@@ -1,0 +1,1 @@
+"""The one widget that shows any picture, on pyqtgraph's ViewBox and axes."""
