@@ -101,7 +101,7 @@ def choose_first(errors: Floats, can_rise: Mask, can_fall: Mask) -> tuple[int, F
     At the optimum, no row whose αy can rise has a lower error than one whose αy can fall.
     """
     i = int(np.where(can_rise, errors, np.inf).argmin())
-    return i, np.where(can_fall, errors - errors[i], 0).clip(0)
+    return i, np.maximum(np.where(can_fall, errors - errors[i], 0), 0)
 
 
 def choose_second(
