@@ -90,7 +90,8 @@ def numbers(fit: LdaFit, rescaled: bool) -> Iterator[Block]:
         yield Formula(f"b = {tex(fit.linear[1])}")
         return
     yield from _square("S_b", scatter.between)
-    if len(values := fit.eigenvalues[:MOST_COLUMNS]):
+    values = fit.eigenvalues[:MOST_COLUMNS]
+    if len(values):
         yield listed(rf"\lambda_{n} = {tex(value)}" for n, value in enumerate(values, 1))
         yield from _vectors(names, {f"w_{n + 1}": fit.directions[:, n] for n in range(len(values))})
         yield Text(_("Each is scaled so that the pooled variance along it is 1."), "muted")

@@ -46,7 +46,8 @@ class LogisticDisplay(DescentDisplay[algorithm.LogisticFit]):
             weights = (Cell.number(v, digits=digits) for v in (*w[k, :_INPUTS_ACROSS], b[k]))
             rows.append([Cell(label, color=color), *weights])
         yield from (Heading(_("Each class’s weights")), Grid(rows, key="weights"))
-        if more := len(problem.names[_INPUTS_ACROSS:]):
+        more = len(problem.names) - _INPUTS_ACROSS
+        if more > 0:
             text = ngettext(
                 "{count} more input is not shown.", "{count} more inputs are not shown.", more
             )

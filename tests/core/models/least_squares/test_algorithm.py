@@ -152,7 +152,9 @@ def test_constant_attribute_is_named():
     X = [(1, 5), (2, 5), (3, 5)]
     trained = fitted(X, [2, 4, 6], "least-squares:standardize=true")
     np.testing.assert_allclose(trained.scores(np.array(X)), [2, 4, 6])
-    assert "x2" in trained.notes[0].text
+    assert "“x2” never varies" in trained.notes[0].text
+    both = fitted([(1, 5), (1, 5)], [2, 4], "least-squares:standardize=true")
+    assert "“x1, x2” never vary" in both.notes[0].text
 
 
 @pytest.mark.parametrize(("l2", "l1"), [(3, 0), (0, 8), (2, 30), (0, 0.01), (0, 1e4)])

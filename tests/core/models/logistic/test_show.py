@@ -9,6 +9,7 @@ from mlstudio.core.base.marks import Rings
 from mlstudio.core.data.generators import generate
 from mlstudio.core.numerics import likelihood
 from mlstudio.core.scene import analysis
+from tests.displays import display_of
 from tests.linear_cases import frame, maths, of_kind, scene_of, table, tiles
 
 
@@ -65,3 +66,13 @@ def test_own_line_scores_made_up_rows_where_they_lie_in_a_wide_table():
     margins = problem.signs * (problem.X[:, 0] - 0.5)
     best = minimize_scalar(lambda t: np.logaddexp(0, -t * margins).sum()).fun
     assert tiles(frame(scene).blocks)["own_objective"] == pytest.approx(best)
+
+
+@pytest.mark.parametrize(("inputs", "words"), [(4, "1 more input is"), (5, "2 more inputs are")])
+def test_softmax_lists_the_first_weights_and_counts_the_rest(inputs, words):
+    X = np.random.default_rng(0).normal(size=(60, inputs))
+    trained = analysis.trained(scene_of(table(X, np.arange(60) % 3, True), "logistic"))
+    _heading, grid, rest = display_of(trained).details(None)
+    w, b = trained.coefficients()
+    assert [cell.value for cell in grid.rows[1][1:]] == [*w[0, :3], b[0]]
+    assert rest.text.startswith(words)
