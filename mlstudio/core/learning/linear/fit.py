@@ -12,7 +12,7 @@ from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Fit, Problem
-from mlstudio.core.learning.linear.gradient_descent import Iterate, gradient_descent, safe_rate
+from mlstudio.core.learning.linear.gradient_descent import DescentState, gradient_descent, safe_rate
 from mlstudio.core.numerics.objective import Objective
 
 RIDGE = Remedy(N_("Add a ridge penalty"), {"model.l2": 1.0})
@@ -55,10 +55,10 @@ class DescentFit(LinearFit):
     row_curvature: float  # the most that a row's loss can curve, as a function of its score
     steps_taken: int | None = None  # by gradient descent
 
-    def newton_run(self, start: Floats) -> Iterator[Iterate]:
+    def newton_run(self, start: Floats) -> Iterator[DescentState]:
         raise NotImplementedError
 
-    def gradient_run(self, start: Floats, settings: Settings) -> Iterator[Iterate]:
+    def gradient_run(self, start: Floats, settings: Settings) -> Iterator[DescentState]:
         batch = settings["batch"]
         rate = settings["rate"] or safe_rate(self.loss, self.row_curvature, batch)
         return gradient_descent(self.loss, start, rate, batch, self.lowest, self.problem.seed)
@@ -75,11 +75,11 @@ class DescentFit(LinearFit):
             fit.failed |= last.value - self.lowest > near
         return fit
 
-    def ending(self, last: Iterate) -> tuple[Note, ...]:
+    def ending(self, last: DescentState) -> tuple[Note, ...]:
         """What there is to say when a run stops at `last`."""
         return (last.trouble,) if last.trouble else ()
 
-    def at(self, iterate: Iterate, notes: tuple[Note, ...] = ()) -> Self:
+    def at(self, iterate: DescentState, notes: tuple[Note, ...] = ()) -> Self:
         fit = copy(self)
         fit.move_to(iterate.beta, iterate.value)
         fit.notes = notes

@@ -35,7 +35,7 @@ BATCH = Integer("batch", N_("Batch size"), 0, 0, 10_000, log=True, floor=1,
 # fmt: on
 
 
-class Iterate(NamedTuple):
+class DescentState(NamedTuple):
     """Where gradient descent or Newton's method stands, and the step that led there."""
 
     beta: Floats
@@ -47,17 +47,17 @@ class Iterate(NamedTuple):
     finished: bool = False
     trouble: Note | None = None  # why the run ends here, short of the minimum
 
-    def ended(self, trouble: Note | None = None) -> "Iterate":
+    def ended(self, trouble: Note | None = None) -> "DescentState":
         return self._replace(finished=True, trouble=trouble)
 
 
 def gradient_descent(
     objective: Objective, start: Floats, rate: float, batch: int, lowest: float, seed: int
-) -> Iterator[Iterate]:
+) -> Iterator[DescentState]:
     """The start, then each step, until the objective is as good as `lowest` or hope is lost."""
     m, here = len(objective.y), objective.at(start, curved=False)
     limit = MAX_BATCH_STEPS if 0 < batch < m else MAX_STEPS
-    now, first, bouncing = Iterate(start, here.value), here.value, False
+    now, first, bouncing = DescentState(start, here.value), here.value, False
     batches = _batches(m, batch, seed)
     while not now.value <= lowest * (1 + CLOSE) + _VANISHED * first:
         rows = next(batches)
@@ -71,7 +71,7 @@ def gradient_descent(
             yield now.ended(_trouble(now.steps, diverged, rows is not None, bouncing))
             return
         yield now
-        now = Iterate(here.beta, here.value, now.steps + 1, rate, slope.gradient / m, rows)
+        now = DescentState(here.beta, here.value, now.steps + 1, rate, slope.gradient / m, rows)
     yield now.ended()
 
 

@@ -15,7 +15,7 @@ from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.base.parameters import Numbers, Settings, Switch
 from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.linear.fit import DescentFit
-from mlstudio.core.learning.linear.gradient_descent import RATE, Iterate
+from mlstudio.core.learning.linear.gradient_descent import RATE, DescentState
 from mlstudio.core.learning.linear.show import curve
 from mlstudio.core.learning.linear.surface import Slice
 from mlstudio.core.learning.pipeline import Trained
@@ -79,9 +79,9 @@ class DescentStep(Step):
     def __init__(
         self,
         display: DescentDisplay,
-        first: dict[str, Iterate],
-        before: Iterate,
-        now: dict[str, Iterate],
+        first: dict[str, DescentState],
+        before: DescentState,
+        now: dict[str, DescentState],
     ) -> None:
         self.answer: DescentFit = display.fit
         self.display, self.first, self.before, self.now = display, first, before, now
@@ -139,7 +139,7 @@ class DescentStep(Step):
             )
         return _("A step down the gradient lowers {name} from {old} to {new}.", **words)
 
-    def _standing(self, solver: str, iterate: Iterate) -> str:
+    def _standing(self, solver: str, iterate: DescentState) -> str:
         words = {"method": _(SOLVERS[solver]), "name": self.display.letter, "count": iterate.steps}
         words["value"] = number(iterate.value, 5)
         if not iterate.finished:
@@ -198,7 +198,7 @@ class DescentStep(Step):
             yield Control("model.rate", RATE, self.display.settings["rate"])
         yield self._progress(trails)
 
-    def _contours(self, trails: dict[str, list[Iterate]]) -> Iterator[Block]:
+    def _contours(self, trails: dict[str, list[DescentState]]) -> Iterator[Block]:
         surface, best, marks = Slice(self.answer), self.answer.best, list[Mark]()
         if self.answer.has_minimum:
             marks.append(Rings(surface.places([best]), style="boundary"))
@@ -217,7 +217,7 @@ class DescentStep(Step):
             )
             yield Text(text, "muted")
 
-    def _progress(self, trails: dict[str, list[Iterate]]) -> Chart:
+    def _progress(self, trails: dict[str, list[DescentState]]) -> Chart:
         lowest, marks = self.answer.lowest, list[Mark]()
         for solver, trail in trails.items():
             points = np.array([(iterate.steps, iterate.value - lowest) for iterate in trail])

@@ -22,7 +22,7 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.features import STANDARDISE, plain_weights, powers_too_large
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.linear.fit import DescentFit, rank_notes
-from mlstudio.core.learning.linear.gradient_descent import Iterate
+from mlstudio.core.learning.linear.gradient_descent import DescentState
 from mlstudio.core.numerics.lasso import active_set_lasso, with_ridge
 from mlstudio.core.numerics.objective import Losses, Objective
 from mlstudio.core.numerics.orthogonal import SumOfSquares, lengths
@@ -124,10 +124,10 @@ class LeastSquaresFit(DescentFit):
         w, b = self.beta[:-1], self.beta[-1]
         return self.squares.at(w) + self.squares.rows * (b - self.squares.intercept(w)) ** 2
 
-    def newton_run(self, start: Floats) -> Iterator[Iterate]:
+    def newton_run(self, start: Floats) -> Iterator[DescentState]:
         """E is its own parabola, so from anywhere Newton's first step is the exact solution."""
-        yield Iterate(start, self.loss.value(start))
-        yield Iterate(self.best, self.lowest, steps=1).ended()
+        yield DescentState(start, self.loss.value(start))
+        yield DescentState(self.best, self.lowest, steps=1).ended()
 
     def report(self) -> dict[str, object]:
         v = self.plain(self.beta[:-1])

@@ -13,7 +13,7 @@ from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Remedy, counted_note
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.models.glm.algorithm import LinkedFit
+from mlstudio.core.models.glm.algorithm import GlmFit, LinkedFit
 from mlstudio.core.models.glm.checks import impossible
 from mlstudio.core.models.least_squares.algorithm import LeastSquaresFit
 
@@ -25,6 +25,10 @@ class LogLinearFit(LinkedFit):
         line = LeastSquaresFit(replace(problem, y=np.log(problem.y)))
         super().__init__(problem, "log", line.beta, line.objective)
         self.notes = line.notes
+
+    def log_link(self) -> GlmFit:
+        """For comparison: the same curve, fitted to y itself."""
+        return GlmFit(self.problem, "gaussian", "log")
 
 
 def fit(problem: Problem, settings: Settings) -> LogLinearFit:

@@ -6,7 +6,6 @@ from mlstudio.core.base.blocks import Block, Formula, Heading, SourceLink, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.learning.fit import Fit
-from mlstudio.core.models.glm.algorithm import GlmFit
 from mlstudio.core.models.glm.show import LinkedDisplay, Z
 from mlstudio.core.models.log_linear.algorithm import LogLinearFit
 
@@ -15,7 +14,7 @@ class LogLinearDisplay(LinkedDisplay[LogLinearFit]):
     symbol = r"\ln f(x)"
 
     def rival(self) -> tuple[str, Fit]:
-        return _("Gaussian GLM with a log link"), GlmFit(self.problem, "gaussian", "log")
+        return _("Gaussian GLM with a log link"), self.fit.log_link()
 
     def summary(self) -> Iterator[Block]:
         yield Formula((r"E = \sum (\ln y_i - \ln f(x_i))^2", "{}= " + tex(self.fit.objective, 4)))

@@ -21,7 +21,7 @@ from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.linear.fit import RIDGE, STALLED, DescentFit, rank_notes
-from mlstudio.core.learning.linear.gradient_descent import Iterate
+from mlstudio.core.learning.linear.gradient_descent import DescentState
 from mlstudio.core.learning.wrappers.multiclass import ONE_VS_REST
 from mlstudio.core.numerics.basis import Basis
 from mlstudio.core.numerics.likelihood import CLOSE, maximise_likelihood
@@ -72,12 +72,12 @@ def negative_log_likelihood(problem: Problem, l2: float) -> Objective:
 
 def newtons_method(
     objective: Objective, start: Floats, lowest: float, tolerance: float
-) -> Iterator[Iterate]:
+) -> Iterator[DescentState]:
     """β ← β − t H⁻¹∇ (equation 3.29), with t = 1 unless so long a step would fail to go down."""
     # The steps are the same in any basis, so they are worked out in one that rounds well.
     basis = Basis.of(objective, np.zeros(start.shape[:-1]))
     here = basis.objective.at(basis.inward(start))
-    now = Iterate(start, here.value)
+    now = DescentState(start, here.value)
     while not now.value - lowest <= tolerance:
         direction = -solve(here.hessian, here.gradient)
         here, t = line_search(basis.objective, NewtonStep(here, direction))
@@ -85,7 +85,7 @@ def newtons_method(
             yield now.ended(_FLAT)
             return
         yield now
-        now = Iterate(basis.outward(here.beta), here.value, now.steps + 1, t)
+        now = DescentState(basis.outward(here.beta), here.value, now.steps + 1, t)
     yield now.ended()
 
 
@@ -124,11 +124,11 @@ class LogisticFit(DescentFit):
         if self.converged and not l2:
             self.notes = rank_notes(problem, found.rank)
 
-    def newton_run(self, start: Floats) -> Iterator[Iterate]:
+    def newton_run(self, start: Floats) -> Iterator[DescentState]:
         tolerance = CLOSE * self.lowest if self.maximum.verdict == "optimum" else _PLAIN_TO_SEE
         return newtons_method(self.loss, start, self.lowest, tolerance)
 
-    def ending(self, last: Iterate) -> tuple[Note, ...]:
+    def ending(self, last: DescentState) -> tuple[Note, ...]:
         """With no optimum, running out of steps needs no other explanation."""
         return _VERDICTS[self.maximum.verdict] or super().ending(last)
 
