@@ -38,7 +38,7 @@ class Workspace(QWidget):
         self.splitter.setContentsMargins(px(4), px(9), px(9), px(9))
         self.splitter.splitterMoved.connect(self._keep_width)
         self.setLayout(row(self.sidebar, self.splitter, gap=0, grow=self.splitter))
-        self._sidebar_shows: object = None
+        self._sidebar_shows = self._work = object()
         self._chosen_width, self._widened, self._inspector_wanted = 0, False, True
         session.changed.connect(self._follow)
         self.panes.charted.connect(self._fill_centre)
@@ -69,10 +69,12 @@ class Workspace(QWidget):
         self.splitter.setSizes([self.splitter.contentsRect().width() - width - px(9), width])
 
     def _follow(self) -> None:
-        blocks = registry.side_controls(self.session.scene)
-        if blocks != self._sidebar_shows:
-            self._sidebar_shows = blocks
-            self.sidebar.set_blocks(blocks)
+        work = registry.all_but_the_framing(self.session.scene)
+        if work != self._work:  # so that a pan stays cheap
+            self._work, blocks = work, registry.side_controls(self.session.scene)
+            if blocks != self._sidebar_shows:
+                self._sidebar_shows = blocks
+                self.sidebar.set_blocks(blocks)
         self._fill_centre()
 
     def _fill_centre(self) -> None:

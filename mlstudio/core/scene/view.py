@@ -19,7 +19,7 @@ PROJECTION = Choice(
     "attributes",
     {
         "attributes": N_("Two attributes"),
-        "lda": N_("LDA projection"),
+        **{model.id: model.table_view.label for model in all_models() if model.table_view},
         "pca": N_("PCA projection"),
     },
     help=N_("Plot two of the attributes, or a projection of all that the model uses."),

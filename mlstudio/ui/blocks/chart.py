@@ -32,8 +32,6 @@ class _PaneFigure(ChartFigure):
 class ChartBlock(PaintedBlock[Chart]):
     """While its chart is in the centre, it is one line that says so."""
 
-    gap = 10
-
     def build(self) -> None:
         self.figure = _PaneFigure(self.session)
         self.figure.setParent(self)
@@ -59,6 +57,7 @@ class ChartBlock(PaintedBlock[Chart]):
         return bool(self.block.key) and self.block.key == self.session.scene.view["figure"]
 
     def refresh(self) -> None:
+        self.gap = 10 if self.block.title or self.block.y.label else 0  # for the buttons' own line
         self.figure.setHidden(self.central)
         self.figure.show_chart(self.block)
         super().refresh()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from mlstudio.core.base.arrays import Floats, thinned
 from mlstudio.core.views.canvas.probe import Readout
+from mlstudio.ui.paint.pixels import inside
 from mlstudio.ui.paint.text import CENTRE, draw_plate, draw_wrapped, wrapped
 from mlstudio.ui.theme import Theme
 
@@ -56,11 +56,10 @@ def draw_tag(
 def clearest_place(size: QSizeF, rect: QRectF, at: QPointF, rows: Floats, look: Theme) -> QRectF:
     """The corner of `rect` that is away from the pointer and hides the fewest rows."""
     inset, margin = look.px(6), look.px(30)
-    x, y = rows[thinned(len(rows), 2_000)].T
+    rows = rows[thinned(len(rows), 2_000)]
 
     def harm(box: QRectF) -> tuple[bool, int]:
-        left, top, right, bottom = box.adjusted(-inset, -inset, inset, inset).getCoords()
-        hidden = np.count_nonzero((left < x) & (x < right) & (top < y) & (y < bottom))
+        hidden = inside(box.adjusted(-inset, -inset, inset, inset), rows).sum()
         return box.adjusted(-margin, -margin, margin, margin).contains(at), int(hidden)
 
     lefts = (rect.right() - size.width() - inset, rect.left() + inset)

@@ -90,8 +90,8 @@ class Stage(QWidget):
         self._add_slot()
         self.canvas = self.slots[0].canvas
         self.toolbar = Toolbar(session, self.canvas)
-        layout = column(self.toolbar, self._grid, self.caption, gap=0)
-        layout.setStretch(1, 1)
+        layout = column(self.toolbar, self.caption, gap=0)
+        layout.insertLayout(1, self._grid, 1)
         layout.setContentsMargins(0, 0, 0, px(5))  # clear of the card's round corners
         self.setLayout(layout)
         self.setFocusProxy(self.canvas)

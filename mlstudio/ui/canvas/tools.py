@@ -11,7 +11,7 @@ from mlstudio.core.scene.changes import with_edit
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.snapping import moved, snapped
 from mlstudio.ui.figure.gestures import Gesture
-from mlstudio.ui.paint.pixels import PixelMap
+from mlstudio.ui.paint.pixels import PixelMap, inside
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
 
@@ -150,8 +150,6 @@ class SelectBox(Gesture):
         self.move(start)
 
     def move(self, at: QPointF) -> None:
-        box = self.box = QRectF(self.start, at).normalized()
-        x, y = self.view.pixels(layout_of(self.session.scene).points).T
-        inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
-        ids = self.session.scene.data.ids[inside]
+        self.box, scene = QRectF(self.start, at).normalized(), self.session.scene
+        ids = scene.data.ids[inside(self.box, self.view.pixels(layout_of(scene).points))]
         self.session.point(selection=np.union1d(self.kept, ids) if len(self.kept) else ids)

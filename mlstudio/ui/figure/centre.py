@@ -79,7 +79,9 @@ class Centre(QFrame):
             text = self.fontMetrics().elidedText(
                 name, Qt.TextElideMode.ElideRight, px(_LONGEST_NAME)
             )
-            button = self.buttons[key] = QToolButton(checkable=True, autoExclusive=True)
+            button = self.buttons[key] = QToolButton()
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
             button.setText(literal(text))
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(partial(self._choose, key))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
@@ -25,7 +25,6 @@ from mlstudio.ui.jobs import place_for
 from mlstudio.ui.shell import Shell
 from mlstudio.ui.widgets import action, literal, menu_button
 
-Result = TypeVar("Result")
 _PICTURES = {".png": N_("Save as PNG…"), ".svg": N_("Save as SVG…"), ".pdf": N_("Save as PDF…")}
 
 
@@ -141,7 +140,7 @@ class Exports(QObject):
         self._compute(_("Drawing…"), job, lambda shown: then(figures.canvas_drawing(scene, shown)))
 
     def _compute(
-        self, title: str, job: Job, then: Callable[[Result], None], where: Where = "thread"
+        self, title: str, job: Job, then: Callable[[Any], None], where: Where = "thread"
     ) -> None:
         self.file_tasks.run(FileTask(title, job, then, place_for(self.session.scene, where)))
 

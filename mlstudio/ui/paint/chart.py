@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from mlstudio.core.base import marks as m
+from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.ui.paint import pies, symbols
 from mlstudio.ui.paint.painter import MarkPainter
+from mlstudio.ui.paint.pixels import PixelMap
 from mlstudio.ui.paint.plot import Plot
 from mlstudio.ui.paint.text import CENTRE, RIGHT, draw_line, draw_wrapped, width_of, wrapped
+from mlstudio.ui.paint.ticks import Ticks
 from mlstudio.ui.theme import Theme
 
 _LINE, _EDGE = 18, 8
@@ -86,10 +89,9 @@ class Page:
         elif axis.label:
             name = QRectF(left, inside.top(), gutter, line)
             draw_line(painter, name, axis.label, look.font("small", bold=True), muted, RIGHT)
-        for value, text in plot.y_ticks:
-            y = int(plot.view.pixel(1, value).y()) + 0.5
-            painter.setPen(QPen(look.color("ink", 0.08), 1))
-            painter.drawLine(QLineF(inside.left(), y, inside.right(), y))
+        grid, ys = look.color("ink", 0.08), _places(plot.y_ticks, plot.view)[:, 1].tolist()
+        for y, (_value, text) in zip(ys, plot.y_ticks, strict=True):
+            painter.fillRect(QRectF(inside.left(), y, inside.width(), 1), grid)
             box = QRectF(left, y - line / 2, gutter, line)
             if not box.intersects(name):
                 draw_line(painter, box, text, font, muted, RIGHT)
@@ -104,17 +106,22 @@ class Page:
         elif axis.label:
             name = QRectF(inside.right() - look.px(_SHORT_NAME), top, look.px(_SHORT_NAME), line)
             draw_line(painter, name, axis.label, look.font("small", bold=True), muted, RIGHT)
-        for value, text in plot.x_ticks:
-            x, width = int(plot.view.pixel(value, 1).x()) + 0.5, float(width_of(text, font))
+        grid, xs = look.color("ink", 0.05), _places(plot.x_ticks, plot.view)[:, 0].tolist()
+        for x, (_value, text) in zip(xs, plot.x_ticks, strict=True):
+            width = float(width_of(text, font))
             if axis.names:
                 width = min(width, inside.width() / len(plot.x_ticks))
             else:
-                painter.setPen(QPen(look.color("ink", 0.05), 1))
-                painter.drawLine(QLineF(x, inside.top(), x, inside.bottom()))
+                painter.fillRect(QRectF(x, inside.top(), 1, inside.height()), grid)
             start = min(max(x - width / 2, self.rect.left()), self.rect.right() - width)
             box = QRectF(start, top, width, line)
             if not box.intersects(name):
                 draw_line(painter, box, text, font, muted, CENTRE)
+
+
+def _places(ticks: Ticks, view: PixelMap) -> Floats:
+    """Each one's whole pixel, along either axis."""
+    return np.floor(view.pixels(np.repeat([value for value, _text in ticks], 2)))
 
 
 def legend_places(

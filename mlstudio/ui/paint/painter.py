@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QRegion
 
@@ -33,7 +34,8 @@ class Sizes:
     """How large points were drawn, for whatever goes round them or is aimed at them."""
 
     radius: float  # of the most crowded single points
-    stacks: Floats = field(default_factory=lambda: np.zeros(0, complex))  # pixels x + iy, sorted
+    # The stacks' pixels as x + iy, which can be sorted and searched, and their radii.
+    stacks: NDArray[np.complexfloating] = field(default_factory=lambda: np.zeros(0, complex))
     stack_radii: Floats = field(default_factory=lambda: np.zeros(0))
 
     def at(self, pixels: Floats) -> Floats:

@@ -40,13 +40,17 @@ class PixelMap:
 
     def nearest(self, pixel: QPointF) -> QPointF:
         """The pixel itself if it is in view, and else the closest one that is."""
-        left, top, right, bottom = self.rect.getCoords()
-        return QPointF(min(max(pixel.x(), left), right), min(max(pixel.y(), top), bottom))
+        x = min(max(pixel.x(), self.rect.left()), self.rect.right())
+        return QPointF(x, min(max(pixel.y(), self.rect.top()), self.rect.bottom()))
 
     def visible(self, pixels: Floats, others: Floats | None = None) -> Mask:
         """Which of these pixels are in view, or of the boxes between them and the `others`."""
-        low = high = pixels.T
-        if others is not None:
-            low, high = np.minimum(pixels, others).T, np.maximum(pixels, others).T
-        left, top, right, bottom = self.rect.adjusted(-1, -1, 1, 1).getCoords()
-        return (high[0] >= left) & (low[0] <= right) & (high[1] >= top) & (low[1] <= bottom)
+        return inside(self.rect.adjusted(-1, -1, 1, 1), pixels, others)
+
+
+def inside(rect: QRectF, pixels: Floats, others: Floats | None = None) -> Mask:
+    low = high = pixels.T
+    if others is not None:
+        low, high = np.minimum(pixels, others).T, np.maximum(pixels, others).T
+    across = (high[0] >= rect.left()) & (low[0] <= rect.right())
+    return across & (high[1] >= rect.top()) & (low[1] <= rect.bottom())
