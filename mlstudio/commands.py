@@ -1,8 +1,9 @@
-"""What each command of `cli.py` does."""
+"""What each command of `cli.py` does. Each imports what only it needs, so that all start fast."""
 
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -213,7 +214,7 @@ def _with_table_notes(report: dict[str, Any], scene: Scene) -> dict[str, Any]:
     return {**report, "notes": [*report["notes"], *notes]}
 
 
-_REPORTS: dict[str, Any] = {
+_REPORTS: dict[str, Callable[[Namespace], object]] = {
     "inspect": _inspect,
     "fit": _fit,
     "evaluate": _evaluate,

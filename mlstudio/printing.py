@@ -11,23 +11,13 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.base.cancel import Pace
-from mlstudio.core.base.numerals import number
+from mlstudio.core.base.numerals import UNDEFINED
 
 _DIGITS = 7
-_SHOWN = (
-    "model",
-    "method",
-    "rows",
-    "encoding",
-    "target",
-    "positive",
-    "objective",
-    "dual_objective",
-    "converged",
-)
+_SHOWN = ("model", "method", "rows", "encoding", "target", "positive")
 
 
-def as_json(report: Any) -> str:
+def as_json(report: object) -> str:
     """Plain ASCII, so that it reads the same through any console or pipe."""
     return json.dumps(_plain(report), allow_nan=False)
 
@@ -38,7 +28,8 @@ def as_text(command: str, report: Any) -> str:
         return "\n\n".join(map(_model, report))
     if command == "lessons":
         return _table([[entry["id"], entry["title"]] for entry in report])
-    parts = [_table([[key, report[key]] for key in _SHOWN if report.get(key) is not None])]
+    keys = (*_SHOWN, *(key for key in report if key.endswith("objective")), "converged")
+    parts = [_table([[key, report[key]] for key in keys if report.get(key) is not None])]
     if report.get("coefficients") is not None:
         parts.append(_weights(report))
     if "columns" in report:
@@ -69,7 +60,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
             print("\r" + " " * 50 + "\r", end="", file=sys.stderr, flush=True)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind in "iub" or (value.dtype.kind == "f" and np.isfinite(value).all()):
             return value.tolist()
@@ -117,15 +108,17 @@ def _model(model: dict[str, Any]) -> str:
     return f"{model['id']}: {model['title']}. {model['summary']}\n{_table(rows)}"
 
 
-def _cell(value: Any, digits: int = _DIGITS) -> str:
+def _cell(value: object, digits: int = _DIGITS) -> str:
     if isinstance(value, float) or value is None:
-        return number(value) if value is None else f"{value:.{digits}g}"
-    text = str(value).lower() if isinstance(value, bool) else "" if value == [] else str(value)
+        return UNDEFINED if value is None else f"{value:.{digits}g}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = "" if value == [] else str(value)
     # A name from a file must not be able to steer the terminal.
     return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
 
 
-def _table(rows: Sequence[Sequence[Any]], digits: int = _DIGITS) -> str:
+def _table(rows: Sequence[Sequence[object]], digits: int = _DIGITS) -> str:
     cells = [[_cell(value, digits) for value in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     lines = (
@@ -136,4 +129,4 @@ def _table(rows: Sequence[Sequence[Any]], digits: int = _DIGITS) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

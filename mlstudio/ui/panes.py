@@ -20,7 +20,7 @@ from mlstudio.core.data.tasks import Task
 from mlstudio.core.jobs.runner import Request
 from mlstudio.core.scene import Scene
 from mlstudio.core.views import registry
-from mlstudio.core.views.panes import slow_results as results
+from mlstudio.core.views.panes import results
 from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.jobs import place_for
@@ -88,7 +88,7 @@ class Job(Generic[Result]):
                 receive(None)
                 self._session.report(error)
 
-        where = place_for(scene, "thread" if runner == _QUICK else "process")
+        where = place_for(scene, "thread" if runner.startswith("live") else "process")
         request = Request(partial(self._run, scene), receive, end, where, patience=0.04)
         if runner == _LONG:
             request = replace(request, where="process", patience=0.15)
@@ -311,7 +311,7 @@ class Panes(QObject):
 
     def widget(self, name: str) -> QWidget:
         if name == "table" and name not in self._widgets:
-            from mlstudio.ui.table import TablePane  # kept out of the start
+            from mlstudio.ui.table.pane import TablePane  # kept out of the start
 
             self._add(name, TablePane(self.session))
         elif name not in self._widgets:
@@ -340,12 +340,6 @@ class Panes(QObject):
         """The model's own figures."""
         charts = self._results.charts.values() if self._results.wanted else ()
         return [chart for chart in charts if chart.main]
-
-    def keys(self):
-        return self._widgets.keys()
-
-    def __getitem__(self, name):
-        return self._widgets[name]
 
     def _add(self, name: str, widget: QWidget) -> None:
         self._widgets[name] = widget

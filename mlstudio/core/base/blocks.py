@@ -3,6 +3,7 @@
 All text in a block is already translated, and is shown as it is: never as markup.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -52,7 +53,7 @@ class Formula(Block):
     def pieces(self) -> tuple[str, ...]:
         """The parts, each typeset alone. An empty group spaces a leading sign as an operator."""
         parts = (self.parts,) if isinstance(self.parts, str) else self.parts
-        return tuple("{}" * (k > 0 and part[:1] in "+-=") + part for k, part in enumerate(parts))
+        return (*parts[:1], *("{}" + part if part[:1] in "+-=" else part for part in parts[1:]))
 
 
 @dataclass(frozen=True)
@@ -107,12 +108,21 @@ class Cell:
     changes: Changes | None = None  # made when clicked
     value: float | None = None
     share: bool = False  # the value is shown as a percentage
+    digits: int = 3  # or else to so many significant digits
+
+    @property
+    def rounded(self) -> float | None:
+        """The value, with only the digits that are shown."""
+        if not self.value or not math.isfinite(self.value):
+            return self.value
+        before_the_point = math.floor(math.log10(abs(self.value))) + 1
+        return round(self.value, 3 if self.share else max(0, self.digits - before_the_point))
 
     @classmethod
     def number(
         cls, value: float | None, tone: Tone = "plain", ids: Ints | None = None, digits: int = 3
     ) -> "Cell":
-        return cls(number(value, digits), tone, ids=ids, value=value)
+        return cls(number(value, digits), tone, ids=ids, value=value, digits=digits)
 
     @classmethod
     def percent(cls, value: float | None, tone: Tone = "plain") -> "Cell":
@@ -169,12 +179,11 @@ class Control(Block):
 
 @dataclass(frozen=True)
 class Picker(Block):
-    """A short list to choose from at a glance, with the rest in a menu under `more`."""
+    """A short list to choose from at a glance."""
 
     path: str
     value: str
     options: tuple[tuple[str, str, str], ...]  # value, label, help
-    more: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.plain_table import plain_columns
+from mlstudio.core.data.targets import ROW_NUMBER, with_usual_positive
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION, Task
 
 
@@ -22,6 +24,7 @@ class Bundled:
 
 _ZHOU = N_("Zhou Zhihua, Machine Learning, Tsinghua University Press, 2016.")
 _ANSCOMBE = N_("F. J. Anscombe, Graphs in Statistical Analysis, 1973.")
+_NUMBERING = "编号"  # a column that is no attribute
 _MEASURED = ("密度", "含糖率")
 _DESCRIBED = ("色泽", "根蒂", "敲声", "纹理", "脐部", "触感")
 
@@ -56,14 +59,16 @@ BUNDLED = {entry.id: entry for entry in (
 
 def load(name: str) -> Dataset:
     """The table with the id `name`. Its title is in English, for `_` to translate."""
-    from mlstudio.core.files.tables import read_table
-
     if name not in BUNDLED:
         known = ", ".join(BUNDLED)
         raise StudioError(_("There is no table “{name}”. Try: {known}.", name=name, known=known))
     entry = BUNDLED[name]
-    data = read_table(RESOURCES / "datasets" / f"{entry.file or name}.csv")
-    columns = tuple(column for column in data.columns if column.name not in entry.without)
-    rest = (f for f in data.features if f not in entry.first and f not in entry.without)
-    features = (*entry.first, *rest)
-    return replace(data, columns=columns, features=features, title=entry.title, source=name)
+    text = (RESOURCES / "datasets" / f"{entry.file or name}.csv").read_text(encoding="utf-8")
+    kept = (column for column in plain_columns(text) if column.name not in entry.without)
+    columns = tuple(c.with_levels(sorted(c.levels)) if c.levels else c for c in kept)
+    *names, target = (column.name for column in columns)
+    rest = (other for other in names if other not in (*entry.first, _NUMBERING))
+    notes = (Note("row-number", ROW_NUMBER, name=_NUMBERING),) if _NUMBERING in names else ()
+    data = with_usual_positive(Dataset.of(columns, target, (*entry.first, *rest)))
+    encoding = "" if text.isascii() else "utf-8"
+    return replace(data, title=entry.title, source=name, encoding=encoding, notes=notes)

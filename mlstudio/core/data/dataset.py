@@ -1,6 +1,8 @@
 """A table with roles. Drawn points are a table too: two attributes and a label."""
 
+import math
 import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -14,6 +16,7 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, REGRESSION, Task
 
 MAX_CLASSES = 50
+MAX_MAGNITUDE = 1e100  # so that squares and sums of squares stay finite
 EPOCH = datetime(1970, 1, 1)
 SECONDS_A_DAY = 86_400
 
@@ -25,6 +28,13 @@ def date_text(days: float) -> str:
     except OverflowError:  # a point was dragged, or a line drawn, beyond the calendar
         return f"{days:g}"
     return moment.isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(" 00:00:00")
+
+
+def is_number(word: str) -> bool:
+    try:
+        return math.isfinite(float(word))
+    except ValueError:
+        return False
 
 
 class OriginalCells(NamedTuple):
@@ -46,7 +56,9 @@ class Attribute:
     def kind(self) -> str:
         if self.time:
             return "time"
-        return "numeric" if self.levels is None else "ordinal" if self.ordered else "categorical"
+        if self.levels is None:
+            return "numeric"
+        return "ordinal" if self.ordered else "categorical"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +88,26 @@ class Column(Attribute):
         """The numbers that its levels spell."""
         if self.levels is None:
             return replace(self, time=False) if self.time else self
-        numbers = np.full(len(self.levels) + 1, np.nan)
+        numbers = np.full(len(self.levels), np.nan)
+        for code in distinct(self.values).astype(int):
+            if not is_number(word := self.levels[code]):
+                text = _(
+                    "“{name}” holds “{word}”, which is not a number.", name=self.name, word=word
+                )
+                raise StudioError(text)
+            numbers[code] = float(word)
+        return Column(self.name, values=self.by_level(numbers))
+
+    def by_level(self, numbers: Iterable[float | None]) -> Floats:
+        """For each cell, the number that stands for its level. A gap stays a gap."""
         codes = np.nan_to_num(self.values, nan=-1).astype(int)
-        for code in np.unique(codes[codes >= 0]):
-            try:
-                numbers[code] = float(self.levels[code])
-            except ValueError:
-                numbers[code] = np.nan
-            if not np.isfinite(numbers[code]):
-                words = {"name": self.name, "word": self.levels[code]}
-                raise StudioError(_("“{name}” holds “{word}”, which is not a number.", **words))
-        return Column(self.name, values=numbers[codes])
+        return np.array([*numbers, np.nan], dtype=float)[codes]
+
+    def with_levels(self, levels: Sequence[str]) -> "Column":
+        """The same words, with their places among these `levels`. Any other becomes a gap."""
+        places = {level: k for k, level in enumerate(levels)}
+        values = self.by_level(map(places.get, self.levels or ()))
+        return replace(self, levels=tuple(levels), values=values)
 
 
 @dataclass(frozen=True)
@@ -146,9 +167,9 @@ class Dataset:
         raise StudioError(_("There is no column “{name}”. Try: {known}.", name=name, known=known))
 
     def role(self, name: str) -> str:
-        return (
-            "target" if name == self.target else "feature" if name in self.features else "ignored"
-        )
+        if name == self.target:
+            return "target"
+        return "feature" if name in self.features else "ignored"
 
     def as_written(self, column: Column) -> dict[int, str]:
         """By row, the file's own text of cells that were set aside or could not be read."""
@@ -174,13 +195,21 @@ class Dataset:
         """Every class's name, emptied ones too. A class's place here picks its colour."""
         return None if self.target is None else self.column(self.target).levels
 
+    def class_named(self, name: object) -> int:
+        if name not in (labels := self.labels or ()):
+            known = ", ".join(labels)
+            raise StudioError(
+                _("There is no class “{name}”. Try: {known}.", name=name, known=known)
+            )
+        return labels.index(name)
+
     def classes(self) -> Ints:
         """Each row's place in `labels`: −1 with no target value, 0 where there are no classes."""
         if self.target is None:
             return np.zeros(len(self), dtype=int)
         values = self.column(self.target).values
         if self.labels is None:
-            return -np.isnan(values).astype(int)
+            return np.where(np.isnan(values), -1, 0)
         return np.fmax(values, -1).astype(int)  # fmax passes over NaN
 
     def rows(self, ids: Ints) -> Ints:

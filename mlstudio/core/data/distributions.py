@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Box, Floats, Ints
+from mlstudio.core.base.arrays import Box, Floats, Ints, Targets
 
-Predict = Callable[[Floats], Floats]
+Predict = Callable[[Floats], Targets]
 _GOLDEN = (5**0.5 - 1) / 2
+_NEGLIGIBLE = 1e-5  # of the highest density; thinner places could not move an error by 0.1%
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +40,10 @@ class Cloud:
         return np.log(total / (len(self.centres) * area)) - nearest / 2
 
     def density(self, X: Floats) -> Floats:
-        inside = np.isinf(self.reach) or np.min(self._distances(X), axis=0) <= self.reach**2
-        return np.exp(self.log_density(X)) * inside
+        density = np.exp(self.log_density(X))
+        if np.isfinite(self.reach):
+            density[np.min(self._distances(X), axis=0) > self.reach**2] = 0
+        return density
 
     def _distances(self, X: Floats) -> list[Floats]:
         whiten = np.linalg.inv(self.spread)
@@ -64,18 +67,13 @@ class Classes:
         shares = np.array([cloud.share for cloud in self.clouds])
         return shares / shares.sum()
 
-    def draw(self, count: int, rng: np.random.Generator, exact: bool = True) -> tuple[Floats, Ints]:
-        """X and y. The classes get their `exact` shares, or else each label is drawn too."""
-        if exact:
-            turns = (np.arange(count)[:, None] + 0.5) / self.priors
-            y = np.argsort(turns, axis=None, kind="stable")[:count] % len(self.clouds)
-        else:
-            y = rng.choice(len(self.clouds), size=count, p=self.priors)
+    def draw(self, count: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """X and y. The classes get their exact shares."""
+        turns = (np.arange(count)[:, None] + 0.5) / self.priors
+        y = np.argsort(turns, axis=None, kind="stable")[:count] % len(self.clouds)
         X = np.empty((count, 2))
-        for k, (cloud, stream) in enumerate(
-            zip(self.clouds, rng.spawn(len(self.clouds)), strict=True)
-        ):
-            X[y == k] = cloud.draw(int((y == k).sum()), stream)
+        for k, stream in enumerate(rng.spawn(len(self.clouds))):
+            X[y == k] = self.clouds[k].draw(int((y == k).sum()), stream)
         return X, y
 
     def box(self, deviations: float = 2.8) -> Box:
@@ -101,12 +99,15 @@ class Classes:
         unit = np.array([steps / self.nodes, steps * _GOLDEN % 1]).T
         X = unit * (right - left, top - bottom) + (left, bottom)
         joint = np.array([cloud.density(X) for cloud in self.clouds]).T
-        kept = joint.sum(axis=1) > 1e-5 * joint.max()
+        kept = joint.sum(axis=1) > _NEGLIGIBLE * joint.max()
         return X[kept], joint[kept] / joint[kept].sum(axis=0) * self.priors
 
     def error(self, predict: Predict) -> float:
         X, joint = self.quadrature
-        return max(0.0, float(1 - joint[np.arange(len(X)), predict(X)].sum()))
+        predicted = predict(X)
+        # A class that was added by hand is no part of the distribution, so it is never right.
+        right = sum(joint[:, k] @ (predicted == k) for k in range(len(self.clouds)))
+        return max(0.0, float(1 - right))
 
     def lowest_error(self) -> float:
         return self.error(lambda X: self.quadrature[1].argmax(axis=1))
@@ -116,14 +117,14 @@ class Classes:
 class Curve:
     """y = function(x) + noise, with x uniform on an interval and Gaussian noise."""
 
-    function: Predict
+    function: Callable[[Floats], Floats]
     low: float
     high: float
     noise: float
     relative: bool = False  # the noise is a log-normal factor of mean 1, so y stays positive
     nodes: int = 2_000
 
-    def draw(self, count: int, rng: np.random.Generator, exact: bool = True) -> tuple[Floats, Ints]:
+    def draw(self, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
         places, errors = rng.spawn(2)
         x = places.uniform(self.low, self.high, count)
         noise = self.noise * errors.standard_normal(count)
@@ -144,9 +145,8 @@ class Curve:
     @cached_property
     def quadrature(self) -> Floats:
         """Equally likely points X, of shape (n, 1)."""
-        return (
-            self.low + (self.high - self.low) * (np.arange(self.nodes)[:, None] + 0.5) / self.nodes
-        )
+        steps = np.arange(self.nodes)[:, None] + 0.5
+        return self.low + (self.high - self.low) * steps / self.nodes
 
     def error(self, predict: Predict) -> float:
         """The mean squared error on fresh points."""

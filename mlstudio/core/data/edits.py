@@ -84,8 +84,8 @@ def with_target_kind(data: Dataset, classes: bool) -> Dataset:
 
 def with_roles(data: Dataset, target: str | None, features: Sequence[str]) -> Dataset:
     """Choose what to predict, and from what."""
-    for name in (*features, *([] if target is None else [target])):
-        data.column(name)
+    for name in features if target is None else (*features, target):
+        data.column(name)  # which refuses an unknown one
     chosen = tuple(name for name in dict.fromkeys(features) if name != target)
     if (target, chosen) == (data.target, data.features):
         return data
@@ -97,7 +97,4 @@ def with_roles(data: Dataset, target: str | None, features: Sequence[str]) -> Da
 def with_positive(data: Dataset, label: str) -> Dataset:
     if data.labels is None:
         raise StudioError(_("These data have no classes, so none can be the positive one."))
-    if label not in data.labels:
-        known = ", ".join(data.labels)
-        raise StudioError(_("There is no class “{name}”. Try: {known}.", name=label, known=known))
-    return replace(data, positive=label)
+    return replace(data, positive=data.labels[data.class_named(label)])

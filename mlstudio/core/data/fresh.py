@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, Targets
 from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.dataset import Attribute, Origin
 from mlstudio.core.data.distributions import Classes, Curve
@@ -17,14 +17,13 @@ def world(generator: str, **given: float) -> Classes | Curve:
     return truth_of(Origin(generator, resolve(GENERATORS[generator].parameters, given)))
 
 
-def sample_from(X: Floats, y: Floats) -> Sample:
+def sample_from(X: Floats, y: Targets) -> Sample:
     """Points (m, 2) with their class numbers, or places (m, 1) with the numbers to predict."""
     ids = np.arange(len(y))
     if X.shape[1] == 1:
         return Sample(REGRESSION, X, y, ids, _LINE, drawn=True)
-    return Sample(
-        CLASSIFICATION, X, y.astype(int), ids, _PLANE, tuple("ABCDEF"[: y.max() + 1]), drawn=True
-    )
+    labels = tuple("ABCDEF"[: y.max() + 1])
+    return Sample(CLASSIFICATION, X, y.astype(int), ids, _PLANE, labels, drawn=True)
 
 
 def draw(truth: Classes | Curve, count: int, rng: np.random.Generator) -> Sample:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -113,7 +112,7 @@ def _growth(s: Settings) -> Curve:
     return Curve(lambda x: 0.5 * np.exp(s["rate"] * x), 0, 4, s["noise"], relative=True)
 
 
-def _noise(default: float, low: float, high: float) -> Number:
+def noise_level(default: float, low: float, high: float) -> Number:
     about = N_("How far points stray from the true shape.")
     return Number("noise", N_("Noise"), default, low, high, help=about)
 
@@ -146,18 +145,18 @@ GENERATORS = {g.id: g for g in (
               (_MINORITY, _OVERLAP), 200),
     Generator("several", N_("Several classes"), CLASSIFICATION, _several,
               (_CLASSES, _OVERLAP), 90),
-    Generator("moons", N_("Two moons"), CLASSIFICATION, _moons, (_noise(0.35, 0.1, 1),), 120),
-    Generator("rings", N_("Rings"), CLASSIFICATION, _rings, (_noise(0.3, 0.1, 1),), 120),
-    Generator("xor", N_("XOR"), CLASSIFICATION, _xor, (_noise(0.6, 0.1, 1.5),), 120),
+    Generator("moons", N_("Two moons"), CLASSIFICATION, _moons, (noise_level(0.35, 0.1, 1),), 120),
+    Generator("rings", N_("Rings"), CLASSIFICATION, _rings, (noise_level(0.3, 0.1, 1),), 120),
+    Generator("xor", N_("XOR"), CLASSIFICATION, _xor, (noise_level(0.6, 0.1, 1.5),), 120),
     Generator("spirals", N_("Spirals"), CLASSIFICATION, _spirals,
-              (_TURNS, _noise(0.15, 0.08, 0.6)), 300),
+              (_TURNS, noise_level(0.15, 0.08, 0.6)), 300),
     Generator("noise", N_("Labels that mean nothing"), CLASSIFICATION, _noise_only, ()),
-    Generator("line", N_("Line"), REGRESSION, _line, (_SLOPE, _noise(0.5, 0, 2)), 25),
-    Generator("sine", N_("Sine wave"), REGRESSION, _sine, (_WAVES, _noise(0.4, 0, 2)), 25),
+    Generator("line", N_("Line"), REGRESSION, _line, (_SLOPE, noise_level(0.5, 0, 2)), 25),
+    Generator("sine", N_("Sine wave"), REGRESSION, _sine, (_WAVES, noise_level(0.4, 0, 2)), 25),
     Generator("growth", N_("Exponential growth"), REGRESSION, _growth,
-              (_RATE, _noise(0.2, 0, 0.8)), 30),
+              (_RATE, noise_level(0.2, 0, 0.8)), 30),
     Generator("line-outlier", N_("Line with an outlier"), REGRESSION, _line,
-              (_SLOPE, _noise(0.3, 0, 2), _OUTLIER), 15,
+              (_SLOPE, noise_level(0.3, 0, 2), _OUTLIER), 15,
               lambda s: (2.8, 2.8 * s["slope"] + 0.5 - 5 * s["outlier"])),
 )}
 # fmt: on
@@ -173,7 +172,7 @@ def _truth(generator: str, shape: Settings) -> Classes | Curve:
     return GENERATORS[generator].distribution(shape)
 
 
-def points_table(points: Floats, classes: ArrayLike | None, count: int = 2) -> Dataset:
+def points_table(points: ArrayLike, classes: ArrayLike | None, count: int = 2) -> Dataset:
     """Points (n, 2) of `count` classes; or, with no `classes`, pairs of x and y."""
     first, second = np.array(points, dtype=float).reshape(-1, 2).T.copy()
     if classes is None:
@@ -183,7 +182,7 @@ def points_table(points: Floats, classes: ArrayLike | None, count: int = 2) -> D
     return Dataset.of(columns, "y", ("x₁", "x₂"))
 
 
-def generate(name: str, given: Mapping[str, Any] | None = None) -> Dataset:
+def generate(name: str, given: Mapping[str, object] | None = None) -> Dataset:
     generator = GENERATORS[name]
     settings = resolve(generator.parameters, given)
     origin = Origin(name, settings)

@@ -7,11 +7,11 @@ draw, and what the noise does to one fit it undoes in the other.
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, Targets
 from mlstudio.core.data.distributions import Classes, Curve
 
 
-def paired_draw(truth: Classes | Curve, count: int, seed: int, run: int) -> tuple[Floats, Floats]:
+def paired_draw(truth: Classes | Curve, count: int, seed: int, run: int) -> tuple[Floats, Targets]:
     """X and y for runs 0, 1, 2, … Only a curve with added noise has pairs."""
     if not isinstance(truth, Curve) or truth.relative:
         return truth.draw(count, np.random.default_rng([seed, run + 1]))

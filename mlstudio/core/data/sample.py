@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.arrays import Floats, Ints, Mask, Targets
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.data.dataset import Attribute, Dataset
 from mlstudio.core.data.tasks import Task
@@ -14,7 +14,7 @@ from mlstudio.core.data.tasks import Task
 class Sample:
     task: Task
     X: Floats  # (m, d) in the table's own units: NaN where missing, and a level's place for a word
-    y: Floats  # (m,) numbers, or whole places in `labels`; zeros without a target
+    y: Targets  # (m,) numbers, or whole places in `labels`; zeros without a target
     ids: Ints
     attributes: tuple[Attribute, ...]
     labels: tuple[str, ...] = ()

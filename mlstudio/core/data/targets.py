@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Ints, distinct, fractional
+from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note
 from mlstudio.core.data import edits
-from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset, is_number
 
 FEW_CLASSES = 10  # so many different whole numbers may well be codes for classes
 RARE_SHARE, RARE_AMONG = 0.2, 10  # a rare class has at most this share of at least so many rows
@@ -39,6 +40,7 @@ ASIDE = (
     "target-copy",
     "target-empty",
 )
+ROW_NUMBER = N_("“{name}” only tells the rows apart, so it is set aside.")
 GUESSED = ("target-by-name", "target-in-doubt")
 ON_TARGET = (*GUESSED, "target-as-classes", "target-copy")
 
@@ -74,7 +76,7 @@ def usual_positive(labels: Sequence[str], classes: Ints) -> str | None:
     for yes, no in ((rare, common), (common, rare)):
         if _YES.fullmatch(yes) and _NO.fullmatch(no):
             return yes
-    if _is_number(rare) and _is_number(common):  # numbers have an order of their own
+    if is_number(rare) and is_number(common):  # numbers have an order of their own
         return None
     rows = counts.sum()
     return rare if rows >= RARE_AMONG and counts[labels.index(rare)] <= RARE_SHARE * rows else None
@@ -160,7 +162,7 @@ def prepared(data: Dataset, kind_given: bool = False) -> Dataset:
 
 def _as_numbers_again(data: Dataset) -> Dataset:
     """Unless a class has been given a name since."""
-    numbers = all(map(_is_number, data.labels or ()))
+    numbers = all(map(is_number, data.labels or ()))
     return edits.with_target_kind(data, False) if numbers else data
 
 
@@ -172,10 +174,3 @@ def _respells(column: Column, target: Column) -> bool:
     pairs = pairs[~np.isnan(pairs).any(axis=1)]
     counts = {len(distinct(values)) for values in pairs.T} | {len(np.unique(pairs, axis=0))}
     return len(counts) == 1 and 1 < counts.pop() <= len(pairs) / 2
-
-
-def _is_number(label: str) -> bool:
-    try:
-        return bool(np.isfinite(float(label)))
-    except ValueError:
-        return False

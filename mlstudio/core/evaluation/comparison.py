@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
-from typing import Any
 
 from mlstudio.core.base.blocks import Cell, Tone
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
@@ -19,7 +18,7 @@ from mlstudio.core.evaluation.estimates import (
     ONE_REPEAT,
     Estimate,
     OnProgress,
-    trial_of,
+    evaluation_of,
 )
 from mlstudio.core.evaluation.measures import positive_name
 from mlstudio.core.evaluation.pairs import Pair, halved_test, pair_of
@@ -85,28 +84,28 @@ def p_text(p_value: float | None) -> str:
     return p_cell(p_value).text
 
 
-class Contest:
+class Evaluations:
     """The fits that a comparison needs. Finished ones are cached, so a cancelled run resumes."""
 
     def __init__(self, data: Dataset, specs: Sequence[Spec], testing: Settings) -> None:
         self.splits = splits_of(data, testing)
-        self._trials = [trial_of(data, spec, testing) for spec in specs]
+        self._deciding = [evaluation_of(data, spec, testing) for spec in specs]
         five_by_two = testing.but(method="cv", folds=2, repeats=5)
-        self._halved = [trial_of(data, spec, five_by_two) for spec in specs]
-        self.total = sum(len(trial.splits) for trial in (*self._trials, *self._halved))
+        self._halved = [evaluation_of(data, spec, five_by_two) for spec in specs]
+        self.total = sum(len(evaluation.splits) for evaluation in (*self._deciding, *self._halved))
 
     def run_deciding(self) -> Iterator[int]:
         """The fits that the verdict needs. Yields how many of the `total` are done, after each."""
-        for k, trial in enumerate(self._trials):
+        for k, evaluation in enumerate(self._deciding):
             with _blaming(k + 1):
-                yield from (k * len(self.splits) + done for done in trial.run())
+                yield from (k * len(self.splits) + done for done in evaluation.run())
 
     def run_halved(self) -> Iterator[int]:
         """Then those for 5×2 cv, which the verdict can do without."""
-        before = len(self._trials) * len(self.splits)
-        for k, trial in enumerate(self._halved):
+        before = len(self._deciding) * len(self.splits)
+        for k, evaluation in enumerate(self._halved):
             with suppress(Refusal):
-                yield from (before + k * len(trial.splits) + done for done in trial.run())
+                yield from (before + k * len(evaluation.splits) + done for done in evaluation.run())
 
     def result(self, threshold: float = 0.0, early: bool = False) -> Comparison:
         """An `early` one does not wait for 5×2 cv."""
@@ -129,9 +128,9 @@ class Contest:
         return Comparison(estimates, tuple(pairs), by_row, notes)
 
     def _estimates(self, threshold: float) -> Iterator[Estimate]:
-        for model, trial in enumerate(self._trials, 1):
+        for model, evaluation in enumerate(self._deciding, 1):
             with _blaming(model):
-                yield trial.finish(threshold)
+                yield evaluation.finish(threshold)
 
 
 @contextmanager
@@ -188,35 +187,27 @@ def notes_on(pair: Pair, named: bool, deciding_only: bool = False) -> list[Note]
     if not named:
         return list(notes)
     first, second = pair.models
-    return [
-        Note(
-            note.code,
-            "Models {first} and {second}: {reason}",
-            first=first,
-            second=second,
-            reason=Refusal(note),
-        )
-        for note in notes
-    ]
+    text = N_("Models {first} and {second}: {reason}")
+    return [Note(n.code, text, first=first, second=second, reason=Refusal(n)) for n in notes]
 
 
 def compare_report(
     data: Dataset, specs: Sequence[Spec], testing: Settings, progress: OnProgress = None
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """What `mlstudio compare` prints."""
-    contest, alpha = Contest(data, specs, testing), ALPHA.default
-    for done in chain(contest.run_deciding(), contest.run_halved()):
+    runs, alpha = Evaluations(data, specs, testing), ALPHA.default
+    for done in chain(runs.run_deciding(), runs.run_halved()):
         if progress:
-            progress(done, contest.total)
-    found = contest.result()
+            progress(done, runs.total)
+    found = runs.result()
     several = len(found.pairs) > 1
     notes = list(found.notes)
     for pair in found.pairs:
         notes += notes_on(pair, named=several, deciding_only=several)
     return {
-        "method": contest.splits.method,
-        "folds": contest.splits.folds,
-        "repeats": contest.splits.repeats,
+        "method": runs.splits.method,
+        "folds": runs.splits.folds,
+        "repeats": runs.splits.repeats,
         "seed": testing["seed"],
         "positive": positive_name(found.estimates[0].sample),
         "models": [

@@ -5,21 +5,22 @@ A split's model is made by `train` from the split's training rows and nothing el
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, Targets
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.notes import Note, Refusal, Remedy
+from mlstudio.core.base.notes import Note, Refusal, Remedy, counted_note
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset, Origin
-from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import Sample, sample_of
-from mlstudio.core.evaluation.measures import Measures, mean_loss, measure, positive_name
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.evaluation.measures import ROUNDING, Measures, mean_loss, measure, positive_name
 from mlstudio.core.evaluation.splits import Split, Splits, splits_of
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.learning.spec import Spec
@@ -44,18 +45,14 @@ class Scored:
 
     @classmethod
     def by(cls, trained: Trained, sample: Sample, rows: Ints, number: int = 0) -> "Scored":
-        fit, scores = trained.fit, trained.scores(sample.X[rows])
-        return cls(
-            rows, scores, trained.classes, fit.log_odds, fit.converged, number, failure_of(trained)
-        )
+        fit, scores, failure = trained.fit, trained.scores(sample.X[rows]), failure_of(trained)
+        return cls(rows, scores, trained.classes, fit.log_odds, fit.converged, number, failure)
 
-    def predicted(self, threshold: float = 0.0) -> Floats:
-        if not len(self.classes):
-            return self.scores
+    def predicted(self, threshold: float = 0.0) -> Targets:
         if len(self.classes) == 1:
             return self.classes.repeat(len(self.rows))
-        winners = self.scores > threshold if self.scores.ndim == 1 else self.scores.argmax(axis=1)
-        return self.classes[winners.astype(int)]
+        task = CLASSIFICATION if len(self.classes) else REGRESSION
+        return task.decide(self.scores, self.classes, threshold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +61,7 @@ class Estimate:
 
     sample: Sample
     parts: tuple[Scored, ...]  # for each split, its test rows and their scores
-    predictions: tuple[Floats, ...]
+    predictions: tuple[Targets, ...]
     losses: Floats
     measures: Measures  # of all splits' test rows together
     notes: tuple[Note, ...]
@@ -78,10 +75,6 @@ class Estimate:
     @property
     def tests(self) -> tuple[Ints, ...]:
         return tuple(part.rows for part in self.parts)
-
-    @property
-    def scores(self) -> tuple[Floats, ...]:
-        return tuple(part.scores for part in self.parts)
 
 
 def failure_of(trained: Trained) -> Note | None:
@@ -104,24 +97,7 @@ def usable(split: Split) -> bool:
     return bool(len(split.train) and len(split.test))
 
 
-def fit_split(sample: Sample, spec: Spec, rows: Ints) -> Trained | None:
-    """The model of these training rows. None if they hold one class, which is then predicted."""
-    training = sample.take(rows)
-    if sample.task.predicts_classes and (training.y == training.y[0]).all():
-        return None
-    return train(training, spec)
-
-
-def score_rows(trained: Trained | None, sample: Sample, split: Split, number: int = 0) -> Scored:
-    """What the answer of `fit_split` says about the split's test rows."""
-    if trained is not None:
-        return Scored.by(trained, sample, split.test, number)
-    only = sample.y[split.train[:1]]
-    sure = np.inf if only[0] == sample.classes()[-1] else -np.inf
-    return Scored(split.test, np.full(len(split.test), sure), only, number=number)
-
-
-class SplitResult:
+class Evaluation:
     """One model on every split. Finished splits are kept, so a cancelled run resumes."""
 
     def __init__(self, sample: Sample, spec: Spec, splits: Sequence[Split]) -> None:
@@ -134,13 +110,8 @@ class SplitResult:
         self.sample, self.spec, self.splits = sample, spec, splits
         self._parts: dict[int, Scored | None] = {}
         if len(splits) * len(splits[0].test) * max(1, len(sample.labels) - 1) > MAX_SCORES:
-            raise Refusal(
-                Note(
-                    "too-many-repeats",
-                    "These repeats would make over {limit:,} scores. Use fewer repeats.",
-                    limit=MAX_SCORES,
-                ).with_remedy(ONE_REPEAT)
-            )
+            text = N_("These repeats would make over {limit:,} scores. Use fewer repeats.")
+            raise Refusal(Note("too-many-repeats", text, limit=MAX_SCORES).with_remedy(ONE_REPEAT))
 
     def run(self) -> Iterator[int]:
         """Yields how many splits are done, after each."""
@@ -195,8 +166,13 @@ class SplitResult:
         split = self.splits[number]
         if not usable(split):
             return None
+        sample, training = self.sample, self.sample.take(split.train)
+        if sample.task.predicts_classes and (training.y == training.y[0]).all():
+            # There is no model, and the one class that was seen is predicted.
+            sure = np.inf if training.y[0] == sample.classes()[-1] else -np.inf
+            return Scored(split.test, np.full(len(split.test), sure), training.y[:1], number=number)
         try:
-            trained = fit_split(self.sample, self.spec, split.train)
+            trained = train(training, self.spec)
         except Refusal as refusal:
             # Averaging only the splits that happen to work would give a biased estimate.
             note = Note(
@@ -206,7 +182,7 @@ class SplitResult:
                 reason=Refusal(refusal.note),
             )
             raise Refusal(note.with_remedy(*refusal.note.remedies)) from None
-        return score_rows(trained, self.sample, split, number)
+        return Scored.by(trained, sample, split.test, number)
 
     def _notes(self, parts: Sequence[Scored], loss: float) -> Iterator[Note]:
         method = ""
@@ -214,29 +190,30 @@ class SplitResult:
             method = self.splits.method
             yield from self.splits.notes
         if method != "loo" and (count := len(self._parts) - len(parts)):
-            yield Note(
+            yield counted_note(
                 "empty-split",
-                "Splits passed over, since they have nothing to test or to train on: {count}.",
-                count=count,
+                "{count} split is passed over, since it has nothing to test or to train on.",
+                "{count} splits are passed over, since they have nothing to test or to train on.",
+                count,
             )
         if count := sum(len(part.classes) == 1 for part in parts):
-            yield Note(
+            yield counted_note(
                 "one-class-fold",
-                "Where the training rows held only one class, that class was predicted. "
-                "Such splits: {count}.",
-                count=count,
+                "In {count} split the training rows held only one class, so that was predicted.",
+                "In {count} splits the training rows held only one class, so that was predicted.",
+                count,
             )
         if count := sum(not part.converged for part in parts):
-            yield Note(
+            yield counted_note(
                 "split-not-converged",
-                "Where the solver reached no optimum, its last model was tested. "
-                "Such splits: {count}.",
-                count=count,
+                "In {count} split the solver reached no optimum, so its last model was tested.",
+                "In {count} splits the solver reached no optimum, so its last model was tested.",
+                count,
             )
         singly = method == "loo" or len(parts) == len(self.sample) == len(self.splits)
         if singly and self.sample.task.predicts_classes:
             guessing = 1 - np.bincount(self.sample.y).max() / len(self.sample)
-            if loss > guessing + 1e-9:
+            if loss > guessing + ROUNDING:
                 yield Note(
                     "loo-below-chance",
                     "This is worse than always guessing the commonest class. Leaving a point out "
@@ -246,40 +223,29 @@ class SplitResult:
 
 
 @table_cache(maxsize=8)
-def trial_of(data: Dataset, spec: Spec, testing: Settings) -> SplitResult:
+def evaluation_of(data: Dataset, spec: Spec, testing: Settings) -> Evaluation:
     splits = splits_of(data, testing)
-    return SplitResult(sample_of(data, data.task), spec, splits)
+    return Evaluation(sample_of(data, data.task), spec, splits)
 
 
-def estimate(
-    data: Dataset,
-    spec: Spec,
-    testing: Settings,
-    threshold: float = 0.0,
-    progress: OnProgress = None,
-) -> Estimate:
+def estimate(data: Dataset, spec: Spec, testing: Settings, threshold: float = 0.0) -> Estimate:
     """Test `spec` on every split, or raise a `Refusal`. A new threshold refits nothing."""
-    return trial_of(data, spec, testing).finish(threshold, progress)
+    return evaluation_of(data, spec, testing).finish(threshold)
 
 
 def true_loss(origin: Origin, trained: Trained, threshold: float = 0.0) -> float:
     """The error rate, or the mean squared error, on the distribution that the rows came from."""
-    truth = truth_of(origin)
-    if isinstance(truth, Curve):
-        with np.errstate(all="ignore"):
-            return float(np.nan_to_num(truth.error(trained.predict), nan=np.inf, posinf=np.inf))
-    X, joint = truth.quadrature
-    predicted = trained.predict(X, threshold)
-    # A class that was added by hand is no part of the distribution, so it is never right.
-    right = sum(joint[:, k] @ (predicted == k) for k in range(joint.shape[1]))
-    return max(0.0, float(1 - right))
+    with np.errstate(all="ignore"):
+        loss = truth_of(origin).error(partial(trained.predict, threshold=threshold))
+    return np.inf if np.isnan(loss) else loss
 
 
 def evaluate_report(
     data: Dataset, spec: Spec, testing: Settings, progress: OnProgress = None
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """What `mlstudio evaluate` prints."""
-    result, splits = estimate(data, spec, testing, progress=progress), splits_of(data, testing)
+    result = evaluation_of(data, spec, testing).finish(progress=progress)
+    splits = splits_of(data, testing)
     sample, measures = result.sample, result.measures
     classes = None if measures.confusion is None else measures.classes
     entries = []

@@ -15,7 +15,7 @@ from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
-from mlstudio.core.evaluation.estimates import SplitResult, sound_fit
+from mlstudio.core.evaluation.estimates import Evaluation, sound_fit
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import Split
 from mlstudio.core.evaluation.sweeps import MAX_ROWS_FITTED, affordable, training_and_true
@@ -38,7 +38,7 @@ class LearningCurve:
     def __init__(self, data: Dataset, spec: Spec, testing: Settings) -> None:
         self._sample, self._spec, self._origin = sample_of(data, data.task), spec, data.origin
         splits, self.notes = affordable(data, testing, most=2 * RUNS)
-        SplitResult(self._sample, spec, splits)  # refuses what cannot be tested at all
+        Evaluation(self._sample, spec, splits)  # refuses what cannot be tested at all
         classes = data.task.predicts_classes
         strata = self._sample.y if classes else np.zeros(len(self._sample), dtype=int)
         rng, self._runs = np.random.default_rng(testing["seed"]), []

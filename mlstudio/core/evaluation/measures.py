@@ -11,10 +11,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, sum_of_squares
+from mlstudio.core.base.arrays import Floats, Ints, Targets, sum_of_squares
+from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.data.tasks import REGRESSION, Task
+
+ROUNDING = 1e-9  # losses that agree to this share of their size count as equal
+_UNDEFINED = {  # in the order of `by_class`
+    "precision-undefined": N_("Precision is undefined, because no row was predicted to be {name}."),
+    "recall-undefined": N_("Recall is undefined, because none of these rows is in class {name}."),
+}
+_NO_ROWS = Note("no-rows", "There are no rows to measure on.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +38,7 @@ class Measures:
         return self.values["mse" if self.confusion is None else "error"]
 
 
-def measure(sample: Sample, predicted: Floats, classes: Ints | None = None) -> Measures:
+def measure(sample: Sample, predicted: Targets, classes: Ints | None = None) -> Measures:
     """Compare `predicted` with `sample.y`. A class that `classes` lacks joins it at the front."""
     if not sample.task.predicts_classes:
         return _for_numbers(sample.y, predicted)
@@ -53,7 +61,7 @@ def positive_name(sample: Sample) -> str | None:
     return sample.labels[classes[-1]]
 
 
-def mean_loss(task: Task, y: Floats, predicted: Floats) -> float:
+def mean_loss(task: Task, y: Targets, predicted: Targets) -> float:
     """`measure(...).loss` alone, for at least one row. It is infinite where predictions are."""
     if task.predicts_classes:
         return int(np.count_nonzero(y != predicted)) / len(y)
@@ -87,11 +95,9 @@ def f_of(precision: float | None, recall: float | None, beta: float = 1.0) -> fl
     return _ratio(precision * recall, _blend(recall, precision, beta)) or 0.0
 
 
-def mean_cost(confusion: Ints, miss: float, alarm: float = 1.0) -> float | None:
-    """The cost per row, if a missed positive costs `miss` and a false alarm costs `alarm`."""
-    return _ratio(
-        miss * confusion[-1, :-1].sum() + alarm * confusion[:-1, -1].sum(), confusion.sum()
-    )
+def mean_cost(confusion: Ints, miss: float) -> float | None:
+    """The cost per row, if a missed positive costs `miss` and a false alarm costs 1."""
+    return _ratio(miss * confusion[-1, :-1].sum() + confusion[:-1, -1].sum(), confusion.sum())
 
 
 def _ratio(top: float, bottom: float) -> float | None:
@@ -102,14 +108,10 @@ def _blend(light: float, heavy: float, beta: float) -> float:
     return (light + beta**2 * heavy) / (1 + beta**2)
 
 
-def _no_rows() -> Note:
-    return Note("no-rows", "There are no rows to measure on.")
-
-
 def _for_classes(confusion: Ints, classes: Ints, labels: tuple[str, ...]) -> Measures:
     names, total = ("precision", "recall", "f1"), int(confusion.sum())
     if not total:
-        return Measures(dict.fromkeys(("error", *names)), confusion, classes, (_no_rows(),))
+        return Measures(dict.fromkeys(("error", *names)), confusion, classes, (_NO_ROWS,))
     right, many = int(confusion.trace()), len(classes) > 2
     each = by_class(confusion)
     headline = macro(confusion) if many else each[-1]
@@ -120,30 +122,16 @@ def _for_classes(confusion: Ints, classes: Ints, labels: tuple[str, ...]) -> Mea
         # Each mistake is one false positive and one false negative, so all three are the accuracy.
         values.update({f"micro_{name}": right / total for name in names})
         values["f1_of_macro"] = f_of(values["precision"], values["recall"])
-    judged = range(len(classes)) if many else [len(classes) - 1]
-    notes = []
-    if never := [labels[classes[k]] for k in judged if each[k][0] is None]:
-        notes.append(
-            Note(
-                "precision-undefined",
-                "Precision is undefined, because no row was predicted to be {name}.",
-                name=", ".join(never[:5]),
-            )
-        )
-    if absent := [labels[classes[k]] for k in judged if each[k][1] is None]:
-        notes.append(
-            Note(
-                "recall-undefined",
-                "Recall is undefined, because none of these rows is in class {name}.",
-                name=", ".join(absent[:5]),
-            )
-        )
+    judged, notes = range(len(classes)) if many else [len(classes) - 1], []
+    for at, (code, text) in enumerate(_UNDEFINED.items()):
+        if lacking := [labels[classes[k]] for k in judged if each[k][at] is None]:
+            notes.append(Note(code, text, name=", ".join(lacking[:5])))
     return Measures(values, confusion, classes, tuple(notes))
 
 
 def _for_numbers(y: Floats, predicted: Floats) -> Measures:
     if not len(y):
-        return Measures({"mse": None, "r2": None}, notes=(_no_rows(),))
+        return Measures({"mse": None, "r2": None}, notes=(_NO_ROWS,))
     mse = mean_loss(REGRESSION, y, predicted)
     if np.isinf(mse):
         note = Note("mse-undefined", "Some predictions are too far off to compute the error with.")

@@ -13,9 +13,18 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.evaluation import significance
-from mlstudio.core.evaluation.estimates import Estimate, SplitResult
+from mlstudio.core.evaluation.estimates import Estimate, Evaluation
+from mlstudio.core.evaluation.measures import ROUNDING
 from mlstudio.core.evaluation.significance import TestResult
 from mlstudio.core.evaluation.splits import Splits
+
+# How far rounding can move a prediction: as a share of the target's size, and of its range.
+_OF_SIZE, _OF_RANGE = 1e-13, 1e-10
+_UNEVEN_FOLDS = Note(
+    "uneven-folds",
+    "These folds leave each test class rarer in training, which can make a model look "
+    "worse than guessing. The verdict does not count that against it.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,22 +77,15 @@ def pair_of(models: tuple[int, int], a: Estimate, b: Estimate, splits: Splits) -
         if table and splits.method in ("cv", "loo"):
             fair = first - _handicap(a), second - _handicap(b)
             fair_p = significance.corrected_t(*fair, ratio).p_value
-    p_value, notes = tests[0].p_value, []
-    if fair_p is not None and p_value is not None and fair_p > p_value * (1 + 1e-9):
-        p_value = fair_p
-        notes.append(
-            Note(
-                "uneven-folds",
-                "These folds leave each test class rarer in training, which can make a model look "
-                "worse than guessing. The verdict does not count that against it.",
-            )
-        )
+    p_value, notes = tests[0].p_value, list[Note]()
+    if fair_p is not None and p_value is not None and fair_p > p_value * (1 + ROUNDING):
+        p_value, notes = fair_p, [_UNEVEN_FOLDS]
     gap = float(np.subtract(*_denoised(a, np.array(a.loss), np.array(b.loss))))
-    return Pair(models, first - second, gap, tuple(tests), table, p_value, (*notes,))
+    return Pair(models, first - second, gap, tuple(tests), table, p_value, tuple(notes))
 
 
-def halved_test(one: SplitResult, other: SplitResult, threshold: float) -> TestResult:
-    """The 5×2 cv test, from trials on five repeats of two folds."""
+def halved_test(one: Evaluation, other: Evaluation, threshold: float) -> TestResult:
+    """The 5×2 cv test, from evaluations on five repeats of two folds."""
     with suppress(Refusal):
         a, b = one.finish(threshold), other.finish(threshold)
         if len(a.losses) == 10 and not (a.failure or b.failure):
@@ -112,5 +114,5 @@ def _denoised(estimate: Estimate, first: Floats, second: Floats) -> tuple[Floats
     if estimate.sample.task.predicts_classes:
         return first, second
     y = estimate.sample.y
-    rounding = 1e-13 * np.abs(y).max() + 1e-10 * np.ptp(y)
+    rounding = _OF_SIZE * np.abs(y).max() + _OF_RANGE * np.ptp(y)
     return first, np.where(np.abs(np.sqrt(first) - np.sqrt(second)) < rounding, first, second)

@@ -17,6 +17,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.notes import Note
+from mlstudio.core.evaluation.measures import ROUNDING
 from mlstudio.core.evaluation.significance import TestResult
 
 _SHUFFLES = 10_000
@@ -26,7 +27,7 @@ _SHUFFLES = 10_000
 class AverageRanks:
     ranks: Floats  # (N, k); 1 is best
     chi_squared: float
-    outcome: TestResult  # of F
+    f_test: TestResult  # of F
     critical_f: float
     shuffled_p: float  # the share of tables with shuffled ranks that are at least as uneven
     q: float
@@ -40,7 +41,7 @@ class AverageRanks:
     @property
     def p_value(self) -> float:
         """F is an approximation that cries wolf on small tables, so shuffling has to agree."""
-        return max(self.outcome.p_value or 0.0, self.shuffled_p)
+        return max(self.f_test.p_value or 0.0, self.shuffled_p)
 
     @property
     def significant(self) -> bool:
@@ -62,20 +63,20 @@ def friedman(losses: Floats, alpha: float) -> AverageRanks:
     N, k = ranks.shape
     chi_squared = float(12 * N / (k * (k + 1)) * ((ranks.mean(axis=0) - (k + 1) / 2) ** 2).sum())
     degrees, rest = (k - 1, (k - 1) * (N - 1)), N * (k - 1) - chi_squared
-    if rest < 1e-9:
+    if rest < ROUNDING:
         note = Note(
             "same-ranking",
             "Every data set gives the same ranking, so F is undefined. "
             "The p-value comes from shuffling the ranks.",
         )
-        outcome = TestResult("friedman", None, None, k - 1, note)
+        f_test = TestResult("friedman", None, None, k - 1, note)
     else:
         F = (N - 1) * chi_squared / rest
-        outcome = TestResult("friedman", F, float(stats.f.sf(F, *degrees)), k - 1)
+        f_test = TestResult("friedman", F, float(stats.f.sf(F, *degrees)), k - 1)
     q = float(stats.studentized_range.isf(alpha, k, np.inf)) / math.sqrt(2)
     critical_f, difference = float(stats.f.isf(alpha, *degrees)), q * math.sqrt(k * (k + 1) / 6 / N)
     return AverageRanks(
-        ranks, chi_squared, outcome, critical_f, _shuffled(ranks), q, difference, alpha
+        ranks, chi_squared, f_test, critical_f, _shuffled(ranks), q, difference, alpha
     )
 
 

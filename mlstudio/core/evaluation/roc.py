@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.arrays import TINY, Floats, Ints, Mask
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.estimates import Scored
 
@@ -50,11 +50,11 @@ class Ranking:
         """The chance that a positive row outscores a negative one, where a tie counts half."""
         return float(np.trapezoid(self.tpr, self.fpr))
 
-    def precision_recall(self, called: Floats) -> tuple[Floats, Floats]:
+    def precision_recall(self, called: Floats | Ints) -> tuple[Floats, Floats]:
         """Both, when the best `called` rows are called positive. With none, their limits."""
         hits = np.interp(called, self.called, self.tp)
         first = self.tp[1] / self.called[1]
-        return np.where(called > 0, hits / np.maximum(called, 1e-300), first), hits / self.positives
+        return np.where(called > 0, hits / np.maximum(called, TINY), first), hits / self.positives
 
     @property
     def break_even(self) -> float:

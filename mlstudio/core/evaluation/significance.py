@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.notes import Note
+from mlstudio.core.base.notes import Note, counted_note
 from mlstudio.core.base.parameters import Number
+from mlstudio.core.evaluation.measures import ROUNDING
 
 ALPHA = Number(
     "alpha",
@@ -34,7 +35,7 @@ TITLES = {
     "friedman": N_("Friedman"),
 }
 EXACT_BELOW = 25  # disagreements; McNemar's χ² approximation needs about this many
-_ROUNDING = 1e-9  # losses that agree to this share of their size count as equal
+_LAST_DIGIT = 1e-15  # of a number near 1, as the scaled losses are
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,11 @@ def mcnemar(only_first: int, only_second: int) -> TestResult:
     if total >= EXACT_BELOW:
         return TestResult("mcnemar", statistic, float(chdtrc(1, statistic)), 1)
     exact = min(1.0, 2 * float(bdtr(min(only_first, only_second), total, 0.5)))
-    note = Note(
+    note = counted_note(
         "mcnemar-exact",
-        "Disagreements: {count}. With so few, McNemar’s p is the exact binomial one.",
-        count=total,
+        "With only {count} disagreement, McNemar’s p is the exact binomial one.",
+        "With only {count} disagreements, McNemar’s p is the exact binomial one.",
+        total,
     )
     return TestResult("mcnemar", statistic, exact, None, note)
 
@@ -118,10 +120,10 @@ def _mean_test(name: str, first: ArrayLike, second: ArrayLike, overlap: float) -
 def _student(name: str, differences: Floats, effect: float, error: float, df: int) -> TestResult:
     from scipy.special import stdtr
 
-    if np.abs(differences).max() <= _ROUNDING:
+    if np.abs(differences).max() <= ROUNDING:
         note = Note("no-difference", "No difference: the two score the same every time.")
         return TestResult(name, 0.0, 1.0, df, note)
-    if error <= _ROUNDING * np.abs(differences).max() + 1e-15:
+    if error <= ROUNDING * np.abs(differences).max() + _LAST_DIGIT:
         note = Note(
             "constant-difference",
             "The difference is constant, so it has no spread and t is undefined.",

@@ -8,16 +8,17 @@ that edits can leave a split with nothing to test; it keeps its number, and esti
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import overload
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.notes import Note, Refusal, Remedy
-from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.notes import Note, Refusal, Remedy, counted_note
+from mlstudio.core.base.parameters import Settings, resolve
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.evaluation.testing import PARAMETERS
 
 DEFAULT_FOLDS = 10
 
@@ -70,7 +71,11 @@ class Splits(Sequence[Split]):
     def __len__(self) -> int:
         return self.folds * self.repeats
 
-    def __getitem__(self, number: Any) -> Any:
+    @overload
+    def __getitem__(self, number: int) -> Split: ...
+    @overload
+    def __getitem__(self, number: slice) -> list[Split]: ...
+    def __getitem__(self, number: int | slice) -> Split | list[Split]:
         if isinstance(number, slice):
             return [self[each] for each in range(len(self))[number]]
         repeat, fold = divmod(range(len(self))[number], self.folds)
@@ -89,24 +94,21 @@ class Splits(Sequence[Split]):
         if self.method == "cv":
             small = np.flatnonzero((counts > 0) & (counts < self.folds))
             return tuple(
-                Note(
+                counted_note(
                     "small-class",
-                    "Class {name} has fewer rows ({count}) than there are folds ({folds}). Its "
-                    "rows went to different folds, and the other folds test none of it.",
+                    "Class {name} has only {count} row, so all but one of the {folds} folds test "
+                    "none of it.",
+                    "Class {name} has only {count} rows for {folds} folds. They went to different "
+                    "folds, and the other folds test none of it.",
+                    int(counts[k]),
                     name=self._labels[k],
-                    count=int(counts[k]),
                     folds=self.folds,
                 )
                 for k in small[np.argsort(counts[small], kind="stable")][:3]
             )
-        return tuple(
-            Note(
-                "small-class",
-                "Class {name} has only one row. It always trains, so it is never tested.",
-                name=self._labels[k],
-            )
-            for k in np.flatnonzero(counts == 1)[:3]
-        )
+        text = N_("Class {name} has only one row. It always trains, so it is never tested.")
+        lone = np.flatnonzero(counts == 1)[:3]
+        return tuple(Note("small-class", text, name=self._labels[k]) for k in lone)
 
     def _deal(self, repeat: int) -> Ints:
         """For each row, the fold that tests it, or −1; for the bootstrap, how often it is drawn."""
@@ -179,6 +181,6 @@ def splits_of(data: Dataset, testing: Settings) -> Splits:
     return Splits(data.strata, data.dealt, ids, testing, data.labels or ())
 
 
-def splits_for(strata: Ints, testing: Settings) -> Splits:
+def splits_for(strata: Ints, **how: object) -> Splits:
     """The splits of rows whose class numbers are `strata`: all 0 where there are no classes."""
-    return Splits(np.asarray(strata), len(strata), np.arange(len(strata)), testing)
+    return Splits(strata, len(strata), np.arange(len(strata)), resolve(PARAMETERS, how))

@@ -12,11 +12,12 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Integer, Number, Settings
 from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.sample import Sample, sample_of
-from mlstudio.core.evaluation.estimates import SplitResult, sound_fit, true_loss, usable
+from mlstudio.core.evaluation.estimates import Evaluation, sound_fit, true_loss, usable
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import DEFAULT_FOLDS, Split, splits_of
 from mlstudio.core.learning.pipeline import Trained
@@ -45,7 +46,8 @@ def values_of(parameter: Number, data: Dataset, count: int, whole: bool = False)
     """Up to `count` values, evenly spaced as on its slider. They ignore its present value."""
     low, high = parameter.low, parameter.high
     if parameter.key == "degree":
-        low, high = int(data.task.predicts_classes), high if whole else _top_degree(data)
+        low = 1 if data.task.predicts_classes else 0
+        high = high if whole else _top_degree(data)
     elif isinstance(parameter, Integer) and not whole:
         high = min(high, max(len(data) // 2, 2 * parameter.default, low + 1))
     elif parameter.log and parameter.default and not whole:
@@ -83,14 +85,8 @@ def affordable(
         )
     if len(splits) > most:
         most -= most % splits.folds if most > splits.folds else 0  # whole repeats
-        notes.append(
-            Note(
-                "curve-splits",
-                "To stay quick, this curve uses only the first {count} of {total} splits.",
-                count=most,
-                total=len(splits),
-            )
-        )
+        text = N_("To stay quick, this curve uses only the first {count} of {total} splits.")
+        notes.append(Note("curve-splits", text, count=most, total=len(splits)))
     return [split for split in splits[:most] if usable(split)] or splits[:1], notes
 
 
@@ -137,9 +133,9 @@ class HeldOutLosses(Losses):
         self.sample, self.splits, self.notes = sample, splits, notes
 
     def _learn(self, spec: Spec) -> Iterator[object]:
-        trial = SplitResult(self.sample, spec, self.splits)
-        yield from trial.run()
-        self._known[spec] = (trial.sound_loss(),)
+        evaluation = Evaluation(self.sample, spec, self.splits)
+        yield from evaluation.run()
+        self._known[spec] = (evaluation.sound_loss(),)
 
 
 class FittedLosses(Losses):

@@ -26,18 +26,19 @@ FOLDS = Integer(
     when={"method": ("cv",)},
     help=N_("Each fold is tested once, by a model trained on the others."),
 )
+SHARE = Number(
+    "share",
+    N_("Test share"),
+    0.2,
+    0.05,
+    0.95,
+    percent=True,
+    when={"method": ("holdout",)},
+    help=N_("The share of points kept back for the test."),
+)
 PARAMETERS = (
     METHOD,
-    Number(
-        "share",
-        N_("Test share"),
-        0.2,
-        0.05,
-        0.95,
-        percent=True,
-        when={"method": ("holdout",)},
-        help=N_("The share of points kept back for the test."),
-    ),
+    SHARE,
     FOLDS,
     Integer(
         "repeats",

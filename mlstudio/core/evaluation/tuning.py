@@ -15,11 +15,13 @@ from mlstudio.core.base.parameters import Number, Settings, find
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.estimates import sound_fit
-from mlstudio.core.evaluation.measures import mean_loss
+from mlstudio.core.evaluation.measures import ROUNDING, mean_loss
 from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.evaluation.sweeps import HeldOutLosses, variants
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.spec import Spec
+
+_EXACT = 1e-12  # of the target's size; a smaller miss is rounding, which must not choose a value
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +40,8 @@ def best(parameter: Number, values: Sequence[float], losses: Floats, sample: Sam
     """
     if not np.isfinite(losses).any():
         return None
-    # Rounding noise must not choose between fits that are all exact.
-    noise = (1e-12 * np.abs(sample.y).max()) ** 2
-    tied = np.flatnonzero(losses <= np.nanmin(losses) * (1 + 1e-9) + noise)
+    noise = (_EXACT * np.abs(sample.y).max()) ** 2
+    tied = np.flatnonzero(losses <= np.nanmin(losses) * (1 + ROUNDING) + noise)
     usual = parameter.position(parameter.default) if parameter.default < parameter.high else 0
     return min(tied.tolist(), key=lambda at: abs(parameter.position(values[at]) - usual))
 

@@ -1,10 +1,11 @@
 """What the loss is called and how it is written: an error rate for classes, an MSE for numbers."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mlstudio.core.base.blocks import Cell, Tile, Tone
-from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.blocks import Cell, Tile, Tiles, Tone
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.data.tasks import Task
 
 
@@ -58,6 +59,19 @@ _MSE = LossWording(
     leave_one_out=N_("LOO MSE"),
     gap=N_("MSE {first} − {second}"),
 )
+_SHARES = {
+    "error": N_("Error rate"),
+    "precision": N_("Precision"),
+    "recall": N_("Recall"),
+    "f1": "F1",
+    "macro_f1": N_("Macro F1"),
+    "micro_f1": N_("Micro F1"),
+}
+
+
+def share_tiles(values: Mapping[str, float | None], *keys: str, prefix: str = "") -> Tiles:
+    """Some of a classifier's measures."""
+    return Tiles(tuple(Tile(prefix + key, _(_SHARES[key]), values[key], True) for key in keys))
 
 
 def wording(task: Task) -> LossWording:

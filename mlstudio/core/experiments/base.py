@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, in_progress
+from mlstudio.core.base.blocks import Block, Versions, in_progress
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.parameters import Integer, Parameter, Settings
+from mlstudio.core.base.parameters import Choice, Integer, Parameter, Settings
+from mlstudio.core.data.generators import GENERATORS
 
 Result = TypeVar("Result")
 SEED = Integer("seed", N_("Seed"), 0, 0, 2**31, hidden=True)
@@ -22,7 +21,7 @@ class Experiment:
     title: str
     question: str
     parameters: tuple[Parameter, ...]
-    run: Callable[[Settings], Iterator[list[Block]]]
+    run: Callable[[Settings], Versions]
 
 
 def runs(default: int, most: int) -> Integer:
@@ -35,9 +34,15 @@ def points(default: int, fewest: int, most: int) -> Integer:
     return Integer("points", N_("Points m"), default, fewest, most, log=True, help=about)
 
 
+def data_choice(default: str) -> Choice:
+    titles = {name: GENERATORS[name].title for name in (default, "overlapping", "moons", "noise")}
+    about = N_("The distribution that each data set is drawn from.")
+    return Choice("data", N_("Data"), default, titles, help=about)
+
+
 def repeat(
     total: int, trial: Callable[[int], Result], page: Callable[[list[Result]], list[Block]]
-) -> Iterator[list[Block]]:
+) -> Versions:
     """Call `trial` with 0, 1, 2, …, and now and then yield the `page` of the results so far."""
     results: list[Result] = []
 
@@ -54,13 +59,3 @@ def repeat(
 def stream(seed: int, run: int) -> np.random.Generator:
     """Each run has random numbers of its own, so adding runs never changes the earlier ones."""
     return np.random.default_rng([seed, run])
-
-
-def xy(x: ArrayLike, y: ArrayLike) -> Floats:
-    """Points (n, 2) from their coordinates, either of which may be one number for all."""
-    return np.stack(np.broadcast_arrays(np.atleast_1d(x), y), axis=-1).astype(float)
-
-
-def band(x: Floats, low: ArrayLike, high: ArrayLike) -> Floats:
-    """The outline of the area between two curves."""
-    return np.vstack([xy(x, low), xy(x, high)[::-1]])

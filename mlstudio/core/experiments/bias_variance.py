@@ -5,21 +5,22 @@ Each run fits f to a fresh sample, and f̄ is the mean of all these fits. Averag
     bias² = (f̄(x) − truth(x))²        variance = mean of (f(x) − f̄(x))²        noise = σ²
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Handle, Mark, Path, Points
 from mlstudio.core.base.numerals import number
-from mlstudio.core.base.parameters import Choice, Integer, Number, Settings
+from mlstudio.core.base.parameters import Choice, Integer, Settings
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import sample_from, world
+from mlstudio.core.data.generators import noise_level
 from mlstudio.core.data.paired import paired_draw
-from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, xy
+from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 
@@ -48,7 +49,7 @@ def fits(model: str, truth: Curve, m: int, seed: int, run: int) -> Floats:
     return np.array([train(sample, spec).predict(X[:, None]) for spec in specs])
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     model, truth = s["model"], world("sine", noise=s["noise"])
     assert isinstance(truth, Curve)
     knob, values, true = KNOBS[model], np.array(_values(model)), truth.function(X)
@@ -85,14 +86,9 @@ def _run(s: Settings) -> Iterator[list[Block]]:
         # The variance of the wildest fits is huge, and would flatten the rest of the picture.
         top = 1.15 * max(bias.max() + noise, 2 * error.min())
         across = Axis(_(knob.label), (values[0] - 0.2, values[-1] + 0.2), whole=True)
+        square = Axis("x", (-3, 3)), Axis(range=(-3, 3))
         charts = (
-            Chart(
-                cloud,
-                Axis("x", (-3, 3)),
-                Axis(range=(-3, 3)),
-                _("Fits on fresh samples"),
-                aspect=0.85,
-            ),
+            Chart(cloud, *square, _("Fits on fresh samples"), aspect=0.85),
             Chart(parts, across, Axis(range=(0, top)), _("The parts of the error"), aspect=0.85),
         )
         closing = _(
@@ -119,8 +115,7 @@ EXPERIMENT = Experiment(
                help=N_("The model that is fitted to each fresh sample.")),
         *KNOBS.values(),
         points(30, 15, 500),
-        Number("noise", N_("Noise"), 0.4, 0, 2,
-               help=N_("How far points stray from the true shape.")),
+        noise_level(0.4, 0, 2),
         runs(200, 1000),
         SEED,
     ),

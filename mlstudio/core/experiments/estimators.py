@@ -5,25 +5,43 @@ that is the model to be delivered. When test shares are compared, it is that of 
 was tested. See Zhou, *Machine Learning*, §2.2.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Cell, Chart, Grid, Row, Text, Tile, Tiles
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Cell,
+    Chart,
+    Grid,
+    Row,
+    Text,
+    Tile,
+    Tiles,
+    Versions,
+)
+from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Rule, Segments
-from mlstudio.core.base.numerals import percent
-from mlstudio.core.base.parameters import Choice, Integer, Number, Settings, resolve
+from mlstudio.core.base.parameters import Choice, Integer, Settings
 from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation import testing
-from mlstudio.core.evaluation.estimates import SplitResult
+from mlstudio.core.evaluation.estimates import Evaluation
 from mlstudio.core.evaluation.splits import Splits, splits_for
-from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
+from mlstudio.core.experiments.base import (
+    SEED,
+    Experiment,
+    data_choice,
+    points,
+    repeat,
+    runs,
+    stream,
+)
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 
@@ -48,15 +66,14 @@ def _truth(data: str) -> Classes:
 def _split(s: Settings, run: int, **how: object) -> tuple[Sample, Splits]:
     rng = stream(s["seed"], run)
     sample = draw(_truth(s["data"]), s["points"], rng)
-    settings = resolve(testing.PARAMETERS, {**how, "seed": rng.integers(2**31)})
-    return sample, splits_for(sample.y, settings)
+    return sample, splits_for(sample.y, seed=rng.integers(2**31), **how)
 
 
 # Each part of a run is cached on the settings that it reads, so a slider redoes only its own.
 @lru_cache(maxsize=10_000)
 def _estimate(s: Settings, run: int, **how: object) -> float:
     sample, splits = _split(s, run, **how)
-    return SplitResult(sample, spec_of(_MODELS[s["model"]]), splits).finish().loss
+    return Evaluation(sample, spec_of(_MODELS[s["model"]]), splits).finish().loss
 
 
 @lru_cache(maxsize=10_000)
@@ -67,12 +84,12 @@ def _true_error(s: Settings, run: int, share: float = 0.0) -> float:
     return _truth(s["data"]).error(train(training, spec_of(_MODELS[s["model"]])).predict)
 
 
-def _run(settings: Settings) -> Iterator[list[Block]]:
+def _run(settings: Settings) -> Versions:
     s = Settings({key: settings[key] for key in ("data", "model", "points", "seed")})
     return (_methods if settings["study"] == "methods" else _shares)(s, settings)
 
 
-def _methods(s: Settings, settings: Settings) -> Iterator[list[Block]]:
+def _methods(s: Settings, settings: Settings) -> Versions:
     hold_out = {"method": "holdout", "share": settings["share"], "repeats": settings["repeats"]}
 
     def trial(run: int) -> list[float]:
@@ -99,17 +116,18 @@ def _methods(s: Settings, settings: Settings) -> Iterator[list[Block]]:
         fits = settings["repeats"], settings["folds"], s["points"], ROUNDS
         rows: list[list[Cell | str]] = [["", _("Typical miss"), _("Models trained")]]
         for name, miss, count in zip(names, _miss(errors[1:], errors[0]), fits, strict=True):
-            rows.append([name, Cell(percent(miss), "strong"), str(count)])
+            rows.append([name, Cell.percent(miss, "strong"), Cell.count(count)])
         closing = _(
             "One estimate alone can be far off. The typical miss is its distance from the true "
             "error, as a root mean square over the runs."
         )
-        return [Tiles(tuple(tiles)), Row((_spreads(errors, names), Grid(rows))), Text(closing)]
+        table = Grid(rows, "misses")
+        return [Tiles(tuple(tiles)), Row((_spreads(errors, names), table)), Text(closing)]
 
     return repeat(settings["runs"], trial, page)
 
 
-def _shares(s: Settings, settings: Settings) -> Iterator[list[Block]]:
+def _shares(s: Settings, settings: Settings) -> Versions:
     share = settings["share"]
 
     def trial(run: int) -> list[tuple[float, float]]:
@@ -157,12 +175,9 @@ def _spreads(errors: Floats, methods: tuple[str, ...]) -> Chart:
         corners = xy(centres - 0.009, level - half), xy(centres + 0.009, level + half)
         marks.append(Boxes(*corners, style="truth" if level == rows - 1 else "accent"))
     means, levels = errors[::-1].mean(axis=1), np.arange(rows)
-    marks += [
-        Rule(x=float(means[-1]), style="truth", label=_("mean true error")),
-        Segments(
-            xy(means, levels - 0.45), xy(means, levels + 0.45), style="boundary", label=_("mean")
-        ),
-    ]
+    marks.append(Rule(x=float(means[-1]), style="truth", label=_("mean true error")))
+    ticks = xy(means, levels - 0.45), xy(means, levels + 0.45)
+    marks.append(Segments(*ticks, style="boundary", label=_("mean")))
     names = (*reversed(methods), _("True error"))
     axes = Axis(_("Error"), (-0.02, top), share=True), Axis("", (-0.6, rows - 0.4), names=names)
     return Chart(marks, *axes, _("Estimates over fresh data sets"), aspect=0.85)
@@ -189,21 +204,16 @@ EXPERIMENT = Experiment(
         Choice("study", N_("Compare"), "methods",
                {"methods": N_("Ways of testing"), "shares": N_("Test shares")},
                help=N_("Four ways of testing, or one hold-out at every test share.")),
-        Choice("data", N_("Data"), "overlapping",
-               {"overlapping": N_("Two overlapping clouds"), "moons": N_("Two moons"),
-                "noise": N_("Labels that mean nothing")},
-               help=N_("The distribution that each data set is drawn from.")),
+        data_choice("overlapping"),
         Choice("model", N_("Model"), "lda",
                {"lda": N_("LDA"), "logistic": N_("Logistic regression"),
                 "cubic": N_("Logistic, degree 3")},
                help=N_("The model whose error is estimated.")),
         points(50, 20, 300),
-        Number("share", N_("Test share"), 0.2, 0.05, 0.9, percent=True,
-               help=N_("The share of points kept back for the test.")),
+        replace(testing.SHARE, high=0.9, when={}),
         Integer("repeats", N_("Hold-out repeats"), 1, 1, 30, log=True, when=_EVERY,
                 help=N_("How many times to split afresh.")),
-        Integer("folds", N_("Folds"), 10, 2, 20, when=_EVERY,
-                help=N_("Each fold is tested once, by a model trained on the others.")),
+        replace(testing.FOLDS, high=20, log=False, when=_EVERY),
         runs(100, 500),
         SEED,
     ),

@@ -5,7 +5,6 @@ the classes apart equally well, the learners are exactly as good as each other, 
 "significant" is a false alarm. Then the first one's attribute is made better, step by step.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -13,34 +12,25 @@ from statistics import NormalDist
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints, Mask
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Boxes, Labels, Mark, Path, Rule
 from mlstudio.core.base.numerals import percent
-from mlstudio.core.base.parameters import Choice, Settings, resolve
-from mlstudio.core.evaluation import testing
-from mlstudio.core.evaluation.significance import (
-    ALPHA,
-    corrected_t,
-    five_by_two,
-    mcnemar,
-    paired_t,
-)
+from mlstudio.core.base.parameters import Choice, Settings
+from mlstudio.core.evaluation import significance
 from mlstudio.core.evaluation.splits import splits_for
-from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream, xy
+from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream
 
 TESTS = {
-    "corrected-t": N_("Corrected t"),
-    "paired-t": N_("Paired t"),
-    "5x2cv": N_("5×2 cv"),
-    "mcnemar": N_("McNemar"),
+    **{key: significance.TITLES[key] for key in ("corrected-t", "paired-t", "5x2cv", "mcnemar")},
     "corrected-t-repeated": N_("Corrected t, 10×10"),
     "paired-t-repeated": N_("Paired t, 10×10"),
 }
 LOWEST_ERROR = 0.3  # that the second learner's attribute allows
 LEADS = np.array([0, 0.05, 0.1, 0.15, 0.2, 0.25])  # how much lower it is for the first one's
 # Splits 0 to 99 are 10×10-fold, the next ten are 5×2-fold, and the last is a hold-out.
-_DESIGNS = (
+_DESIGNS: tuple[dict[str, object], ...] = (
     {"method": "cv", "folds": 10, "repeats": 10},
     {"method": "cv", "folds": 2, "repeats": 5},
     {"method": "holdout", "share": 1 / 3},
@@ -58,7 +48,7 @@ class Design:
     @lru_cache(maxsize=2)
     def of(cls, m: int) -> "Design":
         y = np.arange(m) % 2
-        splits = [s for how in _DESIGNS for s in splits_for(y, resolve(testing.PARAMETERS, how))]
+        splits = [s for how in _DESIGNS for s in splits_for(y, **how)]
         return cls(y, np.array([np.bincount(split.train, minlength=m) > 0 for split in splits]))
 
     def mistakes(self, learner: str, x: Floats) -> Mask:
@@ -72,7 +62,7 @@ class Design:
     def _nearest_mean(self, x: Floats) -> Mask:
         members = self.y[:, None] == (0, 1)
         weights = self.trains.astype(float)
-        means = (weights @ (members * x[:, None])) / (weights @ members)
+        means = (weights @ np.where(members, x[:, None], 0)) / (weights @ members)
         return np.abs(x - means[:, 1:]) < np.abs(x - means[:, :1])
 
     def _nearest_point(self, x: Floats) -> Ints:
@@ -89,15 +79,16 @@ class Design:
         """Of each of the `TESTS`, from two learners' mistakes."""
         tested = (~self.trains).sum(axis=1)
         a, b = first.sum(axis=1) / tested, second.sum(axis=1) / tested
-        outcomes = (
-            corrected_t(a[:10], b[:10], 1 / 9),
-            paired_t(a[:10], b[:10]),
-            five_by_two(a[100:110], b[100:110]),
-            mcnemar(int((second[-1] > first[-1]).sum()), int((first[-1] > second[-1]).sum())),
-            corrected_t(a[:100], b[:100], 1 / 9),
-            paired_t(a[:100], b[:100]),
+        only_first, only_second = (second[-1] & ~first[-1]).sum(), (first[-1] & ~second[-1]).sum()
+        tests = (
+            significance.corrected_t(a[:10], b[:10], 1 / 9),
+            significance.paired_t(a[:10], b[:10]),
+            significance.five_by_two(a[100:110], b[100:110]),
+            significance.mcnemar(int(only_first), int(only_second)),
+            significance.corrected_t(a[:100], b[:100], 1 / 9),
+            significance.paired_t(a[:100], b[:100]),
         )
-        return [1.0 if outcome.p_value is None else outcome.p_value for outcome in outcomes]
+        return [1.0 if test.p_value is None else test.p_value for test in tests]
 
 
 @lru_cache(maxsize=5000)  # so that a new α tests nothing again
@@ -113,42 +104,17 @@ def p_values(learner: str, m: int, seed: int, run: int) -> Floats:
     return np.array([design.p_values(mistakes(0, lead), second) for lead in LEADS])
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     alpha, names = s["alpha"], tuple(map(_, TESTS.values()))
 
     def page(results: list[Floats]) -> list[Block]:
         rates = (np.array(results) < alpha).mean(axis=0)
-        alarms, levels = rates[0], np.arange(len(TESTS))[::-1]
+        alarms = rates[0]
         about = _("The share of runs with a false alarm.")
         tiles = [
             Tile(key, name, float(rate), True, about)
             for key, name, rate in zip(TESTS, names, alarms, strict=True)
         ]
-        bars = [
-            Boxes(xy(0, levels - 0.32), xy(alarms, levels + 0.32), colors=np.arange(len(TESTS))),
-            Rule(x=alpha, style="margin", label=_("promised: α")),
-            Labels(xy(np.maximum(alarms, alpha), levels), list(map(percent, alarms)), (1, 0)),
-        ]
-        curves: list[Mark] = [Rule(y=alpha, style="margin")]
-        curves += [
-            Path(xy(LEADS, rates[:, k]), color=k, label=name) for k, name in enumerate(names)
-        ]
-        charts = (
-            Chart(
-                bars,
-                Axis(_("Runs called significant"), (0, max(0.8, 1.35 * alarms.max())), share=True),
-                Axis("", (-0.6, len(TESTS) - 0.4), names=names[::-1]),
-                _("False alarms: the learners are equally good"),
-                aspect=0.85,
-            ),
-            Chart(
-                curves,
-                Axis(_("Lead in the lowest possible error"), (0, LEADS[-1]), share=True),
-                Axis("", (0, 1.02), share=True),
-                _("Power: one learner really is better"),
-                aspect=0.85,
-            ),
-        )
         closing = _(
             "A test promises at most {alpha} false alarms. On 10 folds the paired t gave {plain}, "
             "and on 10×10 folds {repeated}, because splitting again brings no new data. The "
@@ -158,9 +124,30 @@ def _run(s: Settings) -> Iterator[list[Block]]:
             plain=percent(alarms[1]),
             repeated=percent(alarms[-1]),
         )
+        charts = _alarms(alarms, alpha, names), _power(rates, alpha, names)
         return [Tiles(tuple(tiles)), Row(charts), Text(closing)]
 
     return repeat(s["runs"], lambda run: p_values(s["model"], s["points"], s["seed"], run), page)
+
+
+def _alarms(alarms: Floats, alpha: float, names: tuple[str, ...]) -> Chart:
+    levels = np.arange(len(TESTS))[::-1]
+    marks = [
+        Boxes(xy(0, levels - 0.32), xy(alarms, levels + 0.32), colors=np.arange(len(TESTS))),
+        Rule(x=alpha, style="margin", label=_("promised: α")),
+        Labels(xy(np.maximum(alarms, alpha), levels), list(map(percent, alarms)), (1, 0)),
+    ]
+    across = Axis(_("Runs called significant"), (0, max(0.8, 1.35 * alarms.max())), share=True)
+    up = Axis("", (-0.6, len(TESTS) - 0.4), names=names[::-1])
+    return Chart(marks, across, up, _("False alarms: the learners are equally good"), aspect=0.85)
+
+
+def _power(rates: Floats, alpha: float, names: tuple[str, ...]) -> Chart:
+    marks: list[Mark] = [Rule(y=alpha, style="margin")]
+    marks += [Path(xy(LEADS, rates[:, k]), color=k, label=name) for k, name in enumerate(names)]
+    across = Axis(_("Lead in the lowest possible error"), (0, LEADS[-1]), share=True)
+    up = Axis("", (0, 1.02), share=True)
+    return Chart(marks, across, up, _("Power: one learner really is better"), aspect=0.85)
 
 
 # fmt: off
@@ -173,7 +160,7 @@ EXPERIMENT = Experiment(
                {"knn": N_("Nearest neighbour"), "lda": N_("LDA")},
                help=N_("They use the same rule, each on an attribute of its own.")),
         points(100, 20, 1000),
-        ALPHA,
+        significance.ALPHA,
         runs(500, 5000),
         SEED,
     ),

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_uppercase
@@ -14,31 +14,30 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import (
     Axis,
-    Block,
     Cell,
     Chart,
     Grid,
-    Progress,
     Row,
     Text,
     Tile,
     Tiles,
+    Versions,
+    in_progress,
 )
-from mlstudio.core.base.cancel import Pace
+from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Boxes, Labels, Points, Segments
 from mlstudio.core.base.notes import Refusal, StudioError
-from mlstudio.core.base.numerals import UNDEFINED, percent
-from mlstudio.core.base.parameters import Choice, Integer, Settings, Words, resolve
+from mlstudio.core.base.numerals import UNDEFINED
+from mlstudio.core.base.parameters import Choice, Integer, Settings, Words
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.generators import GENERATORS
-from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.comparison import p_text
-from mlstudio.core.evaluation.estimates import SplitResult
+from mlstudio.core.evaluation.estimates import Evaluation
 from mlstudio.core.evaluation.ranking import AverageRanks, friedman
 from mlstudio.core.evaluation.significance import ALPHA
 from mlstudio.core.evaluation.splits import splits_for
-from mlstudio.core.experiments.base import SEED, Experiment, points, stream, xy
+from mlstudio.core.experiments.base import SEED, Experiment, points, stream
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import spec_of
 
@@ -53,7 +52,7 @@ MOST_LEARNERS, MOST_ROWS = 12, 100
 class ScoreTable:
     learners: Sequence[str]
     data_sets: Sequence[str]
-    texts: list[list[str]]  # as they are shown
+    cells: list[list[Cell]]  # as they are shown
     losses: Floats  # (data sets, learners); lower is better
 
     @property
@@ -78,40 +77,33 @@ def read_scores(text: str, lower_is_better: bool) -> ScoreTable:
     between = next((mark for mark in "\t;," if mark in lines[0].strip()), " ")
     if between == " ":
         lines = [" ".join(line.split()) for line in lines]
-    head, *rows = (
-        [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=between, skipinitialspace=True))
-        ]
-        for line in lines
-    )
+    read = (next(csv.reader([line], delimiter=between, skipinitialspace=True)) for line in lines)
+    head, *rows = ([cell.strip() for cell in row] for row in read)
     # The corner above the data sets' names may be left out, and so may those names.
     cornered = len(rows[0]) == len(head) and (not head[0] or _value(rows[0][0]) is None)
-    named = cornered or len(rows[0]) > len(head)
-    learners = head[cornered:]
+    first = 1 if cornered or len(rows[0]) > len(head) else 0  # the first column of scores
+    learners = head[1:] if cornered else head
+    _check_count(learners)
+    for line, row in enumerate(rows, 2):
+        if len(row) - first != len(learners):
+            words = {"line": line, "found": len(row) - first, "wanted": len(learners)}
+            raise StudioError(_("Line {line} needs {wanted} scores, and has {found}.", **words))
+        for cell in row[first:]:
+            if _value(cell) is None:
+                why = N_("Line {line} holds “{cell}”, which is not a number.")
+                raise StudioError(_(why, line=line, cell=cell[:30]))
+    cells = [[Cell(c, value=_value(c), share="%" in c) for c in row[first:]] for row in rows]
+    values = np.array([[cell.value for cell in row] for row in cells])
+    if not first and (np.diff(values[:, 0]) == 1).all():
+        why = N_("Is the first column a score? Start each line with a name, such as D1.")
+        raise StudioError(_(why))
+    names = [row[0] if first else str(place) for place, row in enumerate(rows, 1)]
+    return ScoreTable(learners, names, cells, values if lower_is_better else -values)
+
+
+def _check_count(learners: Sized) -> None:
     if not 2 <= len(learners) <= MOST_LEARNERS:
         raise StudioError(_("Name from 2 to {most} learners.", most=MOST_LEARNERS))
-    for line, row in enumerate(rows, 2):
-        if len(row) - named != len(learners):
-            words = {"line": line, "found": len(row) - named, "wanted": len(learners)}
-            raise StudioError(_("Line {line} needs {wanted} scores, and has {found}.", **words))
-        for cell in row[named:]:
-            if _value(cell) is None:
-                raise StudioError(
-                    _(
-                        "Line {line} holds “{cell}”, which is not a number.",
-                        line=line,
-                        cell=cell[:30],
-                    )
-                )
-    texts = [row[named:] for row in rows]
-    values = np.array([[_value(cell) for cell in row] for row in texts])
-    if not named and (np.diff(values[:, 0]) == 1).all():
-        raise StudioError(
-            _("Is the first column a score? Start each line with a name, such as D1.")
-        )
-    names = [row[0] if named else str(place) for place, row in enumerate(rows, 1)]
-    return ScoreTable(learners, names, texts, values if lower_is_better else -values)
 
 
 def _value(cell: str) -> float | None:
@@ -129,34 +121,28 @@ def _error(data_set: str, spec: Spec, m: int, seed: int) -> float:
     """By stratified 10-fold cross-validation, on the same folds for every learner."""
     sample = draw(world(data_set), m, stream(seed, DATA_SETS.index(data_set)))
     try:
-        return SplitResult(
-            sample, spec, splits_for(sample.y, resolve(testing.PARAMETERS))
-        ).sound_loss()
+        return Evaluation(sample, spec, splits_for(sample.y)).sound_loss()
     except Refusal as refusal:
         words = {"model": str(spec), "data": _(GENERATORS[data_set].title), "reason": refusal}
         raise StudioError(_("{model} has no score on “{data}”. {reason}", **words)) from None
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     if s["source"] == "typed":
         scores = read_scores(s["table"], s["better"] == "lower")
     else:
         specs = [spec_of(line) for line in s["models"].splitlines() if line.strip()]
-        if not 2 <= len(specs) <= MOST_LEARNERS:
-            raise StudioError(_("Name from 2 to {most} learners.", most=MOST_LEARNERS))
-        chosen = DATA_SETS[: s["data_sets"]]
-        names = [_(GENERATORS[name].title) for name in chosen]
-        texts = [[UNDEFINED] * len(specs) for _name in chosen]
-        scores = ScoreTable(
-            list(map(str, specs)), names, texts, np.zeros((len(chosen), len(specs)))
-        )
-        yield from _fill(scores, specs, s)
+        _check_count(specs)
+        names = [_(GENERATORS[name].title) for name in DATA_SETS[: s["data_sets"]]]
+        cells = [[Cell(UNDEFINED)] * len(specs) for _name in names]
+        scores = ScoreTable(list(map(str, specs)), names, cells, np.zeros((len(names), len(specs))))
+        yield from in_progress(_fill(scores, specs, s), scores.losses.size, lambda: [_grid(scores)])
     ranking = friedman(scores.losses, s["alpha"])
     tiles = (
         Tile("chi-squared", "χ²", ranking.chi_squared),
-        Tile("f", "F", ranking.outcome.statistic),
+        Tile("f", "F", ranking.f_test.statistic),
         Tile("critical-f", _("Critical F"), ranking.critical_f),
-        Tile("p_value", _("p-value of F"), ranking.outcome.p_value),
+        Tile("p_value", _("p-value of F"), ranking.f_test.p_value),
         Tile("cd", _("Critical difference"), ranking.critical_difference),
         Tile("pairs", _("Pairs that differ"), len(ranking.pairs())),
     )
@@ -167,24 +153,24 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     ]
 
 
-def _fill(scores: ScoreTable, specs: Sequence[Spec], s: Settings) -> Iterator[list[Block]]:
-    pace = Pace()
+def _fill(scores: ScoreTable, specs: Sequence[Spec], s: Settings) -> Iterator[int]:
     for done, (j, i) in enumerate(np.ndindex(scores.losses.T.shape), 1):
         scores.losses[i, j] = error = _error(DATA_SETS[i], specs[j], s["points"], s["seed"])
-        scores.texts[i][j] = percent(error)
-        if pace.due():
-            yield [_grid(scores, None), Progress(done, scores.losses.size)]
+        scores.cells[i][j] = Cell.percent(error)
+        yield done
 
 
-def _grid(scores: ScoreTable, ranking: AverageRanks | None) -> Grid:
+def _grid(scores: ScoreTable, ranking: AverageRanks | None = None) -> Grid:
     rows: list[list[Cell | str]] = [["", *scores.tags]]
-    for i, name in enumerate(scores.data_sets):
-        best = scores.losses[i] == (scores.losses[i].min() if ranking else np.nan)
-        cells = zip(scores.texts[i], best, strict=True)
-        rows.append([name, *(Cell(text, "good" if won else "plain") for text, won in cells)])
+    for name, cells, losses in zip(scores.data_sets, scores.cells, scores.losses, strict=True):
+        best = np.flatnonzero(losses == losses.min()) if ranking else ()
+        rows.append(
+            [name, *(replace(c, tone="good") if j in best else c for j, c in enumerate(cells))]
+        )
     if ranking:
-        rows.append([_("Mean rank"), *(Cell(f"{r:.3f}", "strong") for r in ranking.mean_ranks)])
-    return Grid(rows)
+        ranks = (Cell(f"{r:.3f}", "strong", value=r, digits=4) for r in ranking.mean_ranks)
+        rows.append([_("Mean rank"), *ranks])
+    return Grid(rows, "scores")
 
 
 def _diagram(scores: ScoreTable, ranking: AverageRanks) -> Chart:
@@ -206,7 +192,7 @@ def _diagram(scores: ScoreTable, ranking: AverageRanks) -> Chart:
 
 
 def _closing(scores: ScoreTable, ranking: AverageRanks) -> Iterator[str]:
-    p, outcome = p_text(ranking.p_value), ranking.outcome
+    p, f_test = p_text(ranking.p_value), ranking.f_test
     if pairs := ranking.pairs():
         yield _(
             "The learners are not all alike. Bars that do not overlap mark a real difference, "
@@ -225,9 +211,9 @@ def _closing(scores: ScoreTable, ranking: AverageRanks) -> Iterator[str]:
             "That does not make them equally good.",
             p=p,
         )
-    if outcome.note:
-        yield outcome.note.text
-    elif outcome.significant(ranking.alpha) and not ranking.significant:
+    if f_test.note:
+        yield f_test.note.text
+    elif f_test.significant(ranking.alpha) and not ranking.significant:
         yield _("F is only a rough guide on so small a table, so p comes from shuffling the ranks.")
 
 

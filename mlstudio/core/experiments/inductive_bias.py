@@ -4,18 +4,17 @@ Each of three worlds gives the very same points, and each favours a different cu
 wins in the smooth world only. See Zhou, *Machine Learning*, §1.4.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Button, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.blocks import Axis, Button, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Mark, Path, Points
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Choice, Integer, Settings, Switch
 from mlstudio.core.data.fresh import sample_from
-from mlstudio.core.experiments.base import SEED, Experiment, band, stream, xy
+from mlstudio.core.experiments.base import SEED, Experiment, stream
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 
@@ -35,7 +34,7 @@ def _ripple(x: Floats, known: Floats) -> Floats:
     return np.sin(2 * np.pi * (x - known[0]) / (known[1] - known[0]))
 
 
-def _nearest(x: Floats, known: Floats) -> Floats:
+def _nearest(x: Floats, known: Floats) -> Ints:
     return np.abs(x[:, None] - known).argmin(axis=1)
 
 
@@ -60,7 +59,7 @@ def candidates(x: Floats, known: Floats, y: Floats) -> dict[str, Floats]:
     }
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     known = np.linspace(-3, 3, s["points"])
     y, true = (truth(s["world"], s["seed"], x, known) for x in (known, _X))
     curves, dots = candidates(_X, known, y), Points(xy(known, y), style="boundary", size=1.3)

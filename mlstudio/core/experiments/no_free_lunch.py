@@ -4,20 +4,20 @@ Nothing is sampled but the choice of training cells. All 2¹⁶ labellings are c
 are exact. See Zhou, *Machine Learning*, §1.4, and Wolpert (1996).
 """
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Ints, Mask
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
 from mlstudio.core.base.cancel import checkpoint
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.coordinates import xy
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Boxes, Handle, Mark, Path, Points, Rings, Rule
 from mlstudio.core.base.numerals import percent
 from mlstudio.core.base.parameters import Choice, Integer, Settings, Switch
 from mlstudio.core.data.fresh import sample_from
-from mlstudio.core.experiments.base import SEED, Experiment, stream, xy
+from mlstudio.core.experiments.base import SEED, Experiment, stream
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 
@@ -50,7 +50,8 @@ def guess(learner: str, seen: Ints, labels: Mask) -> Mask:
     """The learner's label for every cell, having seen `labels` on the cells `seen`."""
     checkpoint()
     if learner in ("nearest", "contrary"):
-        return labels[DISTANCES[:, seen].argmin(axis=1)] ^ (learner == "contrary")
+        nearest = labels[DISTANCES[:, seen].argmin(axis=1)]
+        return ~nearest if learner == "contrary" else nearest
     if learner == "linear" and labels.any() and not labels.all():
         sample = sample_from(CELLS[seen], labels.astype(int))
         return train(sample, spec_of("logistic:l2=0.1")).predict(CELLS) == 1
@@ -68,7 +69,7 @@ def mistakes(learner: str, seen: tuple[int, ...]) -> Mask:
     return wrong
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     seen = stream(s["seed"], 0).permutation(len(CELLS))[: s["seen"]]
     unseen, kept = len(CELLS) - len(seen), roughness() <= s["roughness"]
     wrong = [mistakes(s[key], tuple(seen.tolist())) for key in ("first", "second")]
@@ -108,7 +109,7 @@ def _run(s: Settings) -> Iterator[list[Block]]:
     ]
 
 
-def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Block]:
+def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Floats) -> list[Block]:
     sign = {"first": 1, "second": -1, "tie": 0}[s["winner"]]
     found, unseen = np.flatnonzero(np.sign(lead) == sign), len(CELLS) - len(seen)
     if not len(found):
@@ -126,18 +127,19 @@ def _browser(s: Settings, seen: Ints, wrong: list[Mask], lead: Ints) -> list[Blo
         title = _("Problem {place}: the true labels", place=place + 1)
     known = Points(CELLS[seen], truth[seen].astype(int), size=1.4)
     charts = [_board(truth, [known], title, aspect)]
+    tiles = []
     for number, cells in enumerate((each[found[place]] for each in wrong), 1):
-        title = _("Learner {number}’s mistakes: {count}", number=number, count=int(cells.sum()))
-        charts.append(
-            _board(truth ^ cells, [known, Rings(CELLS[cells], style="wrong")], title, aspect)
+        title = ngettext(
+            "Learner {number}: {count} mistake",
+            "Learner {number}: {count} mistakes",
+            int(cells.sum()),
+            number=number,
         )
-    if s["count"]:
-        return [Row(tuple(charts))]
-    tiles = (
-        Tile(f"here-{k}", _("Error of learner {number}", number=k), float(missed / unseen), True)
-        for k, missed in enumerate((each[found[place]].sum() for each in wrong), 1)
-    )
-    return [Tiles(tuple(tiles)), Row(tuple(charts))]
+        rings = Rings(CELLS[cells], style="wrong")
+        charts.append(_board(truth ^ cells, [known, rings], title, aspect))
+        label = _("Error of learner {number}", number=number)
+        tiles.append(Tile(f"here-{number}", label, float(cells.sum() / unseen), True))
+    return [Row(tuple(charts))] if s["count"] else [Tiles(tuple(tiles)), Row(tuple(charts))]
 
 
 def _board(labels: Mask, marks: list[Mark], title: str, aspect: float) -> Chart:

@@ -5,22 +5,31 @@ picks the one with the lowest test error, and reports that error. The honest way
 validation set, retrains on both, and tests once.
 """
 
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Handle, Path
 from mlstudio.core.base.numerals import percent
-from mlstudio.core.base.parameters import Choice, Integer, Number, Settings, resolve
+from mlstudio.core.base.parameters import Integer, Settings
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import splits_for
-from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
+from mlstudio.core.experiments.base import (
+    SEED,
+    Experiment,
+    data_choice,
+    points,
+    repeat,
+    runs,
+    stream,
+)
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import spec_of
@@ -40,10 +49,9 @@ def errors(data: str, m: int, share: float, seed: int, run: int) -> Floats:
     """Each candidate's validation, test and true error, the candidates in random order."""
     rng, truth = stream(seed, run), world(data)
     sample, fresh = draw(truth, m, rng), draw(truth, 1000, rng)
-    how = resolve(testing.PARAMETERS, {"method": "holdout", "share": share})
-    outer = splits_for(sample.y, how)[0]
+    outer = splits_for(sample.y, method="holdout", share=share)[0]
     both, test = sample.take(outer.train), sample.take(outer.test)
-    inner = splits_for(both.y, how.but(share=0.25))[0]
+    inner = splits_for(both.y, method="holdout", share=0.25)[0]
     training, validation = both.take(inner.train), both.take(inner.test)
     table = []
     for spec in _candidates():
@@ -58,7 +66,7 @@ def _best_so_far(scores: Floats) -> Ints:
     return np.array([scores[: count + 1].argmin() for count in range(len(scores))])
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     tried, at = np.arange(1, CANDIDATES + 1), s["candidates"] - 1
 
     def trial(run: int) -> Floats:
@@ -108,15 +116,11 @@ EXPERIMENT = Experiment(
     N_("Tuning on the test set"),
     N_("What happens to the test error when the test set also picks the model?"),
     (
-        Choice("data", N_("Data"), "noise",
-               {"noise": N_("Labels that mean nothing"),
-                "overlapping": N_("Two overlapping clouds"), "moons": N_("Two moons")},
-               help=N_("The distribution that each data set is drawn from.")),
+        data_choice("noise"),
         Integer("candidates", N_("Candidates tried"), 10, 1, CANDIDATES,
                 help=N_("Each is logistic regression with another degree and penalty.")),
         points(50, 20, 1000),
-        Number("share", N_("Test share"), 0.3, 0.1, 0.5, percent=True,
-               help=N_("The share of points kept back for the test.")),
+        replace(testing.SHARE, default=0.3, low=0.1, high=0.5, when={}),
         runs(200, 1000),
         SEED,
     ),

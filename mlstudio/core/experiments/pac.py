@@ -6,20 +6,21 @@ misses. It is enough to have m ≥ (4/ε) ln(4/δ) points (Blumer and others, 19
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Mask
-from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.coordinates import band, xy
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Points, Rule
 from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.base.parameters import Choice, Number, Settings
+from mlstudio.core.data.dataset import MAX_MAGNITUDE
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.experiments.base import SEED, Experiment, band, points, repeat, runs, stream, xy
+from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.models import spec_of
 
@@ -31,14 +32,14 @@ TUBES = np.linspace(0, 2, 81)
 
 def enough(epsilon: float, delta: float) -> float:
     """How many points guarantee an error of at most ε with probability at least 1 − δ."""
-    if min(epsilon, delta) < 1e-100:
+    if min(epsilon, delta) < 1 / MAX_MAGNITUDE:
         return math.inf
     return math.ceil(4 / epsilon * math.log(4 / delta))
 
 
-def training_set(seed: int, run: int) -> tuple[Floats, Mask]:
+def training_set(seed: int, run: int, m: int = MOST) -> tuple[Floats, Mask]:
     """A smaller training set is the start of this one."""
-    X = stream(seed, run).random((MOST, 2)).T.copy()
+    X = stream(seed, run).random((m, 2)).T.copy()
     return X.T, np.all((LOW[:, None] <= X) & (HIGH[:, None] >= X), axis=0)
 
 
@@ -49,13 +50,13 @@ def true_errors(X: Floats, positive: Mask) -> Floats:
     return (HIGH - LOW).prod() - np.maximum(high - low, 0).prod(axis=0)
 
 
-def _run(s: Settings) -> Iterator[list[Block]]:
+def _run(s: Settings) -> Versions:
     if s["problem"] == "tube":
         return _tubes(s)
     return _rectangle(s) if s["show"] == "one" else _rectangles(s)
 
 
-def _rectangle(s: Settings) -> Iterator[list[Block]]:
+def _rectangle(s: Settings) -> Versions:
     m = s["points"]
     error = float(true_errors(*training_set(s["seed"], 0))[m - 1])
     yield [
@@ -65,7 +66,7 @@ def _rectangle(s: Settings) -> Iterator[list[Block]]:
     ]
 
 
-def _rectangles(s: Settings) -> Iterator[list[Block]]:
+def _rectangles(s: Settings) -> Versions:
     m, epsilon, delta = s["points"], s["epsilon"], s["delta"]
     sizes, bound = np.union1d(SIZES, [m]), enough(epsilon, delta)
     picture, promised = _one_run(s["seed"], m, others=9, aspect=1.2), s["show"] == "bound"
@@ -104,25 +105,25 @@ def _rectangles(s: Settings) -> Iterator[list[Block]]:
             Text(_closing(s, share, bound, float(errors.min()))),
         ]
 
-    return repeat(
-        s["runs"], lambda run: true_errors(*training_set(s["seed"], run))[sizes - 1], page
-    )
+    def trial(run: int) -> Floats:
+        return true_errors(*training_set(s["seed"], run))[sizes - 1]
+
+    return repeat(s["runs"], trial, page)
 
 
 def _corners(low: Floats, high: Floats) -> Floats:
-    return xy(
-        [low[0], high[0], high[0], low[0], low[0]], [low[1], low[1], high[1], high[1], low[1]]
-    )
+    (left, bottom), (right, top) = low, high
+    return xy([left, right, right, left, left], [bottom, bottom, top, top, bottom])
 
 
 def _tightest(seed: int, run: int, m: int) -> Floats:
-    X, positive = (part[:m] for part in training_set(seed, run))
+    X, positive = training_set(seed, run, m)
     inside = X[positive]
     return _corners(inside.min(axis=0), inside.max(axis=0)) if len(inside) else inside
 
 
 def _one_run(seed: int, m: int, others: int, aspect: float) -> Chart:
-    X, positive = (part[:m] for part in training_set(seed, 0))
+    X, positive = training_set(seed, 0, m)
     truth, learned = _corners(LOW, HIGH), _tightest(seed, 0, m)
     marks = [
         Path(_corners(np.zeros(2), np.ones(2)), style="guide"),
@@ -150,7 +151,9 @@ def _histogram(errors: Floats, epsilon: float) -> Chart:
     ]
     across = Axis(_("True error"), (0, right), share=True)
     up = Axis("", (0, 1.08 * counts.max()), whole=True)
-    return Chart(marks, across, up, _("Runs: {count}", count=len(errors)), aspect=1.2)
+    return Chart(
+        marks, across, up, ngettext("{count} run", "{count} runs", len(errors)), aspect=1.2
+    )
 
 
 def _closing(s: Settings, share: float, bound: float, smallest: float) -> str:
@@ -180,7 +183,7 @@ def _closing(s: Settings, share: float, bound: float, smallest: float) -> str:
     )
 
 
-def _tubes(s: Settings) -> Iterator[list[Block]]:
+def _tubes(s: Settings) -> Versions:
     truth, spec = world("sine"), spec_of("least-squares:degree=3")
     assert isinstance(truth, Curve)
     tube, m = s["tube"], s["points"]
@@ -212,15 +215,11 @@ def _tubes(s: Settings) -> Iterator[list[Block]]:
         shares, at = np.mean(results, axis=0), np.searchsorted(widths, tube)
         reached = widths[shares >= 1 - s["delta"]]
         needed = float(reached[0]) if len(reached) and s["delta"] else None
+        limit = _("Only values up to 2 were tried.")
         tiles = (
             Tile("share", "P(|f(x) − y| ≤ ε)", float(shares[at]), True),
             Tile("wanted", _("Wanted: 1 − δ"), 1 - s["delta"], True),
-            Tile(
-                "needed",
-                _("Narrowest ε that gives it"),
-                needed,
-                help=_("Only values up to 2 were tried."),
-            ),
+            Tile("needed", _("Narrowest ε that gives it"), needed, help=limit),
             Tile("best", _("Round the true curve"), float(best[at]), True),
         )
         marks = [

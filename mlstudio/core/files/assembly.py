@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
@@ -66,7 +67,7 @@ def _points(first: Chunk, heads: list[list[str]]) -> Iterator[Note]:
                 yield Note("decimal-point", text, word=cell, line=line).with_remedy(DECIMAL_COMMA)
 
 
-def _table(reading: DetectedFormat, gathered: list[Cells], lines: np.ndarray) -> Dataset:
+def _table(reading: DetectedFormat, gathered: list[Cells], lines: Ints) -> Dataset:
     # Trailing separators and a sheet's margins make columns with neither name nor content.
     kept = [j for j, cells in enumerate(gathered) if reading.names[j] or not cells.empty()]
     written = [reading.names[j] for j in kept]
@@ -100,8 +101,8 @@ def _abridged(notes: list[Note]) -> tuple[Note, ...]:
         if seen[note.code] <= 5:
             kept.append(note)
     if more := len(notes) - len(kept):
-        text = N_("Further notes like these, on other columns: {count}.")
-        kept.append(Note("more-notes", text, count=more))
+        one, many = N_("One more note is like these."), N_("{count} more notes are like these.")
+        kept.append(Note("more-notes", one if more == 1 else many, count=more))
     return tuple(kept)
 
 
@@ -121,11 +122,14 @@ def _distinct(written: list[str], reading: DetectedFormat) -> list[str]:
             fresh = f"{name} ({j})" if name else f"column {j}"
             while fresh in taken:
                 fresh += "′"
-            renamed += [(name, fresh)] if name else []
+            if name:
+                renamed.append((name, fresh))
         names[fresh] = None
         taken.add(fresh)
     if renamed:
         old, new = renamed[0]
-        text = N_("A second column called “{old}” is now “{name}”. Columns renamed: {count}.")
+        text = N_("A second column called “{old}” is now “{name}”.")
+        if len(renamed) > 1:
+            text = N_("{count} columns are renamed. A second one called “{old}” is now “{name}”.")
         reading.notes.append(Note("same-names", text, old=old, name=new, count=len(renamed)))
     return list(names)

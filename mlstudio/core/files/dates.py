@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import isnan, nan
-from typing import Any
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import StudioError
@@ -44,13 +43,13 @@ _DURATION = re.compile(
 class DayOrMonth(StudioError):
     """Nothing tells whether the day, the month or the year comes first in the date `word`."""
 
-    def __init__(self, cell: Mapping[str, Any]) -> None:
+    def __init__(self, cell: Mapping[str, object]) -> None:
         text = N_(
             "The date “{word}” on line {line} can be read in more than one way. Choose with "
             "--day-first, --no-day-first or --year-first."
         )
         super().__init__(_(text, **cell))
-        self.word = cell["word"]
+        self.word = str(cell["word"])
 
 
 def to_days(word: str) -> list[float]:

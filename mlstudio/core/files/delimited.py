@@ -12,7 +12,7 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files import layout
 from mlstudio.core.files.limits import MAX_COLUMNS, check_shape
-from mlstudio.core.files.reading import SEPARATORS, Chunk, DetectedFormat, Pair
+from mlstudio.core.files.reading import SEPARATORS, Chunk, DetectedFormat, PlainRow
 from mlstudio.core.files.source import DecodedText
 from mlstudio.core.files.spelling import any_number
 
@@ -39,13 +39,13 @@ def _reader(lines: Iterator[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=_NARROW.get(separator, separator), skipinitialspace=True)
 
 
-def _rows(lines: Iterator[str], separator: str) -> Iterator[Pair]:
+def _rows(lines: Iterator[str], separator: str) -> Iterator[PlainRow]:
     # The added blank line comes out as the last row, unless an open quote has swallowed it.
     reader, line, start = _reader(chain(lines, ["\n"]), separator), 1, 1
     try:
         for cells in reader:
             if len(cells) > MAX_COLUMNS:  # a spreadsheet may pad its rows to any length
-                check_shape(0, MAX_COLUMNS + bool("".join(cells[MAX_COLUMNS:]).strip()))
+                check_shape(0, len(cells) if "".join(cells[MAX_COLUMNS:]).strip() else 0)
                 del cells[MAX_COLUMNS:]
             yield line, cells
             start, line = line, reader.line_num + 1
@@ -81,7 +81,7 @@ def _separator_of(sample: str) -> str:
         split = (widths.total() + even) / 2 / len(rows)
         cells = list(islice((c for r in rows[::-1] if len(r) == width for c in r if c), 120))
         numbers = sum(any_number(cell.strip()) is not None for cell in cells) / max(1, len(cells))
-        score = split + numbers / 2 - 0.1 * (separator == " ")
+        score = split + numbers / 2 - (0.1 if separator == " " else 0)
         if score > best_score:
             best, best_score = separator, score
     return best

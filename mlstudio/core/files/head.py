@@ -106,7 +106,8 @@ class Head:
     def _counts_columns(self, cells: list[str]) -> bool:
         """pandas names columns 0, 1, 2 … when it is given no names."""
         indexed = cells[0] == ""
-        if len(cells) < 3 or cells[indexed:] != [str(j) for j in range(len(cells) - indexed)]:
+        names = cells[1:] if indexed else cells
+        if len(cells) < 3 or names != [str(j) for j in range(len(names))]:
             return False
         below = [column[1:] for column in self.columns]
         whole = [[cell.lstrip("-").isdigit() for cell in column] for column in below]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import compress, count
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,13 +13,13 @@ from mlstudio.core.base.arrays import Floats, Ints, Mask, distinct, fractional
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, Remedy, StudioError
-from mlstudio.core.data.dataset import Column, OriginalCells, date_text
+from mlstudio.core.data.dataset import MAX_MAGNITUDE, Column, OriginalCells, date_text
+from mlstudio.core.data.targets import FEW_CLASSES
 from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
-from mlstudio.core.files.limits import MAX_MAGNITUDE
 from mlstudio.core.files.reading import DECIMAL_COMMA, DetectedFormat
 
-FEW = 10  # so many different whole numbers may well be codes for categories
+Result = TypeVar("Result")
 _NO_LETTER_FIRST = re.compile(r"\n(?:[^\w\n]|\d|[iI][nN][fF])")  # or else it is no number
 _SORTED_LEVELS = 20_000  # beyond so many they are free text, whose order is of no use
 _CHECKED_LEVELS = 200  # for spellings of one word
@@ -132,12 +132,13 @@ class ColumnDraft:
         days = np.fmax.reduce(orders[fitting])
         if (unsure := days > np.fmin.reduce(orders[fitting])).any():
             day_first, year_first = self.reading.day_first, self.reading.options.year_first
-            wanted = [k for k in fitting if (day_first, day_first is False, year_first)[k]]
+            asked = day_first, day_first is False, year_first
+            wanted = [k for k in fitting if asked[k]]
             if not wanted:
                 raise dates.DayOrMonth(self._first(unsure))
             days = orders[wanted[-1]]
         known = np.isfinite(days)
-        if known.any() and not re.search(r"\d{4}", self._first(known)["word"]):
+        if known.any() and not re.search(r"\d{4}", str(self._first(known)["word"])):
             text = N_("“{word}” on line {line} is read as {date}. If wrong, write years in full.")
             self._note("short-year", text, known, date=date_text(days[known][0]))
         return self._with_strays(days, time=True)
@@ -197,7 +198,7 @@ class ColumnDraft:
         if strays >= numbers or not strays:
             return not strays
         rare = strays <= 1 + numbers // 50
-        return rare or fractional(self.values) or len(distinct(self.values)) > FEW
+        return rare or fractional(self.values) or len(distinct(self.values)) > FEW_CLASSES
 
     def _numbers(self) -> Column:
         if (huge := np.abs(self.values) > MAX_MAGNITUDE).any():
@@ -224,11 +225,12 @@ class ColumnDraft:
 
     def _with_strays(self, values: Floats, time: bool) -> Column:
         if (strays := np.isnan(values) & self.filled).any():
-            text = N_(
+            one = N_("In “{name}”, row {row} (line {line}) has “{word}”, which counts as missing.")
+            many = N_(
                 "In “{name}”, row {row} (line {line}) has “{word}”, which does not fit the column. "
-                "Such cells, counted as missing: {count}."
+                "All {count} such cells count as missing."
             )
-            self._note("stray-word", text, strays)
+            self._note("stray-word", one if strays.sum() == 1 else many, strays)
         return Column(self.name, time=time, values=values)
 
     def _categories(self, kind: str | None, verbatim: bool) -> Column:
@@ -297,15 +299,15 @@ class ColumnDraft:
         passes = np.array(_each(test, self.words), dtype=bool)
         return passes[self.codes] if len(passes) > 1 else passes.repeat(len(self.codes))
 
-    def _first(self, rows: Mask) -> dict[str, Any]:
+    def _first(self, rows: Mask) -> dict[str, object]:
         row = int(rows.argmax())
         word = spelling.short(self.words[self.codes[row]] or f"{self.values[row]:.15g}")
         place = {"row": row + 1, "line": int(self.lines[row]), "count": int(rows.sum())}
         return {"name": self.name, "word": word, **place}
 
 
-def _each(function: Callable[[str], object], words: list[str]) -> list:
-    results: list = []
+def _each(function: Callable[[str], Result], words: list[str]) -> list[Result]:
+    results: list[Result] = []
     for start in range(0, len(words), 5000):
         checkpoint()
         results += map(function, words[start : start + 5000])

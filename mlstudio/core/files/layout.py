@@ -10,7 +10,14 @@ from mlstudio.core.base.notes import Note, Remedy, StudioError
 from mlstudio.core.files import orange
 from mlstudio.core.files.head import Head, filled
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import CHUNK_ROWS, SHOWN_ROWS, Chunk, DetectedFormat, FileRow, Pair
+from mlstudio.core.files.reading import (
+    CHUNK_ROWS,
+    SHOWN_ROWS,
+    Chunk,
+    DetectedFormat,
+    FileRow,
+    PlainRow,
+)
 from mlstudio.core.files.spelling import is_word, short, tidy
 
 _RULE = re.compile(r"[-=:+|\s]*(?:---|===)[-=:+|\s]*|```\w*")
@@ -24,7 +31,7 @@ _HEAD_ROWS = 150
 _CLOSING_ROWS = 20  # that may be totals
 
 
-def chunks(reading: DetectedFormat, rows: Iterator[Pair]) -> Iterator[Chunk]:
+def chunks(reading: DetectedFormat, rows: Iterator[PlainRow]) -> Iterator[Chunk]:
     """The table among the rows of a text file or a sheet."""
     rows = dropwhile(lambda row: not any(row[1]), rows)
     head = list(starmap(FileRow, islice(rows, _HEAD_ROWS + (reading.options.first_line or 0))))
@@ -32,7 +39,7 @@ def chunks(reading: DetectedFormat, rows: Iterator[Pair]) -> Iterator[Chunk]:
     head = orange.without_declarations(reading, head)
     layout = TableLayout(reading, head)
     orange.take_prefixes(reading)
-    block: list[Pair] = [*head, *islice(rows, _CLOSING_ROWS)]
+    block: list[PlainRow] = [*head, *islice(rows, _CLOSING_ROWS)]
     while not reading.glance and (more := list(islice(rows, CHUNK_ROWS))):
         yield layout.body(block[:-_CLOSING_ROWS], last=False)
         block = block[-_CLOSING_ROWS:] + more
@@ -100,7 +107,7 @@ class TableLayout:
                 return ["", *names]
         return names
 
-    def body(self, rows: Sequence[Pair], last: bool) -> Chunk:
+    def body(self, rows: Sequence[PlainRow], last: bool) -> Chunk:
         """Those of `rows` that are data, each of the table's width."""
         even = {len(cells) for _line, cells in rows} == {self.width}
         if even and not last and self._all_data(chunk := Chunk.of(rows)):
@@ -169,12 +176,14 @@ class TableLayout:
     def notes(self) -> Iterator[Note]:
         if self._skipped:
             line, cells = min(self._skipped)
-            text = N_("Line {line} (“{text}”) is not a row of the table. Lines skipped: {count}.")
+            one = N_("Line {line} (“{text}”) is not a row of the table, so it is skipped.")
+            many = N_("{count} lines are skipped as not data, such as line {line} (“{text}”).")
             words = {"line": line, "text": short(" ".join(cells)), "count": len(self._skipped)}
-            yield Note("skipped-lines", text, **words)
-        if self._padded:
-            text = N_("Line {line} is short, so its last cells are missing. Such lines: {count}.")
-            yield Note("short-rows", text, line=self._padded[0], count=len(self._padded))
+            yield Note("skipped-lines", one if len(self._skipped) == 1 else many, **words)
+        if count := len(self._padded):
+            one = N_("Line {line} is short, so its last cells are missing.")
+            many = N_("{count} lines are short, such as line {line}. Their last cells are missing.")
+            yield Note("short-rows", one if count == 1 else many, line=self._padded[0], count=count)
         if self.reading.options.header is not None:
             return
         if not self._header:

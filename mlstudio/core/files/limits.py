@@ -9,7 +9,6 @@ MAX_CELLS = 12_000_000
 MAX_WORDS = 2_000_000  # different cells that are not plain numbers
 MAX_BYTES = 400_000_000
 MAX_LINE = 4_000_000  # characters
-MAX_MAGNITUDE = 1e100  # so that squares and sums of squares stay finite
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -5,7 +5,10 @@ import numpy as np
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import is_drawn
 from mlstudio.core.files.saved_data import Values
+from mlstudio.core.learning.spec import Spec
+from mlstudio.core.models import spec_of
 
+OWN_MODEL = "student"  # an old file may name it, but no file may call for code
 # Version 1's defaults for settings that were left out, or did not exist yet.
 _DEFAULTS_IN_VERSION_1: dict[str, Values] = {
     "least-squares": {"rate": 0.1},
@@ -28,3 +31,14 @@ def from_version_1(model: str, saved: Values, data: Dataset) -> Values:
     if model in ("svm", "hard-svm") and usual_scheme and len(data.labels or ()) > 2:
         settings["multiclass"] = "ovr"
     return settings
+
+
+def as_in_format_1(spec: Spec, data: Dataset, script: str) -> Spec:
+    """`spec` with the old default for each setting that a lesson's `script` did not choose."""
+    chosen = dict(spec.settings)
+    for parameter in spec.parameters:
+        # Of today's defaults, only a network's l2 could be asked for in version 1.
+        asked = parameter.key == "l2" and "l2" in script
+        if chosen[parameter.key] == parameter.default and not asked:
+            del chosen[parameter.key]
+    return spec_of(spec.id, from_version_1(spec.id, chosen, data))

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -15,6 +16,7 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.files.roles import DERIVED
 from mlstudio.core.files.spelling import FORMULA
+from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import Scene, analysis
 
@@ -40,25 +42,42 @@ def predictions_csv(scene: Scene) -> bytes:
     return b"".join(pieces)
 
 
+def answers(scene: Scene, trained: Trained, with_scores: bool = False) -> Iterator[Column]:
+    """What the model says of every row, labelled or not."""
+    data, task = scene.data, scene.task
+    rows = sample_of(data, CLUSTERING)
+    if trained.fit.assignments is not None:
+        clusters = trained.predict_rows(rows)
+        names = (*map(str, range(1, trained.fit.assignments.max() + 2)), _("noise"))
+        clusters[data.rows(trained.sample.ids[trained.fit.assignments < 0])] = len(names) - 1
+        yield Column(_("cluster"), names, values=clusters)
+        return
+    if not trained.scores_anywhere:
+        for number, values in enumerate(trained.transform(rows.X).T, 1):
+            yield Column(_("coordinate {number}", number=number), values=values)
+        return
+    scores = trained.scores(rows.X)
+    predicted = trained.decide(scores, scene.view["threshold"]).astype(float)
+    if task.finds_clusters:
+        yield Column(_("cluster"), values=predicted + 1)
+    elif task.estimates_density:
+        yield Column(_("density"), values=predicted)
+    else:
+        time = data.column(str(data.target)).time
+        yield Column(_("predicted"), data.labels, time=time, values=predicted)
+    if with_scores and task.predicts_classes and scores.ndim == 1:
+        if trained.fit.log_odds:
+            name = _("probability of {name}", name=trained.problem.labels[-1])
+            yield Column(name, values=sigmoid(scores))
+        else:
+            yield Column(_("score"), values=scores)
+
+
 def _results(scene: Scene) -> Iterator[Column]:
     data, trained = scene.data, analysis.trained(scene)
     prefix = f"{data.target or ''} {DERIVED} ".lstrip()
-    # The unlabelled sample has every row: those that lack a label get a prediction too.
-    scores = trained.scores(sample_of(data, CLUSTERING).X)
-    predicted = trained.decide(scores, scene.view["threshold"]).astype(float)
-    if scene.task.finds_clusters:
-        yield Column(prefix + _("cluster"), values=predicted + 1)
-    elif scene.task.estimates_density:
-        yield Column(prefix + _("density"), values=predicted)
-    else:
-        time = data.column(str(data.target)).time
-        yield Column(prefix + _("predicted"), data.labels, time=time, values=predicted)
-    if scene.task.predicts_classes and scores.ndim == 1:
-        if trained.fit.log_odds:
-            name = _("probability of {name}", name=trained.problem.labels[-1])
-            yield Column(prefix + name, values=sigmoid(scores))
-        else:
-            yield Column(prefix + _("score"), values=scores)
+    for column in answers(scene, trained, with_scores=True):
+        yield replace(column, name=prefix + column.name)
     roles = np.full(len(data), 2.0)
     roles[data.rows(trained.sample.ids)] = 0
     if split := analysis.shown_split(scene):

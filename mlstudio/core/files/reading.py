@@ -35,7 +35,7 @@ KINDS = {
 ROLES = {"feature": N_("Attribute"), "target": N_("Target"), "ignored": N_("Ignored")}
 SHOWN_ROWS = 30
 CHUNK_ROWS = 300  # few enough to be gone before the garbage collector looks at them
-Pair: TypeAlias = tuple[int, list[str]]  # a `Row` as a plain tuple, which is far quicker to make
+PlainRow: TypeAlias = tuple[int, list[str]]  # far quicker to make than a `FileRow`
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Chunk(NamedTuple):
     columns: Sequence[Sequence[str] | Floats]
 
     @classmethod
-    def of(cls, rows: Sequence[Pair]) -> "Chunk":
+    def of(cls, rows: Sequence[PlainRow]) -> "Chunk":
         columns = zip(*[cells for _line, cells in rows], strict=True)
         return cls([line for line, _cells in rows], list(columns))
 

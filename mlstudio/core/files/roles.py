@@ -40,7 +40,7 @@ _SAYS = {
     "prediction-column": N_("“{name}” came from a model, so it is set aside."),
     "remark-column": N_("“{name}” holds remarks, so it is set aside."),
     "split-column": N_("“{name}” marks rows for training or testing, so it is set aside."),
-    "row-number": N_("“{name}” only tells the rows apart, so it is set aside."),
+    "row-number": targets.ROW_NUMBER,
     "text-column": N_("“{name}” holds too many different words to learn from, so it is set aside."),
     "ignored-column": N_("“{name}” is marked as ignored, so it is set aside."),
     "target-by-name": N_("“{name}” is named like a label, so it is the target."),
@@ -235,10 +235,10 @@ def choose(
     if features is not None:
         chosen = _columns_named(names, features)
         if data.target in chosen:
-            text = _(
+            text = N_(
                 "“{name}” is the target, so it cannot be an attribute too. Choose another target."
             )
-            raise StudioError(text.format(name=data.target))
+            raise StudioError(_(text, name=data.target))
         data = edits.with_roles(data, data.target, chosen)
     if positive is not None or data.labels is not None:
         data = edits.with_target_kind(data, True)  # which refuses too many classes

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
+from numpy.typing import NDArray
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Note, StudioError
@@ -18,6 +19,7 @@ from mlstudio.core.data.generators import GENERATORS, generate
 from mlstudio.core.files.limits import MAX_CELLS, MAX_COLUMNS
 
 Values: TypeAlias = dict[str, bool | int | float | str | tuple[float, ...]]
+Kind = TypeVar("Kind", np.int_, np.float64)
 _NULL = Raw(b"null")
 _PLACEHOLDER = re.compile(r"\{([a-z]+)(:,)?\}")
 
@@ -99,8 +101,8 @@ def restored_data(saved: SavedData) -> Dataset:
     require(len(set(saved.features) & names - {saved.target}) == len(saved.features), "features")
     data = Dataset.of(columns, saved.target, saved.features)
     require(saved.positive is None or saved.positive in (data.labels or ()), "positive")
-    ids = data.ids if saved.ids == _NULL else _array(saved.ids, int, "ids")
-    strata = data.strata if saved.strata == _NULL else _array(saved.strata, int, "strata")
+    ids = data.ids if saved.ids == _NULL else _array(saved.ids, np.int_, "ids")
+    strata = data.strata if saved.strata == _NULL else _array(saved.strata, np.int_, "strata")
     dealt = len(strata) if saved.dealt is None else saved.dealt
     require(len(ids) == rows and _within(ids, 0, len(strata)) and (np.diff(ids) > 0).all(), "ids")
     require(_within(strata, -1, len(data.labels or ()) or 1), "strata")
@@ -120,12 +122,12 @@ def restored_data(saved: SavedData) -> Dataset:
     )
 
 
-def require(condition: Any, key: str) -> None:
+def require(condition: object, key: str) -> None:
     if not condition:
         raise StudioError(_("It is damaged: its entry “{key}” is not valid.", key=key))
 
 
-def _listed(values: Floats) -> Raw:
+def _listed(values: Floats | Ints) -> Raw:
     """JSON with the shortest digits that give each number back exactly, and null for NaN."""
     pieces = []
     for start in range(0, len(values), 50_000):
@@ -135,44 +137,48 @@ def _listed(values: Floats) -> Raw:
     return Raw(b"[%b]" % b"".join(pieces)[:-1])
 
 
-def _array(raw: Raw, kind: type, key: str) -> Floats:
+def _array(raw: Raw, kind: type[Kind], key: str) -> NDArray[Kind]:
     checkpoint()
     require(bytes(raw).count(b",") <= MAX_CELLS, key)
     try:
-        values = msgspec.json.decode(raw, type=list[int] if kind is int else list[float | None])
+        values = msgspec.json.decode(raw, type=list[int] if kind is np.int_ else list[float | None])
         return np.fromiter(values, kind, len(values))
     except (msgspec.DecodeError, OverflowError):
         raise StudioError(_("It is damaged: its entry “{key}” is not valid.", key=key)) from None
 
 
-def _within(values: Floats, low: int, beyond: int) -> bool:
+def _within(values: Floats | Ints, low: int, beyond: int) -> bool:
     """Whether all that are not missing are whole numbers in this range."""
     return not ((values < low) | (values >= beyond) | (np.floor(values) < values)).any()
 
 
 def _saved_column(column: Column) -> SavedColumn:
     cells = column.written
+    written = (
+        SavedWritten(_listed(cells.ids), _listed(cells.values), cells.texts) if cells else None
+    )
     return SavedColumn(
         name=column.name,
         levels=column.levels,
         ordered=column.ordered,
         time=column.time,
         values=_listed(column.values),
-        written=SavedWritten(_listed(cells.ids), _listed(cells.values), cells.texts)
-        if cells
-        else None,
+        written=written,
     )
 
 
 def _column(saved: SavedColumn) -> Column:
-    values = _array(saved.values, float, "values")
+    values = _array(saved.values, np.float64, "values")
     if saved.levels is not None:
         require(len(set(saved.levels)) == len(saved.levels), "levels")
         require(_within(values, 0, len(saved.levels)), "values")
         require(not saved.time, "time")
     written = None
     if cells := saved.written:
-        ids, then = _array(cells.ids, int, "written"), _array(cells.values, float, "written")
+        ids, then = (
+            _array(cells.ids, np.int_, "written"),
+            _array(cells.values, np.float64, "written"),
+        )
         require(len(ids) == len(then) == len(cells.texts), "written")
         written = OriginalCells(ids, then, cells.texts)
     return Column(

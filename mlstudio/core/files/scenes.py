@@ -5,19 +5,18 @@ convert with `saved_scene` and `restored_scene`.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.base.parameters import resolve
+from mlstudio.core.base.parameters import Settings, resolve
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation import testing
-from mlstudio.core.files.migrations import from_version_1
+from mlstudio.core.files.migrations import OWN_MODEL, from_version_1
 from mlstudio.core.files.saved_data import (
     SavedData,
     StrictStruct,
@@ -30,16 +29,14 @@ from mlstudio.core.files.source import naming, read_bytes
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import spec_of, usual_model
-from mlstudio.core.scene import Scene, view
-from mlstudio.core.scene.changes import parameter_at
+from mlstudio.core.scene import PANE_SECTIONS, SECTIONS, Scene, view
+from mlstudio.core.scene.changes import in_order, parameter_at
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.view import MAX_MODELS
 
 SUFFIX = ".mlstudio"
 FORMAT: Literal["mlstudio-scene"] = "mlstudio-scene"
 VERSION = 2
-_STUDENT = "student"  # stands for code, which no file may carry or call for
-_PANES = ("curves", "compare", "experiment")
 _compact = msgspec.json.Encoder(enc_hook=lambda numpy_number: numpy_number.item()).encode
 
 
@@ -70,16 +67,20 @@ class _Stamp(Struct):
 
 def saved_scene(scene: Scene) -> SavedScene:
     """Defaults are written too, so that a later change to one cannot change the numbers."""
-    models = (_usual(scene.data) if spec.model.runs_user_code else spec for spec in scene.models)
+    specs = [_usual(scene.data) if spec.model.runs_user_code else spec for spec in scene.models]
+    shelf = [spec for spec in scene.shelf if not spec.model.runs_user_code]
+    sections = {section: _plain(getattr(scene, section)) for section in SECTIONS}
+    declared = {parameter.key for spec in specs for parameter in spec.model.view_parameters}
+    for parameter in view.OF_MODELS:
+        if parameter.key not in declared:
+            del sections["view"][parameter.key]
     return SavedScene(
         format=FORMAT,
         version=VERSION,
-        models=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in models),
-        shelf=tuple(
-            SavedModel(s.id, _plain(s.settings)) for s in scene.shelf if not s.model.runs_user_code
-        ),
+        models=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in specs),
+        shelf=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in shelf),
         data=saved_data(scene.data),
-        **{part: _plain(getattr(scene, part)) for part in ("testing", "view", *_PANES)},
+        **sections,
     )
 
 
@@ -87,7 +88,7 @@ def restored_scene(saved: SavedScene) -> Scene:
     """The scene, with every value checked; or a `StudioError`."""
     data = restored_data(saved.data)
     models = tuple(
-        _usual(data) if model.id == _STUDENT else _spec(model, saved.version, data)
+        _usual(data) if model.id == OWN_MODEL else _spec(model, saved.version, data)
         for model in saved.models
     )
     for spec in models:
@@ -97,14 +98,14 @@ def restored_scene(saved: SavedScene) -> Scene:
         models,
         resolve(testing.PARAMETERS, saved.testing),
         resolve(view.PARAMETERS, saved.view),
-        shelf=tuple(_spec(m, saved.version, data) for m in saved.shelf if m.id != _STUDENT),
+        shelf=tuple(_spec(m, saved.version, data) for m in saved.shelf if m.id != OWN_MODEL),
     )
-    for pane in _PANES:
-        # An experiment's id comes first, since it decides what the other keys mean.
-        for key, value in sorted(getattr(saved, pane).items(), key=lambda pair: pair[0] != "id"):
-            parameter = parameter_at(scene, f"{pane}.{key}")
-            settings = getattr(scene, pane).but(**{parameter.key: parameter.parse(value)})
-            scene = replace(scene, **{pane: settings})
+    for pane in PANE_SECTIONS:
+        given = {f"{pane}.{key}": value for key, value in getattr(saved, pane).items()}
+        for path in in_order(given):
+            parameter = parameter_at(scene, path)
+            settings = getattr(scene, pane).but(**{parameter.key: parameter.parse(given[path])})
+            scene = scene.with_settings(pane, settings)
     if saved.version == 1 and scene.view["projection"] != "attributes":
         layout = layout_of(scene)
         if layout.standardized:  # its box was for PCA in the table's own units
@@ -154,7 +155,7 @@ def readable(document: Struct) -> bytes:
     return b"".join([*_pieces(document, b"\n"), b"\n"])
 
 
-def _pieces(value: Any, margin: bytes) -> Iterator[bytes]:
+def _pieces(value: object, margin: bytes) -> Iterator[bytes]:
     if isinstance(value, Struct):
         brackets, entries = b"{}", []
         for field in msgspec.structs.fields(value):
@@ -170,12 +171,12 @@ def _pieces(value: Any, margin: bytes) -> Iterator[bytes]:
         return
     yield brackets[:1]
     for place, (key, entry) in enumerate(entries):
-        yield b"," * bool(place) + margin + b"  " + key
+        yield (b"," if place else b"") + margin + b"  " + key
         yield from _pieces(entry, margin + b"  ")
     yield margin + brackets[1:]
 
 
-def _plain(settings: dict[str, Any]) -> Values:
+def _plain(settings: Settings) -> Values:
     """Without NumPy's own kinds of number, which gestures leave behind."""
     return msgspec.json.decode(_compact(settings), type=Values)
 

@@ -72,7 +72,7 @@ def encoding_of(raw: bytes) -> str:
 
 
 class DecodedText:
-    """A file's text, decoded as it is asked for, once. Every line ends with one line loader."""
+    """A file's text, decoded as it is asked for, once. Every line ends with one line feed."""
 
     def __init__(self, raw: bytes, encoding: str) -> None:
         self.bytes, self._encoding = io.BytesIO(raw), encoding

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -68,13 +67,11 @@ def preview(source: Path | str, options: ReadOptions = _AUTOMATIC) -> Preview:
     if data is not None:
         found["kinds"] = {column.name: column.kind for column in data.columns}
         found["roles"] = {column.name: data.role(column.name) for column in data.columns}
-    chosen = replace(options, **found)
-    return Preview(
-        reading.format, chosen, reading.sheets, tuple(reading.shown), data, error, unsure
-    )
+    chosen, rows = replace(options, **found), tuple(reading.shown)
+    return Preview(reading.format, chosen, reading.sheets, rows, data, error, unsure)
 
 
-def inspect_report(data: Dataset) -> dict[str, Any]:
+def inspect_report(data: Dataset) -> dict[str, object]:
     """How the table was read, as plain values for JSON."""
     missing = [int(np.isnan(column.values).sum()) for column in data.columns]
     classes = None
@@ -85,13 +82,8 @@ def inspect_report(data: Dataset) -> dict[str, Any]:
         "rows": len(data),
         "encoding": data.encoding or None,
         "columns": [
-            {
-                "name": column.name,
-                "kind": column.kind,
-                "role": data.role(column.name),
-                "missing": gaps,
-            }
-            for column, gaps in zip(data.columns, missing, strict=True)
+            {"name": c.name, "kind": c.kind, "role": data.role(c.name), "missing": gaps}
+            for c, gaps in zip(data.columns, missing, strict=True)
         ],
         "target": data.target,
         "classes": classes,

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from python_calamine import (
     CalamineSheet,
@@ -16,10 +15,9 @@ from python_calamine import (
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
-from mlstudio.core.files import layout
-from mlstudio.core.files import zip_size as inflation
+from mlstudio.core.files import layout, zip_size
 from mlstudio.core.files.limits import check_shape
-from mlstudio.core.files.reading import Chunk, DetectedFormat, Pair
+from mlstudio.core.files.reading import Chunk, DetectedFormat, PlainRow
 from mlstudio.core.files.source import damage_reported
 from mlstudio.core.files.spelling import decimal_mark
 
@@ -28,7 +26,7 @@ def chunks(reading: DetectedFormat, raw: bytes) -> Iterator[Chunk]:
     reading.format = "workbook"
     with damage_reported():
         if raw.startswith(b"PK"):
-            inflation.check(raw)
+            zip_size.check(raw)
         try:
             with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
                 sheet = _sheet(reading, book, merges=b"content.xml" not in raw)  # not in ods
@@ -69,7 +67,7 @@ def _sheet(reading: DetectedFormat, book: CalamineWorkbook, merges: bool) -> Cal
     return best
 
 
-def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[Pair]:
+def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[PlainRow]:
     """A cell that is merged down a column gives its value to each row that it covers."""
     left, last_rows = (sheet.start or (0, 0))[1], {}
     with suppress(MergedCellsNotSupported):
@@ -87,7 +85,7 @@ def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[Pair]:
             yield i + 1, cells
 
 
-def _text(cell: Any, decimal: str) -> str:
+def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
     return str(cell).upper() if isinstance(cell, bool) else str(cell)

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.lessons.checking import check_form, described, untruths
-from mlstudio.core.lessons.facts import FAMILIES, PANES, Facts
+from mlstudio.core.lessons.facts import FAMILIES, Facts, pane_of
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.core.lessons.scenes import scenes_of
+from mlstudio.core.scene import PANE_SECTIONS
+from mlstudio.core.views import registry
 
 
 def listing(start: Facts, answer: Facts, prefixes: list[str]) -> Iterator[str]:
-    view = answer.scene.view
-    shown = {view["tab"], view["page"].removesuffix("s"), start.scene.view["tab"]} & set(PANES)
-    keys = [key for key in FAMILIES if key not in PANES or key in shown]
-    keys += [f"tile.{pane}" for pane in PANES if pane in shown or f"tile.{pane}" in prefixes]
+    shown = {registry.in_sight(start.scene), registry.in_sight(answer.scene)}
+    keys = [key for key in FAMILIES if key not in PANE_SECTIONS or key in shown]
+    panes = (pane for pane in registry.names() if pane in shown or f"tile.{pane}" in prefixes)
+    keys += [f"tile.{pane}" for pane in panes if pane_of(f"tile.{pane}.")]
     places = [prefix for prefix in prefixes if prefix.startswith(("row.", "at("))]
     heads = {prefix.partition(".")[0].replace("grid", "tile") for prefix in prefixes}
     names: dict[str, None] = {}

@@ -2,7 +2,6 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.lessons.lesson import Lesson
@@ -38,7 +37,7 @@ def matches(lesson: Lesson, query: str) -> bool:
     return all(word in whole for word in query.casefold().split())
 
 
-def lessons_report() -> list[dict[str, Any]]:
+def lessons_report() -> list[dict[str, object]]:
     return [
         {
             "id": lesson.id,

@@ -24,7 +24,7 @@ def controls_named(scene: Scene, entry: str) -> list[b.Block]:
 
 
 def _offered(scene: Scene, path: str) -> list[b.Block]:
-    if (section := path.partition(".")[0]) in registry.NAMES:
+    if (section := path.partition(".")[0]) in registry.names():
         return registry.pane_named(section).controls(scene)
     for parameter in view.PARAMETERS:
         if path == f"view.{parameter.key}" and parameter.label:

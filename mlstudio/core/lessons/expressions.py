@@ -12,8 +12,11 @@ from typing import Any, TypeAlias
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.evaluation.measures import ROUNDING
 
 MAX_LENGTH = 200
+_ZERO = 1e-12  # what rounding may leave of a sum that cancels
+_NEAR = 1e-6  # for `~` between two facts: as close as a solver gets
 _TOKEN = re.compile(
     r"""(?P<number>\d+(?:\.\d+)?(?:e-?\d{1,3})?%?) | (?P<word>"[^"]*"|'[^']*')
     | (?P<name>(?:at\([-\d., ]+\)|[A-Za-z_]\w*(?:-\w+)*)(?:\.(?:at\([-\d., ]+\)|\w+(?:-\w+)*))*)
@@ -28,6 +31,7 @@ class Fact:
     share: bool = False  # shown as a percentage
     text: str = ""  # shown in place of the value, such as a class's name
     tolerance: float = 0.0  # of a written number: half a unit in its last digit
+    rounded: float | None = None  # of a cell: its value as the screen shows it
 
 
 Values: TypeAlias = Mapping[str, Fact]
@@ -35,24 +39,28 @@ _Node: TypeAlias = Callable[[Values], Fact]
 UNKNOWN = Fact(None)
 
 
-def _equal(a: Any, b: Any) -> bool:
-    if isinstance(a, str) or isinstance(b, str):
-        return bool(a == b)
-    return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-12)
+def _equal(a: Fact, b: Fact) -> bool:
+    """A cell also equals a written number that is just what it shows."""
+    if isinstance(a.value, str) or isinstance(b.value, str):
+        return a.value == b.value
+    firsts = (a.value, a.rounded) if b.tolerance else (a.value,)
+    seconds = (b.value, b.rounded) if a.tolerance else (b.value,)
+    pairs = ((x, y) for x in firsts for y in seconds if x is not None and y is not None)
+    return any(math.isclose(x, y, rel_tol=ROUNDING, abs_tol=_ZERO) for x, y in pairs)
 
 
 def _near(a: Fact, b: Fact) -> bool:
-    gap = abs(operator.sub(a.value, b.value))
-    return _equal(a.value, b.value) or gap <= 1.000001 * (b.tolerance or a.tolerance or 1e-6)
+    gap, allowed = abs(operator.sub(a.value, b.value)), b.tolerance or a.tolerance or _NEAR
+    return _equal(a, b) or gap <= (1 + _NEAR) * allowed
 
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": lambda a, b: _equal(a.value, b.value),
-    "!=": lambda a, b: not _equal(a.value, b.value),
-    "<": lambda a, b: a.value < b.value and not _equal(a.value, b.value),
-    ">": lambda a, b: a.value > b.value and not _equal(a.value, b.value),
-    "<=": lambda a, b: a.value < b.value or _equal(a.value, b.value),
-    ">=": lambda a, b: a.value > b.value or _equal(a.value, b.value),
+    "==": _equal,
+    "!=": lambda a, b: not _equal(a, b),
+    "<": lambda a, b: a.value < b.value and not _equal(a, b),
+    ">": lambda a, b: a.value > b.value and not _equal(a, b),
+    "<=": lambda a, b: a.value < b.value or _equal(a, b),
+    ">=": lambda a, b: a.value > b.value or _equal(a, b),
     "~": _near,
 }
 _OPERATORS: tuple[dict[str, Callable[..., float]], ...] = (
@@ -81,13 +89,13 @@ class Expression:
 
 @lru_cache(maxsize=4096)
 def expression(text: str) -> Expression:
-    parser = _Parser(text)
+    parser = _ExpressionParser(text)
     node = parser.either()
     parser.expect("")
     return Expression(text, frozenset(parser.names), node)
 
 
-class _Parser:
+class _ExpressionParser:
     """One method for each level of precedence, loosest first."""
 
     def __init__(self, text: str) -> None:
@@ -159,7 +167,7 @@ class _Parser:
             self.names.add(token)
             return lambda values: values.get(token, UNKNOWN)
         if kind == "number":
-            written = Decimal(token.rstrip("%")).scaleb(-2 * token.endswith("%"))
+            written = Decimal(token.rstrip("%")).scaleb(-2 if token.endswith("%") else 0)
             half = Decimal(5).scaleb(int(written.as_tuple().exponent) - 1)
             fact = Fact(float(written), token.endswith("%"), tolerance=float(half))
         elif kind in ("word", "name"):

@@ -25,21 +25,22 @@ from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.pipeline import what_to_standardize
 from mlstudio.core.lessons.expressions import UNKNOWN, Fact
 from mlstudio.core.numerics.families import sigmoid
-from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene import PANE_SECTIONS, SECTIONS, Scene, analysis
 from mlstudio.core.scene.changes import parameter_at
 from mlstudio.core.scene.layout import box_of, layout_of
-from mlstudio.core.scene.player import shown_model
 from mlstudio.core.views import registry
 from mlstudio.core.views.canvas.frame import Frame, frame_of
-from mlstudio.core.views.panes.slow_results import slow_results
+from mlstudio.core.views.panes.fitted import model_of_the_table
+from mlstudio.core.views.panes.results import slow_results
 
-PANES = tuple(name for name in registry.NAMES if name != "results")  # its facts bear no name
-SETTINGS = ("model", "data", "testing", "view", "curves", "compare", "experiment")
+SETTINGS = ("model", "data", *SECTIONS)
 FAMILIES = (*SETTINGS, "points", "fit", "own", "solver", "note", "group", "tile", "grid")
 MAX_LISTED = 2_000  # numbers in one entry of a fit's report
 _PREFIX = re.compile(r"(start|model[1-4])\.(.+)")
 _PLACE = re.compile(r"at\((-?\d+\.?\d*)(?:, *(-?\d+\.?\d*))?\)")
+_SUBJECT = re.compile(r"(row\.\w+|at\(.*?\)).*")  # of a fact on one row or one place
 Found = dict[str, Fact]
+Named = Iterator[tuple[str, object]]  # facts, or plain values that are yet to become facts
 
 
 def check_name(name: str) -> None:
@@ -54,8 +55,8 @@ def check_name(name: str) -> None:
 
 def pane_of(name: str) -> str:
     """The pane, other than Results, whose job yields this fact; or else nothing."""
-    found = re.search(rf"\b(?:tile|grid)\.({'|'.join(PANES)})\.", name)
-    return found[1] if found else ""
+    found = re.search(r"\b(?:tile|grid)\.(\w+)\.", name)
+    return found[1] if found and found[1] != "results" and found[1] in registry.names() else ""
 
 
 def block_facts(blocks: Iterable[Block], pane: str = "") -> Found:
@@ -69,9 +70,10 @@ def block_facts(blocks: Iterable[Block], pane: str = "") -> Found:
             found |= {f"group.{group.key}": Fact(len(group.ids)) for group in block.groups}
         elif isinstance(block, Grid):
             grids += 1
-            for i, row in enumerate(block.rows[1:], 1):
-                for j, cell in enumerate(row[1:], 1):
-                    found[f"grid.{prefix}{grids}.{i}.{j}"] = _cell(cell)
+            for name in filter(None, (grids, block.key)):
+                for i, row in enumerate(block.rows[1:], 1):
+                    for j, cell in enumerate(row[1:], 1):
+                        found.setdefault(f"grid.{prefix}{name}.{i}.{j}", _cell(cell))
     return found
 
 
@@ -105,7 +107,7 @@ class Facts:
             return self.family(head).get(name, absent)
         if head in ("tile", "grid"):
             return self._followed(name)
-        return self.family(head if head in FAMILIES else name.rpartition(".")[0]).get(name)
+        return self.family(head if head in FAMILIES else _SUBJECT.sub(r"\1", name)).get(name)
 
     def family(self, key: str) -> Found:
         if key not in self._families:
@@ -144,7 +146,7 @@ class Facts:
             parts = (self._frame.blocks, known.details, testing, known.sweep)
             yield self._drawn | block_facts([tiles, *(b for part in parts for b in part or ())])
 
-    def _compute(self, key: str) -> Iterator[tuple[str, Any]]:
+    def _compute(self, key: str) -> Named:
         scene = self.scene
         head, _dot, rest = key.partition(".")
         if head in SETTINGS:
@@ -154,12 +156,14 @@ class Facts:
         elif head == "tile" and rest:
             yield from block_facts(registry.finished(rest, scene), rest).items()
         elif head in ("tile", "grid", "group"):
-            last = self._drawn if head == "group" else [self._drawn, *self._following()][-1]
-            yield from ((name, fact) for name, fact in last.items() if name.startswith(head))
+            known = dict(self._drawn)
+            for found in () if head == "group" else self._following():
+                known |= found
+            yield from ((name, fact) for name, fact in known.items() if name.startswith(head))
         elif head == "note":
             frame = self._frame
-            notes = [frame.refusal] if frame.refusal else frame.result and frame.result.notes
-            yield from ((f"note.{note.code}", True) for note in notes or ())
+            notes = frame.result.notes if frame.result else frame.messages
+            yield from ((f"note.{note.code}", True) for note in notes)
         elif head == "fit" and (result := self._frame.result):
             yield from _listed("fit", result)
             if result.coefficients is not None:
@@ -175,7 +179,7 @@ class Facts:
             X = layout_of(scene).attributes(np.array([place.groups("0")], dtype=float))
             yield from ((f"{key}.{name}", value) for name, value in _prediction(scene, X))
 
-    def _row(self, number: str) -> Iterator[tuple[str, Any]]:
+    def _row(self, number: str) -> Named:
         scene, data = self.scene, self.scene.data
         ids = data.ids[-1:] if number == "last" else data.ids[(data.ids + 1).astype(str) == number]
         yield "exists", len(ids)
@@ -186,19 +190,22 @@ class Facts:
         if data.labels and k >= 0:
             yield "class", Fact(int(k) + 1, text=data.labels[k])
         yield "copies", (analysis.training_sample(scene).ids == ids[0]).sum()
-        said = dict(_prediction(scene, sample_of(data, CLUSTERING).X[[row]]))
-        yield from said.items()
-        trained = shown_model(scene)
-        if scene.task.predicts_numbers:
-            yield "residual", data.column(str(data.target)).values[row] - said["predicted"]
-        elif scene.task.predicts_classes:
-            yield "right", said["predicted"].value == k + 1
-            if "score" in said:
-                yield "margin", said["score"] * (1 if k == trained.classes[-1] else -1)
+        X, trained = sample_of(data, CLUSTERING).X[[row]], model_of_the_table(scene)
+        yield from _prediction(scene, X)
+        if scene.task.supervised:
+            (score,), (predicted,) = trained.scores(X), trained.predict(X, scene.view["threshold"])
+            if scene.task.predicts_numbers:
+                yield "residual", data.column(str(data.target)).values[row] - predicted
+            else:
+                yield "right", predicted == k
+                if np.ndim(score) == 0:
+                    yield "margin", score if k == trained.classes[-1] else -score
         groups = groups_of(analysis.displays(scene, trained))
         if group := next((g for g in groups if ids[0] in g.ids), None):
             yield "group", Fact(group.key, text=group.label)
         for place in np.flatnonzero(trained.sample.ids == ids[0])[:1]:
+            if trained.fit.assignments is not None:
+                yield "predicted", trained.fit.assignments[place] + 1  # so noise is 0
             for key, values in trained.fit.report().items():
                 if isinstance(values, np.ndarray) and values.shape == trained.sample.ids.shape:
                     yield key, values[place]
@@ -209,8 +216,8 @@ def look_up(facts: Facts, names: Iterable[str]) -> Iterator[Found]:
     yield facts.values(names)
 
 
-def _settings(scene: Scene, section: str) -> Iterator[tuple[str, Any]]:
-    values: Mapping[str, Any]
+def _settings(scene: Scene, section: str) -> Named:
+    values: Mapping[str, object]
     if section == "model":
         yield "model", Fact(scene.spec.id, text=_(scene.spec.model.title))
         yield "model.count", len(scene.models)
@@ -220,18 +227,18 @@ def _settings(scene: Scene, section: str) -> Iterator[tuple[str, Any]]:
     elif section == "data":
         yield from (("data", scene.data.source), ("data.features", len(scene.data.features)))
         values = scene.data.origin.settings if scene.data.origin else {}
-    elif section in PANES:
+    elif section in PANE_SECTIONS:
         values = registry.pane_named(section).settings(scene)
     else:
         values = getattr(scene, section)
     for key, value in values.items():
         if getattr(parameter_at(scene, path := f"{section}.{key}"), "percent", False):
-            yield path, Fact(value, share=True)
+            yield path, Fact(_plain(value), share=True)
         else:
             yield from _listed(path, value)
 
 
-def _points(scene: Scene) -> Iterator[tuple[str, Any]]:
+def _points(scene: Scene) -> Named:
     data, (x, y) = scene.data, layout_of(scene).points.T
     yield "points", len(data)
     for k in range(len(data.labels or ())):
@@ -246,20 +253,24 @@ def _points(scene: Scene) -> Iterator[tuple[str, Any]]:
     yield "points.training", len(analysis.training_sample(scene))
 
 
-def _prediction(scene: Scene, X: Floats) -> Iterator[tuple[str, Any]]:
-    trained = shown_model(scene)
+def _prediction(scene: Scene, X: Floats) -> Named:
+    trained = model_of_the_table(scene)
+    if not trained.scores_anywhere:
+        if trained.fit.assignments is None:
+            yield from _listed("coordinate", trained.transform(X)[0])
+        return
     scores = trained.scores(X)
     answer = trained.decide(scores, scene.view["threshold"])[0]
     if scene.task.predicts_classes:
         yield "predicted", Fact(int(answer) + 1, text=trained.sample.labels[answer])
     else:
-        yield "predicted", answer + (scene.task.finds_clusters)
+        yield "predicted", answer + 1 if scene.task.finds_clusters else answer
     yield from _listed("score", scores[0])
     if trained.fit.log_odds and scores.ndim == 1:
         yield "probability", Fact(float(sigmoid(scores[0])), share=True)
 
 
-def _listed(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _listed(name: str, value: Any) -> Named:
     if isinstance(value, Mapping):
         for key, inner in value.items():
             yield from _listed(f"{name}.{key}", inner)
@@ -272,7 +283,7 @@ def _listed(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
-def _plain(value: Any) -> float | str | None:
+def _plain(value: object) -> float | str | None:
     if value is None or isinstance(value, str):
         return value
     if not isinstance(value, Real | np.bool_):
@@ -281,9 +292,8 @@ def _plain(value: Any) -> float | str | None:
 
 
 def _cell(cell: Cell | str) -> Fact:
-    """The number that a cell shows, such as the 3.2 of "t = 3.2", or else its text."""
-    text = cell if isinstance(cell, str) else cell.text
-    found = re.fullmatch(r"(?:.* = |< ?)?(-?[\d,]*\d(?:\.\d+)?)(%?)", text.replace("−", "-"))
-    if not found:
-        return Fact(text)
-    return Fact(float(found[1].replace(",", "")) / (100 if found[2] else 1), bool(found[2]), text)
+    """Its value, or its words if it has none."""
+    cell = Cell(cell) if isinstance(cell, str) else cell
+    if cell.value is None or math.isnan(cell.value):
+        return Fact(cell.text)
+    return Fact(float(cell.value), cell.share, cell.text, rounded=cell.rounded)

@@ -35,8 +35,11 @@ def search(query: str) -> list[Term]:
     def distance(term: Term) -> int:
         names = [_folded(name) for e in term.values() for name in (e.name, *e.others)]
         meanings = [_folded(entry.meaning) for entry in term.values()]
-        within = (any(wanted in text for text in texts) for texts in (names, meanings))
-        return [wanted in names, *within, True].index(True)
+        if wanted in names:
+            return 0
+        if any(wanted in name for name in names):
+            return 1
+        return 2 if any(wanted in meaning for meaning in meanings) else 3
 
     return sorted((term for term in terms() if distance(term) < 3), key=distance)
 

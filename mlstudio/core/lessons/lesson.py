@@ -11,6 +11,7 @@ from msgspec import Meta
 
 from mlstudio.core.base.i18n import N_, _, language
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.dataset import MAX_MAGNITUDE
 
 PARTS = {
     "basics": N_("Basics"),
@@ -20,7 +21,7 @@ PARTS = {
     "own": N_("Your own lessons"),
 }
 RowNumber: TypeAlias = Annotated[int, Meta(ge=1, le=2**31)]
-Coordinate: TypeAlias = Annotated[float, Meta(gt=-1e100, lt=1e100)]
+Coordinate: TypeAlias = Annotated[float, Meta(gt=-MAX_MAGNITUDE, lt=MAX_MAGNITUDE)]
 Setting: TypeAlias = bool | int | float | str | list[float | str]
 Tool: TypeAlias = Literal["place", "spray", "select", "relabel", "erase", "pan"]
 Kind: TypeAlias = Literal["explain", "predict", "task"]
@@ -38,9 +39,14 @@ class Passage:
     file: str = ""
     line: int = 1
 
+    def starting(self, at: int) -> "Passage":
+        """From this character on; −1 is from the start."""
+        at = max(at, 0)
+        return Passage(self.text[at:], self.file, self.line + self.text[:at].count("\n"))
+
     def error(self, reason: str, near: str = "") -> LessonError:
         """At the line where `near` first appears."""
-        line = self.line + self.text[: max(0, self.text.find(near))].count("\n")
+        line = self.starting(self.text.find(near)).line
         message = _("{file}, line {line}: {reason}", file=self.file, line=line, reason=reason)
         return LessonError(" ".join(message.split()))
 
@@ -148,8 +154,7 @@ class LessonStep:
                 at = text.find("[[also]]", at + 1)
                 if other is setup:
                     break
-        at = max(at, 0)
-        return Passage(text[at:], self.source.file, self.source.line + text[:at].count("\n"))
+        return self.source.starting(at)
 
 
 @dataclass(frozen=True, eq=False)

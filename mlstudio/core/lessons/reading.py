@@ -6,14 +6,14 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
-from mlstudio.core.base.i18n import LANGUAGES, _
+from mlstudio.core.base.i18n import LANGUAGES, _, ngettext
 from mlstudio.core.files.source import encoding_of, naming, read_bytes
 from mlstudio.core.lessons.expressions import expression
-from mlstudio.core.lessons.facts import check_name
+from mlstudio.core.lessons.facts import SETTINGS, check_name
 from mlstudio.core.lessons.lesson import (
     Kind,
     Lesson,
@@ -30,7 +30,7 @@ from mlstudio.core.lessons.text import PLACEHOLDER, names_in
 MAX_BYTES = 4_000_000
 MAX_STEPS = 40
 MAX_TEXT = 6_000  # characters in one passage
-_SECTIONS = ("data", "model", "models", "testing", "view", "curves", "compare", "experiment")
+_SECTIONS = (*SETTINGS, "models")
 _OPTION = re.compile(r"[-*] \[([ xX])\] +(\S.*)")
 Schema = TypeVar("Schema")
 
@@ -157,8 +157,10 @@ def _translation(path: Path, original: Wording) -> Wording:
     top, *sections = _sections(path)
     wording = _wording(top, sections, _decoded(top.passage("toml"), LessonHead))
     if len(sections) != len(original.steps):
-        count = len(original.steps)
-        raise top.title.error(_("The original has {count} steps.", count=count))
+        text = ngettext(
+            "The original has {count} step.", "The original has {count} steps.", len(original.steps)
+        )
+        raise top.title.error(text)
     for section, words, model in zip(sections, wording.steps, original.steps, strict=True):
         if "toml" in section.lines:
             raise section.passage("toml").error(_("A translated step holds only words."))
@@ -185,8 +187,7 @@ def _decoded(source: Passage, schema: type[Schema]) -> Schema:
     except msgspec.ValidationError as error:
         keys = re.findall(r"field `([^`]*)`", str(error)) or re.findall(r"\.(\w+)", str(error))
         within = "[answer]" if "$.answer" in str(error) else ""
-        at = max(0, source.text.find(within))
-        rest = Passage(source.text[at:], source.file, source.line + source.text[:at].count("\n"))
+        rest = source.starting(source.text.find(within))
         raise rest.error(f"{str(error)[:200]}.", keys[-1] if keys else "") from None
     except (ValueError, RecursionError) as error:
         reason = str(error).partition(" (at ")[0][:200] + "."
@@ -197,7 +198,7 @@ def _decoded(source: Passage, schema: type[Schema]) -> Schema:
         raise replace(source, line=source.line + offset).error(reason) from None
 
 
-def _gathered(table: Any) -> Any:
+def _gathered(table: object) -> object:
     """The same table, with every change by path moved under `changes`."""
     if not isinstance(table, dict):
         return table
@@ -210,7 +211,7 @@ def _gathered(table: Any) -> Any:
     return {"changes": dict(_flattened(paths, "")), **rest}
 
 
-def _flattened(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def _flattened(table: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")

@@ -1,7 +1,5 @@
 """The scenes of a lesson. Each follows from the file alone, whatever the student has done."""
 
-import csv
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -9,20 +7,21 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.blocks import Changes
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data import edits
 from mlstudio.core.data.bundled_words import local_words
-from mlstudio.core.data.dataset import Column, Dataset
-from mlstudio.core.files.migrations import from_version_1
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.plain_table import plain_columns
+from mlstudio.core.files.migrations import as_in_format_1
 from mlstudio.core.files.scenes import decode
-from mlstudio.core.learning.spec import Spec
 from mlstudio.core.lessons.lesson import Lesson, Passage, Setup
-from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import (
     change,
     example,
+    in_order,
     named_data,
     plotted_only,
     scene_of,
@@ -32,7 +31,6 @@ from mlstudio.core.scene.changes import (
 from mlstudio.core.scene.layout import box_of, layout_of
 from mlstudio.core.scene.snapping import moved, snapped
 
-_FIRST = ("data.", "models", "view.active", "model", "experiment.id", "testing.")
 _LAST = ("view.box", "view.own", "view.fold", "view.step")  # other changes and edits reset these
 
 
@@ -47,7 +45,7 @@ def scenes_of(lesson: Lesson) -> list[tuple[Scene, Scene]]:
         for shown, answered in ((start, False), (scene, True)):
             with step.source.blamed("brush"):
                 if name := step.shows("brush", answered):
-                    class_named(shown.data, name)
+                    shown.data.class_named(name)
         scenes.append((start, scene))
     return scenes
 
@@ -76,20 +74,9 @@ def applied(scene: Scene, setup: Setup, source: Passage, version: int) -> Scene:
     late = {path: changes.pop(path) for path in _LAST if path in changes}
     scene = _changed(scene, changes, source)
     if version == 1 and (setup.table or setup.changes.keys() & {"data", "model", "models"}):
-        models = (_as_in_version_1(spec, scene.data, source) for spec in scene.models)
+        models = (as_in_format_1(spec, scene.data, source.text) for spec in scene.models)
         scene = replace(scene, models=tuple(models))
     return _changed(_edited(scene, setup, source), late, source)
-
-
-def _as_in_version_1(spec: Spec, data: Dataset, source: Passage) -> Spec:
-    """`spec` with the old default for each setting that the lesson did not choose."""
-    chosen = dict(spec.settings)
-    for parameter in spec.parameters:
-        # Of today's defaults, only a network's l2 could be asked for in version 1.
-        asked = parameter.key == "l2" and "l2" in source.text
-        if chosen[parameter.key] == parameter.default and not asked:
-            del chosen[parameter.key]
-    return spec_of(spec.id, from_version_1(spec.id, chosen, data))
 
 
 def words_of(lesson: Lesson) -> dict[str, str]:
@@ -100,28 +87,16 @@ def words_of(lesson: Lesson) -> dict[str, str]:
     return words | dict(lesson.wording.words)
 
 
-def class_named(data: Dataset, name: object) -> int:
-    if name not in (labels := data.labels or ()):
-        known = ", ".join(labels)
-        raise StudioError(_("There is no class “{name}”. Try: {known}.", name=name, known=known))
-    return labels.index(name)
-
-
-def _changed(scene: Scene, changes: Mapping[str, Any], source: Passage) -> Scene:
+def _changed(scene: Scene, changes: Changes, source: Passage) -> Scene:
     """One at a time, so that an error can name its line."""
-
-    def turn(path: str) -> int:
-        kind = path if path in _FIRST else path.partition(".")[0] + "."
-        return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
-
-    for path in sorted(changes, key=turn):
+    for path in in_order(changes):
         with source.blamed(path):
             value = changes[path]
             scene = _with(scene, path, value if path != "models" else np.atleast_1d(value))
     return scene
 
 
-def _with(scene: Scene, path: str, value: Any) -> Scene:
+def _with(scene: Scene, path: str, value: object) -> Scene:
     """A lesson's text quotes its picture, so the studio guesses nothing and asks nothing here."""
     if path == "data.target":  # the axes go by the columns' order, and numbers stay numbers
         data = scene.data
@@ -152,7 +127,7 @@ def _edited(scene: Scene, setup: Setup, source: Passage) -> Scene:
                 scene = moved(scene, ids, np.array([place]))
     with source.blamed("relabel"):
         for row, name in setup.relabel:
-            label = {str(scene.data.target): class_named(scene.data, name)}
+            label = {str(scene.data.target): scene.data.class_named(name)}
             scene = with_edit(scene, edits.set_cells(scene.data, _ids(scene, [row]), label))
     with source.blamed("erase"):
         return with_edit(scene, edits.erase_rows(scene.data, _ids(scene, setup.erase)))
@@ -161,11 +136,11 @@ def _edited(scene: Scene, setup: Setup, source: Passage) -> Scene:
 def _with_points(scene: Scene, points: list[list[float | str]]) -> Dataset:
     data = scene.data
     for point in points:
-        if len(point) != 2 + bool(data.labels) or str in map(type, point[:2]):
+        if len(point) != (3 if data.labels else 2) or str in map(type, point[:2]):
             raise StudioError(_('Write a point as [x, y, "class"], or with no classes as [x, y].'))
     cells: dict[str, Any] = layout_of(scene).cells(np.array([point[:2] for point in points]))
     if data.target and data.labels:
-        cells[data.target] = [np.nan if p[2] == "" else class_named(data, p[2]) for p in points]
+        cells[data.target] = [np.nan if p[2] == "" else data.class_named(p[2]) for p in points]
     return edits.add_rows(data, cells)
 
 
@@ -177,30 +152,11 @@ def _ids(scene: Scene, rows: list[int]) -> Ints:
 
 
 def _table(text: str) -> Dataset:
-    """Comma-separated lines. The first names the columns, and the last column is the target."""
-    try:
-        lines = csv.reader(filter(str.strip, text.split("\n")), skipinitialspace=True)
-        names, *rows = [[cell.strip() for cell in line] for line in lines]
-    except (csv.Error, ValueError):
-        names, rows = [], []
-    if not rows or len(set(names)) < 2 or {len(row) for row in (names, *rows)} != {len(set(names))}:
-        raise StudioError(_("A table needs distinct column names, and a value for each in a row."))
-    columns = tuple(map(_column, names, zip(*rows, strict=True)))
-    data = Dataset.of(columns, names[-1], tuple(names[:-1]))
+    """The last column is the target."""
+    *attributes, target = plain_columns(text)
+    data = Dataset.of((*attributes, target), target.name, tuple(c.name for c in attributes))
     data = edits.with_target_kind(data, data.labels is not None)
     return replace(data, title=_("The lesson’s table"))
-
-
-def _column(name: str, cells: tuple[str, ...]) -> Column:
-    """Words get their places in the order in which they first appear."""
-    try:
-        values = np.array([float(cell or "nan") for cell in cells])
-        if not (np.abs(values) >= 1e100).any():
-            return Column(name, values=values)
-    except ValueError:
-        pass
-    places = {word: float(k) for k, word in enumerate(dict.fromkeys(filter(None, cells)))}
-    return Column(name, tuple(places), values=np.array([places.get(c, np.nan) for c in cells]))
 
 
 def _ordered(data: Dataset, name: str, levels: list[str]) -> Dataset:
@@ -211,6 +167,4 @@ def _ordered(data: Dataset, name: str, levels: list[str]) -> Dataset:
     if sorted(levels) != sorted(column.levels or ()):
         known = ", ".join(column.levels or ())
         raise StudioError(_("List each of these once: {known}.", known=known))
-    places = np.array([*map(levels.index, column.levels or ()), np.nan])
-    values = places[np.nan_to_num(column.values, nan=-1).astype(int)]
-    return edits.replace_column(data, Column(name, tuple(levels), True, values=values)).redealt()
+    return edits.replace_column(data, replace(column.with_levels(levels), ordered=True)).redealt()

@@ -52,7 +52,8 @@ def filled(text: str, values: Values | None, latex: bool = False) -> str:
         # Rounding error must not turn 14 into 14.0.
         sign, value = "", value and float(f"{value:.12g}")
         if signed and value is not None:
-            sign, value = "+ " if value >= 0 else "- " if latex else "− ", abs(value)
+            minus = "- " if latex else "− "
+            sign, value = "+ " if value >= 0 else minus, abs(value)
         if value is not None and (style == "%" or (fact.share and not style)):
             digits = percent(value).replace("%", r"\%" if latex else "%")
         else:

@@ -12,6 +12,9 @@ from mlstudio.core.evaluation import testing
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import view
 
+PANE_SECTIONS = ("curves", "compare", "experiment")
+SECTIONS = ("testing", "view", *PANE_SECTIONS)  # the fields that hold settings
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -46,6 +49,9 @@ class Scene:
     def with_spec(self, spec: Spec) -> "Scene":
         at = self.active
         return replace(self, models=(*self.models[:at], spec, *self.models[at + 1 :]))
+
+    def with_settings(self, section: str, settings: Settings) -> "Scene":
+        return Scene(**{**vars(self), section: settings})
 
     def with_view(self, **values: object) -> "Scene":
         return replace(self, view=self.view.but(**values))

@@ -7,7 +7,9 @@ model.KEY             a parameter of the active model
 testing.KEY, view.KEY, curves.KEY, compare.KEY, experiment.KEY
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -49,10 +51,10 @@ def scene_of(data: Dataset, *models: Spec) -> Scene:
 
 def on_best_axes(scene: Scene) -> Scene:
     """Plot the attributes that show the target best. They are named, so no edit can change them."""
-    x, y, *_rest = *best_axes(scene.data), "", ""
-    if x and not y and scene.data.task.predicts_classes:
-        y = str(scene.data.target)  # a lone attribute is plotted against the classes
-    return _framed(scene.with_view(x=x, y=y))
+    axes = best_axes(scene.data)
+    if len(axes) == 1 and scene.data.task.predicts_classes:
+        axes.append(str(scene.data.target))  # a lone attribute is plotted against the classes
+    return _framed(scene.with_view(**dict(zip_longest("xy", axes, fillvalue=""))))
 
 
 def first_picture(scene: Scene) -> Scene:
@@ -98,17 +100,22 @@ def with_edit(scene: Scene, data: Dataset) -> Scene:
 
 def change(scene: Scene, changes: Changes) -> Scene:
     """`scene` with every change made, or a `StudioError` and no change at all."""
+    before = scene
+    for path in in_order(changes):
+        scene = _change(scene, path, changes[path])
+    if scene.view["page"] == "compare" and len(scene.models) < 2:
+        scene = with_rival(scene)
+    return scene if "view.box" in changes else _following_units(before, scene)
+
+
+def in_order(paths: Iterable[str]) -> list[str]:
+    """A change that decides what other paths mean comes before them."""
 
     def turn(path: str) -> int:
         kind = path if path in _FIRST else path.partition(".")[0] + "."
         return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
 
-    before = scene
-    for path in sorted(changes, key=turn):
-        scene = _change(scene, path, changes[path])
-    if scene.view["page"] == "compare" and len(scene.models) < 2:
-        scene = with_rival(scene)
-    return scene if "view.box" in changes else _following_units(before, scene)
+    return sorted(paths, key=turn)
 
 
 def with_rival(scene: Scene) -> Scene:
@@ -176,8 +183,8 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
     before: Settings = getattr(scene, section)
     if before.get(key) == value:
         return scene
-    after: Any = Settings(id=value) if path == "experiment.id" else before.but(**{key: value})
-    changed = replace(scene, **{section: after})
+    after = Settings(id=value) if path == "experiment.id" else before.but(**{key: value})
+    changed = scene.with_settings(section, after)
     if section == "testing":
         fold = 0 if key == "method" else scene.view["fold"]
         return with_edit(changed, scene.data.redealt()).with_view(fold=fold)
@@ -241,7 +248,7 @@ def named_data(name: str) -> Dataset:
     return bundled.load(name)
 
 
-def _with_role(scene: Scene, path: str, value: Any) -> Scene:
+def _with_role(scene: Scene, path: str, value: object) -> Scene:
     data = scene.data
     if path == "data.positive":
         return with_edit(scene, edits.with_positive(data, str(value))).with_view(threshold=0.0)
@@ -251,7 +258,7 @@ def _with_role(scene: Scene, path: str, value: Any) -> Scene:
         data = targets.with_target(data, str(value))
         data = edits.with_target_kind(data, data.task.predicts_classes)  # refuses too many
         return first_picture(with_data(scene, data))
-    if isinstance(value, str) or not hasattr(value, "__iter__"):
+    if isinstance(value, str) or not isinstance(value, Iterable):
         raise StudioError(_("The attributes must be a list of column names."))
     # The axes are pinned first, since by default they follow the attributes.
     axes = dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
@@ -259,7 +266,7 @@ def _with_role(scene: Scene, path: str, value: Any) -> Scene:
     return changed.with_view(**axes) if axes else _framed(changed)
 
 
-def _spec(scene: Scene, value: Any) -> Spec:
+def _spec(scene: Scene, value: object) -> Spec:
     if isinstance(value, Spec):
         return value
     return spec_of(str(value)) if ":" in str(value) else _recalled(scene, str(value))

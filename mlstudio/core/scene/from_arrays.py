@@ -2,40 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlstudio.core.base.arrays import Floats, distinct
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.numerals import subscripted
-from mlstudio.core.data.dataset import Attribute, Column, Dataset
+from mlstudio.core.data.dataset import MAX_MAGNITUDE, Attribute, Column, Dataset
 from mlstudio.core.data.edits import with_target_kind
 from mlstudio.core.data.sample import Sample, make_sample
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import spec_of, usual_model
 
-_LARGEST = 1e100
-
 
 def dataset_and_spec(
-    X: Any, y: Any, model: str | None, settings: Mapping[str, Any]
+    X: ArrayLike, y: ArrayLike | None, model: str | None, settings: Mapping[str, object]
 ) -> tuple[Dataset, Spec]:
     matrix, names = _attributes(X)
     targets, spec = _targets(y, len(matrix), model, settings)
     columns = [Column(name, values=matrix[:, j].copy()) for j, name in enumerate(names)]
     target = None
     if targets.target is not None:
-        target = "y" + "′" * ("y" in names)
+        target = "y′" if "y" in names else "y"
         columns.append(replace(targets.columns[0], name=target))
     data = Dataset.of(tuple(columns), target, tuple(names))
     return replace(data, title="" if len(names) <= 2 else "X, y"), spec
 
 
 def sample_and_spec(
-    X: Any, y: Any, model: str | None, settings: Mapping[str, Any]
+    X: ArrayLike, y: ArrayLike | None, model: str | None, settings: Mapping[str, object]
 ) -> tuple[Sample, Spec, int]:
     """Like `dataset_and_spec` but with no copy of X, and with the count of unlabelled rows."""
     matrix, names = _attributes(X)
@@ -46,7 +44,7 @@ def sample_and_spec(
     return sample, spec, len(matrix) - len(sample)
 
 
-def _attributes(X: Any) -> tuple[Floats, list[str]]:
+def _attributes(X: ArrayLike) -> tuple[Floats, list[str]]:
     try:
         matrix = np.asarray(_unmasked(X), dtype=float)
     except (TypeError, ValueError) as error:
@@ -62,21 +60,22 @@ def _attributes(X: Any) -> tuple[Floats, list[str]]:
     return matrix, names
 
 
-def _unmasked(values: Any) -> Any:
+def _unmasked(values: ArrayLike) -> ArrayLike:
     """NumPy would read what lies under a masked array's mask."""
-    masked = isinstance(values, np.ndarray) and hasattr(values, "mask")
-    return np.array(values.tolist()) if masked else values
+    if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+        return np.array(values.tolist())
+    return values
 
 
 def _check_size(name: str, values: Floats) -> None:
     flat = values.ravel("K")
     with np.errstate(all="ignore"):  # the sum of squares is a quick way to pass ordinary numbers
-        if not flat @ flat < _LARGEST**2 and (np.abs(flat) > _LARGEST).any():
+        if not flat @ flat < MAX_MAGNITUDE**2 and (np.abs(flat) > MAX_MAGNITUDE).any():
             raise StudioError(_("{name} holds a number that is infinite or too large.", name=name))
 
 
 def _targets(
-    y: Any, rows: int, model: str | None, settings: Mapping[str, Any]
+    y: ArrayLike | None, rows: int, model: str | None, settings: Mapping[str, object]
 ) -> tuple[Dataset, Spec]:
     """A table of y alone, read as the model needs it."""
     if y is None:
@@ -94,14 +93,20 @@ def _targets(
     return data, spec or spec_of(usual_model(data.task).id, settings)
 
 
-def _column(given: Any, rows: int) -> Column:
+def _column(given: ArrayLike, rows: int) -> Column:
     y = np.asarray(given)
     if y.dtype.kind == "U" and "nan" in y:  # NumPy spells out a NaN that stands among words
         y = np.array(given, dtype=object)
     y = y[:, 0] if y.shape == (rows, 1) else y
     if y.shape != (rows,):
-        words = {"rows": rows, "shape": y.shape}
-        raise StudioError(_("X has {rows} rows, but y has the shape {shape}.", **words))
+        raise StudioError(
+            ngettext(
+                "X has {count} row, but y has the shape {shape}.",
+                "X has {count} rows, but y has the shape {shape}.",
+                rows,
+                shape=y.shape,
+            )
+        )
     if y.dtype.kind in "iuf":
         _check_size("y", numbers := y.astype(float))
         return Column("y", values=numbers)
@@ -116,7 +121,7 @@ def _column(given: Any, rows: int) -> Column:
         return column
 
 
-def _is_known(label: Any) -> bool:
+def _is_known(label: object) -> bool:
     """NaN differs from itself, and pandas' NA will not say whether it does."""
     same = label == label
     return label is not None and (same is True or same is np.True_)

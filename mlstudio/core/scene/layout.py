@@ -15,6 +15,7 @@ from mlstudio.core.scene import Scene
 
 _FEW_STEPS = 6
 _SPREAD = 0.7  # of the room that a word has on its axis
+_STEPS = (0.7548776662, 0.5698402910)  # by which successive rows cover a square most evenly
 
 
 def layout_of(scene: Scene) -> Layout:
@@ -30,9 +31,8 @@ def layout_of(scene: Scene) -> Layout:
 def box_of(scene: Scene) -> Box:
     """The part of the plane that the scene asks to see."""
     box = scene.view["box"]
-    return (
-        box if len(box) == 4 and box[0] < box[1] and box[2] < box[3] else layout_of(scene).extent()
-    )
+    valid = len(box) == 4 and box[0] < box[1] and box[2] < box[3]
+    return box if valid else layout_of(scene).extent()
 
 
 @table_cache(maxsize=4)
@@ -50,7 +50,8 @@ def _layout(data: Dataset, x: str, y: str, projection: str, standardize: str) ->
     y = y if y in names and not data.task.predicts_numbers else usual[1]
     columns = (data.column(x), data.column(y))
     directions = np.array([[name == axis for name in data.features] for axis in (x, y)], float)
-    directions[1] *= x != y
+    if x == y:
+        directions[1] = 0
     base, plotted = np.zeros(len(data.features)), directions.any(axis=0)
     if not plotted.all():
         sample = sample_of(data, CLUSTERING)
@@ -84,4 +85,4 @@ def _spread(column: Column, ids: Ints, axis: int) -> Floats:
     """Rows with the same word would hide each other, so each is nudged by its own fixed amount."""
     if not column.levels:
         return column.values
-    return column.values + _SPREAD * ((ids * (0.7548776662, 0.5698402910)[axis] + 0.5) % 1 - 0.5)
+    return column.values + _SPREAD * ((ids * _STEPS[axis] + 0.5) % 1 - 0.5)

@@ -9,7 +9,7 @@ from mlstudio.core.base import blocks as b
 from mlstudio.core.base.i18n import _, language
 from mlstudio.core.base.parameters import Choice, Number, Parameter, Switch
 from mlstudio.core.base.paths import RESOURCES
-from mlstudio.core.base.typeset import typeset
+from mlstudio.core.base.typeset import displayed, typeset
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -57,7 +57,8 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
         case b.Text():
             return tag("p", block.text, block.tone)
         case b.Formula():
-            return f'<p class="formula">{" ".join(map(formula_html, block.pieces))}</p>'
+            parts = (formula_html(displayed(part)) for part in block.pieces)
+            return f'<p class="formula">{" ".join(parts)}</p>'
         case b.Tiles():
             tiles = (
                 f"<div>{tag('span', t.label)}{tag('strong', t.text)}</div>" for t in block.tiles

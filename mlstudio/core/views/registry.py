@@ -16,7 +16,6 @@ from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes import sidebar
 
 _OF_PAGES = {"compare": "compare", "experiments": "experiment"}  # these pages have no tabs
-NAMES = (*view.TABS, *_OF_PAGES.values())
 
 
 def all_but_the_framing(scene: Scene) -> object:
@@ -40,9 +39,12 @@ class Pane:
     reported: bool = True  # whether a report includes it, while it is in sight
 
 
+def names() -> tuple[str, ...]:
+    return (*view.TABS, *_OF_PAGES.values())
+
+
 def pane_named(name: str) -> Pane:
     """A pane's code is imported on first use, which keeps the start quick."""
-    name = "slow_results" if name == "results" else name
     return import_module(f"mlstudio.core.views.panes.{name}").PANE
 
 

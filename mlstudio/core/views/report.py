@@ -6,7 +6,7 @@ from datetime import date
 
 from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.blocks import Block, Chart, Control, Heading, Progress, Text
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.version import __version__
 from mlstudio.core.scene import Scene, view
 from mlstudio.core.views import registry
@@ -63,7 +63,12 @@ def _settings(scene: Scene) -> list[Block]:
     """What the sidebar shows, and in Compare the parameters of the other models too."""
     blocks = sidebar.blocks(scene)
     if scene.data.edited:
-        blocks.insert(2, Text(_("The data were edited. Rows: {rows:,}.", rows=len(scene.data))))
+        text = ngettext(
+            "The data were edited, and have {count:,} row.",
+            "The data were edited, and have {count:,} rows.",
+            len(scene.data),
+        )
+        blocks.insert(2, Text(text))
     for other in scenes_shown(scene):
         if other.active != scene.active:
             spec = other.spec

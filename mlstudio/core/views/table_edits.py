@@ -5,17 +5,15 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import edits
-from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.dataset import MAX_CLASSES, MAX_MAGNITUDE, Column, Dataset
 from mlstudio.core.files import dates
-from mlstudio.core.files.limits import MAX_MAGNITUDE
 from mlstudio.core.files.spelling import is_bare, to_number
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import change, with_data, with_edit
@@ -86,19 +84,9 @@ def _with_typed_classes(data: Dataset) -> Dataset:
     numbers = [name for name in others if is_bare(name) and to_number(name, ".") is not None]
     numbers.sort(key=lambda name: to_number(name, ".") or 0.0)
     levels = (*drawn, *numbers, *sorted(set(others) - set(numbers)))
-    column = replace(column, levels=levels, values=_recoded(column, levels))
+    column = column.with_levels(levels)
     positive = data.positive if data.positive in levels else None
     return replace(edits.replace_column(data, column), positive=positive).redealt()
-
-
-def _recoded(column: Column, levels: Sequence[str]) -> Floats:
-    """Each cell's place among these `levels`."""
-    places = [levels.index(old) if old in levels else np.nan for old in column.levels or ()]
-    return _by_level(column, places)
-
-
-def _by_level(column: Column, numbers: Sequence[float | None]) -> Floats:
-    return np.array([*numbers, None], dtype=float)[np.nan_to_num(column.values, nan=-1).astype(int)]
 
 
 def with_role(scene: Scene, name: str, role: str) -> Scene:
@@ -143,7 +131,7 @@ def _as_dates(column: Column) -> Column:
     used = set(np.unique(words.values).tolist())
     levels = enumerate(words.levels or ())
     days = [_date(level) if k in used else None for k, level in levels]
-    return Column(column.name, time=True, values=_by_level(words, days))
+    return Column(column.name, time=True, values=words.by_level(days))
 
 
 def renamed(scene: Scene, old: str, new: str) -> Scene:
@@ -169,17 +157,16 @@ def _reworded(scene: Scene, names: Mapping[str, str], levels: Mapping[str, str])
         replace(c, name=names.get(c.name, c.name), levels=c.levels and _said(levels, *c.levels))
         for c in data.columns
     )
-    target, x, y, *features = _said(
-        names, data.target, scene.view["x"], scene.view["y"], *data.features
-    )
-    (positive,) = _said(levels, data.positive)
+    x, y, *features = _said(names, scene.view["x"], scene.view["y"], *data.features)
+    target = data.target and names.get(data.target, data.target)
+    positive = data.positive and levels.get(data.positive, data.positive)
     notes = tuple(note.renamed(names) for note in data.notes)
-    roles = {"target": target, "features": tuple(features), "positive": positive}
-    data = replace(data, columns=columns, notes=notes, **roles)
+    data = replace(data, target=target, features=tuple(features), positive=positive)
+    data = replace(data, columns=columns, notes=notes)
     return replace(scene, data=data).with_view(x=x, y=y)
 
 
-def _said(words: Mapping[str, str], *names: Any) -> tuple[Any, ...]:
+def _said(words: Mapping[str, str], *names: str) -> tuple[str, ...]:
     return tuple(words.get(name, name) for name in names)
 
 
@@ -202,7 +189,7 @@ def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> S
         data = edits.replace_column(data, replace(column, levels=tuple(news)))
         return with_edit(scene, replace(data, edited=True))
     assert name != data.target
-    values = _recoded(column, olds)
+    values = column.with_levels(olds).values
     return _with_column(scene, Column(name, tuple(news), True, values=values))
 
 

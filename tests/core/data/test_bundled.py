@@ -3,6 +3,7 @@ import pytest
 from sklearn import datasets
 
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.data.bundled import BUNDLED, load
 from mlstudio.core.files.tables import read_table
 
@@ -16,6 +17,18 @@ def test_each_table_is_what_its_entry_says(name):
     data, entry = load(name), BUNDLED[name]
     assert (data.source, data.title, data.task) == (name, entry.title, entry.task)
     assert set(data.features) == {c.name for c in data.columns} - {data.target, "编号"}
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_each_table_is_what_the_reader_makes_of_its_file(name):
+    ours, entry = load(name), BUNDLED[name]
+    read = read_table(RESOURCES / "datasets" / f"{entry.file or name}.csv")
+    for column in ours.columns:
+        np.testing.assert_equal(vars(column), vars(read.column(column.name)))
+    assert set(ours.features) == set(read.features) - set(entry.without)
+    for key in ("target", "positive", "encoding", "ids", "strata", "dealt"):
+        np.testing.assert_equal(getattr(ours, key), getattr(read, key), key)
+    assert list(map(repr, ours.notes)) == list(map(repr, read.notes))
 
 
 @pytest.mark.parametrize(("name", "version"), [("2", "2.0"), ("3", "3.0"), ("3a", "3.0a")])

@@ -82,9 +82,9 @@ def test_no_preprocessing_or_resampling_sees_a_test_row(method, remedy):
 
     def score(wrecked):
         cells = {"x₁": 1e3, "x₂": -1e3, "y": 1 - data.classes()[wrecked]}
-        return estimate(edits.set_cells(data, wrecked, cells), spec, testing).scores[0][0]
+        return estimate(edits.set_cells(data, wrecked, cells), spec, testing).parts[0].scores[0]
 
-    untouched = estimate(data, spec, testing).scores[0][0]
+    untouched = estimate(data, spec, testing).parts[0].scores[0]
     assert score(split.test[1:]) == untouched
     assert score(np.unique(split.train)[:3]) != untouched
 
@@ -152,7 +152,7 @@ def test_a_cancelled_estimate_stops_at_once_and_resumes(fits):
     data, steps = generate("overlapping"), []
     token = cancel.unwanted.set(lambda: len(steps) == 4)
     with pytest.raises(cancel.Cancelled):
-        estimate(data, LOGISTIC, how("cv"), progress=lambda *step: steps.append(step))
+        evaluate_report(data, LOGISTIC, how("cv"), progress=lambda *step: steps.append(step))
     cancel.unwanted.reset(token)
     assert (steps[-1], len(fits)) == ((4, 10), 4)
     resumed = estimate(data, LOGISTIC, how("cv"))

@@ -75,9 +75,9 @@ def test_friedman_on_the_books_table(reference, answers):
     ours = {
         "mean_ranks": found.mean_ranks.tolist(),
         "tau_chi2": found.chi_squared,
-        "tau_F": found.outcome.statistic,
+        "tau_F": found.f_test.statistic,
         "F_critical": found.critical_f,
-        "p": found.outcome.p_value,
+        "p": found.f_test.p_value,
         "q_alpha": found.q,
         "CD": found.critical_difference,
     }

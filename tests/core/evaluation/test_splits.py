@@ -40,7 +40,7 @@ def drawn(data, classes):
 @given(class_sizes, st.integers(2, 12), st.integers(0, 99))
 def test_folds_test_every_row_once_and_share_out_each_class(sizes, folds, seed):
     y, folds = strata_of(sizes), min(folds, sum(sizes))
-    splits = splits_for(y, how("cv", folds=folds, seed=seed))
+    splits = splits_for(y, **how("cv", folds=folds, seed=seed))
     assert sorted(np.concatenate([s.test for s in splits])) == list(range(len(y)))
     assert all(sorted([*s.train, *s.test]) == list(range(len(y))) for s in splits)
     counts = np.array([np.bincount(y[s.test], minlength=len(sizes)) for s in splits])
@@ -51,7 +51,7 @@ def test_folds_test_every_row_once_and_share_out_each_class(sizes, folds, seed):
 @given(class_sizes, st.floats(0.05, 0.95), st.integers(0, 99))
 def test_hold_out_is_disjoint_and_every_class_trains(sizes, share, seed):
     y = strata_of(sizes)
-    (split,) = splits_for(y, how("holdout", share=share, seed=seed))
+    (split,) = splits_for(y, **how("holdout", share=share, seed=seed))
     assert sorted([*split.train, *split.test]) == list(range(len(y)))
     assert set(y[split.train]) == set(y)
     assert len(split.test) == min(max(1, int(share * len(y) + 0.5)), len(y) - len(sizes))
@@ -59,26 +59,26 @@ def test_hold_out_is_disjoint_and_every_class_trains(sizes, share, seed):
 
 def test_hold_out_keeps_the_class_shares():
     y = strata_of([70, 20, 10])
-    for split in splits_for(y, how("holdout", repeats=5)):
+    for split in splits_for(y, **how("holdout", repeats=5)):
         assert np.bincount(y[split.test]).tolist() == [14, 4, 2]
 
 
 @given(class_sizes, st.integers(0, 99))
 def test_the_bootstrap_keeps_class_sizes_and_tests_what_it_did_not_draw(sizes, seed):
     y = strata_of(sizes)
-    (split,) = splits_for(y, how("bootstrap", seed=seed))
+    (split,) = splits_for(y, **how("bootstrap", seed=seed))
     assert np.bincount(y[split.train]).tolist() == sizes
     assert split.test.tolist() == sorted(set(range(len(y))) - set(split.train)) != []
 
 
 def test_the_out_of_bag_share_is_as_in_theory():
-    splits = splits_for(np.zeros(200, dtype=int), how("bootstrap", repeats=300))
+    splits = splits_for(np.zeros(200, dtype=int), **how("bootstrap", repeats=300))
     share = np.mean([len(split.test) for split in splits]) / 200
     assert share == pytest.approx((1 - 1 / 200) ** 200, abs=0.004)
 
 
 def test_leave_one_out_is_lazy():
-    splits = splits_for(np.zeros(200_000, dtype=int), how("loo"))
+    splits = splits_for(np.zeros(200_000, dtype=int), **how("loo"))
     assert len(splits) == 200_000
     assert splits[-1].test.tolist() == [199_999]
     assert len(splits[-1].train) == 199_999

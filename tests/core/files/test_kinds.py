@@ -108,7 +108,7 @@ def test_a_unit_that_every_cell_has_is_dropped(column, cells):
 def test_notes_on_many_columns_are_abridged(read, notes):
     data = read("".join(",".join([word] * 9) + "\n" for word in ["1.5", "2.5", "oops", "3.5"]))
     assert sum(note.code == "stray-word" for note in data.notes) == 5
-    assert notes(data)["more-notes"].endswith(": 4.")
+    assert notes(data)["more-notes"].startswith("4 more notes")
 
 
 def test_a_point_that_might_mark_thousands_is_pointed_out(read, cells, notes):

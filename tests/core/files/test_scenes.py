@@ -197,3 +197,11 @@ def test_the_manuals_examples():
     examples = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
     exec(examples["python"], {})
     assert str(decode(examples["json"].encode(), "s").spec) == "svm:C=100"
+
+
+def test_a_scene_mentions_only_the_view_settings_of_its_own_models():
+    plain = change(example(), {"model": "svm"})
+    both = change(plain, {"models": ["svm", "tree"], "view.node": "1.2"})
+    assert not {"node", "race", "start"} & set(json.loads(encode(plain))["view"])
+    assert {"node", "race", "start"} & set(json.loads(encode(both))["view"]) == {"node"}
+    assert decode(encode(both), "scene").view == both.view

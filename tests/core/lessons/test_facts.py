@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from mlstudio.core.base.blocks import Button, Control, Picker
+from mlstudio.core.base.blocks import Button, Cell, Control, Grid, Picker
+from mlstudio.core.evaluation.comparison import compare_report
 from mlstudio.core.lessons import facts as module
 from mlstudio.core.lessons.controls import controls_named
-from mlstudio.core.lessons.facts import Facts
+from mlstudio.core.lessons.expressions import expression
+from mlstudio.core.lessons.facts import Facts, block_facts
 from mlstudio.core.scene import analysis
 from mlstudio.core.scene.changes import change, example
 
@@ -25,6 +27,34 @@ def test_an_svms_facts_agree_with_scikit_learn():
     assert value(facts, "group.outside") == 60 - len(oracle.support_)
     assert value(facts, "tile.training_error") == near(1 - oracle.score(sample.X, sample.y))
     assert value(facts, "grid.1.1.2") == np.sum(oracle.predict(sample.X)[sample.y == 0])
+
+
+def test_a_cell_is_its_unrounded_value_by_place_and_by_key():
+    scene = change(example(), {"models": ["svm", "lda"], "view.page": "compare"})
+    facts, report = Facts(scene), compare_report(scene.data, scene.models, scene.testing)
+    error, t = report["models"][1]["metrics"]["error"], report["tests"][0]["statistic"]
+    assert value(facts, "grid.compare.1.1.2") == value(facts, "grid.compare.measures.1.2") == error
+    assert value(facts, "grid.compare.tests.1.1") == t != round(t, 6)
+    assert value(facts, "grid.confusion.2.1") == value(facts, "grid.1.2.1") > 0
+
+
+@pytest.mark.parametrize(
+    ("cell", "true", "false"),
+    [
+        (
+            Cell.percent(1 / 3),
+            ["x == 33.3%", "x <= 33.3%", "3 * x == 1"],
+            ["x == 33%", "x > 33.3%"],
+        ),
+        (Cell.number(0.0234, digits=2), ["x == 0.023", "x == 0.0234"], ["x == 0.02"]),
+        (Cell.count(1234), ["x == 1234"], ["x == 1230"]),
+        (Cell("t = 1.23", value=1.2345), ["x == 1.23", "x > 1.234"], ["x == 1.2"]),
+        (Cell("7"), ["x == '7'"], ["x == 7"]),
+    ],
+)
+def test_a_claim_may_quote_a_cell_as_it_is_shown(cell, true, false):
+    values = {"x": block_facts([Grid([["", ""], ["", cell]])])["grid.1.1.1"]}
+    assert [text for text in true + false if expression(text).holds(values)] == true
 
 
 def test_prefixes_reach_the_start_and_the_other_models():

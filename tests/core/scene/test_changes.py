@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from displays import display_of
 
 from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data import edits
@@ -132,7 +133,7 @@ def test_a_point_snaps_onto_the_boundary_that_it_moves():
     scene = example()
     w, b = analysis.trained(scene).coefficients()
     near = np.array([-b / w[0] + 0.02, 0])
-    groups = analysis.trained(snapped(scene, 0, near, 0.3)).fit.groups()
+    groups = display_of(analysis.trained(snapped(scene, 0, near, 0.3))).groups()
     assert [group.ring for group in groups if 0 in group.ids] == ["edge"]
     far = snapped(scene, 0, np.array([-3.0, 0]), 0.3)
     assert far.data.columns[0].values[0] == -3

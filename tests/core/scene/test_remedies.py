@@ -3,6 +3,7 @@ import pytest
 from mlstudio.core.base.blocks import Button
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.evaluation import estimates
+from mlstudio.core.learning import pipeline
 from mlstudio.core.scene import analysis, changes, remedies
 from mlstudio.core.scene.layout import box_of
 from mlstudio.core.views import registry, report
@@ -49,7 +50,8 @@ def test_only_remedies_that_would_change_something_are_offered(step):
 
 
 @pytest.mark.parametrize("pane", ["results", "curves"])
-def test_a_pane_shows_the_remedy_of_a_split_that_has_no_model(refusing, pane):
+def test_a_pane_shows_the_remedy_of_a_split_that_has_no_model(refusing, pane, monkeypatch):
+    monkeypatch.setattr(analysis, "train", pipeline.train)  # the drawn model has a fit
     blocks = registry.finished(pane, changes.change(refusing, {"curves.kind": "roc"}))
     assert [block.label for block in blocks if isinstance(block, Button)] == ["Mend"]
 

@@ -21,11 +21,12 @@ from mlstudio.core.base.blocks import (
     Versions,
     in_progress,
 )
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.coordinates import xy
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Boxes, Mark, Rule
 from mlstudio.core.base.numerals import UNDEFINED, number
 from mlstudio.core.base.parameters import Settings, resolve
-from mlstudio.core.evaluation.comparison import Comparison, Contest, notes_on, p_cell
+from mlstudio.core.evaluation.comparison import Comparison, Evaluations, notes_on, p_cell
 from mlstudio.core.evaluation.estimates import Estimate
 from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.roc import against_the_rest
@@ -73,12 +74,12 @@ def blocks(scene: Scene) -> Versions:
     if len(scene.models) < 2:
         yield [Text(_("Add a second model to compare with."), "note")]
         return
-    contest, threshold = Contest(scene.data, scene.models, scene.testing), scene.view["threshold"]
+    runs, threshold = Evaluations(scene.data, scene.models, scene.testing), scene.view["threshold"]
     waiting: list[Block] = [Text(_("Testing the models on the same splits…"), "muted")]
-    early = cache(lambda: _page(scene, contest.result(threshold, early=True)))
-    yield from in_progress(contest.run_deciding(), contest.total, lambda: waiting)
-    yield from in_progress(contest.run_halved(), contest.total, early)
-    yield _page(scene, contest.result(threshold))
+    early = cache(lambda: _page(scene, runs.result(threshold, early=True)))
+    yield from in_progress(runs.run_deciding(), runs.total, lambda: waiting)
+    yield from in_progress(runs.run_halved(), runs.total, early)
+    yield _page(scene, runs.result(threshold))
 
 
 def _reads(scene: Scene) -> object:
@@ -108,12 +109,8 @@ def _headline(pair: Pair, loss: LossWording) -> Block:
     words = {"first": pair.models[0], "second": pair.models[1]}
     gap = _("The mean difference on the test points. Below 0, model {first} did better.", **words)
     chance = _("How often two equally good models would differ at least this much.")
-    return Tiles(
-        (
-            loss.tile("gap", _(loss.gap, **words), pair.gap, gap),
-            Tile("p_value", _("p-value"), pair.p_value, help=chance),
-        )
-    )
+    p = Tile("p_value", _("p-value"), pair.p_value, help=chance)
+    return Tiles((loss.tile("gap", _(loss.gap, **words), pair.gap, gap), p))
 
 
 def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
@@ -140,7 +137,10 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
     if scene.data.origin:
         each = (scene.with_view(active=n) for n in range(len(scene.models)))
         add(_(loss.true), list(map(delivered_loss, each)), True)
-    yield Heading(_("Held-out points (splits: {count})", count=len(found.estimates[0].parts)))
+    count = len(found.estimates[0].parts)
+    yield Heading(
+        ngettext("Held-out points, {count} split", "Held-out points, {count} splits", count)
+    )
     yield Grid(rows, "measures")
     if any(leaders) and not set.intersection(*filter(None, leaders)):
         yield Text(_("Which model leads depends on the measure."), "muted")
@@ -177,15 +177,13 @@ def _differences(pair: Pair, by_row: bool, loss: LossWording) -> Iterator[Block]
     gaps, places = pair.differences, np.arange(len(pair.differences)) + 1.0
     marks: list[Mark] = [Rule(y=0, style="guide")]
     for model, won, color in zip(pair.models, (gaps < 0, gaps > 0), (2, 3), strict=True):
-        starts = np.column_stack([places[won] - 0.38, np.zeros(won.sum())])
-        ends = np.column_stack([places[won] + 0.38, gaps[won]])
+        starts, ends = xy(places[won] - 0.38, 0), xy(places[won] + 0.38, gaps[won])
         marks.append(Boxes(starts, ends, color=color, label=_("{model} wins", model=model)))
     marks.append(Rule(y=float(gaps.mean()), style="margin", label=_("mean")))
     reach = 1.15 * float(np.abs(gaps).max()) or 0.1
     across = Axis(_("Test point") if by_row else _("Split"), (0.4, len(gaps) + 0.6), whole=True)
-    yield Heading(
-        _("Difference in error, {first} − {second}", first=pair.models[0], second=pair.models[1])
-    )
+    first, second = pair.models
+    yield Heading(_("Difference in error, {first} − {second}", first=first, second=second))
     yield Chart(marks, across, Axis(range=(-reach, reach), share=loss.share), aspect=0.55)
     mean, gap = loss.text(float(gaps.mean())), loss.text(pair.gap)
     if mean != gap:

@@ -12,7 +12,9 @@ from mlstudio.core.data.sample import Sample
 MAX_MATRIX = 12
 
 
-def confusion(title: str, whole: Sample, rows: Sample, predicted: Ints) -> Iterator[Block]:
+def confusion(
+    title: str, whole: Sample, rows: Sample, predicted: Ints, key: str = "confusion"
+) -> Iterator[Block]:
     """Of `rows`, with a line for every class of `whole`, whether or not they have it."""
     classes, count = np.sort(whole.classes()), len(whole.labels)
     if len(classes) > MAX_MATRIX:
@@ -26,9 +28,6 @@ def confusion(title: str, whole: Sample, rows: Sample, predicted: Ints) -> Itera
         lines.append([Cell(names[k], color=int(k))])
         for j in classes:
             ids = rows.ids[pairs == k * count + j]
-            lines[-1].append(Cell(str(len(ids)), _tone(k == j, len(ids)), ids=ids))
-    yield from (Heading(title), Grid(lines))
-
-
-def _tone(right: bool, count: int) -> Tone:
-    return "muted" if not count else "good" if right else "bad"
+            tone: Tone = "good" if k == j else "bad"
+            lines[-1].append(Cell.count(len(ids), tone if len(ids) else "muted", ids))
+    yield from (Heading(title), Grid(lines, key))

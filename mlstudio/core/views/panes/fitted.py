@@ -14,6 +14,7 @@ from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.player import shown_model
 from mlstudio.core.views.panes.confusion import confusion
 from mlstudio.core.views.panes.equation import equation
 
@@ -32,6 +33,12 @@ class Tested(NamedTuple):
 def watches_one_learner(scene: Scene, trained: Trained) -> bool:
     """Whether `trained` is one part of a multi-class scheme, which has classes of its own."""
     return trained.sample is not analysis.trained(scene).sample
+
+
+def model_of_the_table(scene: Scene) -> Trained:
+    """The shown model, unless that is one learner, which does not answer in the table's classes."""
+    shown = shown_model(scene)
+    return analysis.trained(scene) if watches_one_learner(scene, shown) else shown
 
 
 def tested_by(scene: Scene, trained: Trained) -> Tested | None:

@@ -1,42 +1,45 @@
 """What the charts of errors share: their axis, and the colours of their curves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis
+from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Path
 from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene
 
 
 def loss_axis(sample: Sample, curves: Iterable[Floats]) -> Axis:
     """From 0 to just above the curves. Squared errors can explode, and may then leave the top."""
-    known = [finite for curve in curves if len(finite := curve[np.isfinite(curve)])]
+    known = [curve[np.isfinite(curve)] for curve in curves if np.isfinite(curve).any()]
     top = max((curve.max() for curve in known), default=0.0)
-    if sample.task.predicts_classes:
+    loss = wording(sample.task)
+    if loss.share:
         top = min(1.0, np.floor(11 * top + 1) / 10)
-        return Axis(_("Error rate"), (0.0, float(top)), share=True)
-    with np.errstate(all="ignore"):
-        telling = max([1.2 * sample.y.var(), *(2 * curve.min() for curve in known)])
-    return Axis(_("Mean squared error"), (0.0, float(1.08 * min(top, telling)) or 1.0))
+    else:
+        with np.errstate(all="ignore"):
+            telling = max([1.2 * sample.y.var(), *(2 * curve.min() for curve in known)])
+        top = 1.08 * min(top, telling) or 1.0
+    return Axis(_(loss.name), (0.0, float(top)), share=loss.share)
 
 
-def loss_points(x: Sequence[float] | Floats, losses: Floats, axis: Axis) -> Floats:
+def loss_points(x: ArrayLike, losses: Floats, axis: Axis) -> Floats:
     """Kept within reach of the chart, so that a painter never meets a huge number."""
     assert axis.range
-    return np.column_stack([x, np.minimum(losses, 100 * axis.range[1])])
+    return xy(x, np.minimum(losses, 100 * axis.range[1]))
 
 
 def cross_validated(scene: Scene) -> bool:
     return scene.testing["method"] not in ("holdout", "bootstrap")
 
 
-def loss_paths(
-    scene: Scene, x: Sequence[float] | Floats, axis: Axis, curves: Iterable[Floats]
-) -> list[Path]:
+def loss_paths(scene: Scene, x: ArrayLike, axis: Axis, curves: Iterable[Floats]) -> list[Path]:
     """The three errors, in the same colours on every chart. One that is all gaps is left out."""
     training, held_out, true = curves
     tested = _("cross-validation") if cross_validated(scene) else _("test")

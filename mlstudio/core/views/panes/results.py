@@ -1,1 +1,152 @@
-from mlstudio.core.views.panes.fitted import *  # noqa: F403
+"""The Results tab. Part of it comes with the frame (`fitted.py`), and two jobs bring the rest."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
+
+import numpy as np
+
+from mlstudio.core.base.blocks import Block, Heading, Stale, Text, Tile, Tiles, Versions
+from mlstudio.core.base.caches import table_cache
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.notes import Refusal
+from mlstudio.core.data.generators import truth_of
+from mlstudio.core.evaluation.estimates import estimate, true_loss
+from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.scene import Scene, analysis, remedies
+from mlstudio.core.scene.layout import box_of
+from mlstudio.core.scene.player import shown_model
+from mlstudio.core.views.canvas.frame import Frame, frame_of, plane_of
+from mlstudio.core.views.panes import testing
+from mlstudio.core.views.panes.fitted import watches_one_learner
+from mlstudio.core.views.panes.loss_charts import cross_validated
+from mlstudio.core.views.registry import Pane
+
+
+@dataclass(frozen=True, eq=False)
+class SlowResults:
+    """What is known so far. None stands for a part that is still to come."""
+
+    true: Tile | None = None
+    held_out: Tile | None = None
+    remarks: tuple[Block, ...] | None = None
+    details: tuple[Block, ...] | None = None
+    testing: tuple[Block, ...] | None = None
+    sweep: tuple[Block, ...] | None = None
+
+    def updated(self, newer: "SlowResults | None") -> "SlowResults":
+        parts = vars(newer or SlowResults())
+        return replace(self, **{name: part for name, part in parts.items() if part is not None})
+
+
+def details(scene: Scene) -> Iterator[SlowResults]:
+    """What depends on how the model is looked at: its own figures, and its true error."""
+    try:
+        trained = shown_model(scene)
+    except Refusal:
+        return
+    loss = None
+    if scene.task.supervised and scene.data.origin and not watches_one_learner(scene, trained):
+        loss = _true_loss(scene.data.origin, trained, scene.view["threshold"])
+    with np.errstate(all="ignore"):
+        plane, displays = plane_of(scene, trained, box_of(scene)), analysis.displays(scene, trained)
+        blocks = tuple(block for display in displays for block in display.details(plane))
+    yield SlowResults(true=_true_tile(scene, loss), details=blocks)
+
+
+def estimates(scene: Scene) -> Iterator[SlowResults]:
+    """What takes many fits. It reads only `what_is_tested`."""
+    from mlstudio.core.views.panes.curves.parameter import sweep_blocks  # kept out of the start
+
+    try:
+        analysis.trained(scene)
+    except Refusal:
+        return
+    if not scene.task.supervised:
+        yield SlowResults(remarks=(), testing=(), sweep=())
+        return
+    known, remarks = SlowResults(), tuple(_lowest(scene))
+    try:
+        for blocks in testing.details(scene):
+            known = SlowResults(testing=tuple(blocks))
+            yield known
+        loss = estimate(scene.data, scene.spec, scene.testing, scene.view["threshold"]).loss
+    except Refusal as refusal:
+        loss, known = None, SlowResults(testing=())
+        unasked = scene.testing["method"] == "none"
+        remarks += tuple(remedies.remarks(scene, [refusal.note], "muted" if unasked else "note"))
+    known = replace(known, held_out=_held_out_tile(scene, loss), remarks=remarks)
+    yield known
+    yield replace(known, sweep=tuple(sweep_blocks(scene)))
+
+
+def slow_results(scene: Scene) -> Iterator[SlowResults]:
+    """Both jobs in turn."""
+    return accumulate(chain(details(scene), estimates(scene)), SlowResults.updated)
+
+
+def blocks(scene: Scene) -> Versions:
+    """The whole tab, for whoever has no frame at hand."""
+    frame, nothing = frame_of(scene, box_of(scene), (8, 8)), SlowResults()
+    notes = [Text(note.text, "note") for note in frame.messages]
+    for known in chain([nothing], slow_results(scene)):
+        yield [*notes, *results_blocks(scene, frame, known, nothing)]
+
+
+def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResults) -> list[Block]:
+    """The whole tab. Where `fresh` lacks a part, the `old` one holds its place, dimmed."""
+    if frame.result is None:
+        model = scene.spec.model
+        return (
+            [Heading(_(model.title)), Text(_(model.summary), "muted")]
+            if frame.refusal
+            else frame.blocks
+        )
+
+    def tile(new: Tile | None, earlier: Tile | None, make: Callable[..., Tile]) -> Tile:
+        return new or replace(make(scene, earlier.value if earlier else None), stale=True)
+
+    def part(name: str) -> tuple[Block, ...]:
+        if (blocks := getattr(fresh, name)) is not None:
+            return blocks
+        return tuple(map(Stale, getattr(old, name) or ()))
+
+    head: list[Block] = []
+    if frame.training:
+        tiles = [frame.training]
+        if scene.view["step"] < 0:  # the estimate is of the finished fit, and not of a step
+            tiles.append(tile(fresh.held_out, old.held_out, _held_out_tile))
+        if scene.data.origin:
+            tiles.append(tile(fresh.true, old.true, _true_tile))
+        head = [Tiles(tuple(tiles)), *part("remarks")]
+    return [*head, *frame.blocks, *part("details"), *part("testing"), *part("sweep")]
+
+
+def _lowest(scene: Scene) -> Iterator[Block]:
+    if scene.data.origin:
+        text = wording(scene.task).text(truth_of(scene.data.origin).lowest_error())
+        yield Text(_("Lowest possible true error: {value}", value=text), "muted")
+        if scene.data.edited:
+            yield Text(_("True errors refer to the distribution before your edits."), "muted")
+
+
+def _held_out_tile(scene: Scene, value: float | None) -> Tile:
+    loss, method = wording(scene.task), scene.testing["method"]
+    if method == "loo":
+        about = _("Leave-one-out: each point is tested by a model trained on all the others.")
+    elif cross_validated(scene):
+        about = _("Cross-validated: each point is tested by a model that was trained without it.")
+    else:
+        about = _("Measured on points that the model never saw.")
+    return loss.tile("test_error", _(loss.held_out(method)), value, about)
+
+
+def _true_tile(scene: Scene, value: float | None) -> Tile:
+    loss = wording(scene.task)
+    about = _("The error on endless fresh points from the distribution that made the data.")
+    return Tile("true_error", _(loss.true), value, loss.share, about)
+
+
+_true_loss = table_cache(maxsize=2)(true_loss)  # a click in a figure leaves the model as it is
+
+PANE = Pane(blocks)

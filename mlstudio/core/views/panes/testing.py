@@ -1,12 +1,12 @@
 """Testing in Explore: its controls, the canvas's caption, and the estimate split by split."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import (
     Axis,
     Block,
@@ -22,15 +22,16 @@ from mlstudio.core.base.blocks import (
     Versions,
     in_progress,
 )
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.coordinates import xy
+from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Boxes, Handle, Mark, Points, Rule, Style
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.evaluation import testing
-from mlstudio.core.evaluation.estimates import Estimate, SplitResult, trial_of, true_loss
+from mlstudio.core.evaluation.estimates import Estimate, Evaluation, evaluation_of, true_loss
 from mlstudio.core.evaluation.splits import splits_of
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.evaluation.wording import share_tiles, wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.confusion import confusion
@@ -55,7 +56,7 @@ class SplitHandle(Handle):
 
     count: int
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         return {self.path: min(max(round(x), 1), self.count) - 1}
 
 
@@ -90,32 +91,33 @@ def controls(scene: Scene) -> list[Block]:
     return [*shown, Row(tuple(buttons))]
 
 
-def _stepper(settings: Settings, at: int, count: int) -> Chart:
-    """A slider that is also the picture of the method: a cell for each split, the shown one lit."""
-    title = _(_STEPS.get(settings["method"], _STEPS[""]), number=at + 1, count=count)
+def _split_name(settings: Settings, at: int, count: int) -> str:
     if settings["method"] == "cv" and settings["repeats"] > 1:
         repeat, fold = divmod(at, settings["folds"])
-        title = _("Repeat {repeat}, fold {fold}", repeat=repeat + 1, fold=fold + 1)
+        return _("Repeat {repeat}, fold {fold}", repeat=repeat + 1, fold=fold + 1)
+    return _(_STEPS.get(settings["method"], _STEPS[""]), number=at + 1, count=count)
 
-    def cells(firsts: Floats, lasts: Floats, style: Style, opacity: float) -> Boxes:
-        starts = np.column_stack([firsts - 0.45, np.zeros(len(firsts))])
-        return Boxes(
-            starts, np.column_stack([lasts + 0.45, starts[:, 1] + 1]), opacity, style=style
-        )
 
-    ends = (np.arange(1, count + 1),) * 2 if count <= MAX_CELLS else np.array([[1], [count]])
+def _stepper(settings: Settings, at: int, count: int) -> Chart:
+    """A slider that is also the picture of the method: a cell for each split, the shown one lit."""
+
+    def cells(firsts: ArrayLike, lasts: ArrayLike, style: Style, opacity: float) -> Boxes:
+        starts, ends = xy(np.subtract(firsts, 0.45), 0), xy(np.add(lasts, 0.45), 1)
+        return Boxes(starts, ends, opacity, style=style)
+
+    each = np.arange(1, count + 1)
     marks = [
-        cells(ends[0], ends[1], "guide", 0.3),
-        cells(np.array([at + 1]), np.array([at + 1]), "accent", 0.9),
+        cells(each, each, "guide", 0.3) if count <= MAX_CELLS else cells(1, count, "guide", 0.3),
+        cells(at + 1, at + 1, "accent", 0.9),
         SplitHandle("view.fold", at + 1, 0.5, count=count),
     ]
     across, up = Axis(range=(0.5, count + 0.5), hidden=True), Axis(range=(0, 1), hidden=True)
-    return Chart(marks, across, up, title, aspect=0.1)
+    return Chart(marks, across, up, _split_name(settings, at, count), aspect=0.1)
 
 
 def caption(scene: Scene) -> str:
     """Which rows the drawn model was trained on."""
-    method, repeats = scene.testing["method"], scene.testing["repeats"]
+    method = scene.testing["method"]
     if method == "none" or not scene.task.supervised:
         return ""
     try:
@@ -124,21 +126,26 @@ def caption(scene: Scene) -> str:
         return ""
     rows = len(analysis.sample(scene))
     if split is None:
-        return _("Trained on all {rows:,} points", rows=rows)
-    words = {"train": rows - len(split.test), "test": len(split.test), "rows": rows}
-    words |= {"fold": split.fold + 1, "repeat": split.repeat + 1, "repeats": repeats}
-    words |= {"folds": scene.testing["folds"]}
+        return ngettext("Trained on its {count:,} point", "Trained on all {count:,} points", rows)
+    test = len(split.test)
     if method == "bootstrap":
-        return _("Points drawn for training: {train:,}. Out of bag: {test:,}", **words)
-    if method == "cv" and repeats > 1:
-        text = N_("Repeat {repeat}, fold {fold}: trained on {train:,} points, tested on {test:,}")
-    elif method == "cv":
-        text = N_("Fold {fold} of {folds}: trained on {train:,} points, tested on {test:,}")
-    elif method == "holdout" and repeats > 1:
-        text = N_("Split {repeat} of {repeats}: trained on {train:,} points, tested on {test:,}")
-    else:
-        text = N_("Trained on {train:,} points, tested on {test:,}")
-    return _(text, **words)
+        return ngettext(
+            "{count:,} point drawn for training, {test:,} out of bag",
+            "{count:,} points drawn for training, {test:,} out of bag",
+            rows - test,
+            test=test,
+        )
+    counts = ngettext(
+        "trained on {count:,} point, tested on {test:,}",
+        "trained on {count:,} points, tested on {test:,}",
+        rows - test,
+        test=test,
+    )
+    splits = splits_of(scene.data, scene.testing)
+    if method == "loo" or len(splits) == 1:
+        return counts.capitalize()
+    name = _split_name(scene.testing, split.repeat * splits.folds + split.fold, len(splits))
+    return _("{split}: {counts}", split=name, counts=counts)
 
 
 def details(scene: Scene) -> Versions:
@@ -146,13 +153,15 @@ def details(scene: Scene) -> Versions:
     if scene.testing["method"] == "none" or not scene.task.supervised:
         yield []
         return
-    trial = trial_of(scene.data, scene.spec, scene.testing)
-    true = delivered_loss(scene) if len(trial.splits) > 1 else None
+    evaluation = evaluation_of(scene.data, scene.spec, scene.testing)
+    true = delivered_loss(scene) if len(evaluation.splits) > 1 else None
 
     def show() -> list[Block]:
-        return list(_estimate_blocks(scene, trial, true))
+        return list(_estimate_blocks(scene, evaluation, true))
 
-    yield from in_progress(trial.run(), len(trial.splits), lambda: show() if trial.parts else [])
+    yield from in_progress(
+        evaluation.run(), len(evaluation.splits), lambda: show() if evaluation.parts else []
+    )
     yield show()
 
 
@@ -167,15 +176,15 @@ def delivered_loss(scene: Scene) -> float | None:
     return true_loss(scene.data.origin, delivered, scene.view["threshold"])
 
 
-def _estimate_blocks(scene: Scene, trial: SplitResult, true: float | None) -> Iterator[Block]:
-    found, sample = trial.estimate(scene.view["threshold"]), trial.sample
+def _estimate_blocks(scene: Scene, evaluation: Evaluation, true: float | None) -> Iterator[Block]:
+    found, sample = evaluation.estimate(scene.view["threshold"]), evaluation.sample
     loss = wording(sample.task)
-    yield Heading(_("Over all splits") if len(trial.splits) > 1 else _("On the test points"))
+    yield Heading(_("Over all splits") if len(evaluation.splits) > 1 else _("On the test points"))
     yield _measure_tiles(found)
     yield from positive_blocks(sample)
     yield from remarks(scene, found.notes)
-    if len(trial.splits) > 1:
-        yield _chart(scene, found, len(trial.splits), true)
+    if len(evaluation.splits) > 1:
+        yield _chart(scene, found, len(evaluation.splits), true)
         with np.errstate(all="ignore"):
             spread = found.losses.std(ddof=1) if len(found.losses) > 1 else None
         tiles = [
@@ -188,16 +197,19 @@ def _estimate_blocks(scene: Scene, trial: SplitResult, true: float | None) -> It
         yield Tiles(tuple(tiles))
     elif found.measures.confusion is not None:
         count = len(found.parts[0].rows)
-        words = {"count": count, "step": loss.text(1 / count)}
-        yield Text(
-            _("Test points: {count:,}. One more mistake would add {step}.", **words), "muted"
+        text = ngettext(
+            "With {count:,} test point, one more mistake would add {step}.",
+            "With {count:,} test points, one more mistake would add {step}.",
+            count,
+            step=loss.text(1 / count),
         )
+        yield Text(text, "muted")
     if scene.testing["method"] == "bootstrap":
         yield from _out_of_bag(found)
     elif scene.testing["method"] in ("cv", "loo") and sample.task.predicts_classes:
         rows, predicted = np.concatenate(found.tests), np.concatenate(found.predictions)
         tested = replace(sample, y=sample.y[rows], ids=sample.ids[rows])  # X is not read
-        yield from confusion(_("Confusion matrix: all splits"), sample, tested, predicted)
+        yield from confusion(_("Confusion matrix: all splits"), sample, tested, predicted, "pooled")
 
 
 def _measure_tiles(found: Estimate) -> Tiles:
@@ -205,12 +217,11 @@ def _measure_tiles(found: Estimate) -> Tiles:
     if found.measures.confusion is None:
         root = Tile("test_rmse", _("Root MSE"), found.loss**0.5)
         return Tiles((root, Tile("test_r2", "R²", values["r2"])))
-    names = {"precision": _("Precision"), "recall": _("Recall"), "f1": "F1"}
-    return Tiles(tuple(Tile(f"test_{key}", names[key], values[key], True) for key in names))
+    return share_tiles(values, "precision", "recall", "f1", prefix="test_")
 
 
 def _chart(scene: Scene, found: Estimate, count: int, true: float | None) -> Chart:
-    step = -(-len(found.parts) // MAX_DOTS)
+    step = math.ceil(len(found.parts) / MAX_DOTS)
     parts, losses = found.parts[::step], found.losses[::step]
     axis = loss_axis(found.sample, [losses, np.array([found.loss]), np.array([true or 0.0])])
     dots = loss_points([part.number + 1 for part in parts], losses, axis)
@@ -233,15 +244,10 @@ def _out_of_bag(found: Estimate) -> Iterator[Block]:
     share, expected = float(np.mean([len(rows) for rows in found.tests])) / m, (1 - 1 / m) ** m
     yield Heading(_("Out of bag"))
     about = _("The share of points that were never drawn. They are the test set.")
-    yield Tiles(
-        (
-            Tile("out_of_bag", _("Never drawn"), share, True, about),
-            Tile("out_of_bag_expected", _("In theory"), expected, True),
-        )
-    )
-    yield Formula(
-        (rf"(1 - 1/m)^m = (1 - 1/{m})^{{{m}}}", f"= {tex(expected)}", r"\to 1/e \approx 0.368")
-    )
+    seen = Tile("out_of_bag", _("Never drawn"), share, True, about)
+    yield Tiles((seen, Tile("out_of_bag_expected", _("In theory"), expected, True)))
+    chance = rf"(1 - 1/m)^m = (1 - 1/{m})^{{{m}}}"
+    yield Formula((chance, f"= {tex(expected)}", r"\to 1/e \approx 0.368"))
     if found.measures.confusion is not None:
         text = _(
             "Each class is drawn on its own, which leaves out slightly fewer in small classes."

@@ -10,7 +10,6 @@ import numpy as np
 
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
-from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.recipe import ScriptDraft
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.script.estimators import draft_of
@@ -32,8 +31,10 @@ def method_of(scene: Scene) -> Script:
     model = draft.steps[0] if len(draft.steps) == 1 else f"make_pipeline({', '.join(draft.steps)})"
     if len(draft.steps) > 1:
         draft.imports.add("from sklearn.pipeline import make_pipeline")
-    tested = analysis.shown_split(scene) is not None
-    arguments = "X" + ", y" * _supervised(trained) + ", X_test, y_test" * tested
+    sets = [("training", "X", "y")]
+    if analysis.shown_split(scene) is not None:
+        sets.append(("test", "X_test", "y_test"))
+    arguments = ", ".join(f"{X}, {y}" for _name, X, y in sets) if scene.task.supervised else "X"
     lines = [
         "import numpy as np",
         *sorted(draft.imports),
@@ -43,7 +44,7 @@ def method_of(scene: Scene) -> Script:
         f"model = {_spread(ast.parse(model, mode='eval').body)}",
         "\n",
         f"def run({arguments}):",
-        indent("\n".join(_steps(draft, tested)), "    "),
+        indent("\n".join(_steps(draft, sets)), "    "),
     ]
     return Script("\n".join(lines) + "\n", draft.caveats)
 
@@ -53,24 +54,28 @@ def whole_script(scene: Scene) -> str:
     return method_of(scene).method + "\n\n" + "\n".join(_data(scene)) + "\n"
 
 
-def _supervised(trained: Trained) -> bool:
-    return trained.problem.task.supervised
-
-
-def _steps(draft: ScriptDraft, tested: bool) -> Iterator[str]:
-    trained = draft.trained
+def _steps(draft: ScriptDraft, sets: list[tuple[str, str, str]]) -> Iterator[str]:
+    trained, task = draft.trained, draft.trained.problem.task
     last = "model[-1]" if len(draft.steps) > 1 else "model"
     if trained.incomplete:
         yield "complete = ~np.isnan(X).any(axis=1)"
-        yield "X, y = X[complete], y[complete]" if _supervised(trained) else "X = X[complete]"
-    yield "model.fit(X, y)" if _supervised(trained) else "model.fit(X)"
-    if trained.problem.task.estimates_density:
+        yield "X, y = X[complete], y[complete]" if task.supervised else "X = X[complete]"
+    if trained.fit.assignments is not None:
+        yield "clusters = model.fit_predict(X)"
+        yield 'print("sizes", np.bincount(clusters[clusters >= 0]))'
+        yield 'print("noise", np.sum(clusters < 0))'
+        return
+    if not trained.scores_anywhere:
+        yield 'print("coordinates", model.fit_transform(X))'
+        return
+    yield "model.fit(X, y)" if task.supervised else "model.fit(X)"
+    if task.estimates_density:
         yield "# " + _("From standardised units back to the table’s own.")
         yield f"volume = {last}[0].scale_.prod()"
         yield "density = np.exp(model.score_samples(X)) / volume"
         yield 'print("mean density", density.mean())'
         return
-    if trained.problem.task.finds_clusters:
+    if task.finds_clusters:
         yield 'print("sizes", np.bincount(model.predict(X)))'
         return
     if draft.shows_weights and draft.recentred:
@@ -80,8 +85,8 @@ def _steps(draft: ScriptDraft, tested: bool) -> Iterator[str]:
     elif draft.shows_weights:
         yield f'print("w", {last}.coef_.ravel())'
         yield f'print("b", {last}.intercept_)'
-    for name, X, y in [("training", "X", "y"), ("test", "X_test", "y_test")][: 1 + tested]:
-        if trained.problem.task.predicts_numbers:
+    for name, X, y in sets:
+        if task.predicts_numbers:
             yield f"miss = model.predict({X}) - {y}"
             yield f'print("{name} MSE", np.mean(miss**2))'
             continue
@@ -97,14 +102,10 @@ def _steps(draft: ScriptDraft, tested: bool) -> Iterator[str]:
 
 
 def _data(scene: Scene) -> Iterator[str]:
-    trained, sample, split = (
-        analysis.trained(scene),
-        analysis.sample(scene),
-        analysis.shown_split(scene),
-    )
+    trained, sample = analysis.trained(scene), analysis.sample(scene)
     names, y = [attribute.name for attribute in sample.attributes], sample.y
-    supervised = _supervised(trained)
-    yield f"columns = {names + [scene.data.target] * supervised!r}"
+    supervised = scene.task.supervised
+    yield f"columns = {[*names, scene.data.target] if supervised else names!r}"
     if sample.task.predicts_classes:
         order = list(dict.fromkeys([*trained.classes.tolist(), *sample.classes().tolist()]))
         places = np.zeros(len(sample.labels))
@@ -116,11 +117,9 @@ def _data(scene: Scene) -> Iterator[str]:
     if dates := [a.name for a in sample.attributes if a.time]:
         yield f"dates = {dates!r}  # " + _("days since 1970-01-01")
     table = np.column_stack([sample.X, y]) if supervised else sample.X
-    parts = (
-        {"train": table}
-        if split is None
-        else {"train": table[split.train], "test": table[split.test]}
-    )
+    parts = {"train": table}
+    if split := analysis.shown_split(scene):
+        parts = {"train": table[split.train], "test": table[split.test]}
     for name, rows in parts.items():
         yield f'{name} = np.loadtxt("""'
         for row in rows.tolist():

@@ -12,7 +12,7 @@ from mlstudio.core.scene import analysis, changes
 from mlstudio.core.scene.layout import box_of
 from mlstudio.core.views.canvas.frame import frame_of
 from mlstudio.core.views.panes import curves
-from mlstudio.core.views.panes.slow_results import slow_results
+from mlstudio.core.views.panes.results import slow_results
 
 
 def split_scene(method, **more):

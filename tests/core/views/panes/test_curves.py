@@ -165,7 +165,7 @@ def test_auc_is_of_the_rows_that_are_named(rows):
     sample = analysis.sample(scene).take(split.test if rows == "held-out" else split.train)
     expected = roc_auc_score(sample.y == 0, analysis.trained(scene).scores(sample.X))
     assert tiles(scene)["auc"] == pytest.approx(expected)
-    assert f"{rows} points ({len(sample)})" in shown(scene, Text)[-1].text
+    assert f"{len(sample)} {rows} points" in shown(scene, Text)[-1].text
 
 
 def test_the_splits_own_aucs_are_averaged_beside_the_pooled_one():

@@ -7,7 +7,7 @@ from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import analysis
 from mlstudio.core.scene.changes import change, scene_of
-from mlstudio.core.views.panes.slow_results import estimates
+from mlstudio.core.views.panes.results import estimates
 from mlstudio.core.views.panes.testing import caption, controls, details
 
 
@@ -88,7 +88,7 @@ def test_the_out_of_bag_share_stands_beside_its_theory():
 
 def test_too_many_folds_is_a_sentence_and_the_slider_remains():
     scene = under("cv", folds=99)
-    *_lowest, sentence, remedy = next(estimates(scene)).remarks
+    *_lowest, sentence, remedy = next(estimates(scene.with_view(fold=-1))).remarks
     assert remedy.changes == {"testing.folds": 60}
     assert isinstance(sentence, Text)
     assert "at most 60 folds" in sentence.text

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.blocks import (
     Axis,
     Block,
@@ -25,6 +24,7 @@ from mlstudio.core.base.numerals import percent, tex
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.evaluation.measures import Measures, by_class, f_of, macro, mean_cost, measure
 from mlstudio.core.evaluation.roc import Ranking
+from mlstudio.core.evaluation.wording import share_tiles
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.scores import Scores, scores_of
@@ -67,7 +67,7 @@ def _numbers(found: Measures, scores: Scores) -> Iterator[Block]:
 def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) -> Iterator[Block]:
     assert found.confusion is not None
     (tn, fp), (fn, tp) = found.confusion.tolist()
-    beta, miss, values = settings["beta"], settings["miss"], found.values
+    beta, miss = settings["beta"], settings["miss"]
     f_beta, cost = by_class(found.confusion, beta)[-1][2], mean_cost(found.confusion, miss)
     title = positive_title(scores.sample)
     if tp + fn and tn + fp:
@@ -75,28 +75,16 @@ def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) 
         yield replace(chart, title=title)
     else:
         yield Text(title, "strong")
-    yield Tiles(
-        (
-            Tile("error", _("Error rate"), values["error"], True),
-            Tile("precision", _("Precision"), values["precision"], True),
-            Tile("recall", _("Recall"), values["recall"], True),
-        )
-    )
-    yield Tiles(
-        (
-            Tile("f1", "F1", values["f1"], True),
-            Tile("f_beta", "Fβ", f_beta, True),
-            Tile("mean_cost", _("Cost per point"), cost),
-        )
-    )
+    yield share_tiles(found.values, "error", "precision", "recall")
+    harmonic = Tile("f1", "F1", found.values["f1"], True), Tile("f_beta", "Fβ", f_beta, True)
+    yield Tiles((*harmonic, Tile("mean_cost", _("Cost per point"), cost)))
     negative, positive = (Cell(scores.sample.labels[k], color=int(k)) for k in found.classes)
-    yield Grid(
-        [
-            [Cell(_("true ↓  predicted →"), "muted"), negative, positive],
-            [negative, Cell(f"TN = {tn}", "good"), Cell(f"FP = {fp}", "bad")],
-            [positive, Cell(f"FN = {fn}", "bad"), Cell(f"TP = {tp}", "good")],
-        ]
-    )
+    rows = [
+        [Cell(_("true ↓  predicted →"), "muted"), negative, positive],
+        [negative, Cell(f"TN = {tn}", "good", value=tn), Cell(f"FP = {fp}", "bad", value=fp)],
+        [positive, Cell(f"FN = {fn}", "bad", value=fn), Cell(f"TP = {tp}", "good", value=tp)],
+    ]
+    yield Grid(rows, "confusion")
     yield Formula((r"P = \frac{TP}{TP + FP}", rf"= \frac{{{tp}}}{{{tp} + {fp}}}"))
     yield Formula((r"R = \frac{TP}{TP + FN}", rf"= \frac{{{tp}}}{{{tp} + {fn}}}"))
     yield Formula((r"F_\beta = \frac{(1 + \beta^2) P R}{\beta^2 P + R}", f"= {tex(f_beta)}"))
@@ -126,14 +114,16 @@ def _against_threshold(ranking: Ranking, threshold: float, beta: float) -> Chart
 def _many(found: Measures, labels: tuple[str, ...], beta: float) -> Iterator[Block]:
     assert found.confusion is not None
     values, confusion = found.values, found.confusion
-    yield Tiles(
-        (
-            Tile("error", _("Error rate"), values["error"], True),
-            Tile("macro_f1", _("Macro F1"), values["macro_f1"], True),
-            Tile("micro_f1", _("Micro F1"), values["micro_f1"], True),
-        )
-    )
-    yield Grid([["", "P", "R", "F1", "Fβ"], *_rows(confusion, found.classes, labels, beta)])
+    yield share_tiles(found.values, "error", "macro_f1", "micro_f1")
+    rows: list[list[Cell | str]] = [["", "P", "R", "F1", "Fβ"]]
+    for k, plain, weighted in zip(
+        found.classes, by_class(confusion), by_class(confusion, beta), strict=True
+    ):
+        rows.append([Cell(labels[k], color=int(k)), *map(Cell.percent, (*plain, weighted[2]))])
+    averages = (*macro(confusion), macro(confusion, beta)[2])
+    rows.append([_("Macro"), *(Cell.percent(value, "strong") for value in averages)])
+    rows.append([_("Micro"), *[Cell.percent(values["micro_f1"], "strong")] * 4])
+    yield Grid(rows, "classes")
     text = _(
         "Macro averages the classes’ measures, so a rare class counts as much as a common one. "
         "Micro adds up their counts first, which gives the accuracy."
@@ -142,15 +132,3 @@ def _many(found: Measures, labels: tuple[str, ...], beta: float) -> Iterator[Blo
     harmonic = percent(f_of(values["macro_precision"], values["macro_recall"]))
     text = _("Some books take F1 of macro P and macro R instead: {value}.", value=harmonic)
     yield Text(text, "muted")
-
-
-def _rows(
-    confusion: Ints, classes: Ints, labels: tuple[str, ...], beta: float
-) -> Iterator[list[Cell | str]]:
-    for k, plain, weighted in zip(
-        classes, by_class(confusion), by_class(confusion, beta), strict=True
-    ):
-        yield [Cell(labels[k], color=int(k)), *map(percent, (*plain, weighted[2]))]
-    averages = (*macro(confusion), macro(confusion, beta)[2])
-    yield [_("Macro"), *(Cell(percent(value), "strong") for value in averages)]
-    yield [_("Micro"), *[Cell(percent(confusion.trace() / confusion.sum()), "strong")] * 4]

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tile, Tiles, Versions, in_progress
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Handle, Mark
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.numerals import number
@@ -43,7 +42,7 @@ class ValueHandle(Handle):
 
     sweep: "Sweep"
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         values, places = self.sweep.values, self.sweep.places
         if not places[0] < x < places[-1]:
             return {self.path: values[0 if x <= places[0] else -1]}
@@ -98,9 +97,8 @@ class Sweep:
 def gaps(scene: Scene, refusal: Note | None) -> list[Block]:
     if refusal is None:
         return []
-    note = Note(
-        refusal.code, "Where the curve is broken, no fit exists. {reason}", reason=Refusal(refusal)
-    )
+    text = N_("Where the curve is broken, no fit exists. {reason}")
+    note = Note(refusal.code, text, reason=Refusal(refusal))
     return remarks(scene, [note.with_remedy(*refusal.remedies)])
 
 
@@ -124,7 +122,8 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         return [_chart(scene, sweep, curves()), Text(about, "muted"), *sweep.remarks(scene.spec)]
 
     yield from in_progress(_in_step(specs, fitted, held_out), len(specs), show)
-    if (refusal := fitted.refusal(specs)) and np.isnan(curves()).all():
+    refusal = fitted.refusal(specs)
+    if refusal and np.isnan(curves()).all():
         raise Refusal(refusal)
     shown = show()
     _training, estimated, true = curves()
@@ -165,8 +164,9 @@ def sweep_blocks(scene: Scene) -> Iterator[Block]:
     if cost > CHEAP or any(spec.model.isolated(each.settings) for each in specs):
         return
     estimated = held_out or Losses()
-    for losses in filter(None, (fitted, held_out)):
-        losses.finish(specs)
+    fitted.finish(specs)
+    if held_out:
+        held_out.finish(specs)
     if np.isnan(fitted.of(specs)).all():
         return
     chart = _chart(scene, sweep, (fitted.of(specs), estimated.of(specs), fitted.of(specs, 1)))

@@ -1,42 +1,47 @@
 """What a regression model leaves unexplained."""
 
+import math
+
 import numpy as np
 
 from mlstudio.core.base.blocks import Axis, Chart, Text, Tile, Tiles, Versions
+from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Boxes, Points, Rule
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.evaluation.measures import ROUNDING
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.scores import scores_of
 
 MAX_DOTS = 3_000
+_LARGEST = 1e150  # whose square is still a number
 
 
 def blocks(scene: Scene, settings: Settings) -> Versions:
     scores = yield from scores_of(scene, settings)
     rows, predicted = scores.rows, scores.predicted
     residuals = scores.sample.y[rows] - predicted
-    if not np.abs(residuals).max() < 1e150:
+    if not np.abs(residuals).max() < _LARGEST:
         raise Refusal(Note("huge-residuals", "Some predictions are too far off to draw."))
     # The floor keeps an exact fit's rounding noise from being blown up into a pattern.
-    reach = float(max(1.1 * np.abs(residuals).max(), 1e-9 * np.abs(predicted).max())) or 1.0
+    reach = float(max(1.1 * np.abs(residuals).max(), ROUNDING * np.abs(predicted).max())) or 1.0
     axis = Axis(_("Residual, y − f(x)"), (-reach, reach))
     # Of many points an even spread is drawn, and the farthest, which are what one looks for.
     farthest = np.argsort(np.abs(residuals))[-100:]
-    drawn = np.union1d(np.arange(0, len(rows), -(-len(rows) // MAX_DOTS)), farthest)
+    drawn = np.union1d(np.arange(0, len(rows), math.ceil(len(rows) / MAX_DOTS)), farthest)
     points = np.column_stack([predicted, residuals])[drawn]
     dots = Points(points, ids=scores.sample.ids[rows[drawn]], size=0.8 if len(rows) < 300 else 0.4)
     bins = min(41, 2 * int(len(rows) ** 0.5 / 1.5) + 3)  # odd, so that one is centred on 0
     counts, edges = np.histogram(residuals, bins, (-reach, reach))
-    corners = np.column_stack([edges[:-1], np.zeros(bins)]), np.column_stack([edges[1:], counts])
+    corners = xy(edges[:-1], 0), xy(edges[1:], counts)
     advice = _(
         "A good fit leaves a shapeless band round 0. A bend means that the model is too simple, "
         "and a funnel that the noise varies."
     )
     mean = float(residuals.mean())
     tiles = (
-        Tile("residual_mean", _("Mean"), mean if abs(mean) > 1e-9 * reach else 0.0),
+        Tile("residual_mean", _("Mean"), mean if abs(mean) > ROUNDING * reach else 0.0),
         Tile("residual_spread", _("Spread"), float(residuals.std())),
     )
     across = Axis(_("Prediction, f(x)"), time=scene.data.column(str(scene.data.target)).time)
@@ -48,6 +53,6 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         scores.statement(),
     ]
     if len(drawn) < len(rows):
-        text = _("Points drawn: {count:,}, with the farthest among them.", count=len(drawn))
+        text = _("{count:,} points are drawn, the farthest among them.", count=len(drawn))
         shown.append(Text(text, "muted"))
     yield shown

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Ints, Targets
 from mlstudio.core.base.blocks import Block, Text, in_progress
 from mlstudio.core.base.caches import table_cache
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.evaluation.estimates import Scored, SplitResult, trial_of
+from mlstudio.core.evaluation.estimates import Evaluation, Scored, evaluation_of
 from mlstudio.core.evaluation.roc import Ranking, against_the_rest
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.scene import Scene, analysis
@@ -32,7 +32,7 @@ class Scores:
         return np.concatenate([part.rows for part in self.parts])
 
     @cached_property
-    def predicted(self) -> Floats:
+    def predicted(self) -> Targets:
         return np.concatenate([part.predicted() for part in self.parts])
 
     @cached_property
@@ -67,9 +67,17 @@ class Scores:
     def statement(self) -> Text:
         count, models = len(self.rows), len(self.parts)
         if not self.held_out:
-            text = _("From the drawn model’s own training points ({count:,}).", count=count)
+            text = ngettext(
+                "From the drawn model’s own {count:,} training point.",
+                "From the drawn model’s own {count:,} training points.",
+                count,
+            )
         elif models == 1:
-            text = _("From held-out points ({count:,}), which the model never saw.", count=count)
+            text = ngettext(
+                "From {count:,} held-out point, which the model never saw.",
+                "From {count:,} held-out points, which the model never saw.",
+                count,
+            )
         else:
             text = _(
                 "From {count:,} held-out predictions, pooled over {models:,} splits. "
@@ -84,9 +92,9 @@ def scores_of(scene: Scene, settings: Settings) -> Generator[list[Block], None, 
     """Shows progress, then returns the scores. They do not depend on the threshold."""
     if settings["rows"] == "training":
         return _training(analysis.trained(scene))
-    trial = trial_of(scene.data, scene.spec, scene.testing)
-    yield from in_progress(trial.run(), len(trial.splits))
-    return _held_out(trial)
+    evaluation = evaluation_of(scene.data, scene.spec, scene.testing)
+    yield from in_progress(evaluation.run(), len(evaluation.splits))
+    return _held_out(evaluation)
 
 
 @table_cache(maxsize=2)
@@ -96,5 +104,5 @@ def _training(trained: Trained) -> Scores:
 
 
 @table_cache(maxsize=2)
-def _held_out(trial: SplitResult) -> Scores:
-    return Scores(trial.sample, trial.estimate().parts, True)
+def _held_out(evaluation: Evaluation) -> Scores:
+    return Scores(evaluation.sample, evaluation.estimate().parts, True)

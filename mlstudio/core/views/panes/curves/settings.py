@@ -4,19 +4,18 @@ from dataclasses import replace
 
 from mlstudio.core.base.blocks import Block, Control
 from mlstudio.core.base.parameters import Choice, Number, Settings, Words, resolve
-from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.evaluation.sweeps import sweepable
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.pane_settings import CURVES, KIND
 
-_UNSUITED = {CLASSIFICATION: ("residuals",), REGRESSION: ("roc", "pr", "cost")}
-
 
 def kinds(scene: Scene) -> list[str]:
-    if scene.task not in _UNSUITED:
+    if not scene.task.supervised:
         return []
-    offered = [kind for kind in KIND.options if kind not in _UNSUITED[scene.task]]
-    return [kind for kind in offered if kind != "map" or len(sweepable(scene.spec, scene.data)) > 1]
+    unsuited = {"residuals"} if scene.task.predicts_classes else {"roc", "pr", "cost"}
+    if len(sweepable(scene.spec, scene.data)) < 2:
+        unsuited.add("map")
+    return [kind for kind in KIND.options if kind not in unsuited]
 
 
 def settings_of(scene: Scene) -> Settings:

@@ -23,7 +23,7 @@ from mlstudio.core.base.marks import Area, Mark, Path, Rings, Rule, Segments, Tr
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.evaluation.measures import by_class, mean_cost, positive_name
+from mlstudio.core.evaluation.measures import ROUNDING, by_class, mean_cost, positive_name
 from mlstudio.core.evaluation.roc import Ranking
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.scores import Scores, scores_of
@@ -143,7 +143,7 @@ def _cost(ranking: Ranking, stop: int, settings: Settings) -> Iterator[Block]:
     shares = np.union1d(np.linspace(0, 1, 201), (envelope[1:, 0] + envelope[:-1, 0]) / 2)
     track = _cost_points(ranking, shares)
     excess = ranking.cost(stop, shares) - track[:, 1]
-    x = float(np.median(shares[excess <= excess.min() + 1e-12]))
+    x = float(np.median(shares[excess <= excess.min() + ROUNDING]))
     values = ranking.thresholds[ranking.cheapest(shares)]
     marks: list[Mark] = [
         Area(envelope, outline=False, style="accent"),
@@ -170,16 +170,17 @@ def _cost(ranking: Ranking, stop: int, settings: Settings) -> Iterator[Block]:
 
 def _each_class(scores: Scores, kind: str) -> Iterator[Block]:
     rankings, labels = scores.rankings, scores.sample.labels
-    points, key, name = {
+    measures: dict[str, tuple[Callable[[Ranking], Floats], str, str]] = {
         "roc": (_roc_points, "auc", "AUC"),
         "pr": (_pr_points, "break_even", _("Break-even")),
         "cost": (_cost_points, "expected_cost", _("Area")),
-    }[kind]
+    }
+    points, key, name = measures[kind]
     marks: list[Mark] = [Path(points(ranking), color=k) for k, ranking in rankings.items()]
     yield _chart(kind, marks if kind == "cost" else [_DIAGONAL, *marks])
     values = {k: getattr(ranking, key) for k, ranking in rankings.items()}
     mean = sum(values.values()) / len(values)
     yield Tiles((Tile(key, _("{measure}, macro average", measure=name), mean),))
-    rows = [[Cell(labels[k], color=k), Cell(number(value))] for k, value in values.items()]
-    yield Grid([[Cell(_("Class")), Cell(name)], *rows])
+    rows = [[Cell(labels[k], color=k), Cell.number(value)] for k, value in values.items()]
+    yield Grid([[Cell(_("Class")), Cell(name)], *rows], "classes")
     yield Text(_("Each curve takes one class as positive, against all the rest."), "muted")

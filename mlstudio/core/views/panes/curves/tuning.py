@@ -66,8 +66,8 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         tiles.append(loss.tile("tuned_true", _("True"), true))
     value, changes = number(tuned.value), {f"model.{key}": tuned.value}
     story = _(
-        "The value {value} did best in validation. The model was then retrained with it on the "
-        "training and validation points together ({count:,}), and tested once.",
+        "The value {value} did best in validation. The model was then retrained with it on all "
+        "{count:,} training and validation points, and tested once.",
         value=value,
         count=len(search.sample),
     )

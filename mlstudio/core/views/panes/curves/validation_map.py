@@ -1,7 +1,6 @@
 """Held-out error for pairs of values of two parameters, with a marker that drags both."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -39,7 +38,7 @@ class CellHandle(PairHandle):
     across: Sweep
     up: Sweep
 
-    def moved(self, x: float, y: float) -> dict[str, Any]:
+    def moved(self, x: float, y: float) -> dict[str, object]:
         def value(sweep: Sweep, place: float) -> float:
             return sweep.values[min(max(round(place), 0), len(sweep.values) - 1)]
 
