@@ -5,10 +5,12 @@ from mlstudio.core.scene.changes import change, example
 
 
 def test_a_click_in_a_figure_leaves_a_running_estimate_alone(open_studio, qtbot):
-    studio = open_studio(change(example(), {"model": "tree:depth=2"}))
+    studio = open_studio(change(example(), {"model": "tree:depth=2", "view.tab": "table"}))
     session, panes = studio.window.session, studio.window.workspace.inspector.panes
     results = panes.widget("results")
-    session.change({"testing.method": "cv", "testing.repeats": 1000})
+    qtbot.waitUntil(lambda: bool(panes.main_charts()), timeout=60_000)  # although it is hidden
+    assert results.estimates.result is None and not results.estimates.running
+    session.change({"testing.method": "cv", "testing.repeats": 1000, "view.tab": "results"})
     qtbot.waitUntil(lambda: bool(results.result.testing), timeout=60_000)
     (before,), seen, submitted = panes.main_charts(), [], []
     panes.charted.connect(lambda: seen.append(panes.chart("results.tree")))
@@ -32,6 +34,3 @@ def test_a_chart_in_the_centre_stays_live_behind_another_tab(open_studio, qtbot)
     session.change({"data.positive": "A"})
     assert title() == "Positive class: A" and panes.lacks("curves.2") and panes.lacks("compare.1")
     assert not panes.main_charts()
-    session.change({"model": "tree", "view.figure": ""})
-    qtbot.waitUntil(lambda: bool(panes.main_charts()), timeout=60_000)
-    assert not panes.widget("results").estimates.running

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from displays import display_of
 
 from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data import edits
@@ -11,6 +10,7 @@ from mlstudio.core.scene import analysis
 from mlstudio.core.scene.changes import change, example, scene_of, with_edit
 from mlstudio.core.scene.history import History
 from mlstudio.core.scene.snapping import moved, snapped
+from tests.displays import display_of
 
 
 @pytest.mark.parametrize(
