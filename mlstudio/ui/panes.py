@@ -21,6 +21,7 @@ from mlstudio.core.jobs.runner import Request
 from mlstudio.core.scene import Scene
 from mlstudio.core.views import registry
 from mlstudio.core.views.panes import results
+from mlstudio.core.views.panes.results import SlowResults
 from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.canvas.loader import FrameLoader
 from mlstudio.ui.jobs import place_for
@@ -44,8 +45,7 @@ class Job(Generic[Result]):
         reads: Callable[[Scene], object],
         on_news: Callable[[], None],
     ) -> None:
-        self._session, self._run, self._on_news = session, run, on_news
-        self._reads = reads
+        self._session, self._run, self._reads, self._on_news = session, run, reads, on_news
         self.result: Result | None = None
         self.scene: Scene | None = None  # that the result is for
         self.failure = ""  # why there is no result
@@ -109,11 +109,7 @@ class JobPane(BlockPane):
     redrawn = Signal()
     jobs: tuple[Job, ...]
 
-    def __init__(self, session: Session, name: str, **old: object) -> None:
-        if old:
-            self.__class__ = PlainPane
-            PlainPane.__init__(self, session, "experiment")
-            return
+    def __init__(self, session: Session, name: str) -> None:
         super().__init__(session)
         self.session, self.name = session, name
         self.charts: dict[str, Chart] = {}
@@ -229,18 +225,19 @@ class ResultsPane(JobPane):
         self.details = Job(session, results.details, registry.all_but_the_framing, self._go_on)
         self.estimates = Job(session, results.estimates, registry.what_is_tested, self._hear)
         self.jobs = (self.details, self.estimates)
-        self._earlier = results.SlowResults()  # it holds the place of what is on its way
+        self._earlier = SlowResults()  # it holds the place of what is on its way
         self._subject = _subject(session.scene)
         loader.framed.connect(self.follow)
 
     @property
-    def result(self) -> results.SlowResults:
+    def result(self) -> SlowResults:
         """What is known of the present scene."""
-        known = results.SlowResults()
+        known = SlowResults()
         for job in (self.details, self.estimates):
             if job.fresh and job.failure:
-                return results.SlowResults(None, None, (Text(job.failure, "muted"),), (), (), ())
-            known = known.updated(job.result if job.fresh else None)
+                known = SlowResults.failed(job.failure).updated(known)
+            elif job.fresh:
+                known = known.updated(job.result)
         return known
 
     @property
@@ -257,7 +254,7 @@ class ResultsPane(JobPane):
         if (subject := _subject(self.session.scene)) != self._subject:
             # On other data, the model's figure stays until it has a successor.
             details = self._earlier.details if subject[0] == self._subject[0] else None
-            self._subject, self._earlier = subject, results.SlowResults(details=details)
+            self._subject, self._earlier = subject, SlowResults(details=details)
         # While a frame is on its way, it will call this again; the frame comes first.
         if self.loader.fresh or self.sender() is self.loader:
             super().follow()
@@ -330,11 +327,6 @@ class Panes(QObject):
         """While its successor is being worked out, this is still the last one."""
         pane = self._maker(key)
         return pane.charts.get(key) if pane else None
-
-    def lacks(self, key: str) -> bool:
-        """Whether there is no such chart, and none is on its way."""
-        pane = self._maker(key)
-        return pane is None or (bool(pane.wanted) and pane.settled and key not in pane.charts)
 
     def main_charts(self) -> list[Chart]:
         """The model's own figures."""

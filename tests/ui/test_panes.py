@@ -30,7 +30,8 @@ def test_a_chart_in_the_centre_stays_live_behind_another_tab(open_studio, qtbot)
         qtbot.waitUntil(lambda: panes.settled, timeout=60_000)
         return panes.chart("curves.1").title
 
-    assert title() == "Positive class: B" and not panes.lacks("curves.1")
+    assert title() == "Positive class: B"
     session.change({"data.positive": "A"})
-    assert title() == "Positive class: A" and panes.lacks("curves.2") and panes.lacks("compare.1")
+    assert title() == "Positive class: A"
+    assert panes.chart("curves.2") is None and panes.chart("compare.1") is None
     assert not panes.main_charts()

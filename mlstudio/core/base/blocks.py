@@ -164,6 +164,7 @@ class Chart(Block):
     # Untranslated, and the same from one fit to the next. `keyed` puts its pane's name in front.
     key: str = ""
     main: bool = False  # the model's own figure: it widens the pane, and is offered by the canvas
+    heading: str = ""  # that it stands under; `keyed` fills this in
     hint: str = ""  # what to try, said while it is in the centre
 
 
@@ -271,21 +272,25 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def keyed(blocks: Iterable[Block], pane: str) -> list[Block]:
     """With each chart's full key, such as "results.tree", or "maths.2" for one that had none."""
-    places = count(1)
+    places, heading = count(1), ""
 
     def with_key(block: Block) -> Block:
-        if isinstance(block, Chart):
-            return _with_key(block, f"{pane}.{block.key or next(places)}")
+        nonlocal heading
         if isinstance(block, Row | Fold):
             return replace(block, blocks=tuple(map(with_key, block.blocks)))
-        return Stale(with_key(block.block)) if isinstance(block, Stale) else block
+        if isinstance(block, Stale):
+            return Stale(with_key(block.block))
+        above, heading = heading, block.text if isinstance(block, Heading) else ""
+        if isinstance(block, Chart):
+            return _with_key(block, f"{pane}.{block.key or next(places)}", above)
+        return block
 
     return [with_key(block) for block in blocks]
 
 
 @lru_cache(maxsize=32)  # the same chart stays the same object, and so is not painted again
-def _with_key(chart: Chart, key: str) -> Chart:
-    return replace(chart, key=key)
+def _with_key(chart: Chart, key: str, heading: str) -> Chart:
+    return replace(chart, key=key, heading=heading)
 
 
 def in_progress(

@@ -14,7 +14,8 @@ _READABLE, _COMFORTABLE, _MOST_ENLARGED = 0.5, 0.7, 1.25  # a diagram's pixels t
 
 
 def name_of(chart: Chart) -> str:
-    return chart.title or " – ".join(filter(None, (chart.y.label, chart.x.label))) or _("Chart")
+    axes = " – ".join(filter(None, (chart.y.label, chart.x.label)))
+    return chart.title or chart.heading or axes or _("Chart")
 
 
 def main_card(chart: Chart) -> Card | None:

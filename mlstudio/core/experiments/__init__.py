@@ -29,18 +29,8 @@ ID = Choice("id", N_("Experiment"), "pac", {e.id: e.title for e in EXPERIMENTS.v
 
 
 def chosen(given: Settings) -> Experiment:
-    given = getattr(given, "experiment", given)
     return EXPERIMENTS[ID.parse(given.get("id", ID.default))]
 
 
 def parameters(given: Settings) -> tuple[Parameter, ...]:
     return (ID, *chosen(given).parameters)
-
-
-blocks = None
-
-
-def controls(scene):
-    import importlib
-
-    return importlib.import_module("mlstudio.core.views.panes.experiment").controls(scene)

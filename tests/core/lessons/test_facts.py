@@ -30,7 +30,7 @@ def test_an_svms_facts_agree_with_scikit_learn():
 
 
 def test_a_cell_is_its_unrounded_value_by_place_and_by_key():
-    scene = change(example(), {"models": ["svm", "lda:degree=3"], "view.page": "compare"})
+    scene = change(example(), {"data": "moons", "models": ["svm", "lda:degree=3"]})
     facts, report = Facts(scene), compare_report(scene.data, scene.models, scene.testing)
     error, t = report["models"][1]["metrics"]["error"], report["tests"][0]["statistic"]
     assert value(facts, "grid.compare.1.1.2") == value(facts, "grid.compare.measures.1.2") == error

@@ -12,6 +12,7 @@ from mlstudio.core.base.blocks import (
     Chart,
     Fold,
     Grid,
+    Heading,
     Row,
     Stale,
     Tile,
@@ -94,9 +95,10 @@ def test_every_number_in_an_experiments_grids_has_its_value(name, settings):
 
 def test_charts_are_keyed_by_their_own_key_or_else_by_their_place():
     plain, named = (Chart([], Axis(), Axis(), key=key) for key in ("", "tree"))
-    blocks = [plain, Row((named, Fold("", (Stale(plain),))))]
+    blocks = [Heading("Above"), plain, Row((named, Fold("", (Stale(plain),))))]
     charts = registry.charts_in(keyed(blocks, "maths"))
     assert list(charts) == ["maths.1", "maths.tree", "maths.2"]
+    assert [chart.heading for chart in charts.values()] == ["Above", "", ""]
     assert registry.charts_in(keyed(blocks, "maths")) == charts  # the very same objects
 
 

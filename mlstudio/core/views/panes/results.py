@@ -34,6 +34,10 @@ class SlowResults:
     testing: tuple[Block, ...] | None = None
     sweep: tuple[Block, ...] | None = None
 
+    @classmethod
+    def failed(cls, reason: str) -> "SlowResults":
+        return cls(remarks=(Text(reason, "muted"),), details=(), testing=(), sweep=())
+
     def updated(self, newer: "SlowResults | None") -> "SlowResults":
         parts = vars(newer or SlowResults())
         return replace(self, **{name: part for name, part in parts.items() if part is not None})
