@@ -10,7 +10,9 @@ from mlstudio.core.base.marks import Card, Cards, Field, Mark, Rule
 LARGEST = 1e290  # any further out, or nearer to 0 on a log axis, and the arithmetic overflows
 NARROWEST = 1e-11  # a range, over the size of its ends: any less, and rounding would show
 _PADDING = 0.05  # of a range, at each end
-_READABLE, _COMFORTABLE, _MOST_ENLARGED = 0.5, 0.7, 1.25  # a diagram's pixels to a unit
+_BORDER = 14  # round a diagram, in its units
+# A diagram's pixels to a unit. Below the first, one screenful would show too little of it.
+_VAST, LEGIBLE, COMFORTABLE, _MOST_ENLARGED = 0.2, 0.45, 0.8, 1.25
 
 
 def name_of(chart: Chart) -> str:
@@ -39,16 +41,22 @@ def whole_box(chart: Chart) -> Box:
     """The axes' own ranges, or else whatever holds the marks."""
     places = [np.reshape(ends, (-1, 2)) for mark in chart.marks for ends in corners(mark)]
     xs, ys = np.vstack([np.zeros((0, 2)), *places]).T
+    if main_card(chart):
+        low, high = np.nanmin([xs, ys], axis=1) - _BORDER, np.nanmax([xs, ys], axis=1) + _BORDER
+        return low[0], high[0], low[1], high[1]
     return *_range(chart.x, xs), *_range(chart.y, ys)
 
 
 def diagram_box(whole: Box, width: float, height: float, opens_at: Card | None) -> Box:
-    """What so many pixels show of a diagram: all of it, unless it is too large to read."""
+    """What so many pixels show of a diagram: all of it, or else a part that can be read.
+
+    A vast one opens whole, as a map, unless a card is selected.
+    """
     lows, highs = np.array(whole[::2]), np.array(whole[1::2])
     pixels, middle = np.maximum((width, height), 1), (lows + highs) / 2
     scale = min(*(pixels / (highs - lows)), _MOST_ENLARGED)
-    if opens_at and scale < _READABLE:
-        scale = _COMFORTABLE
+    if opens_at and scale < LEGIBLE and (opens_at.selected or scale > _VAST):
+        scale = COMFORTABLE
         spare = np.maximum(highs - lows - pixels / scale, 0) / 2  # so that it shows no more blank
         card = np.add(opens_at.box[::2], opens_at.box[1::2]) / 2
         middle = np.clip(card, middle - spare, middle + spare)

@@ -145,7 +145,7 @@ def card_width(title: str, detail: str = "", rows: int = 0) -> float:
 class Cards(Mark):
     """Rounded boxes that grow with the zoom, text and all, so that they never come to overlap.
 
-    A diagram that is too large to read whole opens at the selected card, or else at the first.
+    A diagram that is too large to read whole opens at the selected card, or else near the first.
     """
 
     cards: Sequence[Card]

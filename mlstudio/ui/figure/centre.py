@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, 
 from mlstudio.core.base.blocks import Chart
 from mlstudio.core.base.charts import name_of
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.marks import Handle
 from mlstudio.ui.figure.chart import ChartFigure
 from mlstudio.ui.panes import Panes
 from mlstudio.ui.session import Session
@@ -40,6 +39,7 @@ class Centre(QFrame):
         switch = frame("switch", self._switch)
         self.bar.setLayout(row(switch, self.hint, self._fit, pad=(8, 6), grow=self.hint))
         action(self.bar, "", self._toggle, "C")
+        self.figure.arranged.connect(self._write_hint)
         self._stack.addWidget(self._holder)
         self.setLayout(column(self.bar, self._stack, gap=0, grow=self._stack))
 
@@ -54,7 +54,7 @@ class Centre(QFrame):
         if chart and chart is not earlier:
             named = self.buttons[key].text() == chart.title
             self.figure.show_chart(replace(chart, title="") if named else chart)
-        self.hint.setText(_hint(chart) if chart else "")
+        self._write_hint()
         self._fit.setVisible(chart is not None)
         if self._stack.indexOf(home) < 0:
             self._stack.addWidget(home)
@@ -94,10 +94,13 @@ class Centre(QFrame):
     def _toggle(self) -> None:
         self._choose("" if self.chart else list(self.buttons)[1])
 
-
-def _hint(chart: Chart) -> str:
-    if chart.hint:
-        return chart.hint
-    if any(isinstance(mark, Handle) for mark in chart.marks):
-        return _("Scroll to zoom, and drag with the right button to pan.")
-    return _("Scroll to zoom, and drag to pan.")
+    def _write_hint(self) -> None:
+        if self.chart is None:
+            text = ""
+        elif self.figure.illegible:
+            text = _("Click any part to zoom in on it.")
+        elif self.figure.handles():
+            text = self.chart.hint or _("Scroll to zoom, and drag with the right button to pan.")
+        else:
+            text = self.chart.hint or _("Scroll to zoom, and drag to pan.")
+        self.hint.setText(text)

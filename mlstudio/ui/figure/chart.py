@@ -8,7 +8,14 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.blocks import Axis, Chart
-from mlstudio.core.base.charts import diagram_box, main_card, name_of, whole_box
+from mlstudio.core.base.charts import (
+    COMFORTABLE,
+    LEGIBLE,
+    diagram_box,
+    main_card,
+    name_of,
+    whole_box,
+)
 from mlstudio.core.base.marks import Card, Mark, Points, Rings
 from mlstudio.ui.figure.figure import Figure
 from mlstudio.ui.figure.gestures import DragHandle, Gesture
@@ -62,6 +69,16 @@ class ChartFigure(Figure):
         if not too_close:
             self.zoom, self._opens_at = box, None
         self.arrange()
+
+    @property
+    def illegible(self) -> bool:
+        return self._is_diagram and self.view.scale[0] < LEGIBLE
+
+    def click(self, at: QPointF) -> None:
+        if self.illegible:
+            self.plot.zoom(at, self.view.scale[0] / (COMFORTABLE * self.look.scale))
+        else:
+            super().click(at)
 
     def marks(self) -> Sequence[Mark]:
         return self.chart.marks

@@ -6,12 +6,12 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
 from mlstudio.core.base import marks as m
 from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.charts import LEGIBLE
 from mlstudio.ui.paint import batches, symbols
 from mlstudio.ui.paint.pixels import PixelMap
 from mlstudio.ui.paint.text import CENTRE, draw_line
 from mlstudio.ui.theme import Theme
 
-_LEGIBLE = 0.42  # pixels to a unit, below which a card is just a patch of colour
 _CORNER, _BAR_HEIGHT, _SYMBOL_RADIUS = 7, 7, 3.6
 _MOST_CURVES = 300  # beyond that, links are straight hairlines
 
@@ -39,7 +39,7 @@ def draw_cards(painter: QPainter, view: PixelMap, look: Theme, mark: m.Cards) ->
     starts, ends, scale = view.pixels(mark.starts), view.pixels(mark.ends), float(view.scale[0])
     seen = np.flatnonzero(view.visible(starts, ends))
     cards = [mark.cards[k] for k in seen.tolist()]
-    if scale < _LEGIBLE:
+    if scale < LEGIBLE:  # each is just a patch of colour
         if mark.framed:
             _draw_patches(painter, look, cards, starts[seen], ends[seen])
         return
