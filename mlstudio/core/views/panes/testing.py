@@ -35,10 +35,7 @@ from mlstudio.core.evaluation.wording import share_tiles, wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.confusion import confusion
-from mlstudio.core.views.panes.loss_charts import (
-    loss_axis,
-    loss_points,
-)
+from mlstudio.core.views.panes.loss_charts import loss_axis, loss_points
 from mlstudio.core.views.panes.positive import positive_blocks
 
 MAX_DOTS = 2_000

@@ -13,10 +13,7 @@ from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.parameter import gaps, threshold_remark
-from mlstudio.core.views.panes.loss_charts import (
-    loss_axis,
-    loss_paths,
-)
+from mlstudio.core.views.panes.loss_charts import loss_axis, loss_paths
 
 
 def blocks(scene: Scene, settings: Settings) -> Versions:

@@ -27,10 +27,7 @@ from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.settings import swept
-from mlstudio.core.views.panes.loss_charts import (
-    loss_axis,
-    loss_paths,
-)
+from mlstudio.core.views.panes.loss_charts import loss_axis, loss_paths
 
 VALUES = 31
 CHEAP = 60_000  # numbers fitted for one value of the chart that nobody asked for

@@ -23,10 +23,7 @@ from mlstudio.core.evaluation.tuning import conclude, search_within
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves.parameter import Sweep, gaps, threshold_remark
-from mlstudio.core.views.panes.loss_charts import (
-    loss_axis,
-    loss_points,
-)
+from mlstudio.core.views.panes.loss_charts import loss_axis, loss_points
 
 VALUES = 19
 
