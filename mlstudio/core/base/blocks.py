@@ -11,7 +11,6 @@ from itertools import count
 from typing import Any, Literal, SupportsInt, TypeAlias
 
 from mlstudio.core.base.arrays import Ints
-from mlstudio.core.base.cancel import Pace
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Style
 from mlstudio.core.base.notes import Note
@@ -24,9 +23,6 @@ Changes: TypeAlias = Mapping[str, Any]  # new values by path: see `changes.py`
 
 class Block:
     pass
-
-
-Versions: TypeAlias = Iterator[list[Block]]  # all of a pane's blocks, again as more becomes known
 
 
 @dataclass(frozen=True)
@@ -291,13 +287,3 @@ def keyed(blocks: Iterable[Block], pane: str) -> list[Block]:
 @lru_cache(maxsize=32)  # the same chart stays the same object, and so is not painted again
 def _with_key(chart: Chart, key: str, heading: str) -> Chart:
     return replace(chart, key=key, heading=heading)
-
-
-def in_progress(
-    work: Iterable[int], total: int, show: Callable[[], list[Block]] = list
-) -> Versions:
-    """Do `work`, which yields how much is done. If it takes long, `show` what there is so far."""
-    pace = Pace()
-    for done in work:
-        if pace.due():
-            yield [*show(), Progress(done, total)]

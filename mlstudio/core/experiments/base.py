@@ -1,17 +1,15 @@
 """An experiment is a question, its settings, and a function that yields ever fuller pages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Block, Versions, in_progress
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Integer, Parameter, Settings
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.generators import GENERATORS
 
-Result = TypeVar("Result")
 SEED = Integer("seed", N_("Seed"), 0, 0, 2**31, hidden=True)
 
 
@@ -38,22 +36,6 @@ def data_choice(default: str) -> Choice:
     titles = {name: GENERATORS[name].title for name in (default, "overlapping", "moons", "noise")}
     about = N_("The distribution that each data set is drawn from.")
     return Choice("data", N_("Data"), default, titles, help=about)
-
-
-def repeat(
-    total: int, trial: Callable[[int], Result], page: Callable[[list[Result]], list[Block]]
-) -> Versions:
-    """Call `trial` with 0, 1, 2, …, and now and then yield the `page` of the results so far."""
-    results: list[Result] = []
-
-    def work() -> Iterator[int]:
-        for run in range(total):
-            if run:
-                yield run
-            results.append(trial(run))
-
-    yield from in_progress(work(), total, lambda: page(results))
-    yield page(results)
 
 
 def stream(seed: int, run: int) -> np.random.Generator:

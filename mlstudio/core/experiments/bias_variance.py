@@ -10,17 +10,18 @@ from functools import lru_cache
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Handle, Mark, Path, Points
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Choice, Integer, Settings
+from mlstudio.core.base.progress import Versions, repeat
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import sample_from, world
 from mlstudio.core.data.generators import noise_level
 from mlstudio.core.data.paired import paired_draw
-from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs
+from mlstudio.core.experiments.base import SEED, Experiment, points, runs
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 

@@ -11,37 +11,19 @@ from functools import cache, lru_cache
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import (
-    Axis,
-    Block,
-    Cell,
-    Chart,
-    Grid,
-    Row,
-    Text,
-    Tile,
-    Tiles,
-    Versions,
-)
+from mlstudio.core.base.blocks import Axis, Block, Cell, Chart, Grid, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Rule, Segments
 from mlstudio.core.base.parameters import Choice, Integer, Settings
+from mlstudio.core.base.progress import Versions, repeat
 from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.estimates import Evaluation
 from mlstudio.core.evaluation.splits import Splits, splits_for
-from mlstudio.core.experiments.base import (
-    SEED,
-    Experiment,
-    data_choice,
-    points,
-    repeat,
-    runs,
-    stream,
-)
+from mlstudio.core.experiments.base import SEED, Experiment, data_choice, points, runs, stream
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 

@@ -12,15 +12,16 @@ from statistics import NormalDist
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints, Mask
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Boxes, Labels, Mark, Path, Rule
 from mlstudio.core.base.numerals import percent
 from mlstudio.core.base.parameters import Choice, Settings
+from mlstudio.core.base.progress import Versions, repeat
 from mlstudio.core.evaluation import significance
 from mlstudio.core.evaluation.splits import splits_for
-from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream
+from mlstudio.core.experiments.base import SEED, Experiment, points, runs, stream
 
 TESTS = {
     **{key: significance.TITLES[key] for key in ("corrected-t", "paired-t", "5x2cv", "mcnemar")},

@@ -12,24 +12,14 @@ from string import ascii_uppercase
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import (
-    Axis,
-    Cell,
-    Chart,
-    Grid,
-    Row,
-    Text,
-    Tile,
-    Tiles,
-    Versions,
-    in_progress,
-)
+from mlstudio.core.base.blocks import Axis, Cell, Chart, Grid, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Boxes, Labels, Points, Segments
 from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.base.numerals import UNDEFINED
 from mlstudio.core.base.parameters import Choice, Integer, Settings, Words
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.evaluation.comparison import p_text

@@ -7,12 +7,13 @@ wins in the smooth world only. See Zhou, *Machine Learning*, §1.4.
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Axis, Button, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Button, Chart, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Mark, Path, Points
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Choice, Integer, Settings, Switch
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.fresh import sample_from
 from mlstudio.core.experiments.base import SEED, Experiment, stream
 from mlstudio.core.learning.pipeline import train

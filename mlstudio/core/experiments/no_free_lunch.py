@@ -9,13 +9,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints, Mask
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Boxes, Handle, Mark, Path, Points, Rings, Rule
 from mlstudio.core.base.numerals import percent
 from mlstudio.core.base.parameters import Choice, Integer, Settings, Switch
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.fresh import sample_from
 from mlstudio.core.experiments.base import SEED, Experiment, stream
 from mlstudio.core.learning.pipeline import train

@@ -11,25 +11,18 @@ from functools import cache, lru_cache
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Block, Chart, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Handle, Path
 from mlstudio.core.base.numerals import percent
 from mlstudio.core.base.parameters import Integer, Settings
+from mlstudio.core.base.progress import Versions, repeat
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import splits_for
-from mlstudio.core.experiments.base import (
-    SEED,
-    Experiment,
-    data_choice,
-    points,
-    repeat,
-    runs,
-    stream,
-)
+from mlstudio.core.experiments.base import SEED, Experiment, data_choice, points, runs, stream
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import spec_of

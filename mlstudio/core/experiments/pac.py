@@ -10,17 +10,18 @@ import math
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Mask
-from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Points, Rule
 from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.base.parameters import Choice, Number, Settings
+from mlstudio.core.base.progress import Versions, repeat
 from mlstudio.core.data.dataset import MAX_MAGNITUDE
 from mlstudio.core.data.distributions import Curve
 from mlstudio.core.data.fresh import draw, world
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.experiments.base import SEED, Experiment, points, repeat, runs, stream
+from mlstudio.core.experiments.base import SEED, Experiment, points, runs, stream
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.models import spec_of
 

@@ -7,10 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Literal
 
-from mlstudio.core.base.blocks import Block, Chart, Versions, flattened, keyed
+from mlstudio.core.base.blocks import Block, Chart, flattened, keyed
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.scene import Scene, view
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes import sidebar
@@ -36,7 +38,7 @@ class Pane:
     # Given, the pane fills its page, and its controls stand among these blocks at the left.
     sidebar: Callable[[Scene], list[Block]] | None = None
     subject: Callable[[Scene], str] | None = None  # a report's title, if that is not the table's
-    reported: bool = True  # whether a report includes it, while it is in sight
+    reported: Literal["always", "in sight", "never"] = "in sight"  # when a report includes a tab
 
 
 def names() -> tuple[str, ...]:

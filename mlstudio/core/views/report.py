@@ -14,8 +14,6 @@ from mlstudio.core.views.canvas.figure import Panel, panels, scenes_shown
 from mlstudio.core.views.html import blocks_html, image_html, page, tag
 from mlstudio.core.views.panes import data_controls, sidebar
 
-_ALWAYS = "maths"  # the tab that is reported even while another is in sight
-
 
 @dataclass(frozen=True)
 class Contents:
@@ -40,7 +38,8 @@ def gather(scene: Scene, box: Box) -> Iterator[Progress | Contents]:
     sections[_("Settings")] = pane.controls(scene) if pane.sidebar else _settings(scene)
     shown = [] if pane.sidebar else next(panels(scene, box))
     for tab in tabs:
-        wanted = tab == _ALWAYS or (tab == name and pane.reported)
+        when = registry.pane_named(tab).reported
+        wanted = when == "always" or (when == "in sight" and tab == name)
         if wanted and shown[0].frame.result:  # or else the figure's caption says why there is none
             yield from finish(_(view.TABS[tab]), tab)
     title = pane.subject(scene) if pane.subject else data_controls.data_title(scene.data)

@@ -67,7 +67,7 @@ def test_every_setting_gives_a_whole_page_without_nan(name):
 
 
 def test_partial_pages_bear_progress_and_can_be_cancelled(monkeypatch):
-    monkeypatch.setattr("mlstudio.core.base.blocks.Pace", lambda: cancel.Pace(0))
+    monkeypatch.setattr("mlstudio.core.base.progress.Pace", lambda: cancel.Pace(0))
     pages = list(experiment.blocks(scene_for("pac", runs=10)))
     assert [p[-1].done for p in pages[:-1]] == list(range(1, 10))
     assert not isinstance(pages[-1][-1], Progress)

@@ -1,8 +1,9 @@
 """The Code tab: the scene as a scikit-learn script."""
 
-from mlstudio.core.base.blocks import Code, Text, Versions
+from mlstudio.core.base.blocks import Code, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.registry import Pane
 from mlstudio.core.views.script import method_of, whole_script
@@ -28,4 +29,4 @@ def blocks(scene: Scene) -> Versions:
         yield [Text(about, "muted"), *caveats, Code(script.method)]
 
 
-PANE = Pane(blocks, reported=False)
+PANE = Pane(blocks, reported="never")

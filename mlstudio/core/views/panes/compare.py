@@ -18,14 +18,13 @@ from mlstudio.core.base.blocks import (
     Tile,
     Tiles,
     Tone,
-    Versions,
-    in_progress,
 )
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Boxes, Mark, Rule
 from mlstudio.core.base.numerals import UNDEFINED, number
 from mlstudio.core.base.parameters import Settings, resolve
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.comparison import Comparison, Evaluations, notes_on, p_cell
 from mlstudio.core.evaluation.estimates import Estimate
 from mlstudio.core.evaluation.pairs import Pair
@@ -159,12 +158,9 @@ def _all_pairs(found: Comparison, chosen: Pair, alpha: float) -> Iterator[Block]
     rows: list[list[Cell | str]] = [[_("Pair"), "p", _("Better")]]
     for pair in found.pairs:
         key, real = "{}-{}".format(*pair.models), pair.significant(alpha)
-        better = Cell.count(pair.ranked[0]) if real else Cell(_("unclear"))
-        cells = (
-            Cell(PAIR.options[key]),
-            p_cell(pair.p_value),
-            better if pair.tests else Cell(UNDEFINED),
-        )
+        undecided = Cell(_("unclear") if pair.tests else UNDEFINED)
+        better = Cell.count(pair.ranked[0]) if real else undecided
+        cells = Cell(PAIR.options[key]), p_cell(pair.p_value), better
         tone: Tone = "strong" if pair is chosen else "plain"
         rows.append([replace(cell, tone=tone, changes={"compare.pair": key}) for cell in cells])
     yield Heading(_("Every pair"))

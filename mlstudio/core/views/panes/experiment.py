@@ -1,10 +1,11 @@
 """The Experiments page: the chosen experiment's question, its settings and its results."""
 
 from mlstudio.core import experiments
-from mlstudio.core.base.blocks import Block, Button, Control, Heading, Picker, Text, Versions
+from mlstudio.core.base.blocks import Block, Button, Control, Heading, Picker, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.parameters import Settings, resolve
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.experiments.base import SEED
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.registry import Pane

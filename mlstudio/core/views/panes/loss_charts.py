@@ -1,4 +1,4 @@
-"""What the charts of errors share: their axis, and the colours of their curves."""
+"""What the charts of errors share: their axis, their colours and the remarks under them."""
 
 from collections.abc import Iterable
 
@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis
+from mlstudio.core.base.blocks import Axis, Block, Text
 from mlstudio.core.base.coordinates import xy
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Path
+from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene
+from mlstudio.core.scene.remedies import remarks
 
 
 def loss_axis(sample: Sample, curves: Iterable[Floats]) -> Axis:
@@ -49,3 +51,19 @@ def loss_paths(scene: Scene, x: ArrayLike, axis: Axis, curves: Iterable[Floats])
         Path(loss_points(x, true, axis), style="accent", label=_("true")),
     ]
     return [path for path in paths if not np.isnan(path.points[:, 1]).all()]
+
+
+def closing_remarks(
+    scene: Scene, losses: Floats, gap: Note | None = None, notes: Iterable[Note] = ()
+) -> list[Block]:
+    """`gap` is why some `losses` are missing. If all are, it is raised as a `Refusal`."""
+    if gap and np.isnan(losses).all():
+        raise Refusal(gap)
+    if gap:
+        text = N_("Where the curve is broken, no fit exists. {reason}")
+        notes = (Note(gap.code, text, reason=Refusal(gap)).with_remedy(*gap.remedies), *notes)
+    moved = scene.view["threshold"] and scene.task.predicts_classes
+    usual = Text(
+        _("These errors are for the usual threshold of 0, not the one you have set."), "muted"
+    )
+    return [usual, *remarks(scene, notes)] if moved else remarks(scene, notes)

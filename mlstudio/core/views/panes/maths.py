@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Heading, SourceLink, Text, Versions
+from mlstudio.core.base.blocks import Heading, SourceLink, Text
 from mlstudio.core.base.i18n import _
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.learning.display import maths_of
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.registry import Pane
@@ -18,4 +19,4 @@ def blocks(scene: Scene) -> Versions:
     yield [Heading(_(model.title)), Text(_(model.summary)), *maths]
 
 
-PANE = Pane(blocks)
+PANE = Pane(blocks, reported="always")

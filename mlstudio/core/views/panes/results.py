@@ -6,10 +6,11 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Block, Heading, Stale, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Block, Heading, Stale, Text, Tile, Tiles
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.estimates import estimate, true_loss
 from mlstudio.core.evaluation.wording import wording
@@ -99,13 +100,10 @@ def blocks(scene: Scene) -> Versions:
 
 def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResults) -> list[Block]:
     """The whole tab. Where `fresh` lacks a part, the `old` one holds its place, dimmed."""
+    if frame.refusal:
+        return [Heading(_(scene.spec.model.title)), Text(_(scene.spec.model.summary), "muted")]
     if frame.result is None:
-        model = scene.spec.model
-        return (
-            [Heading(_(model.title)), Text(_(model.summary), "muted")]
-            if frame.refusal
-            else frame.blocks
-        )
+        return frame.blocks
 
     def tile(new: Tile | None, earlier: Tile | None, make: Callable[..., Tile]) -> Tile:
         return new or replace(make(scene, earlier.value if earlier else None), stale=True)

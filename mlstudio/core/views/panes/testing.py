@@ -19,8 +19,6 @@ from mlstudio.core.base.blocks import (
     Text,
     Tile,
     Tiles,
-    Versions,
-    in_progress,
 )
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import N_, _, ngettext
@@ -28,6 +26,7 @@ from mlstudio.core.base.marks import Boxes, Handle, Mark, Points, Rule, Style
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.estimates import Estimate, Evaluation, evaluation_of, true_loss
 from mlstudio.core.evaluation.splits import splits_of

@@ -63,7 +63,7 @@ def test_a_pair_that_is_gone_gives_way_to_the_first():
 
 
 def test_the_verdict_does_not_wait_for_the_last_test(monkeypatch):
-    monkeypatch.setattr("mlstudio.core.base.blocks.Pace", lambda: Pace(0))
+    monkeypatch.setattr("mlstudio.core.base.progress.Pace", lambda: Pace(0))
     *partial, whole = compare.blocks(scene_with("moons", "lda", "lda:degree=3"))
     assert [page[-1] for page in partial] == [Progress(done, 40) for done in range(1, 41)]
     assert [page[0] == whole[0] for page in partial] == [False] * 20 + [True] * 20

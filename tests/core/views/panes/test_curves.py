@@ -106,7 +106,7 @@ def test_a_marker_asks_only_for_legal_values():
 
 @pytest.mark.parametrize("kind", ["parameter", "learning", "map", "tuning", "roc"])
 def test_long_jobs_show_progress_and_resume_after_a_cancel(kind, fits, monkeypatch):
-    monkeypatch.setattr("mlstudio.core.base.blocks.Pace", lambda: cancel.Pace(0))
+    monkeypatch.setattr("mlstudio.core.base.progress.Pace", lambda: cancel.Pace(0))
     changes = {"testing.method": "cv", "testing.folds": 2}
     *partial, last = curves.blocks(showing(kind, "logistic:l2=1", changes=changes))
     assert partial and all(isinstance(blocks[-1], Progress) for blocks in partial)

@@ -1,7 +1,8 @@
 """The Curves tab. Each kind of curve is a job that takes the scene and this tab's settings."""
 
-from mlstudio.core.base.blocks import Text, Versions
+from mlstudio.core.base.blocks import Text
 from mlstudio.core.base.i18n import _
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves import (
     learning,

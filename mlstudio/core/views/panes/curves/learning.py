@@ -1,19 +1,15 @@
 """Error against the number of training points."""
 
-import numpy as np
-
-from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tiles, Versions, in_progress
+from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Rule
-from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.learning import learning_curve
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
-from mlstudio.core.scene.remedies import remarks
-from mlstudio.core.views.panes.curves.parameter import gaps, threshold_remark
-from mlstudio.core.views.panes.loss_charts import loss_axis, loss_paths
+from mlstudio.core.views.panes.loss_charts import closing_remarks, loss_axis, loss_paths
 
 
 def blocks(scene: Scene, settings: Settings) -> Versions:
@@ -29,8 +25,7 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         return [Chart(marks, Axis(_("Training points"), ends, log=True), axis)]
 
     yield from in_progress(curve.run(), len(curve.sizes), show)
-    if curve.refusal and np.isnan(curve.losses).all():
-        raise Refusal(curve.refusal)
+    closing = closing_remarks(scene, curve.losses, curve.refusal, curve.notes)
     training, held_out, _true = curve.losses[-1]
     about = _("With the most training points on the chart.")
     loss = wording(scene.task)
@@ -44,5 +39,4 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         "A wide gap means over-fitting, and more points will help. "
         "If the curves meet at a high error, only a more flexible model can help."
     )
-    shown = [*show(), Tiles(tiles), Text(advice, "muted"), *threshold_remark(scene)]
-    yield [*shown, *gaps(scene, curve.refusal), *remarks(scene, curve.notes)]
+    yield [*show(), Tiles(tiles), Text(advice, "muted"), *closing]

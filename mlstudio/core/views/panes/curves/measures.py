@@ -5,23 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlstudio.core.base.blocks import (
-    Axis,
-    Block,
-    Cell,
-    Chart,
-    Formula,
-    Grid,
-    Text,
-    Tile,
-    Tiles,
-    Versions,
-)
+from mlstudio.core.base.blocks import Axis, Block, Cell, Chart, Formula, Grid, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle, Mark, Path
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import percent, tex
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.evaluation.measures import Measures, by_class, f_of, macro, mean_cost, measure
 from mlstudio.core.evaluation.roc import Ranking
 from mlstudio.core.evaluation.wording import share_tiles

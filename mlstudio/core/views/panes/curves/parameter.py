@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tile, Tiles, Versions, in_progress
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.blocks import Axis, Block, Chart, Text, Tile, Tiles
+from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle, Mark
-from mlstudio.core.base.notes import Note, Refusal
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Integer, Number, Settings
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.sweeps import (
     Losses,
     fitted_losses,
@@ -25,9 +26,8 @@ from mlstudio.core.evaluation.tuning import best
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import Scene, analysis
-from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.settings import swept
-from mlstudio.core.views.panes.loss_charts import loss_axis, loss_paths
+from mlstudio.core.views.panes.loss_charts import closing_remarks, loss_axis, loss_paths
 
 VALUES = 31
 CHEAP = 60_000  # numbers fitted for one value of the chart that nobody asked for
@@ -91,20 +91,6 @@ class Sweep:
             yield Text(_("The left edge of the chart stands for 0."), "muted")
 
 
-def gaps(scene: Scene, refusal: Note | None) -> list[Block]:
-    if refusal is None:
-        return []
-    text = N_("Where the curve is broken, no fit exists. {reason}")
-    note = Note(refusal.code, text, reason=Refusal(refusal))
-    return remarks(scene, [note.with_remedy(*refusal.remedies)])
-
-
-def threshold_remark(scene: Scene) -> list[Block]:
-    moved = scene.view["threshold"] and scene.task.predicts_classes
-    text = _("These errors are for the usual threshold of 0, not the one you have set.")
-    return [Text(text, "muted")] if moved else []
-
-
 def blocks(scene: Scene, settings: Settings) -> Versions:
     sweep = Sweep.of(scene, settings["parameter"], VALUES, settings["whole"])
     specs, sample = sweep.specs(scene.spec), analysis.sample(scene)
@@ -119,9 +105,8 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         return [_chart(scene, sweep, curves()), Text(about, "muted"), *sweep.remarks(scene.spec)]
 
     yield from in_progress(_in_step(specs, fitted, held_out), len(specs), show)
-    refusal = fitted.refusal(specs)
-    if refusal and np.isnan(curves()).all():
-        raise Refusal(refusal)
+    refusal = fitted.refusal(specs) or held_out.refusal(specs)
+    closing = closing_remarks(scene, np.array(curves()), refusal, held_out.notes)
     shown = show()
     _training, estimated, true = curves()
     if (at := best(sweep.parameter, sweep.values, estimated, sample)) is not None:
@@ -133,8 +118,7 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         if (at := best(sweep.parameter, sweep.values, true, sample)) is not None:
             tiles.append(Tile("best_true_value", _("Truly best"), sweep.values[at]))
         shown.append(Tiles(tuple(tiles)))
-    shown += [*threshold_remark(scene), *gaps(scene, refusal or held_out.refusal(specs))]
-    yield [*shown, *remarks(scene, held_out.notes)]
+    yield [*shown, *closing]
 
 
 def sweep_blocks(scene: Scene) -> Iterator[Block]:
@@ -171,7 +155,7 @@ def sweep_blocks(scene: Scene) -> Iterator[Block]:
     title = _("Error against {parameter}", parameter=name)
     across, up = replace(chart.x, label=""), replace(chart.y, label="")
     yield replace(chart, x=across, y=up, title=title, key="sweep")
-    yield from (*sweep.remarks(spec), *threshold_remark(scene))
+    yield from (*sweep.remarks(spec), *closing_remarks(scene, fitted.of(specs)))
 
 
 def _in_step(specs: Sequence[Spec], *stores: Losses) -> Iterator[int]:

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Axis, Chart, Text, Tile, Tiles, Versions
+from mlstudio.core.base.blocks import Axis, Chart, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Boxes, Points, Rule
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.evaluation.measures import ROUNDING
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.scores import scores_of

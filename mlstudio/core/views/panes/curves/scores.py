@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from mlstudio.core.base.arrays import Ints, Targets
-from mlstudio.core.base.blocks import Block, Text, in_progress
+from mlstudio.core.base.blocks import Block, Text
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import in_progress
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.estimates import Evaluation, Scored, evaluation_of
 from mlstudio.core.evaluation.roc import Ranking, against_the_rest

@@ -6,22 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
-from mlstudio.core.base.blocks import (
-    Axis,
-    Block,
-    Button,
-    Cell,
-    Chart,
-    Grid,
-    Text,
-    Tile,
-    Tiles,
-    Versions,
-)
+from mlstudio.core.base.blocks import Axis, Block, Button, Cell, Chart, Grid, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Area, Mark, Path, Rings, Rule, Segments, TrackHandle
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.measures import ROUNDING, by_class, mean_cost, positive_name
 from mlstudio.core.evaluation.roc import Ranking

@@ -1,29 +1,19 @@
 """Tuning on show: who trains, who validates and who tests, and the value that comes of it."""
 
 from mlstudio.core.base.arrays import Ints
-from mlstudio.core.base.blocks import (
-    Block,
-    Button,
-    Chart,
-    Group,
-    Legend,
-    Text,
-    Tile,
-    Tiles,
-    Versions,
-    in_progress,
-)
+from mlstudio.core.base.blocks import Block, Button, Chart, Group, Legend, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Path, Rings
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.estimates import true_loss
 from mlstudio.core.evaluation.sweeps import HeldOutLosses
 from mlstudio.core.evaluation.tuning import conclude, search_within
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis
-from mlstudio.core.views.panes.curves.parameter import Sweep, gaps, threshold_remark
-from mlstudio.core.views.panes.loss_charts import loss_axis, loss_points
+from mlstudio.core.views.panes.curves.parameter import Sweep
+from mlstudio.core.views.panes.loss_charts import closing_remarks, loss_axis, loss_points
 
 VALUES = 19
 
@@ -74,8 +64,7 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         Text(story, "muted"),
         Tiles(tuple(tiles)),
         Button(_("Use {value}", value=value), changes, _("Set the parameter to the chosen value.")),
-        *threshold_remark(scene),
-        *gaps(scene, search.refusal(specs)),
+        *closing_remarks(scene, tuned.losses, search.refusal(specs)),
     ]
 
 

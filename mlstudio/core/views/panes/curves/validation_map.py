@@ -5,27 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import (
-    Axis,
-    Block,
-    Button,
-    Chart,
-    Text,
-    Tile,
-    Tiles,
-    Versions,
-    in_progress,
-)
+from mlstudio.core.base.blocks import Axis, Block, Button, Chart, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Field, Labels, Mark, PairHandle, Path
-from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.sweeps import held_out_losses
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene
-from mlstudio.core.scene.remedies import remarks
-from mlstudio.core.views.panes.curves.parameter import Sweep, gaps, threshold_remark
+from mlstudio.core.views.panes.curves.parameter import Sweep
+from mlstudio.core.views.panes.loss_charts import closing_remarks
 
 SIDE = 7
 _OUTLINE = 0.5 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
@@ -62,9 +52,8 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         return [chart, Text(about, "muted"), *across.beyond(scene.spec), *up.beyond(scene.spec)]
 
     yield from in_progress(held_out.run(specs), len(specs), show)
-    losses, refusal = held_out.of(specs), held_out.refusal(specs)
-    if refusal and np.isnan(losses).all():
-        raise Refusal(refusal)
+    losses = held_out.of(specs)
+    closing = closing_remarks(scene, losses, held_out.refusal(specs), held_out.notes)
     # Of equally good cells the most central is taken, as the least extreme.
     cells = np.array([divmod(at, len(across.values))[::-1] for at in range(len(specs))])
     at = np.lexsort((np.abs(cells - cells.mean(axis=0)).sum(axis=1), losses))[0]
@@ -76,8 +65,7 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         loss.tile("best_held_out", _("Lowest error"), losses[at], about),
     )
     adopt = Button(_("Use the best pair"), {f"model.{key}": chosen[key] for key in keys})
-    shown = [*show(Path(cells[at] + _OUTLINE, style="boundary")), Tiles(tiles), adopt]
-    yield [*shown, *threshold_remark(scene), *gaps(scene, refusal), *remarks(scene, held_out.notes)]
+    yield [*show(Path(cells[at] + _OUTLINE, style="boundary")), Tiles(tiles), adopt, *closing]
 
 
 def _cell_of(scene: Scene, sweep: Sweep) -> float:
