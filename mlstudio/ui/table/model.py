@@ -28,15 +28,15 @@ _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 
 class TableModel(QAbstractTableModel):
-    """A *line* is a place on the screen, and a *row* a place in the data. The last column holds
-    the predictions."""
+    """A *line* is a place on the screen, and a *row* a place in the data. The last columns hold
+    what the model says of each row."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.session, self.table = session, session.scene.data
         self.sorting: tuple[int, bool] | None = None  # a column, and whether it descends
-        self.predicted: Column | None = None
-        self.stale = False  # the predictions are for an earlier scene
+        self.results: list[Column] = []  # with none, one empty column stands in their place
+        self.stale = False  # the results are for an earlier scene
         self._arrange()
 
     def show_table(self, table: Dataset) -> None:
@@ -49,9 +49,17 @@ class TableModel(QAbstractTableModel):
         if (table.title, len(table.columns)) != (before.title, len(before.columns)):
             self.sorting = None
         self.beginResetModel()
-        self.table, self.predicted = table, None
+        self.table, self.results = table, []
         self._arrange()
         self.endResetModel()
+
+    def show_results(self, results: list[Column], stale: bool) -> bool:
+        """Returns whether that changed the number of columns, and so reset the view."""
+        reset = max(len(results), 1) != max(len(self.results), 1)
+        self.results, self.stale = results, stale
+        if reset:
+            self.sort_by(self.sorting)
+        return reset
 
     def sort_by(self, sorting: tuple[int, bool] | None) -> None:
         self.beginResetModel()
@@ -60,7 +68,10 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def column(self, j: int) -> Column | None:
-        return self.table.columns[j] if j < len(self.table.columns) else self.predicted
+        count = len(self.table.columns)
+        if j < count:
+            return self.table.columns[j]
+        return self.results[j - count] if j - count < len(self.results) else None
 
     def rows_on(self, lines: Ints) -> Ints:
         return self._rows[lines]
@@ -82,7 +93,7 @@ class TableModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self._rows)
 
     def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.table.columns) + 1
+        return 0 if parent.isValid() else len(self.table.columns) + max(len(self.results), 1)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if index.column() < len(self.table.columns) else _FIXED
@@ -91,7 +102,7 @@ class TableModel(QAbstractTableModel):
         if role not in _ANSWERED or (column := self.column(index.column())) is None:
             return None
         row = self._rows[index.row()]
-        value, derived = column.values[row], column is self.predicted
+        value, derived = column.values[row], column in self.results
         if role == Role.DisplayRole:
             if column.kind != "numeric" or np.isnan(value):
                 return column.text(value)[:200]
@@ -127,7 +138,7 @@ class TableModel(QAbstractTableModel):
 
     def _tone(self, column: Column, row: int) -> str:
         table = self.table
-        if column is not self.predicted:
+        if column not in self.results:
             return "muted" if table.role(column.name) == "ignored" else "ink"
         if self.stale:
             return "idle"

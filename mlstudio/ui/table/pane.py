@@ -8,16 +8,13 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import edits
-from mlstudio.core.data.dataset import Column
 from mlstudio.core.files.reading import KINDS, ROLES
-from mlstudio.core.jobs.runner import Request
-from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import with_edit
 from mlstudio.core.views import table_edits
-from mlstudio.core.views.panes.table import copied, predictions
-from mlstudio.ui.jobs import place_for
+from mlstudio.core.views.panes.table import copied, result_columns
+from mlstudio.core.views.registry import all_but_the_framing
+from mlstudio.ui.panes import Job
 from mlstudio.ui.session import Session
 from mlstudio.ui.table.model import TableModel
 from mlstudio.ui.table.naming import NamingDialog, title_for
@@ -39,8 +36,7 @@ class TablePane(QWidget):
         commands = row(self.add, self.delete, None, self.options, gap=4, pad=(8, 7))
         self.setLayout(column(commands, self.view, gap=0))
         self.setContentsMargins(0, 0, 0, 6)  # clear of the card's round corners
-        self._asked: Scene | None = None
-        self._predicting = False
+        self._job = Job(session, result_columns, all_but_the_framing, self._show_results)
         self._fitted: object = None  # the columns that the widths were chosen for
         # A drag on the canvas has first call on the processor.
         self._soon = countdown(self, 60, self.refresh)
@@ -65,7 +61,7 @@ class TablePane(QWidget):
         if (names := [(c.name, c.kind) for c in rows.table.columns]) != self._fitted:
             self._fitted = names
             self.view.fit_columns()
-        if self._asked != self._reads():
+        if self._job.outdated:
             rows.stale = True
             self._pause.start()
         self._point()
@@ -125,9 +121,7 @@ class TablePane(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause.stop()
         self._soon.stop()
-        if self._predicting and "live table" in self.session.runners:
-            self.session.runner("live table").cancel()
-            self._asked, self._predicting = None, False
+        self._job.stop()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
@@ -197,28 +191,18 @@ class TablePane(QWidget):
             self.view.mirror()
             self.delete.setEnabled(bool(len(self.session.selection)))
 
-    def _reads(self) -> Scene:
-        return self.session.scene.with_view(box=(), tab="")
-
     def _predict(self) -> None:
-        scene = self.session.scene
-        asked = self._asked = self._reads()
-
-        def show(predicted: Column | None) -> None:
-            if scene.data.ids is self.rows.table.ids:
-                self.rows.predicted, self.rows.stale = predicted, asked != self._reads()
-                self.view.viewport().update()
-                self.view.horizontalHeader().viewport().update()
-
-        def end(error: Exception | None) -> None:
-            self._predicting = self._asked is not asked
-            if error is not None:
-                show(None)
-                self.session.report(None if isinstance(error, StudioError) else error)
-
-        if scene.view["model"]:
-            self._predicting = True
-            job, where = partial(predictions, scene), place_for(scene, "thread")
-            self.session.runner("live table").submit(Request(job, show, end, where))
+        if self.session.scene.view["model"]:
+            self._job.submit("live table")
         else:
-            show(None)
+            self._show_results()
+
+    def _show_results(self) -> None:
+        job, rows = self._job, self.rows
+        same_rows = job.scene and job.scene.data.ids is rows.table.ids
+        results = job.result if same_rows and self.session.scene.view["model"] else None
+        if rows.show_results(results or [], stale=not job.fresh):
+            self.view.mirror(again=True)
+            self.view.fit_columns()
+        self.view.viewport().update()
+        self.view.horizontalHeader().viewport().update()
