@@ -1,12 +1,13 @@
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QPushButton
 
-from mlstudio.core.base.blocks import Control, Fold
+from mlstudio.core.base.blocks import Button, Control, Fold
 from mlstudio.core.models import all_models, student
 from mlstudio.core.scene.changes import change, example, with_model
 from mlstudio.core.views.panes import sidebar
 from mlstudio.ui.blocks.choosers import ChecklistBlock
 from mlstudio.ui.blocks.picker import PickerBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
+from mlstudio.ui.blocks.view import BlockView
 
 
 def picker_of(scene):
@@ -99,3 +100,11 @@ def test_the_sidebar_stays_put_when_another_control_has_the_focus(open_studio, h
     hand.click(summary.findChild(ChecklistBlock).findChild(QPushButton))  # All
     assert len(studio.scene.data.features) == 13 and summary.opened
     assert pane.verticalScrollBar().value() == 0
+
+
+def test_two_buttons_share_a_line_only_where_both_fit(studio):
+    view = BlockView(studio.window.session, studio.window)
+    view.set_blocks([Button("Leave them out", {}), Button("Over-sample", {})])
+    first, second = view.widgets
+    assert view.arrange(400) == first.height() and first.geometry().right() < second.x()
+    assert view.arrange(150) > 2 * first.height() and second.width() == 150

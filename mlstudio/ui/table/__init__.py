@@ -1,5 +1,1 @@
 """The Table tab."""
-
-from mlstudio.ui.table.pane import TablePane
-
-__all__ = ["TablePane"]

@@ -97,6 +97,15 @@ def test_predictions_stand_beside_the_rows(studio, pane, qtbot):
     qtbot.waitUntil(lambda: shown(pane, 4) == [studio.scene.data.labels[k] for k in predicted])
 
 
+def test_a_projection_gets_a_column_for_each_coordinate(trial_models, studio, pane, qtbot):
+    own = len(studio.scene.data.columns)
+    studio.window.session.change({"data.features": ["=1+1", "v"], "model": "pca"})
+    qtbot.waitUntil(lambda: pane.rows.columnCount() == own + 2)
+    assert all(shown(pane, own)) and shown(pane, own) != shown(pane, own + 1)
+    studio.window.session.undo()
+    qtbot.waitUntil(lambda: pane.rows.columnCount() == own + 1)
+
+
 def test_names_stay_text(pane, qtbot):
     assert shown(pane, 3)[0] == "<b>x</b>"
     assert pane.rows.headerData(0, Qt.Orientation.Horizontal) == "=1+1"
