@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QPainter
 
 from mlstudio.core.base.blocks import Formula, Heading, Text, Tiles
 from mlstudio.core.base.typeset import MARGIN, SIZE, Typeset, displayed, typeset_if_quick
-from mlstudio.ui.blocks.base import DIMMED, PaintedBlock
+from mlstudio.ui.blocks.base import DIMMED, B, PaintedBlock
 from mlstudio.ui.paint.text import (
     draw_line,
     draw_plate,
@@ -21,52 +21,48 @@ from mlstudio.ui.paint.text import (
 TONE_COLORS = {"muted": "muted", "good": "good", "bad": "bad", "note": "note ink"}
 
 
-class HeadingBlock(PaintedBlock[Heading]):
-    gap = 16
+class WordsBlock(PaintedBlock[B]):
+    """Plain words that wrap. A subclass's `refresh` calls `write`."""
+
+    def write(self, text: str, font: QFont, ink: str, pad: int = 0) -> None:
+        """With `pad`, they stand on a note's plate."""
+        self._text, self._font, self._ink, self._pad = text, font, self.look.color(ink), pad
+        super().refresh()
 
     def spoken(self) -> str:
-        return self.block.text
+        return self._text
 
     def height_for(self, width: int) -> int:
-        return wrapped(self._text, self.look.font("heading", True), width).height()
-
-    def paint(self, painter: QPainter) -> None:
-        font = self.look.font("heading", True)
-        draw_wrapped(painter, QRectF(self.rect()), self._text, font, self.look.color("muted"))
-
-    @property
-    def _text(self) -> str:
-        """Capitals, unless they would turn a symbol such as α or w into another."""
-        text = self.block.text
-        greek = any("α" <= letter <= "ω" for letter in text)
-        lone = any(len(word) == 1 and word.islower() and word != "a" for word in text.split())
-        return text if greek or lone else text.upper()
-
-
-class TextBlock(PaintedBlock[Text]):
-    gap = 6
-
-    def spoken(self) -> str:
-        return self.block.text
-
-    def height_for(self, width: int) -> int:
-        return wrapped(self.block.text, self._font, width - 2 * self._pad).height() + 2 * self._pad
+        return wrapped(self._text, self._font, width - 2 * self._pad).height() + 2 * self._pad
 
     def paint(self, painter: QPainter) -> None:
         box, pad = QRectF(self.rect()), self._pad
         if pad:
             draw_plate(painter, box, self.look.color("note"), self.look.px(6))
-        ink = self.look.color(TONE_COLORS.get(self.block.tone, "ink"))
-        draw_wrapped(painter, box.adjusted(pad, pad, -pad, -pad), self.block.text, self._font, ink)
+        draw_wrapped(painter, box.adjusted(pad, pad, -pad, -pad), self._text, self._font, self._ink)
 
-    @property
-    def _pad(self) -> int:
-        return self.look.px(8) if self.block.tone == "note" else 0
 
-    @property
-    def _font(self) -> QFont:
+class HeadingBlock(WordsBlock[Heading]):
+    gap = 16
+
+    def refresh(self) -> None:
+        """In capitals, unless they would turn a symbol such as α or w into another."""
+        text = self.block.text
+        greek = any("α" <= letter <= "ω" for letter in text)
+        lone = any(len(word) == 1 and word.islower() and word != "a" for word in text.split())
+        font = self.look.font("heading", True)
+        self.write(text if greek or lone else text.upper(), font, "muted")
+        self.setAccessibleName(text)
+
+
+class TextBlock(WordsBlock[Text]):
+    gap = 6
+
+    def refresh(self) -> None:
         tone = self.block.tone
-        return self.look.font("small" if tone in ("muted", "note") else "body", tone == "strong")
+        font = self.look.font("small" if tone in ("muted", "note") else "body", tone == "strong")
+        pad = self.look.px(8) if tone == "note" else 0
+        self.write(self.block.text, font, TONE_COLORS.get(tone, "ink"), pad)
 
 
 class FormulaBlock(PaintedBlock[Formula]):

@@ -12,9 +12,10 @@ from mlstudio.core.base.blocks import Block
 from mlstudio.core.lessons.text import Prose
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget, PaintedBlock
+from mlstudio.ui.blocks.prose import WordsBlock
 from mlstudio.ui.blocks.view import WIDGETS
 from mlstudio.ui.lessons.writing import Writing
-from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, draw_wrapped, wrapped
+from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import Command, literal, push_button, row, set_count
 
@@ -84,16 +85,9 @@ class Card(QAbstractButton):
             self._paint(painter)
 
 
-class TitleBlock(PaintedBlock[Title]):
-    def spoken(self) -> str:
-        return self.block.text
-
-    def height_for(self, width: int) -> int:
-        return wrapped(self.block.text, self.look.font("title", True), width).height()
-
-    def paint(self, painter: QPainter) -> None:
-        font, ink = self.look.font("title", True), self.look.color("ink")
-        draw_wrapped(painter, QRectF(self.rect()), self.block.text, font, ink)
+class TitleBlock(WordsBlock[Title]):
+    def refresh(self) -> None:
+        self.write(self.block.text, self.look.font("title", True), "ink")
 
 
 class ProseBlock(PaintedBlock[Prose]):
