@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, flattened, keyed
+from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, keyed
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.tasks import Task
@@ -246,7 +246,7 @@ class ResultsPane(JobPane):
         if self.watched:
             return self.jobs
         details = self._earlier.details
-        figure = details is None or any(isinstance(b, Chart) and b.main for b in flattened(details))
+        figure = details is None or results.holds_main_chart(details)
         on_page = self.name in registry.on_page(self.session.scene) and self.window().isVisible()
         return (self.details,) if figure and on_page else ()
 

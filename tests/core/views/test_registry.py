@@ -15,6 +15,7 @@ from mlstudio.core.base.blocks import (
     Heading,
     Row,
     Stale,
+    Text,
     Tile,
     Tiles,
     flattened,
@@ -105,6 +106,8 @@ def test_charts_are_keyed_by_their_own_key_or_else_by_their_place():
 def test_a_chart_is_found_by_its_key_on_its_own_page_only():
     scene = change(example(), {"model": "tree", "curves.kind": "roc", **SMALL})
     assert registry.chart_of(scene, "results.tree").main
+    shown = [block for block in registry.finished("results", scene) if not isinstance(block, Text)]
+    assert shown[1].key == "tree"  # right under the headline numbers
     assert registry.chart_of(scene, "curves.1").x.label == "False positive rate"
     for key in ("", "results.none", "compare.1", "os.path", "table.1"):
         assert registry.chart_of(scene, key) is None

@@ -1,12 +1,12 @@
 """The Results tab. Part of it comes with the frame (`fitted.py`), and two jobs bring the rest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Block, Heading, Stale, Text, Tile, Tiles
+from mlstudio.core.base.blocks import Block, Chart, Heading, Stale, Text, Tile, Tiles, flattened
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Refusal
@@ -121,7 +121,13 @@ def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResu
         if scene.data.origin:
             tiles.append(tile(fresh.true, old.true, _true_tile))
         head = [Tiles(tuple(tiles)), *part("remarks")]
+    if holds_main_chart(part("details")):  # the model's own figure goes where it is seen whole
+        return [*head, *part("details"), *frame.blocks, *part("testing"), *part("sweep")]
     return [*head, *frame.blocks, *part("details"), *part("testing"), *part("sweep")]
+
+
+def holds_main_chart(blocks: Iterable[Block]) -> bool:
+    return any(isinstance(block, Chart) and block.main for block in flattened(blocks))
 
 
 def _lowest(scene: Scene) -> Iterator[Block]:

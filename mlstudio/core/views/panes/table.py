@@ -18,10 +18,6 @@ def result_columns(scene: Scene) -> Iterator[list[Column]]:
     yield [replace(column, name=column.name.capitalize()) for column in columns]
 
 
-def predictions(scene: Scene) -> Iterator[Column]:
-    yield next(result_columns(scene))[0]
-
-
 def copied(columns: Sequence[Column], rows: Ints) -> str:
     """Cells as a spreadsheet takes them, under their columns' names unless there is just one."""
     texts = [cell_texts(c, rows, c.levels and [*map(as_text, c.levels), ""]) for c in columns]
