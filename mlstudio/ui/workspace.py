@@ -15,6 +15,7 @@ from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import column, row
 
 _NARROWEST, _USUAL_WIDEST = 290, 420  # the results pane
+_LEAST_CENTRE = 420  # that a widened pane leaves
 _USUAL_SHARE, _FIGURE_SHARE = 0.255, 0.41  # of the window, without a model's own figure and with
 
 
@@ -64,9 +65,10 @@ class Workspace(QWidget):
 
     def _share_width(self) -> None:
         usual = min(max(px(_NARROWEST), round(self.width() * _USUAL_SHARE)), px(_USUAL_WIDEST))
-        wanted = round(self.width() * _FIGURE_SHARE) if self._widened else usual
-        width = self._chosen_width or wanted
-        self.splitter.setSizes([self.splitter.contentsRect().width() - width - px(9), width])
+        room = self.splitter.contentsRect().width() - self.splitter.handleWidth()
+        wide = min(round(self.width() * _FIGURE_SHARE), room - px(_LEAST_CENTRE))
+        width = self._chosen_width or (max(usual, wide) if self._widened else usual)
+        self.splitter.setSizes([room - width, width])
 
     def _follow(self) -> None:
         work = registry.all_but_the_framing(self.session.scene)

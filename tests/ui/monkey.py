@@ -26,7 +26,10 @@ from mlstudio.ui.blocks.summary import SummaryBlock
 from mlstudio.ui.blocks.tables import GridBlock, LegendBlock
 from mlstudio.ui.canvas.canvas import Canvas
 from mlstudio.ui.canvas.chips import ClassChips
+from mlstudio.ui.figure.chart import ChartFigure
+from mlstudio.ui.figure.figure import Figure
 from tests.course_tables import MODEL_IDS
+from tests.ui.trackpad import pinch, scroll
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 KEYS = [Key.Key_Left, Key.Key_Up, Key.Key_Right, Key.Key_Return, Key.Key_Delete, Key.Key_Escape]
@@ -71,6 +74,7 @@ class Monkey:
             self.choose: 8, self.type: 4, self.block: 6, self.command: 8, self.model: 4,
             self.data: 3, self.cell: 1, self.lesson: 0.6, self.open: 0.6, self.resize: 0.3,
             self.course: 2, self.link: 5, self.remedy: 4, self.positive: 1,
+            self.zoom: 4, self.centre: 1.5,
         }  # fmt: skip
         self.habits, self.weights = list(weights), list(weights.values())
 
@@ -112,19 +116,32 @@ class Monkey:
         return QPointF(x * widget.width(), y * widget.height())
 
     def gesture(self):
-        if canvas := self.pick(Canvas):
+        if canvas := self.pick(Canvas, Canvas, Canvas, Figure):
             button = self.random.choice([Button.LeftButton] * 6 + [Button.RightButton])
             start, steps = self.place(canvas), self.random.choice([0, 0, 1, 3])
             self.hand.drag(canvas, start, self.place(canvas) if steps else start, button, steps)
 
     def point(self):
-        if canvas := self.pick(Canvas):
+        if canvas := self.pick(Canvas, Figure):
             self.hand.move(canvas, self.place(canvas))
-            if self.random.random() < 0.2:
-                canvas.plot.zoom(self.place(canvas), self.random.choice([0.01, 0.5, 2, 100]))
+
+    def zoom(self):
+        if figure := self.pick(Figure):
+            at, kind = self.place(figure), self.random.randrange(3)
+            if kind == 0:
+                held = self.random.choice([Modifier.NoModifier, Modifier.ControlModifier])
+                scroll(figure, at, self.random.choice([-2400, -120, -7, 13, 360]), held)
+            elif kind == 1:
+                pinch(figure, at, self.random.choice([-9, -0.1, 0.2, 9]))
+            else:
+                figure.plot.zoom(at, self.random.choice([1e-6, 0.01, 100, 1e60]))
+
+    def centre(self):
+        if block := self.pick(ChartBlock):
+            self.hand.click(block.shrink if block.central else block.enlarge)
 
     def key(self):
-        if widget := self.pick(Canvas, ClassChips, ChartBlock, GridBlock, QSlider):
+        if widget := self.pick(Figure, ClassChips, GridBlock, QSlider):
             key, text = self.random.choice([*((k, "") for k in KEYS), (Key.Key_BracketRight, "]")])
             held = self.random.choice([Modifier.NoModifier, Modifier.ShiftModifier])
             QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, held, text))
@@ -169,7 +186,7 @@ class Monkey:
             box.editingFinished.emit()
 
     def block(self):
-        if widget := self.pick(ChartBlock, GridBlock, LegendBlock, ClassChips):
+        if widget := self.pick(ChartFigure, GridBlock, LegendBlock, ClassChips):
             self.hand.move(widget, self.place(widget))
             self.hand.drag(widget, self.place(widget), self.place(widget), steps=2)
 

@@ -2,9 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF, Qt
 
 import mlstudio
 from mlstudio.core.scene.changes import change, example
@@ -13,6 +11,7 @@ from mlstudio.core.views.canvas import probe
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.prose import TilesBlock
 from mlstudio.ui.blocks.tables import LegendBlock
+from tests.ui.trackpad import scroll
 
 Key, RIGHT = Qt.Key, Qt.MouseButton.RightButton
 
@@ -107,11 +106,7 @@ def test_emptying_classes_keeps_colours_then_gives_a_sentence(open_studio, hand,
 
 def test_zoom_keeps_the_place_under_the_pointer_and_both_scales_equal(studio, canvas, hand, qtbot):
     at, first = QPointF(200, 150), canvas.view
-    no_keys, no_phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
-    wheel = QWheelEvent(
-        at, at, QPoint(), QPoint(0, 240), Qt.MouseButton.NoButton, no_keys, no_phase, False
-    )
-    QApplication.sendEvent(canvas.viewport(), wheel)
+    scroll(canvas, at, 240)
     assert canvas.view.data(at) == pytest.approx(first.data(at))
     unit = canvas.view.pixel(1, -1) - canvas.view.pixel(0, 0)
     assert (

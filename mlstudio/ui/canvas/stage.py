@@ -70,6 +70,8 @@ class _Slot(QWidget):
 class _Together(ChartFigure):
     """It fills the quarter that three models leave free, and shares their view."""
 
+    inset = 9  # which brings its title level with theirs
+
     def look_at(self, box: Box | None) -> None:
         self.session.change({"view.box": box or layout_of(self.session.scene).extent()})
 
@@ -117,12 +119,17 @@ class Stage(QWidget):
     def _add_slot(self) -> None:
         self.slots.append(_Slot(self.session, len(self.slots), self.layers))
         self.slots[-1].canvas.loader.framed.connect(self._show_frames)
+        self.slots[-1].canvas.loader.updated.connect(self._write_caption)  # as a gesture ends
 
     def _show_frames(self) -> None:
         scene, frames = self.session.scene, [canvas.loader.frame for canvas in self.canvases]
         if self.together and len(frames) == 3:
             self.together.show_chart(together(scene, frames), box_of(scene))
-        text = "  ·  ".join(dict.fromkeys(line for frame in frames for line in frame.captions))
+        self._write_caption()
+
+    def _write_caption(self) -> None:
+        lines = (line for canvas in self.canvases for line in canvas.loader.frame.captions)
+        text = "  ·  ".join(dict.fromkeys(lines))
         # The canvas must not change size under the hand.
         if text != self.caption.text() and not any(canvas.gesture for canvas in self.canvases):
             self.caption.setText(text)

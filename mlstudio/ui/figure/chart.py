@@ -30,6 +30,7 @@ _CLOSEST = 5  # pixels to a diagram's unit
 class ChartFigure(Figure):
     arranged = Signal()
     corner = 0  # the width of the buttons at its top right
+    inset = 0  # from its left and its top
     opens_whole = False  # even a diagram that is then too small to read
 
     def __init__(self, session: Session) -> None:
@@ -55,7 +56,9 @@ class ChartFigure(Figure):
         self.arrange()
 
     def arrange(self) -> None:
-        self._page = Page(self.chart, QRectF(self.rect()), self.look, self.corner)
+        inset = self.look.px(self.inset)
+        rect = QRectF(self.rect()).adjusted(inset, inset, 0, 0)
+        self._page = Page(self.chart, rect, self.look, self.corner)
         room, box = self._page.room, self._whole
         if self._is_diagram:
             size = room.size() / self.look.scale

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from mlstudio.core.base import marks as m
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis, Chart
+from mlstudio.core.base.charts import main_card, whole_box
 from mlstudio.ui.paint import pies, symbols
 from mlstudio.ui.paint.painter import MarkPainter
 from mlstudio.ui.paint.pixels import PixelMap
@@ -48,6 +49,10 @@ class Page:
     def natural_height(self) -> int:
         """The height at which the plot itself has about the chart's aspect."""
         plot = min(self.chart.aspect * (self.rect.width() - self.look.px(44)), self.look.px(400))
+        if main_card(self.chart):  # a low, wide diagram needs less
+            left, right, bottom, top = whole_box(self.chart)
+            scale = min(self.rect.width() / (right - left), self.look.scale)
+            plot = min(plot, max(scale * (top - bottom), self.look.px(70)))
         return round(self.rect.height() - self.room.height() + plot)
 
     def paint(self, painter: QPainter, plot: Plot) -> MarkPainter:

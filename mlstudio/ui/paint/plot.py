@@ -33,10 +33,10 @@ class Plot(pg.ViewBox):
 
     def arrange(self, room: QRectF, chart: Chart, box: Box) -> None:
         """Fill `room`, less a gutter for the y axis's ticks, and show at least `box`."""
-        asked = (room, chart.x, chart.y, chart.equal, box)
-        if asked == self._arranged:
+        inputs = (room, chart.x, chart.y, chart.equal, box)
+        if inputs == self._arranged:
             return
-        self._arranged, look = asked, self.look
+        self._arranged, self._asked, look = inputs, box, self.look
         gutter = 0 if chart.y.hidden else look.px(_GUTTER)
         self._show(room.adjusted(gutter, 0, 0, 0), chart, box)
         widths = [width_of(text, look.font("small")) + look.px(6) for _at, text in self.y_ticks]
@@ -71,22 +71,28 @@ class Plot(pg.ViewBox):
         self.setRange(xRange=ranges[0].tolist(), yRange=ranges[1].tolist())
         to = self.childTransform()
         scale, offset = (to.m11(), to.m22()), (to.dx() + rect.left(), to.dy() + rect.top())
-        self.view = PixelMap(rect, self._box(logs), np.array(scale), np.array(offset), logs)
+        self.view = PixelMap(
+            rect, _box(self.viewRange(), logs), np.array(scale), np.array(offset), logs
+        )
         bottom, top = self.view.box[2:]
         self.y_ticks = self._ticker.ticks(chart.y, bottom, top, rect.height(), upright=True)
 
-    def _box(self, logs: Mask) -> Box:
-        ranges = np.array(self.viewRange())
-        with np.errstate(over="ignore"):
-            ranges[logs] = 10 ** ranges[logs]
-        left, right, bottom, top = ranges.ravel().tolist()
-        return left, right, bottom, top
-
     def _announce(self) -> None:
-        """A view that is too wide or too narrow to compute with gives way to the last one."""
-        box, self._arranged = self._box(self.view.logs), None
+        """It tells its target, and not the wider range that equal scales make of that: in a
+        plot of another shape, that would widen yet again. A box that is too wide or too narrow
+        to compute with gives way to the last one.
+        """
+        box, self._arranged = _box(self.targetRange(), self.view.logs), None
         lows, highs = np.array(box[::2]), np.array(box[1::2])
         spans = highs - lows
         sound = (NARROWEST * np.abs(lows) + 1 / _WIDEST < spans) & (spans < _WIDEST)
         sound &= (lows > 1 / _WIDEST) | ~self.view.logs
-        self.moved.emit(box if sound.all() else self.view.box)
+        self.moved.emit(box if sound.all() else self._asked)
+
+
+def _box(ranges: list[list[float]], logs: Mask) -> Box:
+    ends = np.array(ranges)
+    with np.errstate(over="ignore"):
+        ends[logs] = 10 ** ends[logs]
+    left, right, bottom, top = ends.ravel().tolist()
+    return left, right, bottom, top

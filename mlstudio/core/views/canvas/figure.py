@@ -54,7 +54,7 @@ def model_titles(specs: Sequence[Spec]) -> list[str]:
             words.insert(0, spec.settings["path"])
         name = _(spec.model.title)
         titles.append(
-            _("{model} ({settings})", model=name, settings=", ".join(words)) if words else name
+            _("{model}: {settings}", model=name, settings=", ".join(words)) if words else name
         )
     return titles
 
