@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 import mlstudio
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.core.base.marks import Boxes, Cards, Path, Pick, Points
-from mlstudio.core.files.scenes import load_scene, save_scene
+from mlstudio.core.files.scenes import open_scene, save_scene
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene.changes import change, example
 from mlstudio.core.views.canvas import disagreement
@@ -159,7 +159,7 @@ def test_a_chart_takes_the_centre_stays_live_and_is_saved(studio, hand, qtbot, t
     studio.wait(everything=True)
     assert centre.figure.handles()[0].x == pytest.approx(0.01)
     save_scene(studio.scene, tmp_path / "a.mlstudio")
-    render(load_scene(tmp_path / "a.mlstudio"), tmp_path / "a.png")
+    render(open_scene(tmp_path / "a.mlstudio"), tmp_path / "a.png")
     studio.window.exports.copy()
     assert (
         QImage(str(tmp_path / "a.png")).width() == QApplication.clipboard().image().width() == 1600

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QSizePolicy
+from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QSizePolicy, QWidget
 
 from mlstudio.core.base.arrays import Box, Floats
 from mlstudio.core.base.blocks import Chart
@@ -132,8 +132,8 @@ class Figure(pg.GraphicsView):
     def stops(self) -> Floats:
         """The pixels that [ and ] jump between."""
         knobs = [handle_pixel(handle, self.view).toTuple() for handle in self.handles()]
-        middles = [np.add(*corners(mark)) / 2 for mark in self.marks() if mark.picks]
-        return np.vstack([np.reshape(knobs, (-1, 2)), *map(self.view.pixels, middles)])
+        picked = (map(self.view.pixels, corners(mark)) for mark in self.marks() if mark.picks)
+        return np.vstack([np.reshape(knobs, (-1, 2)), *((a + b) / 2 for a, b in picked)])
 
     def click(self, at: QPointF) -> None:
         pick = self.pick_at(at)
@@ -183,6 +183,9 @@ class Figure(pg.GraphicsView):
         painter.restore()
 
     # Events.
+
+    def close(self) -> bool:
+        return QWidget.close(self)  # pyqtgraph's own destroys the viewport while it is in use
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
