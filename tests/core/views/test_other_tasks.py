@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from mlstudio.core.scene.layout import box_of
 from mlstudio.core.scene.snapping import snapped
 from mlstudio.core.views import registry, report
 from mlstudio.core.views.panes.table import result_columns
+from mlstudio.core.views.script import whole_script
 
 pytestmark = pytest.mark.usefixtures("trial_models")
 
@@ -52,6 +54,22 @@ def test_each_row_is_told_its_coordinates():
     assert pytest.approx(expected) == np.abs([column.values for column in columns]).T
     assert np.abs(np.array(exported(scene, "coordinate 2"), float)) == pytest.approx(expected[:, 1])
     assert abs(Facts(scene).get("row.3.coordinate.1").value) == pytest.approx(expected[2, 0])
+
+
+def test_the_script_prints_the_noise_and_the_coordinates():
+    def printed(model, *call):
+        scene, lines = scene_with(model), {}
+        declared = replace(scene.spec.model, recipe=lambda draft: draft.call(*call))
+        scene = scene.with_spec(replace(scene.spec, model=declared))
+        exec(whole_script(scene), {"print": lines.__setitem__})
+        return analysis.trained(scene), lines
+
+    trained, lines = printed("dbscan:eps=0.7", "sklearn.cluster", "DBSCAN", 0.7)
+    assert [lines["noise"], *lines["sizes"]] == np.bincount(trained.fit.assignments + 1).tolist()
+    trained, lines = printed("pca", "sklearn.decomposition", "PCA", 2)
+    assert np.abs(lines["coordinates"]) == pytest.approx(
+        np.abs(trained.transform(trained.sample.X))
+    )
 
 
 @pytest.mark.parametrize("model", ["dbscan", "pca"])
