@@ -106,7 +106,7 @@ def test_two_fingers_zoom_the_canvas_and_place_no_point(studio):
 
 
 def test_items_are_picked_by_mouse_and_by_keyboard(figure, hand, qtbot):
-    session, first = figure.session, figure.view.pixel(2, 3)
+    session, first = figure.session, figure.view.pixel(2.2, 3)
     plain = figure.grab().toImage()
     hand.move(figure, figure.view.pixel(9, 50) + QPointF(4, 0))
     assert list(session.lit) == [4]

@@ -18,13 +18,17 @@ def test_remedies_are_clicked_on_the_canvas_and_under_the_results(open_studio, h
     monkeypatch.setattr(analysis, "train", fussy)
     studio = open_studio(changes.change(changes.example(), {"model.C": 7}))
     workspace, session = studio.window.workspace, studio.window.session
-    (button,) = workspace.canvas.remedies.buttons
-    assert button.isVisible() and workspace.canvas.rect().contains(button.geometry())
+
+    def offered():
+        return [each for each in workspace.canvas.findChildren(QPushButton) if each.isVisible()]
+
+    (button,) = offered()
+    assert workspace.canvas.rect().contains(workspace.canvas.notes.geometry())
     hand.click(button)
     studio.wait()
-    assert session.scene.spec.settings["C"] == 6 and not workspace.canvas.remedies.buttons
+    assert session.scene.spec.settings["C"] == 6 and not offered()
     workspace.show_inspector(False)
-    assert [button.text() for button in workspace.canvas.remedies.buttons] == ["More"]
+    assert [button.text() for button in offered()] == ["More"]
     workspace.show_inspector(True)
     hand.click(workspace.inspector.notes.findChild(QPushButton))
     studio.wait()

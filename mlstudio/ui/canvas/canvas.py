@@ -8,17 +8,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from mlstudio.core.base.arrays import Box, Floats
-from mlstudio.core.base.blocks import Changes
+from mlstudio.core.base.blocks import Block, Button, note_blocks
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle, Mark, Pick, Rings
-from mlstudio.core.base.notes import Note
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import box_of, layout_of
 from mlstudio.core.views.canvas.frame import Frame, own_line
+from mlstudio.ui.blocks.view import BlockView
 from mlstudio.ui.canvas import keyboard, overlay, tools
 from mlstudio.ui.canvas.layers import Layers
 from mlstudio.ui.canvas.loader import FrameLoader
-from mlstudio.ui.canvas.remedies import RemedyButtons
 from mlstudio.ui.figure.figure import Figure
 from mlstudio.ui.figure.gestures import DragHandle, Gesture
 from mlstudio.ui.paint import symbols
@@ -42,7 +41,7 @@ class Canvas(Figure):
         super().__init__(session)
         self.index, self.layers, self.shown = index, layers, session.scene
         self.loader = FrameLoader(session, index, self)
-        self.remedies = RemedyButtons(self, self._remedy)
+        self.notes, self._noted = BlockView(session, self.viewport()), list[Block]()
         self.painted: Frame | None = None  # the frame that is on the screen
         self._show_notes, self._sizes = False, Sizes(symbols.RADIUS)
         self._pixels: Floats | None = None
@@ -52,7 +51,7 @@ class Canvas(Figure):
         self.setAccessibleName(_("Canvas"))
         self.setMinimumSize(px(120), px(100))
         self.loader.framed.connect(self._refresh)
-        self.loader.updated.connect(self._refresh)
+        self.loader.updated.connect(self.redraw)
         layers.updated.connect(self.redraw)
         session.pointed.connect(self.redraw)
 
@@ -187,7 +186,7 @@ class Canvas(Figure):
         artist = MarkPainter(painter, self.view, self.look)
         artist.sizes = replace(self._sizes, radius=max(self._sizes.radius, px(3)))
         artist.draw(self._pointer_marks())
-        self._paint_words(painter)
+        self._paint_reading(painter)
         self._paint_cursor(painter)
 
     def _redraw_soon(self) -> None:
@@ -202,31 +201,34 @@ class Canvas(Figure):
             if len(ids):
                 yield Rings(layout_of(self.shown).locate(ids), style="accent", halo=True)
 
-    def _notes(self) -> list[Note]:
-        frame = self.loader.frame
-        return frame.messages[:_MOST_NOTES] if frame.refusal or self._show_notes else []
-
     def _refresh(self) -> None:
-        room, notes = self.view.rect, self._notes()
-        boxes = overlay.note_boxes(room, [note.text for note in notes], self.look)
-        top = max((box.bottom() for box in boxes), default=0) + px(6)
-        remedies = [remedy for note in notes for remedy in note.remedies]
-        self.remedies.show(remedies, room.center().x(), top)
+        frame, blocks = self.loader.frame, list[Block]()
+        for note in frame.messages[:_MOST_NOTES] if frame.refusal or self._show_notes else ():
+            blocks += map(self._for_this_model, note_blocks(note))
+        if blocks != self._noted:
+            self._noted = blocks
+            self.notes.set_blocks(blocks)
+        room = self.view.rect.toRect().adjusted(px(8), px(8), -px(8), 0)
+        width = min(room.width(), px(440))
+        left = room.center().x() - width // 2
+        self.notes.setGeometry(left, room.top(), width, self.notes.arrange(width))
         self.redraw()
 
-    def _remedy(self, changes: Changes) -> None:
-        self.session.change({"view.active": self.shown.active, **changes})
+    def _for_this_model(self, block: Block) -> Block:
+        if isinstance(block, Button):
+            return replace(block, changes={"view.active": self.shown.active, **block.changes})
+        return block
 
-    def _paint_words(self, painter: QPainter) -> None:
-        reading, rect, row_id = self.loader.reading, self.view.rect, self.loader.aimed_row
-        overlay.draw_notes(painter, rect, [note.text for note in self._notes()], self.look)
+    def _paint_reading(self, painter: QPainter) -> None:
+        reading, row_id = self.loader.reading, self.loader.aimed_row
         if reading is None or self.pointer is None:
             return
+        rect, rows = self.view.rect, self.pixels()
         if row_id is None:
-            overlay.draw_tag(painter, rect, self.pointer, reading, self.pixels(), self.look)
+            overlay.draw_tag(painter, rect, self.pointer, reading, rows, self.look)
             return
-        for x, y in self.pixels()[self.shown.data.rows(np.array([row_id]))]:  # none, once erased
-            overlay.draw_card(painter, rect, QPointF(x, y), reading, self.pixels(), self.look)
+        for x, y in rows[self.shown.data.rows(np.array([row_id]))]:  # none, once it is erased
+            overlay.draw_card(painter, rect, QPointF(x, y), reading, rows, self.look)
 
     def _paint_cursor(self, painter: QPainter) -> None:
         at, pen = self.pointer, QPen(self.look.color("accent"), 1.2 * self.look.scale)
