@@ -67,14 +67,14 @@ def diagram_box(whole: Box, width: float, height: float, opens_at: Card | None) 
 def _range(axis: Axis, values: Floats) -> tuple[float, float]:
     if axis.range:
         values = np.array(axis.range, dtype=float)
-    elif axis.names is not None:
+    elif axis.names:
         return -0.5, len(axis.names) - 0.5
     values = values[np.abs(values) < LARGEST]
     if axis.log:
         values = np.log10(values[values > 1 / LARGEST])
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     if high - low <= NARROWEST * abs(high) + 1 / LARGEST:
-        padding = abs(high) / 10 or 1
+        padding = abs(high) / 10 if abs(high) > 1 / LARGEST else 1
     else:
         padding = 0 if axis.range else _PADDING * (high - low)
     if low != 0 or high == 0:  # bars stand on the axis

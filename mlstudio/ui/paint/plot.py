@@ -17,6 +17,7 @@ from mlstudio.ui.paint.ticks import Ticker, Ticks
 from mlstudio.ui.theme import Theme
 
 _WIDEST = 1e110  # range; the square of a distance must not overflow, nor vanish in the narrowest
+_MOST_DIGITS = 307  # that a float has room for
 _GUTTER, _GUTTER_STEP = 34, 12  # it widens in steps, so that it holds still in a pan
 
 
@@ -54,7 +55,8 @@ class Plot(pg.ViewBox):
 
     def zoom(self, at: QPointF, factor: float) -> None:
         """Show `factor` times as much, keeping what is at that pixel there."""
-        self.scaleBy((factor, factor), self.mapSceneToView(at))
+        centre = (np.array([at.x(), at.y()]) - self.view.offset) / self.view.scale
+        self.scaleBy((factor, factor), tuple(centre))
         self._announce()
 
     def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
@@ -92,7 +94,6 @@ class Plot(pg.ViewBox):
 
 def _box(ranges: list[list[float]], logs: Mask) -> Box:
     ends = np.array(ranges)
-    with np.errstate(over="ignore"):
-        ends[logs] = 10 ** ends[logs]
+    ends[logs] = 10 ** ends[logs].clip(-_MOST_DIGITS, _MOST_DIGITS)
     left, right, bottom, top = ends.ravel().tolist()
     return left, right, bottom, top

@@ -51,7 +51,7 @@ def model_titles(specs: Sequence[Spec]) -> list[str]:
         unusual = [p for p in own if spec.settings[p.key] != p.default and p not in telling]
         words = [_setting(p, spec.settings[p.key]) for p in (*unusual, *telling)]
         if spec.model.runs_user_code:
-            words.insert(0, spec.settings["path"])
+            words.insert(0, str(spec.settings["path"]))
         name = _(spec.model.title)
         titles.append(
             _("{model}: {settings}", model=name, settings=", ".join(words)) if words else name
