@@ -10,6 +10,7 @@ from mlstudio.core.models import all_models
 MODELS = PACKAGE / "core" / "models"
 # Like a lesson, these set up a given model: fixed studies, 0.1.0's files, and known answers.
 SCRIPTED = ("core/experiments/", "core/files/migrations.py", "ui/self_test_steps.py")
+LOADER = "ui/files/own_model.py"  # the menu command that alone may make the student's own model
 # Words that are also a model's id: a part of the course, scikit-learn's modules, and two losses.
 HOMONYMS = ("core/lessons/lesson.py", "core/jobs/serve.py", "core/learning/losses.py")
 
@@ -34,7 +35,7 @@ def test_no_other_file_names_a_model():
     found = [
         f"{name}:{node.lineno}"
         for name, nodes in sources().items()
-        if not name.startswith(("core/models/", *SCRIPTED, *HOMONYMS))
+        if not name.startswith(("core/models/", LOADER, *SCRIPTED, *HOMONYMS))
         for node in nodes
         if (isinstance(node, ast.Constant) and str(node.value).partition(":")[0] in ids)
         or (isinstance(node, ast.ImportFrom) and node.module.startswith("mlstudio.core.models."))

@@ -127,5 +127,8 @@ class Player(QFrame):
 
     def _set_playing(self, playing: bool) -> None:
         if playing != self.timer.isActive():
-            self.timer.start() if playing else self.timer.stop()
+            if playing:
+                self.timer.start()
+            else:
+                self.timer.stop()
             self.play.setIcon(icon("pause" if playing else "play"))

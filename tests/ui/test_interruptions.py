@@ -17,7 +17,11 @@ SCENES = {
     "estimate": {**LARGE, "testing.method": "loo"},
     "curve": {**LARGE, "view.tab": "curves", "curves.kind": "map"},
     "comparison": {**LARGE, "view.page": "compare", "testing.method": "loo"},
-    "experiment": {"view.page": "experiments", "experiment.id": "estimators"},
+    "experiment": {
+        "view.page": "experiments",
+        "experiment.id": "estimators",
+        "experiment.runs": 500,
+    },
     "animation": {"model.C": 100},
     "reading": {},
 }
@@ -40,7 +44,7 @@ def test_a_long_job_gives_way(studio, qtbot, tmp_path, monkeypatch, job):
         elif job == "reading":
             window.documents.open(large)
         qtbot.wait(100)
-        assert not window.session.idle
+        qtbot.waitUntil(lambda: not window.session.idle)  # a pane pauses before it asks
 
     begin()
     window.prefer(language="zh_TW")

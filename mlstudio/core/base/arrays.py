@@ -13,6 +13,7 @@ Targets: TypeAlias = NDArray[Any]  # `Ints` for classes and clusters, or else `F
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 
 TINY = 1e-300  # stands for “just above 0”
+HUGE = 1e150  # the largest size whose square is still a number
 _GOLDEN_RATIO = 0.6180339887
 _SQUARED_ROUNDING = 1e-26  # the last three of a number's sixteen digits are not trusted
 
@@ -52,3 +53,11 @@ def fractional(values: Floats) -> bool:
 def varies(values: Floats) -> bool:
     """Whether those that are not missing differ."""
     return len(values) > 0 and bool(np.fmin.reduce(values) < np.fmax.reduce(values))
+
+
+def mean_filled(X: Floats) -> Floats:
+    """Each NaN becomes the mean of the rest of its column."""
+    if not np.isnan(X.sum()):
+        return X
+    known = ~np.isnan(X)
+    return np.where(known, X, np.nansum(X, axis=0) / np.maximum(known.sum(axis=0), 1))

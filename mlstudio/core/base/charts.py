@@ -44,7 +44,7 @@ def whole_box(chart: Chart) -> Box:
     if main_card(chart):
         low, high = np.nanmin([xs, ys], axis=1) - _BORDER, np.nanmax([xs, ys], axis=1) + _BORDER
         return low[0], high[0], low[1], high[1]
-    return *_range(chart.x, xs), *_range(chart.y, ys)
+    return *range_of(chart.x, xs), *range_of(chart.y, ys)
 
 
 def diagram_box(whole: Box, width: float, height: float, opens_at: Card | None) -> Box:
@@ -64,7 +64,8 @@ def diagram_box(whole: Box, width: float, height: float, opens_at: Card | None) 
     return left, right, bottom, top
 
 
-def _range(axis: Axis, values: Floats) -> tuple[float, float]:
+def range_of(axis: Axis, values: Floats) -> tuple[float, float]:
+    """The axis's own range, or else one that holds the `values` with room to spare."""
     if axis.range:
         values = np.array(axis.range, dtype=float)
     elif axis.names:

@@ -34,7 +34,7 @@ Style: TypeAlias = Literal[
 
 
 # A diagram's unit is one pixel at its natural size, which is when its text is as large as ours.
-CARD_HEIGHT, CARD_LINE = 48, 18  # with a title and one more line; of each further line
+CARD_HEIGHT = 48  # with a title and one more line
 TITLE_SIZE, DETAIL_SIZE, SYMBOL_PITCH, CARD_PADDING = 14, 11, 11, 9
 MOST_SYMBOLS = 20  # a card with more rows than this shows their mix as a bar
 

@@ -43,6 +43,10 @@ class Parameter:
         """The legal values, in words."""
         raise NotImplementedError
 
+    def text(self, value: Any) -> str:
+        """`value` as a control, a title or a report shows it."""
+        return str(value)
+
     def applies(self, settings: Mapping[str, object]) -> bool:
         return all(settings.get(key) in values for key, values in self.when.items())
 
@@ -72,6 +76,11 @@ class Number(Parameter):
 
     def allowed(self) -> str:
         return _("a number from {low:g} to {high:g}", low=self.low, high=self.high)
+
+    def text(self, value: float) -> str:
+        if self.zero and not value:
+            return _(self.zero)
+        return f"{100 * value:.4g}%" if self.percent else f"{value:.10g}"
 
     def nearest(self, value: float) -> float:
         """The legal value closest to `value`, rounded as a person would choose it."""
@@ -123,6 +132,10 @@ class Choice(Parameter):
     def allowed(self) -> str:
         return _("one of {options}", options=", ".join(self.options))
 
+    def text(self, value: str) -> str:
+        label = self.options.get(value, value)
+        return label if self.verbatim else _(label)
+
 
 @dataclass(frozen=True)
 class Switch(Parameter):
@@ -134,6 +147,9 @@ class Switch(Parameter):
 
     def allowed(self) -> str:
         return _("true or false")
+
+    def text(self, value: bool) -> str:
+        return _("Yes") if value else _("No")
 
 
 @dataclass(frozen=True)

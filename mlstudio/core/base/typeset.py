@@ -111,7 +111,7 @@ def _ziamath() -> ModuleType:
                 self.params = {**self.params, **fixed}
             super()._setup(**options)
 
-    class Row(Mrow, tag="mrow"):
+    class QuickRow(Mrow, tag="mrow"):
         """A group is laid out twice: to find how tall its brackets must be, and then for good.
 
         So the time doubles with each level of nesting. Brackets do not count in that first pass,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlstudio.core.base.i18n import N_
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import is_drawn
 from mlstudio.core.files.saved_data import Values
@@ -17,6 +18,27 @@ _DEFAULTS_IN_VERSION_1: dict[str, Values] = {
     "mlp": {"l2": 0.05},
 }
 _ONCE_ON_INDICATORS = ("least-squares", "logistic", "log-linear", "glm", "lda", "naive-bayes")
+# A scene holds the English of its notes on reading. These keep version 1's in the catalogue.
+# fmt: off
+_NOTES_IN_VERSION_1 = (
+    N_("In “{word}” on line {line}, the point is taken to mark decimals. If it marks thousands, "
+       "choose the comma as the decimal mark."),
+    N_("In “{word}” on line {line}, the comma is taken to mark thousands. If it marks decimals, "
+       "choose that decimal mark."),
+    N_("Further notes like these, on other columns: {count}."),
+    N_("Two columns are called “{old}”, so the second is now “{name}”. Columns renamed: {count}."),
+    N_("“{name}” mixes numbers with words, such as “{word}” in row {row} (line {line}), so it is "
+       "read as categories."),
+    N_("“{name}” holds numbers, but row {row} (line {line}) has “{word}”. Such cells, counted as "
+       "missing: {count}."),
+    N_("In “{name}”, “{second}” is read as “{first}”, and so with any like it. To keep them apart, "
+       "choose the column’s kind when opening."),
+    N_("Line {line} (“{text}”) is not a row of the table. Lines skipped: {count}."),
+    N_("Line {line} has too few cells, so its last ones count as missing. Such lines: {count}."),
+    N_("“{name}” holds {count:,} different words, too many to learn from, so it is set aside."),
+    N_("The last column is a date, so “{name}” is the target."),
+)
+# fmt: on
 
 
 def from_version_1(model: str, saved: Values, data: Dataset) -> Values:

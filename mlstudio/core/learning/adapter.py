@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import HUGE, Floats
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note
 from mlstudio.core.learning.fit import Fit, Problem
@@ -20,7 +20,7 @@ LEAST_SHARE = 1e-4  # a share of 0 has no logarithm, and this one still reads as
 LEAST_SPREAD = 1e-3  # beside a column's size: single precision keeps only four digits of less
 LARGEST_SIZE = 1e15  # whose square single precision can still hold
 # scikit-learn refuses inputs that overflow, and these of its modules work in single precision.
-LARGEST_DOUBLE, LARGEST_SINGLE = 1e150, 1e30
+LARGEST_SINGLE = 1e30
 SINGLE_PRECISION = ("sklearn.tree", "sklearn.ensemble")
 
 
@@ -70,7 +70,7 @@ class Adapted(Fit):
         self._learn()
 
     def inputs(self, X: Floats) -> Floats:
-        limit = LARGEST_SINGLE if self.recipe.module in SINGLE_PRECISION else LARGEST_DOUBLE
+        limit = LARGEST_SINGLE if self.recipe.module in SINGLE_PRECISION else HUGE
         return ((_some_input(X) - self.shift) / self.scale).clip(-limit, limit)
 
     def scores(self, X: Floats) -> Floats:

@@ -7,7 +7,8 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Group
+from mlstudio.core.base.blocks import Block, Group, Heading, Text
+from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Fit
@@ -70,6 +71,12 @@ class Display(Generic[FitType]):
     def steps(self) -> Iterator["Step"]:
         """The algorithm's run, from before its first move to its last."""
         return iter(())
+
+    def with_your_numbers(self) -> Iterator[Block]:
+        """What `maths` says before it gives the fit's own numbers."""
+        yield Heading(_("With your numbers"))
+        if self.trained.features.rescaled:
+            yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
 
 
 class Step:

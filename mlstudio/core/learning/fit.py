@@ -39,6 +39,11 @@ class Problem:
         return 2.0 * self.y - 1
 
     @property
+    def row_colors(self) -> Ints:
+        """Each row's class in the table, which picks its colour."""
+        return np.array(self.colors)[self.y]
+
+    @property
     def row_weights(self) -> Floats:
         return np.ones(len(self.y)) if self.weights is None else self.weights
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlstudio.core.base.arrays import TINY, Floats, Ints, thinned
+from mlstudio.core.base.arrays import TINY, Floats, thinned
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Mark, Path, Points, Style
+from mlstudio.core.learning.fit import Problem
 
 MAX_POINTS = 1_000
 _REACH = 8.0  # the chart never shows margins beyond this, so that the bends stay visible
@@ -20,11 +21,8 @@ LOSSES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
 }
 
 
-def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> Chart:
-    """The loss curves, with the points on the one that `emphasis` names among `LOSSES`.
-
-    `classes` holds each point's colour: its class in the table.
-    """
+def margin_losses(problem: Problem, margins: Floats, emphasis: str) -> Chart:
+    """The loss curves, with the problem's rows on the one that `emphasis` names among `LOSSES`."""
     left = float(np.clip(margins.min(initial=0) - 0.3, -_REACH, -2))
     right = float(np.clip(margins.max(initial=0) + 0.3, 3, _REACH))
     z = np.sort(np.append(np.linspace(left, right, 120), (0, TINY, 1)))  # with the losses' corners
@@ -39,7 +37,7 @@ def margin_losses(margins: Floats, classes: Ints, ids: Ints, emphasis: str) -> C
     shown = np.flatnonzero((left <= margins) & (margins <= right))
     shown = shown[thinned(len(shown), MAX_POINTS)]
     places = np.column_stack([margins[shown], LOSSES[emphasis][1](margins[shown])])
-    marks.append(Points(places, classes[shown], ids[shown], size=0.8))
+    marks.append(Points(places, problem.row_colors[shown], problem.ids[shown], size=0.8))
     return Chart(
         marks, Axis("y·f(x)", (left, right)), Axis(_("Loss"), (-0.2, 1.1 - left)), key="losses"
     )

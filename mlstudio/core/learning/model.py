@@ -11,7 +11,7 @@ from mlstudio.core.data.sample import Sample
 from mlstudio.core.data.tasks import Task
 from mlstudio.core.learning.coding import Coding
 from mlstudio.core.learning.fit import Fit, Problem
-from mlstudio.core.learning.projection import TableView
+from mlstudio.core.learning.projection import OfferedView
 
 if TYPE_CHECKING:  # a trained model knows its declaration, which in turn says how to show one
     from mlstudio.core.learning.display import Display
@@ -52,7 +52,7 @@ class Model:
     recipe: "Callable[[ScriptDraft], Source] | None" = None  # for the Code tab's scikit-learn
     parameters: tuple[Parameter, ...] = ()
     view_parameters: tuple[Parameter, ...] = ()  # saved as view.KEY; they cause no refit
-    table_view: TableView | None = None  # a projection that it adds to the canvas's View menu
+    table_view: OfferedView | None = None  # a projection that it adds to the canvas's View menu
     rivals: tuple[str, ...] = ()  # the settings with which Compare offers it; "" is its defaults
 
     multiclass: bool = False  # `fit` takes more than two classes by itself

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Targets
+from mlstudio.core.base.arrays import HUGE, Floats, Ints, Targets
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.data.sample import Sample
@@ -20,7 +20,6 @@ from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.spec import Spec
 
 _CELLS_AT_ONCE = 4_000_000
-_LARGEST_INPUT = 1e150  # whose square is still a number
 KEEP_GAPS = Remedy(N_("Train on those rows too"), {"model.gaps": "keep"})
 DROP_GAPS = Remedy(N_("Leave those rows out"), {"model.gaps": "drop"})
 
@@ -154,7 +153,7 @@ def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
         coding_of(spec),
     )
     X = features(sample.X)
-    if not features.linear and (features.swamped or (np.abs(X) >= _LARGEST_INPUT).any()):
+    if not features.linear and (features.swamped or (np.abs(X) >= HUGE).any()):
         raise powers_too_large()
     labels, colors = tuple(sample.labels[k] for k in classes), tuple(classes.tolist())
     problem = Problem(sample.task, X, y, sample.ids, features.names, labels, colors)

@@ -16,7 +16,7 @@ class Projection(NamedTuple):
     standardized: bool = False
 
 
-class TableView(NamedTuple):
+class OfferedView(NamedTuple):
     """An entry in the View menu, saved under its model's id. Any model can be seen in it."""
 
     label: str  # marked with N_

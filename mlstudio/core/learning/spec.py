@@ -72,6 +72,11 @@ class Spec:
     def parameters(self) -> tuple[Parameter, ...]:
         return parameters_of(self.model)
 
+    @property
+    def in_force(self) -> list[Parameter]:
+        """Those that have a control, and that make a difference with the present settings."""
+        return [p for p in self.parameters if p.applies(self.settings) and not p.hidden]
+
     def but(self, **values: Any) -> "Spec":
         return Spec(self.model, resolve(self.parameters, {**self.settings, **values}))
 

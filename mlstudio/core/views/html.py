@@ -3,11 +3,9 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from typing import Any
 
 from mlstudio.core.base import blocks as b
 from mlstudio.core.base.i18n import _, language
-from mlstudio.core.base.parameters import Choice, Number, Parameter, Switch
 from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.base.typeset import displayed, typeset
 
@@ -75,7 +73,7 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
             return tag("pre", block.text)
         case b.Control():
             name = _(block.parameter.label or block.parameter.help)
-            return _setting(name, _value(block.parameter, block.value))
+            return _setting(name, block.parameter.text(block.value))
         case b.Checklist():
             return _setting(block.label, ", ".join(block.value))
         case b.Picker():
@@ -90,18 +88,6 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
 
 def _setting(name: str, value: str) -> str:
     return f'<p class="setting">{tag("span", name)}{tag("span", value)}</p>'
-
-
-def _value(parameter: Parameter, value: Any) -> str:
-    match parameter:
-        case Choice():
-            text = parameter.options.get(value, str(value))
-            return text if parameter.verbatim else _(text)
-        case Switch():
-            return _("Yes") if value else _("No")
-        case Number():
-            return f"{100 * value:.4g}%" if parameter.percent else f"{value:.10g}"
-    return str(value)
 
 
 def _table(rows: Sequence[Sequence[b.Cell | str]], headed: bool) -> str:

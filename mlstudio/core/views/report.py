@@ -72,6 +72,5 @@ def _settings(scene: Scene) -> list[Block]:
         if other.active != scene.active:
             spec = other.spec
             blocks.append(Heading(_("Compared with: {model}", model=_(spec.model.title))))
-            used = (p for p in spec.parameters if p.applies(spec.settings) and not p.hidden)
-            blocks += [Control("", p, spec.settings[p.key]) for p in used]
+            blocks += [Control("", p, spec.settings[p.key]) for p in spec.in_force]
     return blocks

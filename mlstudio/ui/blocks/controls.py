@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QStandardItem, QStandardItemModel, QWheel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QPlainTextEdit, QWidget
 
 from mlstudio.core.base.blocks import Control
-from mlstudio.core.base.i18n import _, translate_titles
+from mlstudio.core.base.i18n import _
 from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch, Words
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget
@@ -84,8 +84,7 @@ class NumberControl(_Control[Number]):
 
     def show_value(self) -> None:
         parameter, value = self.parameter, self.block.value
-        text = f"{100 * value:.4g}%" if parameter.percent else f"{value:.7g}"
-        self.box.setText(_(parameter.zero) if parameter.zero and not value else text)
+        self.box.setText(parameter.text(value))
         self.box.setCursorPosition(0)
         # While keys or a hand move it, it stays put: several stops may share one value.
         if parameter.at(self.slider.value() / self._stops) != value or not self.slider.hasFocus():
@@ -149,7 +148,7 @@ class ChoiceControl(_Control[Choice]):
 
     def declare(self) -> None:
         choice = self.parameter
-        titles = choice.options if choice.verbatim else translate_titles(choice.options)
+        titles = {value: choice.text(value) for value in choice.options}
         self.menu.set_entries(titles, choice.headings)
 
     def show_value(self) -> None:

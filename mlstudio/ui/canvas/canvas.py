@@ -143,7 +143,10 @@ class Canvas(Figure):
         if gesture is not self.gesture:
             self.gesture, self.loader.dragged = gesture, gesture.row_id if gesture else None
             self.loader.aim(self.loader.dragged)
-            self._holding.start() if gesture else self._holding.stop()
+            if gesture:
+                self._holding.start()
+            else:
+                self._holding.stop()
 
     def right_click(self, at: QPointF) -> None:
         row_id = self.row_at(at)

@@ -26,7 +26,7 @@ from mlstudio.ui.paint.symbols import draw_symbol
 from mlstudio.ui.paint.text import CENTRE, draw_line, width_of
 from mlstudio.ui.session import NO_ROWS, Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import ARROWS, icon, literal, tip
+from mlstudio.ui.widgets import ARROWS, add_option, icon, tip
 
 MAX_DRAWN_CLASSES = 12
 
@@ -62,7 +62,8 @@ class ClassChips(QWidget):
         """Each chip's class, text and place, as wordy as there is room for. The last may be +."""
         labels, counts, brush = self._state
         adding = bool(labels) and len(labels) < MAX_DRAWN_CLASSES
-        room, font = self.width() - px(26) * adding - 2, theme.current().font("small")
+        room = self.width() - 2 - (px(26) if adding else 0)
+        font = theme.current().font("small")
         codes = all(len(name) == 1 or (len(name) == 2 and not name.isalpha()) for name in labels)
         names = [_("Class {name}", name=name) if codes else name for name in labels]
         for texts in (
@@ -72,15 +73,18 @@ class ClassChips(QWidget):
             [""] * len(labels),
         ):
             sizes = [px(38) + width_of(text, font) if text else px(22) for text in texts]
-            if sum(sizes) + px(5) * len(sizes) * any(texts) <= room:
+            gap = px(5) if any(texts) else 0
+            if sum(sizes) + gap * len(sizes) <= room:
                 break
         most = len(labels) if any(texts) else max(1, room // px(22))
         first = max(0, min(brush - most // 2, len(labels) - most))  # those round the chosen one
         x, chips = 1.0, []
         for k in range(first, min(first + most, len(labels))):
             chips.append((k, texts[k], QRectF(x, px(2), sizes[k], px(28))))
-            x += sizes[k] + px(5) * any(texts)
-        return chips + [(len(labels), "+", QRectF(x, px(2), px(24), px(28)))] * adding
+            x += sizes[k] + gap
+        if adding:
+            chips.append((len(labels), "+", QRectF(x, px(2), px(24), px(28))))
+        return chips
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, (labels, _counts, brush) = theme.current(), self._state
@@ -121,9 +125,7 @@ class ClassChips(QWidget):
         for k in sorted(sample.classes()):
             name = sample.labels[k]
             choose = partial(self.session.change, {"data.positive": name})
-            entry = self.menu.addAction(literal(_("Positive class: {name}", name=name)), choose)
-            entry.setCheckable(True)
-            entry.setChecked(name == positive)
+            add_option(self.menu, _("Positive class: {name}", name=name), name == positive, choose)
         self.menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -136,15 +138,15 @@ class ClassChips(QWidget):
         if not isinstance(event, QHelpEvent):
             return super().event(event)
         labels, number = self._state[0], self._class_at(QPointF(event.pos()))
-        texts = [_("New and selected points join class {name}.", name=name) for name in labels]
-        text = [*texts, _("Add a class"), ""][number] + (
-            f"  ({number + 1})" if 0 <= number < 9 else ""
-        )
+        text = _("Add a class") if number == len(labels) else ""
+        if 0 <= number < len(labels):
+            text = _("New and selected points join class {name}.", name=labels[number])
+        if 0 <= number < 9:
+            text += f"  ({number + 1})"
         positive = positive_name(analysis.sample(self.session.scene))
         if positive and 0 <= number < len(labels):
-            text += "  " + _(
-                "The positive class is {name}. Right-click to change it.", name=positive
-            )
+            more = _("The positive class is {name}. Right-click to change it.", name=positive)
+            text += f"  {more}"
         QToolTip.showText(event.globalPos(), tip(text), self)
         return True
 

@@ -84,9 +84,7 @@ class Stage(QWidget):
         self._grid, self._shape = QGridLayout(), (0, 0)
         self._grid.setSpacing(0)
         self.together: _Together | None = None
-        self.caption = label(
-            name="muted", wrap=True
-        )  # under the plots, so that it covers no points
+        self.caption = label(name="muted", wrap=True)  # under the plots, so it covers no points
         self.caption.setContentsMargins(px(12), 0, px(12), px(2))
         self.caption.hide()
         self._add_slot()

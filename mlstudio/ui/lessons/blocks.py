@@ -52,11 +52,11 @@ class Commands(Block):
     runs: tuple[Command, ...] = field(compare=False)
 
 
-class Links(Commands):
+class LinkCommands(Commands):
     """Commands that look like links."""
 
 
-class Card(QAbstractButton):
+class CardButton(QAbstractButton):
     """A button that `paint` draws, on a rounded plate."""
 
     def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
@@ -132,7 +132,7 @@ class OfferBlock(BlockWidget[Offer]):
     gap = 5
 
     def build(self) -> None:
-        self.button = Card(self, self._paint)
+        self.button = CardButton(self, self._paint)
         self.button.clicked.connect(lambda: self.block.take())
 
     def refresh(self) -> None:
@@ -175,7 +175,7 @@ class CommandsBlock(BlockWidget[Commands]):
             button.setText(literal(text))
 
     def _new_button(self, k: int) -> QPushButton:
-        name = "link" if isinstance(self.block, Links) else ""
+        name = "link" if isinstance(self.block, LinkCommands) else ""
         button = push_button("", lambda: self.block.runs[k](), name)
         self._row.insertWidget(k, button)
         return button
@@ -196,5 +196,5 @@ WIDGETS |= {
     Aside: AsideBlock,
     Offer: OfferBlock,
     Commands: CommandsBlock,
-    Links: CommandsBlock,
+    LinkCommands: CommandsBlock,
 }

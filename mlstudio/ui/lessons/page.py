@@ -16,7 +16,7 @@ from mlstudio.core.lessons.progress import LessonRecord
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.blocks.view import WIDGETS, BlockPane, place_in_grid
 from mlstudio.ui.lessons import files
-from mlstudio.ui.lessons.blocks import Card, draw_verdict
+from mlstudio.ui.lessons.blocks import CardButton, draw_verdict
 from mlstudio.ui.lessons.course import Course
 from mlstudio.ui.lessons.dots import draw_dots
 from mlstudio.ui.paint.text import CENTRE, draw_line, draw_plate, draw_wrapped, wrapped
@@ -43,7 +43,7 @@ class ShelfBlock(BlockWidget[Shelf]):
     gap = 7
 
     def build(self) -> None:
-        self.cards: list[Card] = []
+        self.cards: list[CardButton] = []
 
     def refresh(self) -> None:
         entries = self.block.entries
@@ -56,14 +56,14 @@ class ShelfBlock(BlockWidget[Shelf]):
             card.update()
 
     def height_for(self, width: int) -> int:
-        def height_of(card: Card, size: int) -> int:
+        def height_of(card: CardButton, size: int) -> int:
             return sum(self._heights(self.cards.index(card), size)) + px(48)
 
         gap = px(8)
         return place_in_grid(self.cards, (width + gap) // px(300), width, (gap, gap), height_of)
 
-    def _new_card(self, k: int) -> Card:
-        card = Card(self, partial(self._paint, k))
+    def _new_card(self, k: int) -> CardButton:
+        card = CardButton(self, partial(self._paint, k))
         card.clicked.connect(lambda: self.block.begin(self.block.entries[k][0]))
         return card
 
@@ -155,5 +155,5 @@ class LessonsPage(QWidget):
 
     def _begin_first(self) -> None:
         for card in self.cards[:1]:
-            assert isinstance(card, Card)
+            assert isinstance(card, CardButton)
             card.click()

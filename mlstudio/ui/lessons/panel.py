@@ -19,7 +19,7 @@ from mlstudio.core.lessons.text import Prose, prose, text_blocks
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.registry import side_controls
 from mlstudio.ui.blocks.view import BlockPane
-from mlstudio.ui.lessons.blocks import Aside, Commands, Links, Offer, Title, Verdict
+from mlstudio.ui.lessons.blocks import Aside, Commands, LinkCommands, Offer, Title, Verdict
 from mlstudio.ui.lessons.course import Course
 from mlstudio.ui.lessons.dots import Dots
 from mlstudio.ui.lessons.staging import Scroller
@@ -220,7 +220,7 @@ class LessonPanel(QWidget):
     def _blocks(self) -> Iterator[Block]:
         words, visit, values = self.run.words, self.run.visit, self.values
         if self.everything:
-            yield Links((_("Back to the step"),), (self.toggle_controls,))
+            yield LinkCommands((_("Back to the step"),), (self.toggle_controls,))
             yield from side_controls(self.session.scene)
             return
         yield Title(words.title.text)
@@ -239,7 +239,8 @@ class LessonPanel(QWidget):
         if values is not None and self.tracker.fresh and not is_bundled(self.run.lesson):
             for name in sorted(self.run.names() - values.keys())[:3]:
                 yield Text(_("“{name}” has no value here.", name=name), "muted")
-        yield Links((_("Reset this step"), _("All controls")), (self.reset, self.toggle_controls))
+        labels = _("Reset this step"), _("All controls")
+        yield LinkCommands(labels, (self.reset, self.toggle_controls))
 
     def _offers(self) -> Iterator[Block]:
         choice = self.run.visit.choice

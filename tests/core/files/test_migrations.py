@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mlstudio.core.base.i18n import set_language
 from mlstudio.core.files import scenes
 from mlstudio.core.scene import analysis
 
@@ -30,3 +31,10 @@ def test_a_setting_that_version_1_left_out_has_its_old_default():
     document["models"] = [{"id": "least-squares", "settings": {"solver": "gd"}}]
     spec = scenes.decode(json.dumps(document).encode(), "short").spec
     assert str(spec) == "least-squares:solver=gd,rate=0.1,standardize=false,words=indicators"
+
+
+def test_notes_in_version_1s_wording_are_still_translated():
+    notes = scenes.open_scene(SAMPLES / "version-1-notes.mlstudio").data.notes
+    assert notes[0].text.startswith("Line 1 (“Survey of 2024”) is not a row")
+    set_language("zh_CN")
+    assert [any("一" <= letter <= "鿿" for letter in note.text) for note in notes] == [True] * 4

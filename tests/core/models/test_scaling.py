@@ -78,9 +78,9 @@ def test_the_automatic_rate_never_goes_uphill_whatever_the_units(seed):
     if seed % 3 == 0:
         model, target = "least-squares", random.normal(size=40)
     data = table_of(target, a=X[:, 0], b=X[:, 1], c=X[:, 2])
-    fit = trained_on(data, f"{model}:l2={100 * (seed > 5)},standardize=false").fit
-    strides = fit.gradient_strides(np.zeros_like(fit.best))
-    values = [stride.value for _step, stride in zip(range(100), strides, strict=False)]
+    trained = trained_on(data, f"{model}:l2={100 * (seed > 5)},standardize=false")
+    run = trained.fit.gradient_run(np.zeros_like(trained.fit.best), trained.spec.settings)
+    values = [state.value for _step, state in zip(range(100), run, strict=False)]
     assert len(values) > 1 and (np.diff(values) <= 1e-12 * values[0]).all()
 
 

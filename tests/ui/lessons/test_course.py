@@ -9,7 +9,7 @@ from mlstudio.core.base.blocks import Control
 from mlstudio.core.lessons.catalogue import FOLDER
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.ui.lessons import files
-from mlstudio.ui.lessons.blocks import Card, OfferBlock
+from mlstudio.ui.lessons.blocks import CardButton, OfferBlock
 
 MELONS, SLACK = "01-what-learning-is", "25-outliers-slack-and-c"
 
@@ -132,7 +132,7 @@ def test_the_page_searches_and_starts_lessons(studio, course, qtbot):
     course.page.search.setText("convex hulls 凸包 §6.4")
     assert course.page.cards[0].accessibleName() == "Outliers, slack and C"
     course.page.search.setText("zzzz")
-    assert not [card for card in course.page.findChildren(Card) if card.isVisible()]
+    assert not [card for card in course.page.findChildren(CardButton) if card.isVisible()]
     course.page.search.setText("what learning is seventeen")
     press(qtbot, Qt.Key.Key_Return)
     assert course.run.lesson.id == MELONS and studio.window.page == "explore"

@@ -30,11 +30,3 @@ def weights_formula(trained: Trained, beta: Floats) -> Formula:
         values.append(r"\ldots;\ ")
     first, *others = *values, tex(b, digits) + ")"
     return Formula((r"\beta = (" + first, *others))
-
-
-def filled(places: Floats) -> Floats:
-    """A row with no place on the canvas is put in the middle of those that have one."""
-    if not np.isnan(places.sum()):
-        return places
-    known = ~np.isnan(places)
-    return np.where(known, places, np.nansum(places, axis=0) / np.maximum(known.sum(axis=0), 1))

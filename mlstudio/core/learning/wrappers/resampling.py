@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, mean_filled
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.learning.features import MAX_CELLS
@@ -54,7 +54,8 @@ def oversample(problem: Problem, random: np.random.Generator) -> Resample:
 
 def smote(problem: Problem, random: np.random.Generator) -> Resample:
     """Each new row lies between a row and one of its nearest neighbours in the same class."""
-    pairs, numbers = [], _numbers(problem)
+    numbers = mean_filled(np.delete(problem.X, list(problem.uncoded), axis=1))  # words lie nowhere
+    pairs = []
     for rows, lack in _shortfalls(problem):
         first = random.integers(len(rows), size=lack)
         second: Ints = first
@@ -64,13 +65,6 @@ def smote(problem: Problem, random: np.random.Generator) -> Resample:
         pairs.append(rows[np.array([first, second])])
     parents = np.hstack(pairs)
     return _extended(problem, parents, random.random(len(parents[0])))
-
-
-def _numbers(problem: Problem) -> Floats:
-    """The inputs in which there are distances: no uncoded words, and each gap at the mean."""
-    X = np.delete(problem.X, list(problem.uncoded), axis=1)
-    means = np.nansum(X, axis=0) / np.maximum((~np.isnan(X)).sum(axis=0), 1)
-    return np.where(np.isnan(X), means, X)
 
 
 def _neighbours(X: Floats) -> Ints:

@@ -22,6 +22,7 @@ from mlstudio.core.learning.wrappers.show_committee import CommitteeDisplay
 
 MOST_DRAWN = 2_000
 MOST_LABELLED = 60
+MOST_CLASSES = 12
 
 
 def displays(trained: Trained, view: Settings) -> list[Display]:
@@ -86,7 +87,7 @@ class RebalancedDisplay(Display[Rebalanced]):
             links = np.unique(np.sort(draw.parents[:, shown], axis=0), axis=1, return_index=True)[1]
             yield Segments(first[links], second[links], style="faint")
             places = first + draw.along[shown, None] * (second - first)
-            colors = np.array(original.colors)[original.y[draw.parents[0, shown]]]
+            colors = original.row_colors[draw.parents[0, shown]]
             yield Points(places, colors, hollow=np.ones(len(shown), dtype=bool), size=0.6)
 
     def summary(self) -> Iterator[Block]:
@@ -95,19 +96,12 @@ class RebalancedDisplay(Display[Rebalanced]):
         before, after = np.bincount(original.y), np.bincount(fit.draw.problem.y)
         heading, values = _("Trained on"), [Cell.count(count) for count in after]
         if fit.remedy == "weights":
-            heading, values = (
-                _("Weight"),
-                [Cell.number(w) for w in resampling.class_weights(original)],
-            )
+            heading = _("Weight")
+            values = [Cell.number(weight) for weight in resampling.class_weights(original)]
         rows: list[list[Cell | str]] = [["", _("Points"), heading]]
-        for k in np.argsort(original.colors)[:12]:
-            rows.append(
-                [
-                    Cell(original.labels[k], color=original.colors[k]),
-                    Cell.count(before[k]),
-                    values[k],
-                ]
-            )
+        for k in np.argsort(original.colors)[:MOST_CLASSES]:
+            name = Cell(original.labels[k], color=original.colors[k])
+            rows.append([name, Cell.count(before[k]), values[k]])
         yield Grid(rows)
         if fit.remedy == "smote" and len(fit.draw.along):
             yield Text(_("The small hollow points are synthetic."), "muted")

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats, thinned
 from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Heading, Row, SourceLink, Text
+from mlstudio.core.base.charts import range_of
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Mark, Path, Points
 from mlstudio.core.base.numerals import number, tex
@@ -73,7 +74,7 @@ class LinkedDisplay(Display[LinkedType]):
             )
             marks = [Path(other, style="dashed", color=1), Path(own, style="boundary")]
             heights = np.append(points[:, 1], g(fit.scores(problem.X[:MAX_POINTS])))
-            up = Axis(label, _span(heights))
+            up = Axis(label, range_of(Axis(), heights))
             return Chart([*marks, Points(points, ids=ids, color=0, size=0.7)], across, up, key=key)
 
         with np.errstate(all="ignore"):
@@ -96,13 +97,6 @@ class LinkedDisplay(Display[LinkedType]):
             else:
                 sentence = N_("Adding 1 to x multiplies the odds by {factor}.")
             yield Text(_(sentence, factor=number(np.exp(w[0]))))
-
-
-def _span(values: Floats) -> tuple[float, float]:
-    values = values[np.isfinite(values)]
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-    room = 0.1 * (high - low or abs(high) or 1)
-    return low - room, high + room
 
 
 class GlmDisplay(LinkedDisplay[GlmFit]):

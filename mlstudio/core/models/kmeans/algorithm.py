@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import HUGE, Floats, Ints
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy, counted_note
@@ -22,7 +22,6 @@ from mlstudio.core.learning.seeds import another_seed, seed_of
 from mlstudio.core.numerics.nearest import nearest_centres, nearness
 
 MAX_ROUNDS = 1_000
-FARTHEST_START = 1e150  # whose square is still a number
 RANDOM_START = Remedy(N_("Start from random centres"), {"model.centres": ()})
 
 
@@ -84,7 +83,7 @@ def given_centres(X: Floats, settings: Settings) -> Floats:
     numbers, d = settings["centres"], X.shape[1]
     if d == 0 or len(numbers) % d != 0:
         return np.zeros((0, d))
-    return np.reshape(numbers, (-1, d)).clip(-FARTHEST_START, FARTHEST_START)
+    return np.reshape(numbers, (-1, d)).clip(-HUGE, HUGE)
 
 
 def usable_count(X: Floats, k: int) -> tuple[int, tuple[Note, ...]]:

@@ -107,7 +107,7 @@ class KMeansDisplay(Display[KMeansFit]):
             _("Neither move can raise E, and the ways to group the points are finite in number.")
         )
         yield Text(_("So it must stop, but another start may stop at a lower E."))
-        yield Heading(_("With your numbers"))
+        yield from self.with_your_numbers()
         for j, (centre, size) in enumerate(zip(self.fit.centres, self.fit.sizes, strict=True), 1):
             yield listed([rf"\mu_{{{j}}} = {vector(centre)}", f"|C_{{{j}}}| = {size}"])
         yield Formula(f"E = {tex(self.fit.objective)}")

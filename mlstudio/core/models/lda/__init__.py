@@ -4,7 +4,7 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.parameters import Choice
 from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.learning.model import Family, Model
-from mlstudio.core.learning.projection import TableView
+from mlstudio.core.learning.projection import OfferedView
 from mlstudio.core.learning.recipe import NoEquivalent, ScriptDraft, Source
 from mlstudio.core.models.lda.algorithm import LdaFit
 from mlstudio.core.models.lda.show import LdaDisplay
@@ -32,7 +32,7 @@ MODEL = Model(
     fit=LdaFit,
     display=LdaDisplay,
     recipe=recipe,
-    table_view=TableView(N_("LDA projection"), discriminant_view),
+    table_view=OfferedView(N_("LDA projection"), discriminant_view),
     parameters=(
         Choice(
             "priors",

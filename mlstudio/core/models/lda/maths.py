@@ -73,11 +73,8 @@ def _priors(fit: LdaFit) -> Iterator[Block]:
         yield Formula((r"\hat{y} = \arg\min_k", cost))
 
 
-def numbers(fit: LdaFit, rescaled: bool) -> Iterator[Block]:
+def numbers(fit: LdaFit) -> Iterator[Block]:
     scatter, names = fit.scatter, fit.problem.names
-    yield Heading(_("With your numbers"))
-    if rescaled:
-        yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
     if not names:
         return
     if fit.linear:

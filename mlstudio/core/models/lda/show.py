@@ -85,7 +85,8 @@ class LdaDisplay(Display[LdaFit]):
     def maths(self) -> Iterator[Block]:
         yield from maths.objective(self.fit)
         yield from maths.derivation(self.fit)
-        yield from maths.numbers(self.fit, self.trained.features.rescaled)
+        yield from self.with_your_numbers()
+        yield from maths.numbers(self.fit)
         yield from self.summary()
         yield SourceLink.to(Scatter, _("Read the code that solves it"))
 
@@ -168,7 +169,7 @@ def _feet(places: Floats, origin: Floats, direction: Floats) -> Floats:
 def _projected(problem: Problem, plane: Plane, origin: Floats, direction: Floats) -> list[Mark]:
     rows = thinned(len(problem.y), MOST_PROJECTED)
     places = places_of(problem, plane, rows)
-    feet, colors = _feet(places, origin, direction), np.array(problem.colors)[problem.y[rows]]
+    feet, colors = _feet(places, origin, direction), problem.row_colors[rows]
     drops = [
         Segments(places[colors == color], feet[colors == color], style="faint", color=color)
         for color in problem.colors

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, mean_filled
 from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, SourceLink, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle, Mark, Path, Rings, Segments, Squares
 from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.learning.linear.gradient_descent import gradient_descent
-from mlstudio.core.learning.linear.show import filled
 from mlstudio.core.learning.linear.show_descent import DescentDisplay
 from mlstudio.core.learning.linear.surface import doubled
 from mlstudio.core.learning.places import CIRCLE
@@ -79,7 +78,7 @@ class LeastSquaresDisplay(DescentDisplay[algorithm.LeastSquaresFit]):
         if x0 == x1:
             why = _("An upright line predicts no y. Tilt it.")
             return [*self.own_score(None), Text(why, "note")], []
-        places, l2, l1 = filled(plane.locate(self.problem.ids)), self.fit.l2, self.fit.l1
+        places, l2, l1 = mean_filled(plane.locate(self.problem.ids)), self.fit.l2, self.fit.l1
         x, y, w = places[:, 0], self.problem.y, (y1 - y0) / (x1 - x0)
         b, fitted = y0 - w * x0, y0 + w * (x - x0)
         # The penalties see standardised weights.

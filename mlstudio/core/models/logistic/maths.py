@@ -6,6 +6,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import thinned
 from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Heading, Text, Tile, Tiles
+from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Path, Points
 from mlstudio.core.base.numerals import tex
@@ -28,22 +29,15 @@ def step_to_curve(fit: LogisticFit) -> Iterator[Block]:
     )
     yield Formula((r"p = \frac{1}{1 + e^{-z}},", r"\quad z = w^{\mathsf{T}} x + b"))
     problem, rows = fit.problem, thinned(len(fit.problem.y), MAX_POINTS)
-    z, y = fit.z(problem.X[rows]), problem.y[rows]
+    z = fit.z(problem.X[rows])
     reach = float(np.clip(1.1 * np.abs(z).max(), 5, 30))
     along = np.linspace(-reach, reach, 161)
     step = np.array([(-reach, 0), (0, 0), (np.nan, np.nan), (0, 1), (reach, 1)])
     marks: list[Mark] = [
         Path(step, style="margin", label=_("Unit step")),
         Points(np.array([(0, 0.5)]), size=0.6),
-        Path(
-            np.column_stack([along, sigmoid(along)]), style="accent", label=_("Logistic function")
-        ),
-        Points(
-            np.column_stack([z, sigmoid(z)]),
-            np.array(problem.colors)[y],
-            problem.ids[rows],
-            size=0.8,
-        ),
+        Path(xy(along, sigmoid(along)), style="accent", label=_("Logistic function")),
+        Points(xy(z, sigmoid(z)), problem.row_colors[rows], problem.ids[rows], size=0.8),
     ]
     chance = Axis(f"P({problem.labels[1]})", (-0.08, 1.08))
     yield Chart(marks, Axis("z", (-reach, reach)), chance, key="sigmoid")
@@ -127,8 +121,7 @@ def objective(fit: LogisticFit) -> Iterator[Block]:
         yield Text(_("Here cᵢ is the weight of point i."), "muted")
     if fit.straight:
         yield Text(_("With y = ±1, a point’s loss falls smoothly as y·f(x) grows."))
-        margins, colors = problem.signs * fit.z(problem.X), np.array(problem.colors)
-        yield margin_losses(margins, colors[problem.y], problem.ids, "logistic")
+        yield margin_losses(problem, problem.signs * fit.z(problem.X), "logistic")
     yield Text(_("Differentiate once for the gradient, and again for the curvature."))
     slope, outer = r"\lambda_2 (w; 0)", r"\hat{x}_i \hat{x}_i^{\mathsf{T}}"
     if fit.straight:

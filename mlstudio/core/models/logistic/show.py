@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, mean_filled
 from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, SourceLink, Text
 from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.marks import Mark, Rings
 from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.learning.equations import digits_needed
 from mlstudio.core.learning.linear.gradient_descent import gradient_descent
-from mlstudio.core.learning.linear.show import filled
 from mlstudio.core.learning.linear.show_descent import DescentDisplay
 from mlstudio.core.learning.places import places_of
 from mlstudio.core.learning.plane import Plane
@@ -98,7 +97,7 @@ class LogisticDisplay(DescentDisplay[algorithm.LogisticFit]):
             why = _("Pull the two handles apart to make a line.")
             return [*self.own_score(None), Text(why, "note")], []
         normal = np.array([along[1], -along[0]]) / np.hypot(*along)
-        distances = (filled(places_of(problem, plane)) - ends[0]) @ normal
+        distances = (mean_filled(places_of(problem, plane)) - ends[0]) @ normal
         if plane.geometric:  # the penalty measures w in the inputs' units, not the canvas's
             w = (plane.draw(np.eye(2)) - plane.draw(np.zeros((1, 2)))) @ normal
             l2 *= float(w @ w)

@@ -59,7 +59,7 @@ class NaiveBayesDisplay(Display[NaiveBayes]):
                 )
             )
             yield Formula(r"p(x_j \mid c) = \frac{n + \lambda}{m + \lambda N}")
-        yield Heading(_("With your numbers"))
+        yield from self.with_your_numbers()
         yield self._bells()
         yield from self._count_tables(MOST_TABLES)
         yield SourceLink.to(NaiveBayes, _("Read the code"))

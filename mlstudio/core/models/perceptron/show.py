@@ -74,15 +74,12 @@ class PerceptronDisplay(Display[PerceptronFit]):
             )
         )
         yield Formula(r"k \leq (R / r)^2")
-        yield Heading(_("With your numbers"))
-        if self.trained.features.rescaled:
-            yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
+        yield from self.with_your_numbers()
         yield listed([f"w = {vector(self.fit.w)}", f"b = {tex(self.fit.b)}"])
         yield from self.summary()
         yield Heading(_("Loss"))
         yield Text(_("Unlike the hinge loss, it asks for no margin: any separating line will do."))
-        colors = np.array(self.problem.colors)[self.problem.y]
-        yield margin_losses(self.fit.functional, colors, self.problem.ids, "perceptron")
+        yield margin_losses(self.problem, self.fit.functional, "perceptron")
         yield SourceLink.to(perceptron, _("Read the code that solves it"))
 
     def steps(self) -> Iterator[Step]:

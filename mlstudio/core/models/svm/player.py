@@ -134,7 +134,7 @@ class SmoStep(Step):
         rows = np.union1d(thinned(len(alpha), MOST_BARS), pair)
         rows = rows[np.argsort(problem.y[rows], kind="stable")]
         tops = np.column_stack([np.arange(1, len(rows) + 1), alpha[rows]])
-        colors = np.array(problem.colors)[problem.y[rows]]
+        colors = problem.row_colors[rows]
         marks: list[Mark] = [
             Boxes(tops * (1, 0) - (0.4, 0), tops + np.array([0.4, 0]), colors=colors),
             Rings(tops[np.isin(rows, pair)], style="accent"),

@@ -92,21 +92,18 @@ class SvmDisplay(Display[SvmFit]):
         yield Text("  ·  ".join(remarks), "muted")
 
     def maths(self) -> Iterator[Block]:
-        fit, problem = self.fit, self.problem
+        fit = self.fit
         yield Heading(_("Objective"))
         yield from maths.primal(fit)
         yield Heading(_("Derivation"))
         yield from maths.dual(fit)
-        yield Heading(_("With your numbers"))
-        if self.trained.features.rescaled:
-            yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
+        yield from self.with_your_numbers()
         yield from maths.solution(fit)
         if not fit.hard:
             yield Heading(_("Loss"))
             yield Text(_("The slack is the hinge loss: a convex stand-in for counting errors."))
             yield Formula(r"\xi_i = \max(0,\; 1 - y_i f(x_i))")
-            colors = np.array(problem.colors)[problem.y]
-            yield margin_losses(fit.functional, colors, problem.ids, "hinge")
+            yield margin_losses(self.problem, fit.functional, "hinge")
         yield SourceLink.to(smo, _("Read the code of SMO"))
         if not fit.state:
             solver = interior_point.iterates if fit.kernel.linear else kernel_svm.solve

@@ -10,7 +10,7 @@ from mlstudio.core.base.blocks import Chart, Legend, Progress
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Area, Field, Mark, Path, Points, Rings, Stacks, Style
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.base.parameters import Choice, Number, Parameter, Switch
+from mlstudio.core.base.parameters import Parameter
 from mlstudio.core.base.stacks import stacked
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.learning.spec import Spec
@@ -45,17 +45,16 @@ def model_titles(specs: Sequence[Spec]) -> list[str]:
     """Each one's name, its unusual settings, and last those in which its namesakes differ."""
     titles = []
     for spec in specs:
-        namesakes = [other.settings for other in specs if other.id == spec.id]
-        own = [p for p in spec.parameters if p.applies(spec.settings) and not p.hidden]
+        namesakes, own = [other.settings for other in specs if other.id == spec.id], spec.in_force
         telling = [p for p in own if len({settings[p.key] for settings in namesakes}) > 1]
         unusual = [p for p in own if spec.settings[p.key] != p.default and p not in telling]
         words = [_setting(p, spec.settings[p.key]) for p in (*unusual, *telling)]
         if spec.model.runs_user_code:
             words.insert(0, str(spec.settings["path"]))
-        name = _(spec.model.title)
-        titles.append(
-            _("{model}: {settings}", model=name, settings=", ".join(words)) if words else name
-        )
+        title = _(spec.model.title)
+        if words:
+            title = _("{model}: {settings}", model=title, settings=", ".join(words))
+        titles.append(title)
     return titles
 
 
@@ -63,14 +62,7 @@ def _setting(parameter: Parameter, value: float | str) -> str:
     """By its symbol, where its label ends in one: "Penalty C" gives C = 1."""
     symbol = parameter.label.rpartition(" ")[2]
     name = symbol if len(symbol) <= 2 else _(parameter.label)
-    if isinstance(parameter, Choice):
-        option = parameter.options[str(value)]
-        value = option if parameter.verbatim else _(option)
-    elif isinstance(parameter, Switch):
-        value = _("Yes") if value else _("No")
-    elif isinstance(parameter, Number):
-        value = _(parameter.zero) if parameter.zero and not value else f"{value:g}"
-    return f"{name} = {value}"
+    return f"{name} = {parameter.text(value)}"
 
 
 def together(scene: Scene, frames: Sequence[Frame]) -> Chart:

@@ -79,9 +79,9 @@ def _parameters(scene: Scene) -> list[Block]:
     own.add("multiclass")
     lacking, room = _lacking(scene), 3 if classes else 2
     plain, folded, automatic = list[Control](), list[Control](), list[Control]()
-    for parameter in sorted(spec.parameters, key=lambda p: p.key != "degree"):
+    for parameter in sorted(spec.in_force, key=lambda p: p.key != "degree"):
         key = parameter.key
-        if not parameter.applies(spec.settings) or parameter.hidden or parameter.needs in lacking:
+        if parameter.needs in lacking:
             continue
         control = Control(f"model.{key}", parameter, spec.settings[key])
         if key == "standardize" and _standardizes_by_itself(scene):

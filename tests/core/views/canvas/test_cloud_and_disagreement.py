@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.models import spec_of
@@ -24,7 +25,12 @@ def test_the_shade_is_where_predictions_differ(data):
     (field,) = disagreement.marks(scene, BOX, (30, 20))
     X = np.array([(x, y) for y in np.linspace(-2, 2, 20) for x in np.linspace(-3, 3, 30)])
     first, second = (analysis.trained(scene.with_view(active=n)).predict(X) for n in (0, 1))
-    assert field.strength.any() and (field.strength.ravel() == (first != second)).all()
+    first, second = first.reshape(20, 30), second.reshape(20, 30)
+    # Next to either model's boundary a cell is shaded in part, so that the edge is smooth.
+    clear = np.all([maximum_filter(p, 3) == minimum_filter(p, 3) for p in (first, second)], axis=0)
+    assert (first != second)[clear].any() and (first == second)[clear].any()
+    assert field.strength[clear] == pytest.approx((first != second)[clear].astype(float), abs=0.05)
+    assert field.strength.sum() == pytest.approx((first != second).sum(), rel=0.1)
 
 
 def test_there_is_no_shade_without_two_classifiers():

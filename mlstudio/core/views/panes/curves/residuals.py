@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mlstudio.core.base.arrays import HUGE
 from mlstudio.core.base.blocks import Axis, Chart, Text, Tile, Tiles
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _
@@ -16,14 +17,13 @@ from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.scores import scores_of
 
 MAX_DOTS = 3_000
-_LARGEST = 1e150  # whose square is still a number
 
 
 def blocks(scene: Scene, settings: Settings) -> Versions:
     scores = yield from scores_of(scene, settings)
     rows, predicted = scores.rows, scores.predicted
     residuals = scores.sample.y[rows] - predicted
-    if not np.abs(residuals).max() < _LARGEST:
+    if not np.abs(residuals).max() < HUGE:
         raise Refusal(Note("huge-residuals", "Some predictions are too far off to draw."))
     # The floor keeps an exact fit's rounding noise from being blown up into a pattern.
     reach = float(max(1.1 * np.abs(residuals).max(), ROUNDING * np.abs(predicted).max())) or 1.0
