@@ -7,4 +7,4 @@ from mlstudio.core.scene import Scene
 def place_for(scene: Scene, otherwise: Where) -> Where:
     """Code that cannot be interrupted gets a process, which can be killed."""
     specs = scene.models if scene.view["page"] == "compare" else (scene.spec,)
-    return "library" if any(s.model.isolated(s.settings) for s in specs) else otherwise
+    return "scikit-learn process" if any(s.model.isolated(s.settings) for s in specs) else otherwise

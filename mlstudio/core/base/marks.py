@@ -46,7 +46,7 @@ class Pick:
     key: str  # the same from one drawing to the next, and never translated
     ids: Ints | None = None  # the rows that light up everywhere
     tip: str = ""
-    changes: Mapping[str, object] | None = None  # made by a click, such as {"view.node": 7}
+    changes: Mapping[str, object] | None = None  # made by a click, such as {"view.node": "1.2"}
 
 
 @dataclass(frozen=True, eq=False)

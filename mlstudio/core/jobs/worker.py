@@ -25,7 +25,7 @@ from mlstudio.core.base.notes import StudioError
 
 Result = TypeVar("Result")
 Job: TypeAlias = Callable[[], Iterator[Result]]  # each result is better than the one before
-Where: TypeAlias = Literal["thread", "process", "library"]  # the last preloads scikit-learn
+Where: TypeAlias = Literal["thread", "process", "scikit-learn process"]
 
 GRACE = 0.4  # seconds between asking and killing
 _START = (
@@ -172,7 +172,7 @@ class Worker:
             elif asked is not None and now > asked + GRACE:
                 self._discard(process)
                 raise Cancelled
-            elif asked is not None and now > asked + GRACE / 4 and where == "library":
+            elif asked is not None and now > asked + GRACE / 4 and where == "scikit-learn process":
                 self._ready(1, where)  # its successor can start loading already
 
     def close(self) -> None:
@@ -187,7 +187,7 @@ class Worker:
                 raise Cancelled
             while len(self._processes) <= place:
                 self._processes.append(_Process(self._low_priority))
-        if where == "library":
+        if where == "scikit-learn process":
             self._processes[place].send("preload")
         return self._processes[place]
 

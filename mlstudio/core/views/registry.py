@@ -1,6 +1,6 @@
 """The registry of panes. The window, the report and the lessons all find them here.
 
-A tab is a file `panes/NAME.py` that declares its `PANE`, and its line in `scene.view.TABS`.
+A tab is a module `panes.NAME` that declares its `PANE`, and its line in `scene.view.TABS`.
 """
 
 from collections import deque

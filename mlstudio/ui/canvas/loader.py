@@ -135,7 +135,8 @@ class FrameLoader(QObject):
         self._late.stop()
         if result.refusal:
             self.reading = None
-        self._refining = self.fresh and shape != self._fine and shape == COARSE and not result.exact
+        could_be_finer = shape == COARSE != self._fine and not result.exact
+        self._refining = self.fresh and could_be_finer
         if not self.fresh:
             self._late.start()
         elif self._refining:

@@ -47,12 +47,12 @@ def picture(trained: Trained, plane: Plane) -> Iterator[Mark]:
         winners, lead = _leaders(scores, view["threshold"])
         colors = trained.classes[winners] if task.predicts_classes else winners
         yield Field(plane.box, _strength(fit, lead), colors)
-    straight = scores.ndim == 2 and fit.straight and plane.affine
-    corners = scores[:: len(scores) - 1, :: scores.shape[1] - 1] if straight else scores
+    if scores.ndim == 2 and fit.straight and plane.affine:
+        scores = scores[np.ix_((0, -1), (0, -1))]  # the four corners fix a straight line exactly
     if view["workings"] and scores.ndim == 2:
         for level in fit.margins:
-            yield Path(plane.outline(corners, level), style="margin")
-    yield _borders_on(plane, corners, "boundary")
+            yield Path(plane.outline(scores, level), style="margin")
+    yield _borders_on(plane, scores, "boundary")
 
 
 def borders(scores: Floats, box: Box, style: Style, threshold: float = 0.0) -> Path:
