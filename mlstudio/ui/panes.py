@@ -324,9 +324,12 @@ class Panes(QObject):
         return all(pane.settled for pane in self._widgets.values() if isinstance(pane, JobPane))
 
     def chart(self, key: str) -> Chart | None:
-        """While its successor is being worked out, this is still the last one."""
         pane = self._maker(key)
         return pane.charts.get(key) if pane else None
+
+    def busy_with(self, key: str) -> bool:
+        pane = self._maker(key)
+        return pane is not None and not pane.settled
 
     def main_charts(self) -> list[Chart]:
         """The model's own figures."""

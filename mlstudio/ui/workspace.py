@@ -1,6 +1,7 @@
 """Everything under the top bar: the controls, and beside them the page that the scene is on."""
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from mlstudio.core.base.i18n import _
@@ -15,7 +16,7 @@ from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import column, row
 
 _NARROWEST, _USUAL_WIDEST = 290, 420  # the results pane
-_LEAST_CENTRE = 420  # that a widened pane leaves
+_LEAST_CENTRE = 430  # that a widened pane leaves: enough for every tool
 _USUAL_SHARE, _FIGURE_SHARE = 0.255, 0.41  # of the window, without a model's own figure and with
 
 
@@ -59,6 +60,12 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.centre.chart:
+            self.session.change({"view.figure": ""})
+        else:
+            super().keyPressEvent(event)
 
     def _keep_width(self) -> None:
         self._chosen_width = self.inspector.width()

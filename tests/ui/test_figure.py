@@ -11,17 +11,19 @@ from PySide6.QtWidgets import QApplication
 
 import mlstudio
 from mlstudio.core.base.blocks import Axis, Chart
-from mlstudio.core.base.marks import Boxes, Cards, Path, Pick, Points
+from mlstudio.core.base.marks import Boxes, Card, Cards, Path, Pick, Points
 from mlstudio.core.files.scenes import open_scene, save_scene
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene.changes import change, example
 from mlstudio.core.views.canvas import disagreement
-from mlstudio.core.views.canvas.figure import model_titles
+from mlstudio.core.views.canvas.figure import model_titles, panels
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.blocks.view import BlockPane
 from mlstudio.ui.figure.chart import ChartFigure
-from mlstudio.ui.files.figures import render
+from mlstudio.ui.files.figures import chart_drawing, render
+from mlstudio.ui.files.formats import encoded
 from mlstudio.ui.session import Session
+from mlstudio.ui.theme import Theme
 from tests.ui.trackpad import pinch, scroll
 
 Key, CTRL, RIGHT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.RightButton
@@ -216,6 +218,7 @@ def test_three_models_fill_the_stage_and_a_pan_among_two_does_not_shrink_them(st
     ("specs", "titles"),
     [
         (["svm", "svm:C=100"], ["Soft-margin SVM: C = 1", "Soft-margin SVM: C = 100"]),
+        (["svm:multiclass=ecoc", "lda"], ["Soft-margin SVM", "Linear discriminant (LDA)"]),
         (["svm", "knn:k=7"], ["Soft-margin SVM", "k-nearest neighbours: k = 7"]),
         (
             ["svm", "svm:kernel=rbf"],
@@ -224,7 +227,7 @@ def test_three_models_fill_the_stage_and_a_pan_among_two_does_not_shrink_them(st
     ],
 )
 def test_titles_name_what_differs_even_at_its_default(specs, titles):
-    assert model_titles([spec_of(spec) for spec in specs]) == titles
+    assert model_titles([spec_of(spec) for spec in specs], example().data) == titles
 
 
 def test_disagreement_is_shaded_by_the_part_of_each_cell_that_it_covers():
@@ -235,3 +238,33 @@ def test_disagreement_is_shaded_by_the_part_of_each_cell_that_it_covers():
     ys = np.linspace(-3, 3, 31)
     first, second = (-(f.intercept + f.coefficients[1] * ys) / f.coefficients[0] for f in fits)
     assert 0.2 * field.strength.sum(axis=1) == pytest.approx(np.abs(first - second), abs=0.03)
+
+
+def test_a_chart_that_leaves_the_centre_does_not_come_back_unasked(open_studio, qtbot):
+    studio = open_studio(change(example(), {"view.step": 2, "view.figure": "results.pair"}))
+    session, workspace = studio.window.session, studio.window.workspace
+    qtbot.waitUntil(lambda: workspace.centre.chart is not None, timeout=60_000)
+    session.change({"view.step": -1})
+    qtbot.waitUntil(lambda: session.scene.view["figure"] == "", timeout=60_000)
+    session.change({"view.step": 3, "view.figure": "results.pair"})
+    qtbot.waitUntil(lambda: workspace.centre.chart is not None, timeout=60_000)
+    QTest.keyClick(workspace.player.slider, Key.Key_Escape)
+    assert workspace.centre.chart is None
+
+
+def test_a_vast_diagram_zooms_to_the_nearest_card_and_keeps_its_words_in_svg(figure):
+    cards = [Card((200 * k, 200 * k + 90, 0, 48), f"node {k}") for k in range(200)]
+    diagram = Chart([Cards(cards)], Axis(hidden=True), Axis(hidden=True), equal=True)
+    figure.show_chart(diagram)
+    assert figure.illegible and not figure.cropped
+    figure.click(QPointF(figure.view.pixel(20_045, 0).x(), 12))  # far above any card
+    left, right, bottom, top = figure.view.box
+    assert figure.cropped and left < 20_000 < 20_090 < right and bottom < 0 < 48 < top
+    inked = f'fill="{Theme().color("ink").name()}"'.encode()  # its text is drawn as shapes
+    assert encoded(chart_drawing(diagram), ".svg").count(inked) == 200
+
+
+def test_only_the_chosen_pair_shows_its_disagreement():
+    three = {"view.page": "compare", "models": ["lda", "knn", "svm"], "compare.pair": "1-3"}
+    shown = next(panels(change(example(), three), (-3, 3, -2, 2)))
+    assert [len(panel.layers) for panel in shown] == [1, 0, 1]

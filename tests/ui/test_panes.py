@@ -30,8 +30,8 @@ def test_a_chart_in_the_centre_stays_live_behind_another_tab(open_studio, qtbot)
         qtbot.waitUntil(lambda: panes.settled, timeout=60_000)
         return panes.chart("curves.1").title
 
-    assert title() == "Positive class: B"
+    assert title() == "ROC curve (positive class: B)"
     session.change({"data.positive": "A"})
-    assert title() == "Positive class: A"
+    assert title() == "ROC curve (positive class: A)"
     assert panes.chart("curves.2") is None and panes.chart("compare.1") is None
     assert not panes.main_charts()

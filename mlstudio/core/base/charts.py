@@ -11,8 +11,10 @@ LARGEST = 1e290  # any further out, or nearer to 0 on a log axis, and the arithm
 NARROWEST = 1e-11  # a range, over the size of its ends: any less, and rounding would show
 _PADDING = 0.05  # of a range, at each end
 _BORDER = 14  # round a diagram, in its units
-# A diagram's pixels to a unit. Below the first, one screenful would show too little of it.
-_VAST, LEGIBLE, COMFORTABLE, _MOST_ENLARGED = 0.2, 0.45, 0.8, 1.25
+# A diagram's pixels to a unit.
+_VAST = 0.2  # any fewer, and one readable screenful would show too little of it
+LEGIBLE = 0.45  # any fewer, and its text is left out
+_READABLE, _COMFORTABLE, _MOST_ENLARGED = 0.6, 0.8, 1.25
 
 
 def name_of(chart: Chart) -> str:
@@ -20,9 +22,15 @@ def name_of(chart: Chart) -> str:
     return chart.title or chart.heading or axes or _("Chart")
 
 
+def cards_of(chart: Chart) -> list[Card]:
+    """A diagram's nodes. Any other chart has none."""
+    framed = (mark for mark in chart.marks if isinstance(mark, Cards) and mark.framed)
+    return [card for mark in framed for card in mark.cards]
+
+
 def main_card(chart: Chart) -> Card | None:
-    """A diagram's selected card, or else its first. Any other chart has none."""
-    cards = [card for mark in chart.marks if isinstance(mark, Cards) for card in mark.cards]
+    """The selected one, or else the first."""
+    cards = cards_of(chart)
     return next((card for card in cards if card.selected), cards[0] if cards else None)
 
 
@@ -55,8 +63,8 @@ def diagram_box(whole: Box, width: float, height: float, opens_at: Card | None) 
     lows, highs = np.array(whole[::2]), np.array(whole[1::2])
     pixels, middle = np.maximum((width, height), 1), (lows + highs) / 2
     scale = min(*(pixels / (highs - lows)), _MOST_ENLARGED)
-    if opens_at and scale < LEGIBLE and (opens_at.selected or scale > _VAST):
-        scale = COMFORTABLE
+    if opens_at and scale < _READABLE and (opens_at.selected or scale > _VAST):
+        scale = _COMFORTABLE
         spare = np.maximum(highs - lows - pixels / scale, 0) / 2  # so that it shows no more blank
         card = np.add(opens_at.box[::2], opens_at.box[1::2]) / 2
         middle = np.clip(card, middle - spare, middle + spare)

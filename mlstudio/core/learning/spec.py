@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import (
     Choice,
@@ -13,6 +15,7 @@ from mlstudio.core.base.parameters import (
     SwitchOrAuto,
     resolve,
 )
+from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.learning import wrappers
 from mlstudio.core.learning.model import Model
 
@@ -72,10 +75,18 @@ class Spec:
     def parameters(self) -> tuple[Parameter, ...]:
         return parameters_of(self.model)
 
-    @property
-    def in_force(self) -> list[Parameter]:
-        """Those that have a control, and that make a difference with the present settings."""
-        return [p for p in self.parameters if p.applies(self.settings) and not p.hidden]
+    def in_force(self, data: Dataset) -> list[Parameter]:
+        """Those that have a control, and make a difference with these settings and these data."""
+        columns, classes = [data.column(name) for name in data.features], len(data.labels or ())
+        present = {
+            "": True,
+            "classes": classes > 0,
+            "many classes": classes > 2,
+            "words": any(column.levels for column in columns),
+            "gaps": any(np.isnan(column.values.sum()) for column in columns),
+        }
+        applying = (p for p in self.parameters if p.applies(self.settings))
+        return [p for p in applying if present[p.needs] and not p.hidden]
 
     def but(self, **values: Any) -> "Spec":
         return Spec(self.model, resolve(self.parameters, {**self.settings, **values}))

@@ -41,6 +41,12 @@ class Scene:
         return self.spec.model.task_for(self.data.task)
 
     @property
+    def pair(self) -> tuple[int, int]:
+        """The numbers, from 1, of the two models whose differences Compare shows."""
+        first, second = map(int, self.compare.get("pair", "1-2").split("-"))
+        return (first, second) if second <= len(self.models) else (1, 2)
+
+    @property
     def model_view(self) -> Settings:
         """The view's settings that the active model declares."""
         keys = [p.key for p in self.spec.model.view_parameters]

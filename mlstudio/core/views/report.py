@@ -72,5 +72,5 @@ def _settings(scene: Scene) -> list[Block]:
         if other.active != scene.active:
             spec = other.spec
             blocks.append(Heading(_("Compared with: {model}", model=_(spec.model.title))))
-            blocks += [Control("", p, spec.settings[p.key]) for p in spec.in_force]
+            blocks += [Control("", p, spec.settings[p.key]) for p in spec.in_force(scene.data)]
     return blocks

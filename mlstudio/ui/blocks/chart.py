@@ -11,7 +11,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.ui.blocks.base import PaintedBlock
 from mlstudio.ui.figure.chart import ChartFigure
 from mlstudio.ui.paint.chart import Page
-from mlstudio.ui.paint.text import draw_line
+from mlstudio.ui.paint.text import RIGHT, draw_line
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import action, tool_button
 
@@ -19,7 +19,12 @@ _BUTTON = 20
 
 
 class _PaneFigure(ChartFigure):
-    opens_whole = True
+    def paint_pointer(self, painter: QPainter) -> None:
+        super().paint_pointer(painter)
+        if self.illegible:
+            line, look = QRectF(0, 0, self.width() - self.corner, px(16)), self.look
+            hint = _("Click any part to zoom in on it.")
+            draw_line(painter, line, hint, look.font("small"), look.color("muted"), RIGHT)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the pane, and zooms only with Ctrl."""
@@ -94,7 +99,7 @@ class ChartBlock(PaintedBlock[Chart]):
         self.session.change({"view.figure": "" if self.central else self.block.key})
 
     def _show_buttons(self) -> None:
-        self.whole.setVisible(self.figure.zoom is not None and not self.central)
+        self.whole.setVisible(self.figure.cropped and not self.central)
         self.enlarge.setVisible(bool(self.block.key) and not self.central)
         self.shrink.setVisible(self.central)
 

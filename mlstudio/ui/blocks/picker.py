@@ -70,6 +70,8 @@ class FamilyBox(Menu):
         for family in self._picker.families:
             models = menu.addMenu(literal(family.title))
             models.setToolTipsVisible(True)
+            models.menuAction().setCheckable(True)
+            models.menuAction().setChecked(family.title == self._picker.family)
             for value, text, about in family.options:
                 chosen = value == self._picker.value
                 entry = add_option(models, text, chosen, partial(self._choose, value))

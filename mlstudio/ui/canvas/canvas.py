@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from mlstudio.core.base.arrays import Box, Floats
@@ -14,6 +14,7 @@ from mlstudio.core.base.marks import Handle, Mark, Pick, Rings
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import box_of, layout_of
 from mlstudio.core.views.canvas.frame import Frame, own_line
+from mlstudio.core.views.canvas.layers import shows_slow_layers
 from mlstudio.ui.blocks.view import BlockView
 from mlstudio.ui.canvas import keyboard, overlay, tools
 from mlstudio.ui.canvas.layers import Layers
@@ -175,9 +176,8 @@ class Canvas(Figure):
     def paint_picture(self, painter: QPainter) -> None:
         self.painted, stale = self.loader.frame, self.loader.overdue
         self._page.paint(painter, self.plot)
-        self._sizes = paint_scene(
-            painter, self.plot, self.shown, self.painted, self.layers.marks, stale
-        )
+        layers = self.layers.marks if shows_slow_layers(self.shown) else []
+        self._sizes = paint_scene(painter, self.plot, self.shown, self.painted, layers, stale)
         if stale:
             line = self.view.rect.adjusted(0, 0, 0, px(30) - self.view.rect.height())
             font, muted = self.look.font("small"), self.look.color("muted")
@@ -211,10 +211,12 @@ class Canvas(Figure):
         if blocks != self._noted:
             self._noted = blocks
             self.notes.set_blocks(blocks)
-        room = self.view.rect.toRect().adjusted(px(8), px(8), -px(8), 0)
-        width = min(room.width(), px(440))
-        left = room.center().x() - width // 2
-        self.notes.setGeometry(left, room.top(), width, self.notes.arrange(width))
+            self.notes.resize(0, 0)
+        if blocks and not (self.gesture and self.notes.height()):  # it holds still under the hand
+            width = min(round(self.view.rect.width()) - px(16), px(380))
+            size, nowhere = QSizeF(width, self.notes.arrange(width)), QPointF(-width, -width)
+            place = overlay.clearest_place(size, self.view.rect, nowhere, self.pixels(), self.look)
+            self.notes.setGeometry(place.toRect())
         self.redraw()
 
     def _for_this_model(self, block: Block) -> Block:

@@ -10,6 +10,7 @@ from mlstudio.ui.paint.text import draw_plate, draw_wrapped, wrapped
 from mlstudio.ui.theme import Theme
 
 _SPACER = "     "
+_FACTS_IN_A_LINE = 2
 Line = tuple[str, QFont, float]  # with its opacity
 
 
@@ -35,7 +36,10 @@ def draw_tag(
 ) -> None:
     """The prediction under the cursor, where it is never in the way of a click."""
     text = _SPACER.join(_unbroken(part) for part in (reading.title, *reading.facts))
-    _draw_lines(painter, rect, at, [(text, look.font("small"), 1)], rows, look, look.px(5))
+    lines = [(text, look.font("small"), 1.0)]
+    if len(reading.facts) > _FACTS_IN_A_LINE:
+        lines = [line for line in _lines(reading, look) if line[0]]
+    _draw_lines(painter, rect, at, lines, rows, look, look.px(5))
 
 
 def _draw_lines(

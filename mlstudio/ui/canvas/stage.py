@@ -41,7 +41,7 @@ class _Slot(QWidget):
         comparing = scene.view["page"] == "compare"
         self.heading.setVisible(comparing)
         if comparing:
-            self._text = f"{self.index + 1}  {model_titles(scene.models)[self.index]}"
+            self._text = f"{self.index + 1}  {model_titles(scene.models, scene.data)[self.index]}"
             self._write_title()
             self.title.setChecked(self.index == self.session.scene.active)
             self.remove.setEnabled(len(scene.models) > 2)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from mlstudio.core.base.blocks import Chart
@@ -47,6 +46,11 @@ class Centre(QFrame):
         """`home` is what it shows when no chart is asked for, or there is none by that key."""
         key, main = self.session.scene.view["figure"], self.panes.main_charts()
         earlier, chart = self.chart, self.panes.chart(key)
+        if chart is None and earlier and earlier.key == key:
+            if self.panes.busy_with(key):
+                chart = earlier
+            else:  # it is gone, and must not come back unasked
+                QTimer.singleShot(0, self, partial(self._choose, ""))
         self.chart = chart
         offered = [*main, chart] if chart else main
         self._offer({"": home_name, **{each.key: name_of(each) for each in offered}})
@@ -62,12 +66,6 @@ class Centre(QFrame):
         if key != self._asked:
             self._asked = key
             (self.figure if chart else home).setFocus()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.chart:
-            self._choose("")
-        else:
-            super().keyPressEvent(event)
 
     def _offer(self, names: dict[str, str]) -> None:
         if names == self._names:

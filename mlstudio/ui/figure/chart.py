@@ -1,6 +1,7 @@
 """A chart as a figure. Its zoom is its own, and lasts while it shows the same thing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -9,8 +10,8 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.core.base.charts import (
-    COMFORTABLE,
     LEGIBLE,
+    cards_of,
     diagram_box,
     main_card,
     name_of,
@@ -31,7 +32,6 @@ class ChartFigure(Figure):
     arranged = Signal()
     corner = 0  # the width of the buttons at its top right
     inset = 0  # from its left and its top
-    opens_whole = False  # even a diagram that is then too small to read
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -50,8 +50,7 @@ class ChartFigure(Figure):
         axes = [(axis.label, axis.log) for axis in (chart.x, chart.y)]
         subject = (chart.key, axes, self._whole if card else None)
         if subject != self._subject:
-            self._subject, self.zoom = subject, None
-            self._opens_at = None if self.opens_whole else card
+            self._subject, self.zoom, self._opens_at = subject, None, card
         self.setAccessibleName(name_of(chart))
         self.arrange()
 
@@ -77,11 +76,23 @@ class ChartFigure(Figure):
     def illegible(self) -> bool:
         return self._is_diagram and self.view.scale[0] < LEGIBLE
 
+    @property
+    def cropped(self) -> bool:
+        """Whether Fit to view would show more."""
+        left, right, bottom, top = self.view.box
+        corners = np.reshape(self._whole, (2, 2))
+        hides = (corners.clip([[left], [bottom]], [[right], [top]]) != corners).any()
+        return self.zoom is not None or (self._opens_at is not None and bool(hides))
+
     def click(self, at: QPointF) -> None:
-        if self.illegible:
-            self.plot.zoom(at, self.view.scale[0] / (COMFORTABLE * self.look.scale))
-        else:
+        if not self.illegible:
             super().click(at)
+            return
+        cards = cards_of(self.chart)
+        middles = np.reshape([card.box for card in cards], (-1, 2, 2)).mean(axis=2)
+        nearest = cards[int(np.hypot(*(middles - self.view.data(at)).T).argmin())]
+        self.zoom, self._opens_at = None, replace(nearest, selected=True)
+        self.arrange()
 
     def marks(self) -> Sequence[Mark]:
         return self.chart.marks

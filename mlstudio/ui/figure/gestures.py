@@ -11,7 +11,7 @@ from mlstudio.ui.session import Session
 
 _NOTCH, _ZOOM = 120, 0.85  # a wheel's notch in Qt's units, and what it does
 _STROKE = 6  # the most notches that one event, or one stroke of a trackpad, counts for
-_PAUSE = 0.25  # seconds that end a stroke
+_PAUSE, _FLURRY = 0.25, 0.02  # seconds: that end a stroke, and between notches that no finger turns
 
 
 class Gesture:
@@ -49,13 +49,14 @@ class Wheel:
     def zoom(self, event: QWheelEvent) -> float:
         """How many times as much is to be shown."""
         now, notches = time.monotonic(), event.angleDelta().y() / _NOTCH
-        if now - self._last > _PAUSE:
+        since, self._last = now - self._last, now
+        if since > _PAUSE:
             self._stroke = None
-        self._last = now
         if event.phase() == Qt.ScrollPhase.ScrollMomentum:
             return 1
         pinched = event.modifiers() & Qt.KeyboardModifier.ControlModifier  # as Windows sends it
-        if not pinched and not notches.is_integer() and self._stroke is None:
+        gliding = not notches.is_integer() or since < _FLURRY
+        if gliding and not pinched and self._stroke is None:
             self._stroke = 0
         earlier = self._stroke or 0
         total = min(max(earlier + notches, -_STROKE), _STROKE)

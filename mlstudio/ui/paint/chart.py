@@ -112,10 +112,11 @@ class Page:
             name = QRectF(inside.right() - look.px(_SHORT_NAME), top, look.px(_SHORT_NAME), line)
             draw_line(painter, name, axis.label, look.font("small", bold=True), muted, RIGHT)
         grid, xs = look.color("ink", 0.05), _places(plot.x_ticks, plot.view)[:, 0].tolist()
+        pitch = min(np.diff(xs), default=inside.width())
         for x, (_value, text) in zip(xs, plot.x_ticks, strict=True):
             width = float(width_of(text, font))
             if axis.names:
-                width = min(width, inside.width() / len(plot.x_ticks))
+                width = min(width, pitch - look.px(8))
             else:
                 painter.fillRect(QRectF(x, inside.top(), 1, inside.height()), grid)
             start = min(max(x - width / 2, self.rect.left()), self.rect.right() - width)

@@ -1,5 +1,7 @@
 """The cards and links of a diagram. Unlike other marks, they grow with the zoom."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
@@ -9,10 +11,10 @@ from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.charts import LEGIBLE
 from mlstudio.ui.paint import batches, symbols
 from mlstudio.ui.paint.pixels import PixelMap
-from mlstudio.ui.paint.text import CENTRE, draw_line
+from mlstudio.ui.paint.text import CENTRE, RIGHT, draw_line, width_of
 from mlstudio.ui.theme import Theme
 
-_CORNER, _BAR_HEIGHT, _SYMBOL_RADIUS = 7, 7, 3.6
+_CORNER, _BAR_HEIGHT, _SYMBOL_RADIUS, _GAP = 7, 7, 3.6, 4
 _MOST_CURVES = 300  # beyond that, links are straight hairlines
 
 
@@ -39,7 +41,7 @@ def draw_cards(painter: QPainter, view: PixelMap, look: Theme, mark: m.Cards) ->
     starts, ends, scale = view.pixels(mark.starts), view.pixels(mark.ends), float(view.scale[0])
     seen = np.flatnonzero(view.visible(starts, ends))
     cards = [mark.cards[k] for k in seen.tolist()]
-    if scale < LEGIBLE:  # each is just a patch of colour
+    if scale < LEGIBLE and symbols.is_raster(painter):  # a vector file can be zoomed later
         if mark.framed:
             _draw_patches(painter, look, cards, starts[seen], ends[seen])
         return
@@ -93,9 +95,12 @@ def _draw_card(
     if rows <= min(m.MOST_SYMBOLS, round(line.width() / m.SYMBOL_PITCH)):
         classes = np.repeat(np.arange(len(card.mix)), card.mix).tolist() if rows else []
         return [(x + (k - (rows - 1) / 2) * m.SYMBOL_PITCH, y, c) for k, c in enumerate(classes)]
+    total, font = f"{rows:,}", _font(look, m.DETAIL_SIZE)
+    draw_line(painter, line, total, font, look.color("muted"), RIGHT)
+    length = line.width() - width_of(total, font) - _GAP
     bar = QRectF(line.left(), y - _BAR_HEIGHT / 2, 0, _BAR_HEIGHT)
     for number, count in enumerate(card.mix):
-        bar.setRect(bar.right(), bar.top(), line.width() * count / rows, _BAR_HEIGHT)
+        bar.setRect(bar.right(), bar.top(), length * count / rows, _BAR_HEIGHT)
         painter.fillRect(bar, look.ink("series", number))
     return []
 
@@ -105,6 +110,7 @@ def _tint(ink: QColor) -> QColor:
     return ink
 
 
+@cache
 def _font(look: Theme, size: int) -> QFont:
     font = QFont(look.font())
     font.setPixelSize(size)

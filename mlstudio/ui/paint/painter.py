@@ -18,7 +18,8 @@ from mlstudio.ui.theme import Theme
 
 MANY, TOO_MANY = 150, 1_000
 _LEVELS = 64  # of a field's strength
-_UNLABELLED = 0.62  # the size of a point with no class, among points that have one
+_UNLABELLED = 0.62  # the size of points with no class, among points that have one
+_FEW = 10  # so few of them hide nothing, and keep their size
 # From the bottom up. Whatever is not listed goes where `Path` does.
 _LAYERS = (m.Field, m.Path, m.Cards, m.Stacks, m.Points, m.Rings, m.Labels, m.Handle)
 # How far past the plot's edge each may reach, so that what stands on the edge is drawn whole.
@@ -208,8 +209,10 @@ class MarkPainter:
         self.sizes = replace(self.sizes, radius=min(self.sizes.radius, radius))
         draw, size = partial(symbols.draw_points, self.painter, self.look), radius * mark.size
         grey = classes < 0
-        if grey.any() and not grey.all():  # small, pale and underneath: unlike any class
-            draw(pixels[grey], classes[grey], hollow[grey], _UNLABELLED * size, "guide")
+        if grey.any() and not grey.all():  # underneath, and if many, small and pale
+            few = grey.sum() <= _FEW
+            grey_size = size if few else _UNLABELLED * size
+            draw(pixels[grey], classes[grey], hollow[grey], grey_size, "series" if few else "guide")
             pixels, classes, hollow = pixels[~grey], classes[~grey], hollow[~grey]
         draw(pixels, classes, hollow, size, mark.style)
 
@@ -258,7 +261,9 @@ class MarkPainter:
         for k in np.flatnonzero(self.view.visible(pixels)).tolist():
             size = metrics.size(0, mark.texts[k])
             box = QRectF(0, 0, size.width() + look.px(8), size.height() + look.px(2))
-            if not self._place(box, QPointF(*pixels[k]), mark.side):
+            if mark.boxed:
+                box.setWidth(max(box.width(), box.height()))
+            if not self._place(box, QPointF(*pixels[k]), mark):
                 continue
             if mark.boxed:
                 painter.setPen(QPen(look.color("idle") if plain else ink, 1))
@@ -267,10 +272,10 @@ class MarkPainter:
             painter.setPen(ink)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.texts[k])
 
-    def _place(self, box: QRectF, at: QPointF, side: tuple[int, int]) -> bool:
+    def _place(self, box: QRectF, at: QPointF, mark: m.Labels) -> bool:
         """Move a label's `box` to a free side of `at`. Returns whether there is one."""
-        right, up = side
-        gap, inset = self.look.px(1), self.look.px(3)
+        right, up = mark.side
+        gap, inset = self.look.px(1), 0 if mark.boxed else self.look.px(3)
         for x, y in ((right, up), (right, -up), (-right, up), (-right, -up), (up, right)):
             box.moveCenter(at + QPointF(x * (box.width() / 2 + gap), -y * (box.height() / 2 + gap)))
             letters = box.adjusted(inset, inset, -inset, -inset).toRect()

@@ -24,6 +24,7 @@ Ticks = list[tuple[float, str]]  # each value, with its label
 
 _SLACK = 1e-9  # so that rounding loses no tick at the very end of a range, and no digit
 _WIDE = 30  # from this ratio between its ends, a log axis has ticks at powers of ten only
+_BENT = 8  # and from this one at 1, 2 and 5, since even steps would leave its lower half bare
 _DENSITY = 1.4  # of ticks, over pyqtgraph's usual
 
 
@@ -77,6 +78,10 @@ class Ticker(DateAxisItem):
 
     def _numbers(self, axis: Axis, low: float, high: float, length: float, sparse: int) -> Ticks:
         powers = axis.log and high / low >= _WIDE
+        if axis.log and not powers and high / low >= _BENT:
+            first = 10.0 ** math.floor(math.log10(low))
+            rounds = (first * k for k in (1, 2, 5, 10, 20, 50, 100, 200))
+            return [(v, _label(axis, v, v)) for v in rounds if low <= v <= high][::sparse]
         if powers:
             low, high = math.log10(low), math.log10(high)
         self.setTickSpacing()  # back to pyqtgraph's own choice

@@ -118,7 +118,7 @@ def test_the_positive_class_is_named_beside_its_measures(positive):
         assert any(f"positive class, {positive}." in t.text for t in last(pane, scene, Text))
     for kind in ("measures", "roc", "pr", "cost"):
         *_, blocks = curves.blocks(changes.change(scene, {"curves.kind": kind}))
-        assert blocks[0].title == f"Positive class: {positive}"
+        assert blocks[0].title.endswith(f"(positive class: {positive})")
         swap = {"data.positive": "AB"[1 - number]}
         assert swap in [block.changes for block in blocks if isinstance(block, Button)]
 

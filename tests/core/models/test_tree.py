@@ -5,9 +5,9 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from mlstudio.core.base.blocks import Chart, Text
-from mlstudio.core.base.marks import Area, Cards
+from mlstudio.core.base.marks import Cards
 from mlstudio.core.data import bundled
-from mlstudio.core.data.generators import generate
+from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.files import scenes
 from mlstudio.core.models import spec_of
 from mlstudio.core.models.tree import diagram
@@ -84,7 +84,7 @@ def test_a_click_selects_a_node_and_shows_its_region_without_a_refit():
         nodes = cards_of(clicked)[0]
         assert [k for k, card in enumerate(nodes.cards) if card.selected] == [place]
         display, plane = shown(clicked)
-        (region,) = (mark.points for mark in display.marks(plane) if isinstance(mark, Area))
+        (region,) = (mark.points for mark in display.marks(plane) if mark.style == "accent")
         inside = ((region.min(axis=0) < X) & (region.max(axis=0) >= X)).all(axis=1)
         assert sorted(pick.ids) == sorted(ids[inside])
         assert change(clicked, nodes.picks[place].changes) == scene
@@ -111,3 +111,9 @@ def test_the_folded_branches_of_a_huge_tree_open_with_a_click(monkeypatch):
             elif card.color is not None:
                 leaves.add(pick.key)
     assert len(waiting) > 1 and len(leaves) == analysis.trained(scene).fit.report()["leaves"]
+
+
+def test_two_limits_on_one_attribute_are_stated_as_a_range():
+    data = points_table([(1, 0), (2, 0), (4, 0), (6, 0), (7, 0), (8, 0)], [0, 0, 1, 0, 0, 0])
+    display, plane = shown(change(scene_of(data, spec_of("tree")), {"view.node": "1.1.2"}))
+    assert next(b.text for b in display.details(plane) if isinstance(b, Text)) == "3 < x₁ ≤ 5"

@@ -30,7 +30,7 @@ def test_each_pair_of_classes_is_watched_on_its_own_points_up_to_its_optimum():
         assert frame.training.value == pytest.approx(1 - oracle.score(sample.X[own], sample.y[own]))
         assert f"tells {sample.labels[b]} from {sample.labels[a]}" in frame.playback.sentence
         grey = scene.data.ids[points_of(watched, frame).classes < 0]
-        assert sorted(grey) == sorted(sample.ids[~own])
+        assert list(grey) == list(np.setdiff1d(scene.data.ids, sample.ids[own]))
 
 
 def test_one_vs_rest_counts_no_point_of_the_rest_as_wrong_for_being_in_another_class():

@@ -14,6 +14,7 @@ from mlstudio.ui.paint.plot import Plot
 from mlstudio.ui.theme import Theme
 
 BLUE, ORANGE, WHITE = "#0072b2", "#e69f00", "#ffffff"
+SLATE = "#626c80"
 
 
 class Reader(QPainter):
@@ -50,10 +51,11 @@ def test_points_and_lines_lie_where_they_say_and_a_gap_lifts_the_pen(draw, ratio
     assert color(100, 20) == ORANGE
 
 
-def test_a_point_with_no_class_is_small_and_pale_and_covers_none_that_has_one(draw):
-    places = np.array([(50.0, 50), (50, 50), (150, 50)])
-    color, _written = draw(m.Points(places, np.array([1, -1, -1])))
-    assert [color(x, 50) for x in (50, 150, 154)] == [ORANGE, "#b9bfcb", WHITE]
+@pytest.mark.parametrize(("count", "middle", "edge"), [(20, "#b9bfcb", WHITE), (2, SLATE, SLATE)])
+def test_points_with_no_class_cover_none_that_has_one_and_fade_if_many(draw, count, middle, edge):
+    places = np.array([(50.0, 50), (50, 50), (150, 50), *[(100, 150)] * count])
+    color, _written = draw(m.Points(places, np.array([1, -1, -1, *[-1] * count])))
+    assert [color(x, 50) for x in (50, 150, 154)] == [ORANGE, middle, edge]
 
 
 def test_labels_at_one_place_take_different_sides(draw):
@@ -78,8 +80,9 @@ def test_cards_out_of_view_are_not_drawn(draw):
 
 
 def test_a_card_shows_few_rows_as_symbols_and_many_as_a_bar(draw):
-    color, _written = draw(m.Cards([m.Card((41, 159, 20, 68), "?", mix=(75, 25))]))
-    assert [color(x, 34) for x in (52, 123, 127, 148, 153)] == [BLUE, BLUE, ORANGE, ORANGE, WHITE]
+    color, written = draw(m.Cards([m.Card((41, 159, 20, 68), "?", mix=(75, 25))]))
+    assert "100" in written  # which leaves the bar about 75 of the 100 units
+    assert [color(x, 34) for x in (52, 102, 110, 121, 153)] == [BLUE, BLUE, ORANGE, ORANGE, WHITE]
     color, _written = draw(m.Cards([m.Card((41, 159, 20, 68), "?", mix=(2, 1))]))
     assert [color(x, 34) for x in (78, 89, 100, 111, 122)] == [WHITE, BLUE, BLUE, ORANGE, WHITE]
 

@@ -15,8 +15,9 @@ from mlstudio.core.models.tree.questions import question_at
 
 MOST_NODES = 2_500  # drawn from the root down, and as many again from the selected node down
 MOST_LIT = 5_000  # rows
+MOST_NAMED = 12  # classes in the legend
 NARROWEST, WIDEST, GAP = 76, 220, 14
-LEVEL_HEIGHT, ANSWER_HEIGHT = 112, 20
+LEVEL_HEIGHT, ANSWER_HEIGHT = 98, 20
 THICKEST_BRANCH = 9
 
 
@@ -57,9 +58,15 @@ def diagram(tree: Tree, features: Features, path: list[int]) -> Chart:
         _links(tree, ends[taken], "accent"),
         m.Cards(cards, picks=picks),
         m.Cards(answers, framed=False),
+        *_legend(tree),
     ]
     hidden, hint = Axis(hidden=True), _("Click a node to see its points and its region.")
-    return Chart(marks, hidden, hidden, _("Tree"), True, 0.8, key="tree", main=True, hint=hint)
+    return Chart(marks, hidden, hidden, _("Tree"), True, 1.2, key="tree", main=True, hint=hint)
+
+
+def _legend(tree: Tree) -> list[m.Mark]:
+    classes = sorted(zip(tree.problem.colors, tree.problem.labels, strict=True))[:MOST_NAMED]
+    return [m.Points(np.zeros((0, 2)), color=color, label=name) for color, name in classes]
 
 
 def _nearest(tree: Tree, top: int) -> list[int]:
@@ -119,11 +126,12 @@ def _spread(node: Node) -> list[tuple[float, float]]:
 
 def _card(tree: Tree, node: Node, box: Box, selected: bool) -> m.Card:
     problem, rows = tree.problem, tree.rows(node.number)
+    leaf = not tree.children(node.number)
     if not problem.labels:
-        return m.Card(box, node.title, point_count(len(rows)), selected=selected)
+        return m.Card(box, node.title, point_count(len(rows)), (), 0 if leaf else None, selected)
     mix = np.zeros(max(problem.colors) + 1, dtype=int)
     mix[list(problem.colors)] = np.bincount(problem.y[rows], minlength=len(problem.colors))
-    color = None if tree.children(node.number) else problem.colors[int(tree.answer(node.number))]
+    color = problem.colors[int(tree.answer(node.number))] if leaf else None
     return m.Card(box, node.title, mix=tuple(mix.tolist()), color=color, selected=selected)
 
 

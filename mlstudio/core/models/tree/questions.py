@@ -16,9 +16,6 @@ class Question(NamedTuple):
     attribute: str
     answers: dict[int, str]  # such as "≤ 0.35", by the child that it leads to, in reading order
 
-    def statement(self, child: int) -> str:
-        return f"{self.attribute} {self.answers[child]}"
-
 
 def question_at(tree: Tree, features: Features, node: int) -> Question:
     (j, threshold), (below, above) = tree.question(node), tree.children(node)

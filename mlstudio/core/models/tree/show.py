@@ -16,7 +16,7 @@ from mlstudio.core.models.tree.algorithm import ROOT, Tree, estimator
 from mlstudio.core.models.tree.diagram import diagram, point_count
 from mlstudio.core.models.tree.questions import Question, question_at
 
-MOST_CUTS = 500
+MOST_CUTS, MOST_STEPS = 500, 30  # a regression's cuts all run from top to bottom
 MOST_STATEMENTS = 6
 
 
@@ -42,9 +42,10 @@ class TreeDisplay(Display[Tree]):
         if not _upright(plane):
             return
         cuts: list[Floats] = []
+        most = MOST_CUTS if self.problem.task.predicts_classes else MOST_STEPS
         queue = [(ROOT, _corners(plane))]
         for node, box in queue:
-            parts = self._parts(node, box, plane) if len(cuts) < MOST_CUTS else {}
+            parts = self._parts(node, box, plane) if len(cuts) < most else {}
             queue += parts.items()
             if len(parts) == 2:
                 below, above = parts.values()
@@ -52,7 +53,8 @@ class TreeDisplay(Display[Tree]):
         if cuts:
             yield Segments(*np.stack(cuts, axis=1), style="guide")
         if (path := self.selected_path()) and (region := self._region(path, plane)) is not None:
-            yield Area(region, style="accent")
+            outside = np.vstack([_outline(_corners(plane)), region[::-1]])
+            yield from (Area(outside, outline=False), Path(region, style="accent"))
 
     def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
         """The answers on the way to the leaf under the cursor, and that leaf's box."""
@@ -72,7 +74,7 @@ class TreeDisplay(Display[Tree]):
         yield diagram(self.fit, self.trained.features, path)
         if path:
             yield Heading(_("Selected node"))
-            yield Text("\n".join(self._statements(path)) or _("The root holds every point."))
+            yield Text("  ·  ".join(self._statements(path)) or _("The root holds every point."))
             yield Text(self._contents(path[-1]), "muted")
 
     def maths(self) -> Iterator[Block]:
@@ -108,11 +110,20 @@ class TreeDisplay(Display[Tree]):
 
     def _statements(self, path: list[int]) -> list[str]:
         """What holds at the path's end. A later answer of one kind implies the earlier."""
-        said = {}
+        said: dict[int, dict[bool, str]] = {}  # by input, and then by whether it is an upper limit
+        names = {}
         for node, child in pairwise(path):
-            question = self.question(node)
-            said[question.input, self.fit.children(node).index(child)] = question.statement(child)
-        return list(said.values())
+            question, upper = self.question(node), child == self.fit.children(node)[0]
+            said.setdefault(question.input, {})[upper] = question.answers[child]
+            names[question.input] = question.attribute
+        statements = []
+        for j, answers in said.items():
+            if len(answers) == 2:
+                lowest = answers[False].removeprefix("> ")
+                statements.append(f"{lowest} < {names[j]} {answers[True]}")
+            else:
+                statements += [f"{names[j]} {answer}" for answer in answers.values()]
+        return statements
 
     def _contents(self, node: int) -> str:
         y, impurity = self.problem.y[self.fit.rows(node)], number(self.fit.impurity(node))
@@ -121,7 +132,7 @@ class TreeDisplay(Display[Tree]):
             return _("{points}, with mean {mean} and variance {value}.", value=impurity, **words)
         counts = [(self.problem.labels[k], n) for k, n in enumerate(np.bincount(y)) if n]
         lines = [_("{name}: {count:,}", name=name, count=count) for name, count in counts]
-        return "\n".join([*lines, _("Gini index = {value}", value=impurity)])
+        return "  ·  ".join([*lines, _("Gini index = {value}", value=impurity)])
 
     def _parts(self, node: int, box: Floats, plane: Plane) -> dict[int, Floats]:
         """The part of the node's box that each child gets, if it gets any."""
@@ -144,7 +155,7 @@ class TreeDisplay(Display[Tree]):
             if child not in (parts := self._parts(node, box, plane)):
                 return None
             box = parts[child]
-        return np.column_stack([box[[0, 1, 1, 0, 0], 0], box[[0, 0, 1, 1, 0], 1]])
+        return _outline(box)
 
 
 def _upright(plane: Plane) -> bool:
@@ -155,3 +166,8 @@ def _upright(plane: Plane) -> bool:
 def _corners(plane: Plane) -> Floats:
     """The lower left one, and the upper right."""
     return np.reshape(plane.box, (2, 2)).T.astype(float)
+
+
+def _outline(corners: Floats) -> Floats:
+    (left, bottom), (right, top) = corners
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])

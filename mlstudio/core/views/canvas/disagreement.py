@@ -6,14 +6,14 @@ from mlstudio.core.base.arrays import Box, Floats
 from mlstudio.core.base.marks import Field, Mark
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene.pane_settings import SHADE
 from mlstudio.core.views.canvas.frame import plane_of
-from mlstudio.core.views.panes.compare import SHADE, chosen_pair
 
 
 def marks(scene: Scene, box: Box, shape: tuple[int, int]) -> list[Mark]:
     if len(scene.models) < 2 or not scene.compare.get(SHADE.key, SHADE.default):
         return []
-    sides = [scene.with_view(active=model - 1) for model in chosen_pair(scene)]
+    sides = [scene.with_view(active=model - 1) for model in scene.pair]
     if any(not side.task.predicts_classes for side in sides):
         return []
     try:

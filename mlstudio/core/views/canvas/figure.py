@@ -41,11 +41,12 @@ def scenes_shown(scene: Scene) -> list[Scene]:
     return [scene.with_view(active=k, step=-1) for k in range(len(scene.models))]
 
 
-def model_titles(specs: Sequence[Spec]) -> list[str]:
+def model_titles(specs: Sequence[Spec], data: Dataset) -> list[str]:
     """Each one's name, its unusual settings, and last those in which its namesakes differ."""
     titles = []
     for spec in specs:
-        namesakes, own = [other.settings for other in specs if other.id == spec.id], spec.in_force
+        namesakes = [other.settings for other in specs if other.id == spec.id]
+        own = spec.in_force(data)
         telling = [p for p in own if len({settings[p.key] for settings in namesakes}) > 1]
         unusual = [p for p in own if spec.settings[p.key] != p.default and p not in telling]
         words = [_setting(p, spec.settings[p.key]) for p in (*unusual, *telling)]
@@ -78,11 +79,12 @@ def together(scene: Scene, frames: Sequence[Frame]) -> Chart:
 
 
 def panel_of(scene: Scene, box: Box, shape: tuple[int, int] = FINE) -> Panel:
-    slow = list(layers.slow_layers(scene, box, shape)) if layers.has_slow_layers(scene) else []
+    wanted = layers.has_slow_layers(scene) and layers.shows_slow_layers(scene)
+    slow = list(layers.slow_layers(scene, box, shape)) if wanted else []
     if scene.view["page"] == "compare":
-        title = model_titles(scene.models)[scene.active]
+        title = model_titles(scene.models, scene.data)[scene.active]
     else:
-        title = model_titles([scene.spec])[0] if scene.view["model"] else ""
+        title = model_titles([scene.spec], scene.data)[0] if scene.view["model"] else ""
     return Panel(title, frame_of(scene, box, shape), slow[-1] if slow else [])
 
 
@@ -116,7 +118,7 @@ def legend_of(scene: Scene, panel: Panel) -> list[Mark]:
     points = points_of(scene, frame)
     assert points.classes is not None
     present = np.unique(points.classes[points.classes >= 0]).tolist()
-    if frame.clusters is not None:
+    if scene.task.finds_clusters:
         names = {k: _("Cluster {number}", number=k + 1) for k in present}
     else:
         labels = scene.data.labels

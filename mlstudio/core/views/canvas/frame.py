@@ -1,7 +1,7 @@
 """One frame: everything that the window shows of a fit, worked out away from the window."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -60,8 +60,8 @@ class Frame:
     playback: Playback | None = None
     challenge: str = ""
     held_out: Ints | None = None  # ids of the rows to draw hollow
-    clusters: tuple[Ints, Ints] | None = None  # ids, and the cluster whose colour each takes
-    unseen: Ints | None = None  # ids of the rows that the watched learner does without
+    colors: tuple[Ints, Ints] | None = None  # ids, and each one's cluster or side; others are grey
+    one_learner: bool = False  # it shows one part of a multi-class scheme
     exact: bool = True  # a finer grid would draw the same
 
     @property
@@ -99,12 +99,10 @@ def points_of(scene: Scene, frame: Frame | None = None) -> Points:
     data = scene.data
     classes = data.classes() if scene.view["labels"] else np.full(len(data), -1)
     hollow = None
-    if frame and frame.clusters is not None:
-        ids, clusters = frame.clusters
+    if frame and frame.colors is not None:
+        ids, colors = frame.colors
         classes = np.full(len(data), -1)
-        classes[data.rows(ids)] = clusters[np.isin(ids, data.ids)]
-    if frame and frame.unseen is not None:
-        classes = np.where(np.isin(data.ids, frame.unseen), -1, classes)
+        classes[data.rows(ids)] = colors[np.isin(ids, data.ids)]
     if frame and frame.held_out is not None:
         hollow = np.zeros(len(data), dtype=bool)
         hollow[data.rows(frame.held_out)] = True
@@ -139,28 +137,29 @@ def _add_split(frame: Frame, scene: Scene) -> None:
 
 
 def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> None:
-    answer, trained = analysis.trained(scene), player.shown_model(scene)
+    trained = player.shown_model(scene)
     displays = analysis.displays(scene, trained)
     plane, fit, view = plane_of(scene, trained, box, shape), trained.fit, scene.view
     outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
     groups, tested = tuple(groups_of(displays)), fitted.tested_by(scene, trained)
     frame.result, frame.training = outcome.report(), fitted.training_tile(outcome)
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
+    if view["workings"]:  # first, so that they lie under the boundary
+        frame.marks += [mark for display in displays for mark in display.marks(plane)]
+        frame.marks += _residuals(outcome, tested, plane)
     if trained.scores_anywhere:
         straight = fit.straight and plane.affine and shape == COARSE
         frame.exact = scene.task.predicts_numbers or straight
         frame.marks += shading.picture(trained, plane)
-    if view["workings"]:
-        frame.marks += [mark for display in displays for mark in display.marks(plane)]
-        frame.marks += _residuals(outcome, tested, plane)
     frame.marks += _rings(outcome, groups, tested, plane)
     if scene.task.finds_clusters:
-        frame.clusters = (trained.sample.ids, outcome.predicted)
+        frame.colors = (trained.sample.ids, outcome.predicted)
     if (hidden := plane.layout.hidden) and trained.scores_anywhere:
         names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
         frame.captions.append(_("A slice, with typical values for: {names}", names=names))
-    if trained.sample is not answer.sample:
-        frame.unseen = np.setdiff1d(answer.sample.ids, trained.sample.ids, assume_unique=True)
+    if fitted.watches_one_learner(scene, trained) and frame.training:
+        frame.one_learner, frame.colors = True, (trained.sample.ids, trained.sample.y)
+        frame.training = replace(frame.training, label=_("This learner’s training error"))
     _add_player(frame, scene, plane)
     _add_attempt(frame, scene, box)
     frame.blocks += fitted.fit_blocks(scene, outcome, displays, groups, tested)

@@ -36,6 +36,11 @@ def has_slow_layers(scene: Scene) -> bool:
     )
 
 
+def shows_slow_layers(scene: Scene) -> bool:
+    """In Compare, only the canvases of the chosen pair show where those two disagree."""
+    return scene.view["page"] != "compare" or scene.active + 1 in scene.pair
+
+
 def slow_layers(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[list[Mark]]:
     from mlstudio.core.views.canvas import cloud, disagreement
 

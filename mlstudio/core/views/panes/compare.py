@@ -48,12 +48,6 @@ _MEASURES = {
 }
 
 
-def chosen_pair(scene: Scene) -> tuple[int, int]:
-    """Two models' numbers, from 1."""
-    first, second = map(int, scene.compare.get("pair", PAIR.default).split("-"))
-    return (first, second) if second <= len(scene.models) else (1, 2)
-
-
 def settings_of(scene: Scene) -> Settings:
     return resolve(COMPARE, scene.compare)
 
@@ -63,7 +57,7 @@ def controls(scene: Scene) -> list[Block]:
     shown: list[Block] = [Control("compare.alpha", ALPHA, settings["alpha"])]
     if len(scene.models) > 2:
         menu = replace(PAIR, options=pair_names(len(scene.models)))
-        shown.insert(0, Control("compare.pair", menu, "{}-{}".format(*chosen_pair(scene))))
+        shown.insert(0, Control("compare.pair", menu, "{}-{}".format(*scene.pair)))
     if scene.data.task.predicts_classes:
         shown.append(Control("compare.shade", SHADE, settings["shade"]))
     return shown
@@ -88,7 +82,7 @@ def _reads(scene: Scene) -> object:
 
 def _page(scene: Scene, found: Comparison) -> list[Block]:
     alpha, loss = settings_of(scene)["alpha"], wording(scene.data.task)
-    pair = next(pair for pair in found.pairs if pair.models == chosen_pair(scene))
+    pair = next(pair for pair in found.pairs if pair.models == scene.pair)
     verdict, several = Text(found.verdict(alpha), "strong"), len(found.pairs) > 1
     overview = [*_measures(scene, found), *_all_pairs(found, pair, alpha)]
     if not pair.tests:

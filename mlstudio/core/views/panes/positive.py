@@ -4,10 +4,13 @@ from mlstudio.core.base.blocks import Block, Button, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.measures import positive_name
+from mlstudio.core.scene.pane_settings import KIND
 
 
-def positive_title(sample: Sample) -> str:
-    return _("Positive class: {name}", name=positive_name(sample))
+def positive_title(kind: str, sample: Sample) -> str:
+    """For that kind of curve."""
+    curve = KIND.text(kind)
+    return _("{curve} (positive class: {name})", curve=curve, name=positive_name(sample))
 
 
 def swap_button(sample: Sample) -> Button:

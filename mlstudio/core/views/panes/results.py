@@ -114,7 +114,9 @@ def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResu
         return tuple(map(Stale, getattr(old, name) or ()))
 
     head: list[Block] = []
-    if frame.training:
+    if frame.training and frame.one_learner:
+        head = [Tiles((frame.training,))]
+    elif frame.training:
         tiles = [frame.training]
         if scene.view["step"] < 0:  # the estimate is of the finished fit, and not of a step
             tiles.append(tile(fresh.held_out, old.held_out, _held_out_tile))

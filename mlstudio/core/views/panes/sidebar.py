@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from mlstudio.core.base.blocks import Block, Control, Fold, Heading, Picker
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Refusal
@@ -77,12 +75,10 @@ def _parameters(scene: Scene) -> list[Block]:
     spec, classes = scene.spec, len(scene.data.labels or ())
     own = {parameter.key for parameter in spec.model.parameters} - {"solver"}
     own.add("multiclass")
-    lacking, room = _lacking(scene), 3 if classes else 2
+    room = 3 if classes else 2
     plain, folded, automatic = list[Control](), list[Control](), list[Control]()
-    for parameter in sorted(spec.in_force, key=lambda p: p.key != "degree"):
+    for parameter in sorted(spec.in_force(scene.data), key=lambda p: p.key != "degree"):
         key = parameter.key
-        if parameter.needs in lacking:
-            continue
         control = Control(f"model.{key}", parameter, spec.settings[key])
         if key == "standardize" and _standardizes_by_itself(scene):
             automatic.append(replace(control, parameter=_STANDARDIZING, explained=True))
@@ -93,19 +89,6 @@ def _parameters(scene: Scene) -> list[Block]:
     changed = any(control.value != control.parameter.default for control in folded)
     more = Fold(_("More options"), tuple(folded), changed)
     return [Heading(_("Parameters")), *plain, *automatic, more]
-
-
-def _lacking(scene: Scene) -> set[str]:
-    """What a parameter may need to make a difference, and these data do not have."""
-    data = scene.data
-    columns, classes = [data.column(name) for name in data.features], len(data.labels or ())
-    present = {
-        "classes": classes > 0,
-        "many classes": classes > 2,
-        "words": any(column.levels for column in columns),
-        "gaps": any(np.isnan(column.values.sum()) for column in columns),
-    }
-    return {need for need, met in present.items() if not met}
 
 
 def _standardizes_by_itself(scene: Scene) -> bool:

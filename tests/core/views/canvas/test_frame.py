@@ -49,7 +49,8 @@ def test_a_region_has_the_colour_of_its_points(labels, model):
     X += np.random.default_rng(0).normal(0, 0.2, X.shape)
     scene = scene_for(X, np.resize(labels, 30), model)
     left, right, bottom, top = box = box_of(scene)
-    field = next(mark for mark in frame_of(scene, box).marks if isinstance(mark, Field))
+    fields = (mark for mark in frame_of(scene, box).marks if isinstance(mark, Field))
+    field = next(mark for mark in fields if mark.classes is not None)  # and not the votes' ties
     rows, columns = field.classes.shape
     i, j = np.round((X - (left, bottom)) / (right - left, top - bottom) * (columns - 1, rows - 1)).T
     assert np.array_equal(field.classes[j.astype(int), i.astype(int)], points_of(scene).classes)

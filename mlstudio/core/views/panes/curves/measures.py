@@ -59,7 +59,7 @@ def _two(found: Measures, scores: Scores, threshold: float, settings: Settings) 
     (tn, fp), (fn, tp) = found.confusion.tolist()
     beta, miss = settings["beta"], settings["miss"]
     f_beta, cost = by_class(found.confusion, beta)[-1][2], mean_cost(found.confusion, miss)
-    title = positive_title(scores.sample)
+    title = positive_title(settings["kind"], scores.sample)
     if tp + fn and tn + fp:
         chart = _against_threshold(scores.rankings[int(found.classes[-1])], threshold, beta)
         yield replace(chart, title=title)

@@ -32,7 +32,7 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
     draw = {"roc": _roc, "pr": _pr, "cost": _cost}[settings["kind"]]
     chart, *rest = draw(ranking, ranking.stop_at(threshold), settings)
     assert isinstance(chart, Chart)
-    shown = [replace(chart, title=positive_title(scores.sample)), *rest]
+    shown = [replace(chart, title=positive_title(settings["kind"], scores.sample)), *rest]
     if settings["kind"] == "roc" and scores.mean_auc is not None:
         text = _("The splits’ own AUCs average {value}.", value=number(scores.mean_auc))
         shown.append(Text(text, "muted"))
