@@ -25,6 +25,7 @@ from mlstudio.ui.paint import symbols
 from mlstudio.ui.paint.canvas import axes_of, paint_scene
 from mlstudio.ui.paint.chart import Page
 from mlstudio.ui.paint.painter import MarkPainter, Sizes, handle_pixel
+from mlstudio.ui.paint.pixels import inside
 from mlstudio.ui.paint.text import CENTRE, draw_line
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
@@ -213,11 +214,18 @@ class Canvas(Figure):
             self.notes.set_blocks(blocks)
             self.notes.resize(0, 0)
         if blocks and not (self.gesture and self.notes.height()):  # it holds still under the hand
-            width = min(round(self.view.rect.width()) - px(16), px(380))
-            size, nowhere = QSizeF(width, self.notes.arrange(width)), QPointF(-width, -width)
-            place = overlay.clearest_place(size, self.view.rect, nowhere, self.pixels(), self.look)
-            self.notes.setGeometry(place.toRect())
+            self._place_notes()
         self.redraw()
+
+    def _place_notes(self) -> None:
+        """At the top, unless that hides points. The bottom right is left to the cursor's tag."""
+        rect = self.view.rect
+        width = min(round(rect.width()) - px(16), px(440))
+        size = QSizeF(width, self.notes.arrange(width))
+        box = QRectF(QPointF(rect.center().x() - width / 2, rect.top() + px(8)), size)
+        if inside(box, self.pixels()).any():
+            box = overlay.clearest_place(size, rect, rect.bottomRight(), self.pixels(), self.look)
+        self.notes.setGeometry(box.toRect())
 
     def _for_this_model(self, block: Block) -> Block:
         if isinstance(block, Button):
