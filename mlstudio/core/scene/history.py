@@ -10,6 +10,7 @@ from mlstudio.core.scene import Scene
 
 MAX_STEPS = 200
 MAX_BYTES = 300_000_000  # held by the steps, besides what they share with the present scene
+_MOST_BYTES_A_CELL = 200
 # Looking around is not an edit.
 _LOOKING = {"box": (), "page": "", "tab": "", "figure": "", "step": 0, "active": 0, "fold": 0}
 
@@ -48,6 +49,9 @@ class History:
 
     def _forget_oldest(self, present: Scene) -> None:
         """The last step stays, however large. Undo and redo only move scenes, so add no bytes."""
+        cells = sum(len(scene.data.strata) * len(scene.data.columns) for scene in self.past)
+        if cells * _MOST_BYTES_A_CELL < MAX_BYTES:  # measuring every step takes a millisecond
+            return
         counted: set[int] = set()
         _new_bytes(present.data, counted)
         held = 0
