@@ -12,7 +12,6 @@ from mlstudio.core.models.tree.algorithm import Tree
 
 class Question(NamedTuple):
     input: int
-    threshold: float  # in the table's units, unless the input is a power
     attribute: str
     answers: dict[int, str]  # such as "≤ 0.35", by the child that it leads to, in reading order
 
@@ -25,14 +24,14 @@ def question_at(tree: Tree, features: Features, node: int) -> Question:
         column, threshold = features.columns[j], threshold * features.scale[j] + features.shift[j]
         name, levels = column.attribute.name, column.attribute.levels
         if (word := column.word) is not None:  # having the word is an indicator's greater value
-            return Question(j, threshold, name, {above: f"= {word}", below: f"≠ {word}"})
+            return Question(j, name, {above: f"= {word}", below: f"≠ {word}"})
         if levels:
             limit = levels[int(threshold)]
         elif column.attribute.time:
             limit = date_text(threshold)
         else:
             limit = _placed(threshold, features.extent[1][j] - features.extent[0][j])
-    return Question(j, threshold, name, {below: f"≤ {limit}", above: f"> {limit}"})
+    return Question(j, name, {below: f"≤ {limit}", above: f"> {limit}"})
 
 
 def _placed(value: float, span: float) -> str:

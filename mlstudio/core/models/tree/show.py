@@ -138,7 +138,8 @@ class TreeDisplay(Display[Tree]):
         """The part of the node's box that each child gets, if it gets any."""
         if not (children := self.fit.children(node)):
             return {}
-        (below, above), (j, cut) = children, self.question(node)[:2]
+        (below, above), (j, threshold) = children, self.fit.question(node)
+        cut = threshold * plane.features.scale[j] + plane.features.shift[j]
         axis = plane.layout.directions[:, j].argmax()
         if not plane.layout.directions[axis, j]:  # the canvas holds this attribute at one value
             return {below if plane.layout.base[j] <= cut else above: box}
