@@ -22,10 +22,13 @@ _UNUSED_STANDARD = (
 )
 _UNUSED_IN_WHEELS = (
     "bin *.whl **/tests **/*.pyi **/*.pxd **/*.pyx **/*.tp **/*.h **/*.cpp **/*.lib **/*.a "
-    "pyqtgraph/examples pyqtgraph/opengl PIL/_avif.* PIL/_imagingft.* "
+    "pyqtgraph/examples pyqtgraph/opengl pyqtgraph/flowchart pyqtgraph/console pyqtgraph/dockarea "
+    "pyqtgraph/jupyter pyqtgraph/icons/peegee PIL/_avif.* PIL/_imagingft.* "
     "*/libavif* */libfreetype* */libharfbuzz* PIL/.dylibs/libavif* "  # Pillow only writes GIFs
     "shiboken6/*140*.dll"  # Microsoft's runtime, of which Python's folder has a newer copy
 )
+# Only a student's own model could import these, so they keep their source and get no bytecode.
+_UNCOMPILED = r"scipy/signal/|narwhals/_(arrow|dask|duckdb|ibis|polars|spark_like|sql)/"
 # pyqtgraph imports OpenGL and Test, although ML Studio uses neither.
 _QT_MODULES = "Core|Gui|Widgets|Svg|OpenGL|OpenGLWidgets|Test"
 _QT_KEPT = re.compile(
@@ -61,8 +64,8 @@ def assemble(target: Target, folder: Path) -> Path:
     _add_studio(site)
     _add_licences(packages, site, folder / "licences")
     # An installed tree may be read-only, and archives round the times that Python would compare.
-    unchecked = ("--invalidation-mode", "unchecked-hash")
-    run(python(), "-I", "-m", "compileall", "-qfj0", *unchecked, "-s", folder, standard)
+    options = ("--invalidation-mode", "unchecked-hash", "-x", _UNCOMPILED)
+    run(python(), "-I", "-m", "compileall", "-qfj0", *options, "-s", folder, standard)
     return site
 
 

@@ -10,6 +10,8 @@ from mlstudio.core.files.reading import FileRow
 from mlstudio.core.files.spelling import GAPS, UNIT, any_number, is_word, tidy
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+# An accountant's negative number is no unit. But (1), (2), … are the names of columns.
+_NEGATIVE = re.compile(r"^\((\d[\d.,]+)\)$")
 _TARGET = re.compile("class|label|target|类别|标签", re.IGNORECASE)
 
 
@@ -22,7 +24,7 @@ class Head:
 
     def __init__(self, rows: Sequence[FileRow]) -> None:
         self.lines, self.widths = [row.line for row in rows], [len(row.cells) for row in rows]
-        self.rows = [[tidy(cell) for cell in row.cells[:40]] for row in rows]
+        self.rows = [[_NEGATIVE.sub(r"-\1", tidy(c)) for c in row.cells[:40]] for row in rows]
         full = [cells for cells in self.rows if filled(cells) > 1] or self.rows
         self.size = Counter(map(len, reversed(full))).most_common(1)[0][0]
         self.columns = list(zip_longest(*full, fillvalue=""))

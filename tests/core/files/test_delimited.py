@@ -180,3 +180,8 @@ def test_refusals_name_the_file_and_the_cause(read, content, cause):
 def test_a_paste(cells):
     data = read_text(PLAIN.replace(",", "\t").replace("\n", "\r\n"), "Pasted")
     assert (cells(data), data.title) == (TABLE, "Pasted")
+
+
+def test_a_first_row_of_negatives_in_brackets_is_not_taken_for_units(read, cells):
+    table = cells(read(PLAIN.replace("1.5,20,", "(1.5),(20),")))
+    assert (table["size"], table["mass"]) == ([-1.5, -2.25, 3, 4.75], [-20, 35, 41, 1250])
