@@ -14,3 +14,9 @@ def xy(x: ArrayLike, y: ArrayLike) -> Floats:
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Floats:
     """The outline of the area between two curves."""
     return np.vstack([xy(x, low), xy(x, high)[::-1]])
+
+
+def rectangle(low: Floats, high: Floats) -> Floats:
+    """The closed outline between the lower left corner and the upper right."""
+    (left, bottom), (right, top) = low, high
+    return xy([left, right, right, left, left], [bottom, bottom, top, top, bottom])

@@ -11,7 +11,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Mask
 from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Row, Text, Tile, Tiles
-from mlstudio.core.base.coordinates import band, xy
+from mlstudio.core.base.coordinates import band, rectangle, xy
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Area, Boxes, Handle, Mark, Path, Points, Rule
 from mlstudio.core.base.numerals import number, percent, tex
@@ -112,22 +112,17 @@ def _rectangles(s: Settings) -> Versions:
     return repeat(s["runs"], trial, page)
 
 
-def _corners(low: Floats, high: Floats) -> Floats:
-    (left, bottom), (right, top) = low, high
-    return xy([left, right, right, left, left], [bottom, bottom, top, top, bottom])
-
-
 def _tightest(seed: int, run: int, m: int) -> Floats:
     X, positive = training_set(seed, run, m)
     inside = X[positive]
-    return _corners(inside.min(axis=0), inside.max(axis=0)) if len(inside) else inside
+    return rectangle(inside.min(axis=0), inside.max(axis=0)) if len(inside) else inside
 
 
 def _one_run(seed: int, m: int, others: int, aspect: float) -> Chart:
     X, positive = training_set(seed, 0, m)
-    truth, learned = _corners(LOW, HIGH), _tightest(seed, 0, m)
+    truth, learned = rectangle(LOW, HIGH), _tightest(seed, 0, m)
     marks = [
-        Path(_corners(np.zeros(2), np.ones(2)), style="guide"),
+        Path(rectangle(np.zeros(2), np.ones(2)), style="guide"),
         Area(np.vstack([truth, learned[::-1]]), outline=False, style="wrong", label=_("error")),
         *(Path(_tightest(seed, run + 1, m), style="faint") for run in range(others)),
         Path(truth, style="truth", label=_("truth")),

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import (
     Choice,
@@ -77,16 +78,8 @@ class Spec:
 
     def in_force(self, data: Dataset) -> list[Parameter]:
         """Those that have a control, and make a difference with these settings and these data."""
-        columns, classes = [data.column(name) for name in data.features], len(data.labels or ())
-        present = {
-            "": True,
-            "classes": classes > 0,
-            "many classes": classes > 2,
-            "words": any(column.levels for column in columns),
-            "gaps": any(np.isnan(column.values.sum()) for column in columns),
-        }
-        applying = (p for p in self.parameters if p.applies(self.settings))
-        return [p for p in applying if present[p.needs] and not p.hidden]
+        applying = (p for p in self.parameters if p.applies(self.settings) and not p.hidden)
+        return [p for p in applying if _needs_met(data)[p.needs]]
 
     def but(self, **values: Any) -> "Spec":
         return Spec(self.model, resolve(self.parameters, {**self.settings, **values}))
@@ -99,6 +92,18 @@ class Spec:
             if self.settings[p.key] != p.default
         ]
         return ":".join([self.id, ",".join(pairs)]) if pairs else self.id
+
+
+@table_cache(maxsize=2)  # looking for gaps reads every cell, and Compare's titles ask on each pan
+def _needs_met(data: Dataset) -> dict[str, bool]:
+    columns, classes = [data.column(name) for name in data.features], len(data.labels or ())
+    return {
+        "": True,
+        "classes": classes > 0,
+        "many classes": classes > 2,
+        "words": any(column.levels for column in columns),
+        "gaps": any(np.isnan(column.values.sum()) for column in columns),
+    }
 
 
 def _typed(value: Any) -> str:

@@ -11,6 +11,7 @@ from mlstudio.core.data.tasks import Task
 from mlstudio.core.evaluation import testing
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import view
+from mlstudio.core.scene.pane_settings import PAIR
 
 PANE_SECTIONS = ("curves", "compare", "experiment")
 SECTIONS = ("testing", "view", *PANE_SECTIONS)  # the fields that hold settings
@@ -43,7 +44,7 @@ class Scene:
     @property
     def pair(self) -> tuple[int, int]:
         """The numbers, from 1, of the two models whose differences Compare shows."""
-        first, second = map(int, self.compare.get("pair", "1-2").split("-"))
+        first, second = map(int, self.compare.get(PAIR.key, PAIR.default).split("-"))
         return (first, second) if second <= len(self.models) else (1, 2)
 
     @property

@@ -212,8 +212,8 @@ class Canvas(Figure):
         if blocks != self._noted:
             self._noted = blocks
             self.notes.set_blocks(blocks)
-            self.notes.resize(0, 0)
-        if blocks and not (self.gesture and self.notes.height()):  # it holds still under the hand
+            self._place_notes()
+        elif blocks and not self.gesture:  # they hold still under the hand
             self._place_notes()
         self.redraw()
 

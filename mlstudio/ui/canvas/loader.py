@@ -135,7 +135,7 @@ class FrameLoader(QObject):
         self._late.stop()
         if result.refusal:
             self.reading = None
-        could_be_finer = shape == COARSE != self._fine and not result.exact
+        could_be_finer = shape == COARSE and shape != self._fine and not result.exact
         self._refining = self.fresh and could_be_finer
         if not self.fresh:
             self._late.start()

@@ -19,7 +19,7 @@ def draw_card(
 ) -> None:
     """A row's facts, clear of the `rows`' pixels, with a line to its point."""
     parts = filter(None, (reading.stack, reading))
-    lines = [line for part in parts for line in _lines(part, look) if line[0]]
+    lines = [line for part in parts for line in _lines(part, look)]
     box = _draw_lines(painter, rect, at, lines, rows, look, look.px(11))
     edge = QPointF(
         min(max(at.x(), box.left() + look.px(11)), box.right() - look.px(11)),
@@ -38,7 +38,7 @@ def draw_tag(
     text = _SPACER.join(_unbroken(part) for part in (reading.title, *reading.facts))
     lines = [(text, look.font("small"), 1.0)]
     if len(reading.facts) > _FACTS_IN_A_LINE:
-        lines = [line for line in _lines(reading, look) if line[0]]
+        lines = _lines(reading, look)
     _draw_lines(painter, rect, at, lines, rows, look, look.px(5))
 
 
@@ -75,12 +75,13 @@ def clearest_place(size: QSizeF, rect: QRectF, at: QPointF, rows: Floats, look: 
 
 def _lines(reading: Readout, look: Theme) -> list[Line]:
     small = look.font("small")
-    return [
+    lines = [
         (reading.title, look.font(bold=True), 1.0),
         (_SPACER.join(_unbroken(fact) for fact in reading.facts if _short(fact)), small, 1.0),
         ("\n".join(fact for fact in reading.facts if not _short(fact)), small, 1.0),
         (reading.remark, small, 0.75),
     ]
+    return [line for line in lines if line[0]]
 
 
 def _short(fact: str) -> bool:

@@ -1,7 +1,5 @@
 """The cards and links of a diagram. Unlike other marks, they grow with the zoom."""
 
-from functools import cache
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
@@ -110,7 +108,6 @@ def _tint(ink: QColor) -> QColor:
     return ink
 
 
-@cache
 def _font(look: Theme, size: int) -> QFont:
     font = QFont(look.font())
     font.setPixelSize(size)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Block, Formula, Heading, SourceLink, Text, Tile, Tiles
+from mlstudio.core.base.coordinates import rectangle
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Area, Mark, Path, Segments
 from mlstudio.core.base.numerals import number, tex
@@ -53,7 +54,7 @@ class TreeDisplay(Display[Tree]):
         if cuts:
             yield Segments(*np.stack(cuts, axis=1), style="guide")
         if (path := self.selected_path()) and (region := self._region(path, plane)) is not None:
-            outside = np.vstack([_outline(_corners(plane)), region[::-1]])
+            outside = np.vstack([rectangle(*_corners(plane)), region[::-1]])
             yield from (Area(outside, outline=False), Path(region, style="accent"))
 
     def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
@@ -156,7 +157,7 @@ class TreeDisplay(Display[Tree]):
             if child not in (parts := self._parts(node, box, plane)):
                 return None
             box = parts[child]
-        return _outline(box)
+        return rectangle(*box)
 
 
 def _upright(plane: Plane) -> bool:
@@ -167,8 +168,3 @@ def _upright(plane: Plane) -> bool:
 def _corners(plane: Plane) -> Floats:
     """The lower left one, and the upper right."""
     return np.reshape(plane.box, (2, 2)).T.astype(float)
-
-
-def _outline(corners: Floats) -> Floats:
-    (left, bottom), (right, top) = corners
-    return np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])

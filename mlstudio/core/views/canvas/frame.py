@@ -158,7 +158,8 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
         frame.captions.append(_("A slice, with typical values for: {names}", names=names))
     if fitted.watches_one_learner(scene, trained) and frame.training:
-        frame.one_learner, frame.colors = True, (trained.sample.ids, trained.sample.y)
+        frame.one_learner = True
+        frame.colors = (trained.sample.ids, trained.sample.y) if view["labels"] else None
         frame.training = replace(frame.training, label=_("This learner’s training error"))
     _add_player(frame, scene, plane)
     _add_attempt(frame, scene, box)

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis, Block, Button, Chart, Text, Tile, Tiles
+from mlstudio.core.base.coordinates import rectangle
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Field, Labels, Mark, PairHandle, Path
 from mlstudio.core.base.numerals import number
@@ -18,7 +19,6 @@ from mlstudio.core.views.panes.curves.parameter import Sweep
 from mlstudio.core.views.panes.loss_charts import closing_remarks
 
 SIDE = 7
-_OUTLINE = 0.5 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -65,7 +65,8 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
         loss.tile("best_held_out", _("Lowest error"), losses[at], about),
     )
     adopt = Button(_("Use the best pair"), {f"model.{key}": chosen[key] for key in keys})
-    yield [*show(Path(cells[at] + _OUTLINE, style="boundary")), Tiles(tiles), adopt, *closing]
+    outline = Path(rectangle(cells[at] - 0.5, cells[at] + 0.5), style="boundary")
+    yield [*show(outline), Tiles(tiles), adopt, *closing]
 
 
 def _cell_of(scene: Scene, sweep: Sweep) -> float:
