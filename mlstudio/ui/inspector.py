@@ -61,7 +61,7 @@ class Inspector(QFrame):
         name = registry.in_sight(self.session.scene)
         for key, tab in self.tabs.items():
             tab.setChecked(key == name)
-        if not registry.pane_named(name).sidebar:
+        if not registry.pane_named(name).wide:
             self.stack.setCurrentWidget(self.panes.widget(name))
         sifted = isinstance(self.pane, JobPane) and self.pane.sieve is not None
         self.tab_bar.setVisible(name in self.tabs and not sifted)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -34,6 +35,11 @@ _LARGE = 1_000  # rows
 # The runners: for the pane in sight, for a hidden one, for one that fills its page, and for a
 # quick job that shares the canvas's fits.
 _SIDE, _HIDDEN, _LONG, _QUICK = "side", "centre", "long", "live details"
+_OWN_WIDGETS = {  # of the panes that are more than a column of blocks
+    "table": "table.pane.TablePane",
+    "predict": "project.predict.PredictPane",
+    "report": "project.report.ReportPane",
+}
 
 
 class Job(Generic[Result]):
@@ -156,7 +162,7 @@ class JobPane(BlockPane):
                 job.stop()
         # A drag asks only now and then, and on a large table not until it pauses.
         if any(job.outdated for job in wanted):
-            if registry.pane_named(self.name).sidebar:  # it has no canvas to make way for
+            if registry.pane_named(self.name).wide:  # it has no canvas to make way for
                 self._pause.start(0)
             elif len(self.session.scene.data) > _LARGE:
                 self._pause.start(90)
@@ -214,7 +220,7 @@ class PlainPane(JobPane):
     def submit(self) -> None:
         if self.job.outdated:
             runner = _SIDE if self.isVisible() else _HIDDEN
-            self.job.submit(_LONG if self.declared.sidebar else runner)
+            self.job.submit(_LONG if self.declared.wide else runner)
 
     def drop_progress(self) -> None:
         self.job.result = _stopped(self.job.result or ())
@@ -311,10 +317,9 @@ class Panes(QObject):
         loader.framed.connect(self._wake_maker)
 
     def widget(self, name: str) -> QWidget:
-        if name == "table" and name not in self._widgets:
-            from mlstudio.ui.table.pane import TablePane  # kept out of the start
-
-            self._add(name, TablePane(self.session))
+        if name in _OWN_WIDGETS and name not in self._widgets:
+            module, _dot, widget = _OWN_WIDGETS[name].rpartition(".")  # kept out of the start
+            self._add(name, getattr(import_module(f"mlstudio.ui.{module}"), widget)(self.session))
         elif name not in self._widgets:
             self._add(name, PlainPane(self.session, name))
         return self._widgets[name]
@@ -350,7 +355,7 @@ class Panes(QObject):
 
     def _add(self, name: str, widget: QWidget) -> None:
         self._widgets[name] = widget
-        if not registry.pane_named(name).sidebar:  # such a pane has a page to itself
+        if not registry.pane_named(name).wide:
             self._stack.addWidget(widget)
         if isinstance(widget, JobPane):
             widget.redrawn.connect(self.charted)

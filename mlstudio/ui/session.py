@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
 
 from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.blocks import Changes
@@ -29,8 +30,10 @@ class Session(QObject):
     changed = Signal()  # the scene
     pointed = Signal()  # the tool, the brush, the selection, or what is lit
     said = Signal(str)  # a sentence for the user, such as why a change was refused
+    confirmed = Signal(str)  # that something has worked
     asked = Signal(str, object)  # the same, and what each of its buttons does, by label
     reread = Signal(object)  # other `ReadOptions`, by name, for the table's file
+    commanded = Signal(str)  # a button's {"do": NAME}, for whichever part of the window knows NAME
     typing = Signal(object)  # the scene that a half-typed cell would give, or None when it closes
     failed = Signal(str)  # the traceback of a fault of our own
     figure_menu = Signal(object, object)  # a Chart, or None for the canvas, and where on screen
@@ -61,7 +64,14 @@ class Session(QObject):
             self._travel(lambda: self.history.go(scene, gesture))
 
     def change(self, changes: Changes, gesture: object = None) -> bool:
-        """A path such as `read.encoding` changes no scene: it has the file read again."""
+        """Some paths change no scene: `do`, `copy`, and `read.KEY`, which reads the file again."""
+        if "do" in changes:
+            self.commanded.emit(changes["do"])
+            return True
+        if "copy" in changes:
+            QGuiApplication.clipboard().setText(changes["copy"])
+            self.confirmed.emit(_("Copied. Paste it into a spreadsheet or a document."))
+            return True
         if any(path.startswith("read.") for path in changes):
             self.reread.emit({path.removeprefix("read."): value for path, value in changes.items()})
             return True

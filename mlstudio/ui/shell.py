@@ -32,6 +32,7 @@ class Shell(QMainWindow):
         self.folded: set[str] = set()  # of "sidebar" and "results"
         self.session, self.typing = Session(scene, self), Typing(self)
         self.session.said.connect(self.say)
+        self.session.confirmed.connect(self.confirm)
         self.session.asked.connect(self.say)
         self.session.failed.connect(self.show_fault)
 

@@ -19,6 +19,7 @@ class TopBar(QFrame):
         self.setObjectName("topbar")
         self.owner, session = window, window.session
         titles = translate_titles(PAGES) | {"lessons": _("Lessons")}
+        titles["project"] = titles.pop("project")  # last, so that its coming moves no other
         self.pages = {
             name: action(self, title, partial(window.show_page, name), f"Ctrl+{k}", checkable=True)
             for k, (name, title) in enumerate(titles.items(), 1)
@@ -41,18 +42,22 @@ class TopBar(QFrame):
             menu_button(self, _("Language"), "language", self._language_menu()),
             menu_button(self, _("Help"), "help", self._help_menu(show_glossary)),
         ]
-        pages = row(*(tool_button(page, "page") for page in self.pages.values()), gap=2)
+        self.page_buttons = {name: tool_button(page, "page") for name, page in self.pages.items()}
+        pages = row(*self.page_buttons.values(), gap=2)
         brand = [] if window.presenting else [label("ML Studio", "brand")]
         self.gap = QWidget()  # where the banner stands, if it fits
         left, right = row(*brand, pages, gap=22), row(*buttons, gap=4)
         self.setLayout(row(left, self.gap, right, pad=(14, 5), grow=self.gap))
         for signal in (session.changed, window.page_turned, window.panels_changed):
             signal.connect(self._follow)
+        self._follow()
 
     def _follow(self) -> None:
         window = self.owner
         for name, page in self.pages.items():
             page.setChecked(name == window.page)
+        has_table = bool(window.session.scene.data.title)
+        self.page_buttons["project"].setVisible(has_table or window.page == "project")
         for name, panel in self.panels.items():
             panel.setChecked(name not in window.folded)
         self.undo.setEnabled(bool(window.session.history.past))

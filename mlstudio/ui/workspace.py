@@ -11,6 +11,7 @@ from mlstudio.ui.canvas.stage import Stage
 from mlstudio.ui.figure.centre import Centre
 from mlstudio.ui.inspector import Inspector
 from mlstudio.ui.player import Player
+from mlstudio.ui.project.tabs import PartTabs
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import column, row
@@ -31,7 +32,8 @@ class Workspace(QWidget):
         self.inspector = Inspector(session, self.canvas.loader)
         self.inspector.setMinimumWidth(px(_NARROWEST))
         self.panes = self.inspector.panes
-        self.centre, middle = Centre(session, self.panes), QWidget()
+        self.parts = PartTabs(session)
+        self.centre, middle = Centre(session, self.panes, self.parts), QWidget()
         middle.setLayout(column(self.centre, self.player, gap=9, grow=self.centre))
         self.splitter = QSplitter(handleWidth=px(9), childrenCollapsible=False)
         self.splitter.addWidget(middle)
@@ -47,6 +49,7 @@ class Workspace(QWidget):
         self.panes.charted.connect(self._fill_centre)
         self.stage.follow()
         self.centre.follow(self.stage, _("Canvas"))  # it joins the window even on another page
+        self.parts.follow()
         self._follow()
 
     @property
@@ -99,7 +102,7 @@ class Workspace(QWidget):
 
     def _fill_centre(self) -> None:
         name = registry.in_sight(self.session.scene)
-        fills_page = registry.pane_named(name).sidebar is not None
+        fills_page = registry.pane_named(name).wide
         self.inspector.setVisible(self._inspector_wanted and not fills_page)
         if fills_page:
             self.centre.follow(self.panes.widget(name), _("Results"))

@@ -65,6 +65,7 @@ class Attribute:
 class Column(Attribute):
     values: Floats = field(kw_only=True)  # numbers, or positions in `levels`; NaN where missing
     written: OriginalCells | None = field(default=None, kw_only=True, repr=False)
+    formula: str = field(default="", kw_only=True)  # if it is derived from the row's other cells
 
     def text(self, value: float) -> str:
         """One of its values as it would be typed."""
@@ -140,6 +141,8 @@ class Dataset:
     origin: Origin | None = None
     edited: bool = False
     notes: tuple[Note, ...] = ()  # on how it was read
+    # Rows that are locked away. They are no part of the table, so nothing can learn from them.
+    test_set: "Dataset | None" = None
     # Stands for the contents in cache keys, in other processes too.
     token: bytes = field(init=False, repr=False, default_factory=lambda: os.urandom(12))
 

@@ -54,8 +54,11 @@ class SavedScene(StrictStruct, kw_only=True):
     curves: Values = msgspec.field(default_factory=dict)
     compare: Values = msgspec.field(default_factory=dict)
     experiment: Values = msgspec.field(default_factory=dict)
+    lock: Values = msgspec.field(default_factory=dict)
     shelf: Annotated[tuple[SavedModel, ...], Meta(max_length=100)] = ()
+    case: dict[str, str] = msgspec.field(default_factory=dict)
     data: SavedData
+    new: SavedData | None = None
 
 
 class _Stamp(Struct):
@@ -80,6 +83,8 @@ def saved_scene(scene: Scene) -> SavedScene:
         models=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in specs),
         shelf=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in shelf),
         data=saved_data(scene.data),
+        new=None if scene.new is None else saved_data(scene.new),
+        case=dict(scene.case),
         **sections,
     )
 
@@ -99,6 +104,8 @@ def restored_scene(saved: SavedScene) -> Scene:
         resolve(testing.PARAMETERS, saved.testing),
         resolve(view.PARAMETERS, saved.view),
         shelf=tuple(_spec(m, saved.version, data) for m in saved.shelf if m.id != OWN_MODEL),
+        new=restored_data(saved.new) if saved.new else None,
+        case=Settings(saved.case),
     )
     for pane in PANE_SECTIONS:
         given = {f"{pane}.{key}": value for key, value in getattr(saved, pane).items()}

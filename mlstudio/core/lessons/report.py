@@ -14,6 +14,7 @@ from mlstudio.core.lessons.progress import Attempt, CourseProgress
 from mlstudio.core.lessons.scenes import scenes_of, words_of
 from mlstudio.core.lessons.text import Prose, Reason, names_in, text_blocks
 from mlstudio.core.scene import Scene
+from mlstudio.core.views import registry
 from mlstudio.core.views.canvas.figure import Panel, panels
 from mlstudio.core.views.html import blocks_html, formula_html, image_html, page, tag
 from mlstudio.core.views.table_edits import translated
@@ -77,7 +78,8 @@ def _answer(
     scene = progress.scene(lesson, index) if goal and attempt.done else None
     if scene is None:
         return Answer(words, attempt, start.values(names), None, ())
-    drawn = () if scene.view["page"] == "experiments" else next(panels(scene, box_for(scene)))
+    wide = registry.pane_named(registry.in_sight(scene)).wide
+    drawn = () if wide else next(panels(scene, box_for(scene)))
     return Answer(words, attempt, Facts(scene, start).values(names), scene, tuple(drawn))
 
 

@@ -13,7 +13,7 @@ from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import view
 from mlstudio.core.scene.pane_settings import PAIR
 
-PANE_SECTIONS = ("curves", "compare", "experiment")
+PANE_SECTIONS = ("curves", "compare", "experiment", "lock")
 SECTIONS = ("testing", "view", *PANE_SECTIONS)  # the fields that hold settings
 
 
@@ -23,11 +23,14 @@ class Scene:
     models: tuple[Spec, ...]  # Explore shows one of them, and Compare all
     testing: Settings = field(default_factory=lambda: resolve(testing.PARAMETERS))
     view: Settings = field(default_factory=lambda: resolve(view.PARAMETERS))
-    # These three hold only what was set; the pane that reads one resolves it.
+    # These four hold only what was set; the pane that reads one resolves it.
     curves: Settings = field(default_factory=Settings)
     compare: Settings = field(default_factory=Settings)
     experiment: Settings = field(default_factory=Settings)  # "id", and that experiment's settings
+    lock: Settings = field(default_factory=Settings)  # which rows are about to become the test set
     shelf: tuple[Spec, ...] = ()  # models used earlier, so that their sliders stay where they were
+    new: Dataset | None = None  # rows to predict, which nothing learns from
+    case: Settings = field(default_factory=Settings)  # one more such row: typed text, by column
 
     @property
     def active(self) -> int:

@@ -12,7 +12,7 @@ MAX_STEPS = 200
 MAX_BYTES = 300_000_000  # held by the steps, besides what they share with the present scene
 _MOST_BYTES_A_CELL = 200
 # Looking around is not an edit.
-_LOOKING = {"box": (), "page": "", "tab": "", "figure": ""} | dict.fromkeys(
+_LOOKING = {"box": (), "page": "", "tab": "", "part": "", "figure": ""} | dict.fromkeys(
     ("step", "active", "fold", "draws"), 0
 )
 

@@ -5,13 +5,26 @@ from mlstudio.core.base.parameters import Choice, Integer, Number, Numbers, Swit
 from mlstudio.core.models import all_models
 
 MAX_MODELS = 4
-PAGES = {"explore": N_("Explore"), "compare": N_("Compare"), "experiments": N_("Experiments")}
+PAGES = {
+    "explore": N_("Explore"),
+    "compare": N_("Compare"),
+    "experiments": N_("Experiments"),
+    "project": N_("Project"),  # offered once a table is open
+}
 TABS = {  # each has its file in views/panes/
     "results": N_("Results"),
     "curves": N_("Curves"),
     "maths": N_("Maths"),
     "table": N_("Table"),
     "code": N_("Code"),
+}
+PARTS = {  # the Project page's tabs, which are in views/panes/ too
+    "columns": N_("Columns"),
+    "pairs": N_("Pairs"),
+    "weights": N_("Weights"),
+    "lock": N_("Test set"),
+    "predict": N_("Predictions"),
+    "report": N_("Report"),
 }
 PROJECTION = Choice(
     "projection",
@@ -57,6 +70,7 @@ OF_MODELS = tuple({p.key: p for model in all_models() for p in model.view_parame
 PARAMETERS = (
     Choice("page", "", "explore", PAGES),
     Choice("tab", "", "results", TABS),
+    Choice("part", "", "columns", PARTS),
     Words("figure", "", ""),  # the key of the chart in the centre; empty is the canvas
     Integer("active", "", 0, 0, MAX_MODELS - 1),  # which of the models Explore shows
     Words("x", "", ""),  # the plotted columns; empty leaves the choice to the studio

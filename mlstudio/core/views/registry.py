@@ -1,6 +1,7 @@
 """The registry of panes. The window, the report and the lessons all find them here.
 
-A tab is a module `panes.NAME` that declares its `PANE`, and its line in `scene.view.TABS`.
+A tab is a module `panes.NAME` that declares its `PANE`, and its line in `scene.view.TABS`, or in
+`PARTS` if it is on the Project page.
 """
 
 from collections import deque
@@ -21,7 +22,7 @@ _OF_PAGES = {"compare": "compare", "experiments": "experiment"}  # these pages h
 
 
 def all_but_the_framing(scene: Scene) -> object:
-    return scene.with_view(box=(), tab="", figure="")
+    return scene.with_view(box=(), tab="", part="", figure="")
 
 
 def what_is_tested(scene: Scene) -> object:
@@ -35,14 +36,15 @@ class Pane:
     controls: Callable[[Scene], list[Block]] = lambda scene: []  # shown at once, above the job's
     settings: Callable[[Scene], Settings] = lambda scene: Settings()  # those in force
     reads: Callable[[Scene], object] = all_but_the_framing  # the job runs again if this changes
-    # Given, the pane fills its page, and its controls stand among these blocks at the left.
+    wide: bool = False  # it fills its page, where the canvas would be
+    # Given, these blocks take the place of the usual sidebar, and its controls are among them.
     sidebar: Callable[[Scene], list[Block]] | None = None
     subject: Callable[[Scene], str] | None = None  # a report's title, if that is not the table's
     reported: Literal["always", "in sight", "never"] = "in sight"  # when a report includes a tab
 
 
 def names() -> tuple[str, ...]:
-    return (*view.TABS, *_OF_PAGES.values())
+    return (*view.TABS, *view.PARTS, *_OF_PAGES.values())
 
 
 def pane_named(name: str) -> Pane:
@@ -65,12 +67,13 @@ def finished(name: str, scene: Scene) -> list[Block]:
 
 def on_page(scene: Scene) -> tuple[str, ...]:
     """The names of the panes that the scene's page has."""
-    page = scene.view["page"]
-    return (_OF_PAGES[page],) if page in _OF_PAGES else tuple(view.TABS)
+    has_tabs = scene.view["page"] == "explore"
+    return tuple(view.TABS) if has_tabs else (in_sight(scene),)
 
 
 def in_sight(scene: Scene) -> str:
-    return _OF_PAGES.get(scene.view["page"], scene.view["tab"])
+    page = scene.view["page"]
+    return scene.view["part"] if page == "project" else _OF_PAGES.get(page, scene.view["tab"])
 
 
 def side_controls(scene: Scene) -> list[Block]:

@@ -19,7 +19,7 @@ _LONGEST_NAME = 170  # pixels
 
 
 class Centre(QFrame):
-    def __init__(self, session: Session, panes: Panes) -> None:
+    def __init__(self, session: Session, panes: Panes, tabs: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
         self.session, self.panes = session, panes
@@ -40,7 +40,7 @@ class Centre(QFrame):
         action(self.bar, "", self._toggle, "C")
         self.figure.arranged.connect(self._write_hint)
         self._stack.addWidget(self._holder)
-        self.setLayout(column(self.bar, self._stack, gap=0, grow=self._stack))
+        self.setLayout(column(tabs, self.bar, self._stack, gap=0, grow=self._stack))
 
     def follow(self, home: QWidget, home_name: str) -> None:
         """`home` is what it shows when no chart is asked for, or there is none by that key."""

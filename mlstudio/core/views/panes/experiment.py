@@ -48,6 +48,7 @@ PANE = Pane(
     controls,
     settings_of,
     reads=lambda scene: scene.experiment,
+    wide=True,
     sidebar=sidebar,
     subject=lambda scene: _(experiments.chosen(scene.experiment).title),
 )

@@ -1,0 +1,1 @@
+"""The Project page: a table from the first look to the report."""
