@@ -30,7 +30,10 @@ def as_text(command: str, report: Any) -> str:
         return _table([[entry["id"], entry["title"]] for entry in report])
     keys = (*_SHOWN, *(key for key in report if key.endswith("objective")), "converged")
     parts = [_table([[key, report[key]] for key in keys if report.get(key) is not None])]
-    if report.get("coefficients") is not None:
+    inference = report.get("inference") or {}
+    if "table" in inference:
+        parts += _inference(inference, report.get("digits") or 0)
+    elif report.get("coefficients") is not None:
         parts.append(_weights(report))
     if "columns" in report:
         parts.append(_records(report["columns"], ("name", "kind", "role", "missing")))
@@ -39,7 +42,8 @@ def as_text(command: str, report: Any) -> str:
     if isinstance(report.get("classes"), dict):
         parts.append(_table([["class", "rows"], *report["classes"].items()]))
     parts += [_table(list(report.get("metrics", {}).items())), report.get("verdict", "")]
-    parts.append("\n".join(_cell(note["text"]) for note in report["notes"]))
+    notes = filter(None, (*report["notes"], inference.get("reason"), *inference.get("notes", ())))
+    parts.append("\n".join(_cell(note["text"]) for note in notes))
     return "\n\n".join(filter(None, parts))
 
 
@@ -82,6 +86,21 @@ def _weights(report: dict[str, Any]) -> str:
     terms = zip(report["terms"], *ws, strict=True)
     digits = max(_DIGITS, report.get("digits") or 0)  # more, where large terms nearly cancel
     return _table([["term", *names], ["(intercept)", *bs], *terms], digits)
+
+
+def _inference(inference: dict[str, Any], digits: int) -> Iterator[str]:
+    """The weights with their tests, what they are measured from, and the test of them all."""
+    titles = {"standard_error": "std_error", "statistic": inference["statistic"]}
+    titles |= {"weight": "coefficient", "low": "lower_95", "high": "upper_95"}
+    table, places = (
+        inference["table"],
+        {"weight": max(_DIGITS, digits), "statistic": 4, "p_value": 4},
+    )
+    rows = ([_cell(value, places.get(key, _DIGITS)) for key, value in row.items()] for row in table)
+    yield _table([[titles.get(key, key) for key in table[0]], *rows])
+    references = [f"{name}={word}" for name, word in inference["reference_values"].items()]
+    facts = {"reference_class": inference["reference_class"], "reference": ", ".join(references)}
+    yield _table([*(fact for fact in facts.items() if fact[1]), *inference["summary"].items()])
 
 
 def _comparison(report: dict[str, Any]) -> Iterator[str]:

@@ -61,6 +61,7 @@ class Model:
     # Whether these attributes' units would decide its answer. `scaling.py` has the usual rules.
     needs_scaling: Callable[[Sample, Settings], bool] = never
     stable_basis: bool = False  # `fit` honours `Problem.units`
+    inference: bool = False  # `fit` gives a `LinearFit` with a `noise_model`, for standard errors
     # Whether `fit` runs code that never reaches a checkpoint, and so needs a process to itself.
     isolated: Callable[[Settings], bool] = never
     runs_user_code: bool = False  # so no file, lesson or command may ask for it

@@ -44,6 +44,8 @@ LAYERS = (
     Switch("labels", N_("Class labels"), True),
     Switch("errors", N_("Rings round misclassified points"), True),
     Switch("squares", N_("Residuals as squares"), False),
+    Switch("confidence_band", N_("95% confidence band"), False),
+    Switch("prediction_band", N_("95% prediction band"), False),
     Switch("parts", N_("Each two-class boundary"), False),
     Switch("truth", N_("The best possible answer"), False),
     Switch("fresh", N_("Fresh test points"), False),

@@ -16,6 +16,10 @@ from tests.displays import display_of
 from tests.linear_cases import trained_on
 
 
+def formula_of(trained):
+    return next(block for block in equation(trained, "f(x)") if isinstance(block, Formula))
+
+
 def as_printed(formula, X):
     text = "".join(formula.parts).rpartition("=")[2]
     text = re.sub(r"\{\\times\}10\^\{(-?\d+)\}", r"e\1", text)
@@ -37,7 +41,7 @@ def test_at_any_origin_unit_and_degree(seed):
     y = np.sin(3 * Z.sum(axis=1)) + random.choice([0, 1e4])
     data = table_of(y, **{f"a{j}": x for j, x in enumerate(X.T)})
     trained = trained_on(data, f"least-squares:degree={degree}")
-    assert_same(as_printed(next(equation(trained, "f(x)")), X), trained.scores(X))
+    assert_same(as_printed(formula_of(trained), X), trained.scores(X))
 
 
 @pytest.mark.parametrize("text", ["logistic", "logistic:degree=2", "svm", "lda", "perceptron"])
@@ -47,7 +51,7 @@ def test_a_boundary_among_timestamps(text):
     data = table_of((("no", "yes"), a + b > noise), time=1.7e9 + 1e5 * a, year=2000 + 5 * b)
     trained = trained_on(data, text)
     X = trained.sample.X
-    assert_same(as_printed(next(equation(trained, "f(x)")), X), trained.scores(X))
+    assert_same(as_printed(formula_of(trained), X), trained.scores(X))
 
 
 def test_each_learner_s_equation_too():
@@ -64,7 +68,7 @@ def test_each_learner_s_equation_too():
 
 def test_years_are_counted_from_2000(cases):
     trained = trained_on(read_table(cases / "years.csv"), "least-squares:degree=3")
-    formula = next(equation(trained, "f(x)"))
+    formula = formula_of(trained)
     assert "(x - 2000)^{3}" in "".join(formula.parts)
     assert as_printed(formula, np.array([[2000.0]])) == pytest.approx(7e9, rel=0.1)
     assert_same(as_printed(formula, trained.sample.X), trained.scores(trained.sample.X))
@@ -74,12 +78,12 @@ def test_dates_are_counted_in_days_from_the_first():
     days = 18_262 + np.arange(20.0)
     data = table_of(5 + 2 * np.arange(20), day=days)
     data = edits.replace_column(data, replace(data.column("day"), time=True))
-    formula, key = equation(trained_on(data, "least-squares"), "f(x)")
+    _way, formula, key = equation(trained_on(data, "least-squares"), "f(x)")
     assert formula.parts == (r"f(x) = 2\,x", "+5")
     assert key.text.endswith("day, in days since 2020-01-01")
 
 
 def test_an_ordinary_equation_keeps_three_digits():
-    formula = next(equation(analysis.trained(changes.example()), "f(x)"))
+    formula = formula_of(analysis.trained(changes.example()))
     numbers = re.findall(r"\d+\.\d+", "".join(formula.parts))
     assert [len(number.replace(".", "").lstrip("0")) for number in numbers] == [3, 3, 3]

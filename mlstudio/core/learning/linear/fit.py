@@ -1,9 +1,9 @@
 """What the fits of the form wᵀx + b have in common."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -24,10 +24,26 @@ STALLED = Note(
 _NEAR_LOWEST, _NEAR_ENOUGH = 0.25, 0.01
 
 
+class NoiseModel(NamedTuple):
+    """How a fit takes y to scatter round its score z. Its standard errors follow from this."""
+
+    information: Floats  # (m,) how much each row tells of its z: 1 / (V(μ) g′(μ)²) in a GLM
+    deviance: float  # for Gaussian noise, the sum of squared residuals
+    null_deviance: float  # that of the intercept alone
+    log_likelihood: float = np.nan
+    gaussian: bool = False  # its variance is not fixed by the mean, and so has to be estimated
+    additive: bool = False  # it is added to z, so a new row's y has an interval too
+    curve: Callable[[Floats], Floats] = np.positive  # from z to the prediction
+    odds: bool = False  # z is a log-odds
+    notes: tuple[Note, ...] = ()  # signs that the data scatter in some other way
+
+
 class LinearFit(Fit):
     """β = (w; b), or one such row for each class."""
 
     objective: float
+    rank: int  # of the inputs
+    has_minimum = True  # or else the objective falls for ever, and β is only where the fit stopped
 
     def __init__(self, problem: Problem, beta: Floats, objective: float) -> None:
         self.problem = problem
@@ -43,6 +59,10 @@ class LinearFit(Fit):
     def scores(self, X: Floats) -> Floats:
         return self.z(X)
 
+    def noise_model(self) -> NoiseModel:
+        """For a model that declares `inference`. It is asked only of an optimum with no penalty."""
+        raise NotImplementedError
+
 
 class DescentFit(LinearFit):
     """A fit whose objective can also be walked down, a step at a time."""
@@ -50,7 +70,6 @@ class DescentFit(LinearFit):
     loss: Objective  # as a function of β
     best: Floats  # the β at its minimum
     lowest: float  # that minimum, or the bound that it never reaches
-    has_minimum = True  # or else it falls for ever, and `best` is only where the fit stopped
     quadratic = False  # so one Newton step is the closed form
     row_curvature: float  # the most that a row's loss can curve, as a function of its score
     steps_taken: int | None = None  # by gradient descent
@@ -59,9 +78,11 @@ class DescentFit(LinearFit):
         raise NotImplementedError
 
     def gradient_run(self, start: Floats, settings: Settings) -> Iterator[DescentState]:
-        batch = settings["batch"]
+        batch, steps = settings["batch"], settings["steps"]
         rate = settings["rate"] or safe_rate(self.loss, self.row_curvature, batch)
-        return gradient_descent(self.loss, start, rate, batch, self.lowest, self.problem.seed)
+        return gradient_descent(
+            self.loss, start, rate, batch, self.lowest, self.problem.seed, steps
+        )
 
     def by_gradient_descent(self, settings: Settings) -> Self:
         """This fit as gradient descent leaves it, starting from β = 0."""
@@ -69,7 +90,9 @@ class DescentFit(LinearFit):
         last = deque(self.gradient_run(start, settings), maxlen=1).pop()
         fit = self.at(last, self.ending(last))
         fit.steps_taken, fit.converged = last.steps, self.converged and last.trouble is None
-        if last.trouble and self.has_minimum:
+        if settings["steps"]:  # stopping short is what was asked for, but going uphill is not
+            fit.failed |= last.value > self.loss.value(start)
+        elif last.trouble and self.has_minimum:
             whole_way = self.loss.value(start) - self.lowest
             near = _NEAR_LOWEST * self.lowest + _NEAR_ENOUGH * whole_way
             fit.failed |= last.value - self.lowest > near

@@ -32,6 +32,10 @@ RATE = Number("rate", N_("Learning rate"), 0.0, 0, 1e3, log=True, zero=N_("auto"
 BATCH = Integer("batch", N_("Batch size"), 0, 0, 10_000, log=True, floor=1,
                 when={"solver": ("gd",)},
                 help=N_("How many points each step looks at. 0 means all of them."))
+STEPS = Integer("steps", N_("Number of steps"), 0, 0, 100_000, log=True, floor=1, zero=N_("auto"),
+                when={"solver": ("gd",)},
+                help=N_("Exactly this many steps are taken, from weights of 0. At 0, or auto, the "
+                        "descent goes on until it reaches the minimum or gives up."))
 # fmt: on
 
 
@@ -52,23 +56,29 @@ class DescentState(NamedTuple):
 
 
 def gradient_descent(
-    objective: Objective, start: Floats, rate: float, batch: int, lowest: float, seed: int
+    objective: Objective,
+    start: Floats,
+    rate: float,
+    batch: int,
+    lowest: float,
+    seed: int,
+    steps: int = 0,
 ) -> Iterator[DescentState]:
-    """The start, then each step, until the objective is as good as `lowest` or hope is lost."""
+    """The start, then each step: so many `steps`, or else until the objective reaches `lowest`."""
     m, here = len(objective.y), objective.at(start, curved=False)
-    limit = MAX_BATCH_STEPS if 0 < batch < m else MAX_STEPS
+    limit = steps or (MAX_BATCH_STEPS if 0 < batch < m else MAX_STEPS)
     now, first, bouncing = DescentState(start, here.value), here.value, False
-    batches = _batches(m, batch, seed)
-    while not now.value <= lowest * (1 + CLOSE) + _VANISHED * first:
+    batches, good_enough = _batches(m, batch, seed), lowest * (1 + CLOSE) + _VANISHED * first
+    while now.steps < steps or not now.value <= good_enough:
         rows = next(batches)
         slope = here if rows is None else objective.sampled(rows).at(now.beta, curved=False)
         here = objective.at(now.beta - rate * slope.gradient / m, curved=False)
 
         if here.value > now.value and now.steps > limit // 2:
             bouncing = True
-        diverged = not here.value < _BLOWN_UP * first  # true of NaN too
+        diverged = not here.value <= _BLOWN_UP * first  # true of NaN too
         if diverged or now.steps == limit:
-            yield now.ended(_trouble(now.steps, diverged, rows is not None, bouncing))
+            yield now.ended(_trouble(now.steps, diverged, rows is not None, bouncing, steps > 0))
             return
         yield now
         now = DescentState(here.beta, here.value, now.steps + 1, rate, slope.gradient / m, rows)
@@ -106,7 +116,7 @@ def needs_scaling(sample: Sample, settings: Settings) -> bool:
     return settings["solver"] == "gd" and scaling.sizes_differ(sample)
 
 
-def _trouble(steps: int, diverged: bool, batched: bool, bouncing: bool) -> Note:
+def _trouble(steps: int, diverged: bool, batched: bool, bouncing: bool, asked: bool) -> Note:
     if diverged:
         return Note(
             "diverged",
@@ -128,6 +138,13 @@ def _trouble(steps: int, diverged: bool, batched: bool, bouncing: bool) -> Note:
             "minimum. Lower the learning rate.",
             steps=steps,
         ).with_remedy(_AUTOMATIC_RATE)
+    if asked:
+        return Note(
+            "step-limit",
+            "Gradient descent stopped at step {steps:,}, as asked. It had not yet reached the "
+            "minimum.",
+            steps=steps,
+        ).with_remedy(Remedy(N_("Go on to the minimum"), {"model.steps": 0}))
     return Note(
         "step-limit",
         "Gradient descent had not reached the minimum by step {steps:,}. It is slow when the "

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Formula
+from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.learning.equations import MAX_TERMS, digits_needed
 from mlstudio.core.learning.fit import Fit
@@ -19,6 +20,16 @@ def curve(fit: Fit, plane: Plane) -> Floats:
     points[:, 0] = np.linspace(*plane.box[:2], len(points))
     points[:, 1] = fit.scores(plane.inputs(points))
     return points
+
+
+def bands(trained: Trained, plane: Plane) -> tuple[list[Mark], list[str]]:
+    """A regression's bands and their captions. Their code loads once one is switched on."""
+    wanted = plane.view["confidence_band"] or plane.view["prediction_band"]
+    if not (wanted and trained.spec.model.inference):
+        return [], []
+    from mlstudio.core.learning.linear.bands import marks_and_captions
+
+    return marks_and_captions(trained, plane)
 
 
 def weights_formula(trained: Trained, beta: Floats) -> Formula:

@@ -8,7 +8,17 @@ from typing import TypeVar
 import numpy as np
 
 from mlstudio.core.base.arrays import TINY
-from mlstudio.core.base.blocks import Axis, Block, Chart, Control, Heading, Text, Tile, Tiles
+from mlstudio.core.base.blocks import (
+    Axis,
+    Block,
+    Chart,
+    Control,
+    Formula,
+    Heading,
+    Text,
+    Tile,
+    Tiles,
+)
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Mark, Path, PointHandle, Points, Rings
 from mlstudio.core.base.numerals import number, tex
@@ -49,6 +59,23 @@ class DescentDisplay(Display[DescentType]):
         own = Tile("own_objective", _("Your {name}", name=self.letter), value)
         best = Tile("best_objective", _("Lowest {name}", name=self.letter), self.fit.lowest)
         return [Heading(_("Your line")), Tiles((own, best))]
+
+    def update_rule(self, *advice: str) -> Iterator[Block]:
+        """The loss that gradient descent's rate applies to, since courses differ on that."""
+        if self.fit.steps_taken is None:
+            return
+        name = self.letter.replace("ℓ", r"\ell")
+        yield Formula(rf"\beta \leftarrow \beta - \eta\,\nabla {name} / m")
+        text = _(
+            "The learning rate η applies to the mean loss: the sum {name} divided by the {rows:,} "
+            "training rows, with no further ½.",
+            name=self.letter,
+            rows=len(self.problem.y),
+        )
+        sentences = [text, *advice]
+        if self.trained.features.rescaled:
+            sentences.append(_("The steps are taken after centring and scaling the features."))
+        yield Text(" ".join(sentences).replace("。 ", "。"), "muted")
 
     def steps(self) -> Iterator[Step]:
         if not self.player_title:

@@ -32,5 +32,6 @@ MODEL = Model(
     view_parameters=(RIVAL,),
     coding="reference",
     stable_basis=True,
+    inference=True,
 )
 # fmt: on

@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import TINY, Floats
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.linear.fit import STALLED, LinearFit, rank_notes
-from mlstudio.core.models.glm.checks import check_link, check_targets
+from mlstudio.core.learning.linear.fit import STALLED, LinearFit, NoiseModel, rank_notes
+from mlstudio.core.models.glm.checks import check_link, check_scatter, check_targets
 from mlstudio.core.models.least_squares.algorithm import LeastSquaresFit, squared_loss
 from mlstudio.core.models.logistic.algorithm import MISTAKE, SLACK, logistic_loss
 from mlstudio.core.numerics.families import sigmoid
@@ -35,6 +35,7 @@ _ZERO_COUNT = 1e-3  # stands for y / μ where y = 0, which would leave that row 
 class Link(NamedTuple):
     g: Callable[[Floats], Floats]
     inverse: Callable[[Floats], Floats]
+    slope: Callable[[Floats], Floats]  # of the inverse, at z
 
 
 def logit(p: Floats) -> Floats:
@@ -73,9 +74,9 @@ def binomial_logit(z: Floats, y: Floats) -> Losses:
 
 
 LINKS = {
-    "identity": Link(np.positive, np.positive),
-    "log": Link(np.log, np.exp),
-    "logit": Link(logit, sigmoid),
+    "identity": Link(np.positive, np.positive, np.ones_like),
+    "log": Link(np.log, np.exp, np.exp),
+    "logit": Link(logit, sigmoid, lambda z: sigmoid(z) * sigmoid(-z)),
 }
 # Each family's deviance with each link that suits it. The usual link comes first.
 DEVIANCES: dict[str, dict[str, RowLoss]] = {
@@ -95,8 +96,7 @@ def irls(problem: Problem, family: str, link: str) -> LikelihoodMaximum:
     y = problem.y
     if (family, link) == ("gaussian", "identity"):  # the weights are all alike: one step will do
         line = LeastSquaresFit(replace(problem, units=None))
-        rank = line.squares.svd.rank
-        return LikelihoodMaximum(line.beta, line.lowest, line.lowest, "optimum", rank)
+        return LikelihoodMaximum(line.beta, line.lowest, line.lowest, "optimum", line.rank)
     deviance = Objective(DEVIANCES[family][link], problem.X, y)
     b = np.array(LINKS[link].g(np.maximum(y, 0).mean()))  # start with every μ at the mean of y
     if family != "binomial":
@@ -122,12 +122,39 @@ class GlmFit(LinkedFit):
         found = irls(problem, family, link)
         super().__init__(problem, link, found.beta, found.value)
         self.family, self.converged = family, found.verdict == "optimum"
+        self.rank, self.has_minimum = found.rank, link == "identity" or not found.runs_away
         if self.converged:
             self.notes = rank_notes(problem, found.rank, problem.units is not None)
         elif link == "identity":
             self.notes = (_FALLS_TO_ZERO,)
         else:
             self.notes = (_EVER_STEEPER if found.runs_away else STALLED,)
+
+    def noise_model(self) -> NoiseModel:
+        from scipy.special import gammaln, xlogy
+
+        y, z, link = self.problem.y, self.z(self.problem.X), LINKS[self.link]
+        mean, slope = link.inverse(z), link.slope(z)
+        if self.family == "gaussian":
+            total, plain = float(np.var(y - y[0]) * len(y)), self.link == "identity"
+            noise = NoiseModel(slope**2, self.objective, total, gaussian=True, additive=plain)
+            return noise._replace(curve=link.inverse)
+        # `perfect` is each row's log-likelihood where μ = y.
+        if self.family == "poisson":
+            variance, perfect = mean, xlogy(y, y) - y - gammaln(y + 1)
+        else:
+            variance = slope
+            perfect = xlogy(y, y) + xlogy(1 - y, 1 - y) - gammaln(y + 1) - gammaln(2 - y)
+        variance, flat = np.maximum(variance, TINY), np.full(len(y), link.g(np.array(y.mean())))
+        return NoiseModel(
+            information=slope * (slope / variance),
+            deviance=self.objective,
+            null_deviance=float(DEVIANCES[self.family][self.link](flat, y)[0].sum()),
+            log_likelihood=float(perfect.sum() - self.objective / 2),
+            curve=link.inverse,
+            odds=self.link == "logit",
+            notes=check_scatter(self.problem, self.family, (y - mean) ** 2 / variance),
+        )
 
     @cached_property
     def least_squares(self) -> LinearFit:

@@ -1,10 +1,10 @@
-"""The links and the targets that a family cannot take."""
+"""The links and the targets that a family cannot take, and scatter that it does not expect."""
 
 from functools import partial
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.marks import Mark, Rings
 from mlstudio.core.base.notes import Note, Refusal, Remedy, counted_note
@@ -15,6 +15,8 @@ from mlstudio.core.learning.layout import Layout
 _GAUSSIAN = Remedy(
     N_("Use the Gaussian family"), {"model.family": "gaussian", "model.link": "auto"}
 )
+
+_OVERDISPERSED = 1.5  # times the family's variance, and more than chance explains
 
 
 def check_link(family: str, link: str, suitable: list[str]) -> None:
@@ -56,6 +58,27 @@ def check_targets(problem: Problem, family: str, link: str) -> None:
     if family == "binomial" and y.min() >= 1:
         sentence = N_("This model’s curve stays below 1, so it needs a point with y below 1.")
         raise Refusal(Note("impossible-target", sentence))
+
+
+def check_scatter(problem: Problem, family: str, pearson: Floats) -> tuple[Note, ...]:
+    """Why the standard errors may mislead. `pearson` has each row's (y − μ)² / V(μ)."""
+    from scipy.special import chdtrc
+
+    if family == "binomial" and not np.isin(problem.y, (0, 1)).all():
+        sentence = N_(
+            "Each row counts as a single trial. If its y is a share of many trials, the true "
+            "standard errors are smaller than these."
+        )
+        return (Note("shares", sentence),)
+    total, freedom = pearson.sum(), len(pearson) - problem.X.shape[1] - 1
+    wide = total > _OVERDISPERSED * freedom > 0 and chdtrc(freedom, total) < 0.05
+    if family == "poisson" and wide:
+        sentence = N_(
+            "The variance of y is {ratio} times what a Poisson model expects (overdispersion), so "
+            "these standard errors and p-values are too small."
+        )
+        return (Note("overdispersed", sentence, ratio=number(total / freedom)),)
+    return ()
 
 
 def impossible(problem: Problem, rows: Ints, note: Note, remedy: Remedy) -> Refusal:

@@ -3,7 +3,7 @@
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Number
 from mlstudio.core.data.tasks import REGRESSION
-from mlstudio.core.learning.linear.gradient_descent import BATCH, RATE, needs_scaling
+from mlstudio.core.learning.linear.gradient_descent import BATCH, RATE, STEPS, needs_scaling
 from mlstudio.core.learning.linear.show_descent import RACE, SOLVERS, START
 from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.spec import DEGREE
@@ -33,12 +33,14 @@ MODEL = Model(
         Choice("solver", N_("Solver"), "exact", {key: SOLVERS[key] for key in ("exact", "gd")},
                help=N_("Solve for the minimum at once, or walk down to it.")),
         RATE,
+        STEPS,
         BATCH,
         DEGREE,
     ),
     view_parameters=(START, RACE, W_AND_B, MEAN_POINT, TURN),
     coding="reference",
     needs_scaling=needs_scaling,
+    inference=True,
     stable_basis=True,
 )
 # fmt: on

@@ -21,7 +21,7 @@ from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.features import STANDARDISE, plain_weights, powers_too_large
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.linear.fit import DescentFit, rank_notes
+from mlstudio.core.learning.linear.fit import DescentFit, NoiseModel, rank_notes
 from mlstudio.core.learning.linear.gradient_descent import DescentState
 from mlstudio.core.numerics.lasso import active_set_lasso, with_ridge
 from mlstudio.core.numerics.objective import Losses, Objective
@@ -83,10 +83,10 @@ class LeastSquaresFit(DescentFit):
         self.best = np.append(w, squares.intercept(w))
         self.lowest = squares.at(w) + sum(self.penalties(w))
         self.move_to(self.best, self.lowest)
-        self.loss = differentiable_part(problem, l2)
+        self.loss, self.rank = differentiable_part(problem, l2), squares.svd.rank
 
         if not (l2 or l1):
-            self.notes = rank_notes(problem, squares.svd.rank, rescaled)
+            self.notes = rank_notes(problem, self.rank, rescaled)
         elif rescaled:
             self.notes = (_BEYOND_PRECISION,)
 
@@ -123,6 +123,11 @@ class LeastSquaresFit(DescentFit):
     def squared_error(self) -> float:
         w, b = self.beta[:-1], self.beta[-1]
         return self.squares.at(w) + self.squares.rows * (b - self.squares.intercept(w)) ** 2
+
+    def noise_model(self) -> NoiseModel:
+        """y = wᵀx + b + ε, where ε is Gaussian with one variance for every row."""
+        alike, total = np.ones(self.squares.rows), float(self.squares.z @ self.squares.z)
+        return NoiseModel(alike, self.lowest, total, gaussian=True, additive=True)
 
     def newton_run(self, start: Floats) -> Iterator[DescentState]:
         """E is its own parabola, so from anywhere Newton's first step is the exact solution."""

@@ -11,6 +11,7 @@ from mlstudio.core.base.marks import Mark, Segments, Squares
 from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.linear.gradient_descent import gradient_descent
+from mlstudio.core.learning.linear.show import bands
 from mlstudio.core.learning.linear.show_descent import DescentDisplay
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
@@ -40,6 +41,9 @@ class LeastSquaresDisplay(DescentDisplay[algorithm.LeastSquaresFit]):
         if self.view["mean_point"] and not plane.layout.x.names:
             yield from landmarks.mean_point(mean_filled(plane.locate(self.problem.ids)), arms=True)
 
+    def captions(self, plane: Plane) -> list[str]:
+        return bands(self.trained, plane)[1]
+
     def details(self, plane: Plane) -> Iterator[Block]:
         if self.problem.X.shape[1] == 2 and self.trained.features.linear:
             yield from fitted_plane(self.fit, plane, self.view["plane_turn"])
@@ -61,6 +65,8 @@ class LeastSquaresDisplay(DescentDisplay[algorithm.LeastSquaresFit]):
         if len(numbers) > 1:
             numbers.append("{}= " + tex(fit.objective, 4))
         yield Formula((*symbols, *numbers))
+        half = _("If your course divides the sum by 2m, enter half of its learning rate.")
+        yield from self.update_rule(half)
 
     def facts(self, row: int) -> Iterator[str]:
         if total := self.fit.squared_error():

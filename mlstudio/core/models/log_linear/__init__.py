@@ -28,4 +28,5 @@ MODEL = Model(
     view_parameters=(RIVAL,),
     coding="reference",
     stable_basis=True,
+    inference=True,
 )

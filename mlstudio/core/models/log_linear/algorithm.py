@@ -10,9 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.notes import Remedy, counted_note
+from mlstudio.core.base.notes import Note, Remedy, counted_note
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Problem
+from mlstudio.core.learning.linear.fit import NoiseModel
 from mlstudio.core.models.glm.algorithm import GlmFit, LinkedFit
 from mlstudio.core.models.glm.checks import impossible
 from mlstudio.core.models.least_squares.algorithm import LeastSquaresFit
@@ -24,7 +25,12 @@ class LogLinearFit(LinkedFit):
     def __init__(self, problem: Problem) -> None:
         line = LeastSquaresFit(replace(problem, y=np.log(problem.y)))
         super().__init__(problem, "log", line.beta, line.objective)
-        self.notes = line.notes
+        self.line, self.notes, self.rank = line, line.notes, line.rank
+
+    def noise_model(self) -> NoiseModel:
+        """That of the line through ln y."""
+        text = N_("The line is fitted to ln y, so R² and the residuals are those of ln y too.")
+        return self.line.noise_model()._replace(curve=np.exp, notes=(Note("on-logs", text),))
 
     def log_link(self) -> GlmFit:
         """For comparison: the same curve, fitted to y itself."""

@@ -5,7 +5,7 @@ import numpy as np
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Number
 from mlstudio.core.data.tasks import CLASSIFICATION
-from mlstudio.core.learning.linear.gradient_descent import BATCH, RATE, needs_scaling
+from mlstudio.core.learning.linear.gradient_descent import BATCH, RATE, STEPS, needs_scaling
 from mlstudio.core.learning.linear.show_descent import RACE, SOLVERS, START
 from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.recipe import EXACT_NEWTON, LINEAR_MODELS, ScriptDraft, Source
@@ -45,11 +45,13 @@ MODEL = Model(
         Choice("solver", N_("Solver"), "newton", {key: SOLVERS[key] for key in ("newton", "gd")},
                help=N_("Newton’s method uses the curvature too, and so needs far fewer steps.")),
         RATE,
+        STEPS,
         BATCH,
     ),
     multiclass=True,
     view_parameters=(START, RACE, LIKELIHOOD, LEVELS),
     coding="reference",
     needs_scaling=needs_scaling,
+    inference=True,
 )
 # fmt: on

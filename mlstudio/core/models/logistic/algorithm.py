@@ -20,7 +20,7 @@ from mlstudio.core.base.arrays import TINY, Floats, Ints
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.linear.fit import RIDGE, STALLED, DescentFit, rank_notes
+from mlstudio.core.learning.linear.fit import RIDGE, STALLED, DescentFit, NoiseModel, rank_notes
 from mlstudio.core.learning.linear.gradient_descent import DescentState
 from mlstudio.core.learning.wrappers.multiclass import ONE_VS_REST
 from mlstudio.core.numerics.basis import Basis
@@ -120,7 +120,7 @@ class LogisticFit(DescentFit):
         super().__init__(problem, found.beta, found.value)
         self.maximum, self.best, self.lowest = found, found.beta, found.lowest
         self.converged, self.has_minimum = found.verdict == "optimum", not found.runs_away
-        self.notes = _VERDICTS[found.verdict]
+        self.notes, self.rank = _VERDICTS[found.verdict], found.rank
         if self.converged and not l2:
             self.notes = rank_notes(problem, found.rank)
 
@@ -138,6 +138,14 @@ class LogisticFit(DescentFit):
 
     def log_likelihood(self) -> float:
         return self.loss.penalty_at(self.beta) - self.objective
+
+    def noise_model(self) -> NoiseModel:
+        """Each label is drawn with the model's probabilities, and its variance is p(1 − p)."""
+        curvature = self.loss.row_loss(self.loss.scores(self.beta), self.loss.y)[2]
+        variance = curvature if self.straight else (curvature * (1 - curvature)).sum(axis=0)
+        counts = np.bincount(self.problem.y)
+        null = -2 * float(counts @ np.log(counts / counts.sum()))
+        return NoiseModel(variance, 2 * self.objective, null, -self.objective, odds=True)
 
     def report(self) -> dict[str, object]:
         separations = {"separable": "complete", "unbounded": "quasi-complete"}

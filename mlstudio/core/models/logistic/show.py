@@ -44,6 +44,7 @@ class LogisticDisplay(DescentDisplay[algorithm.LogisticFit]):
         if not fit.straight:
             yield Formula(r"P(k \mid x) \propto \exp(w_k^\top x + b_k)")
         yield Formula((*parts, "{}= " + tex(fit.objective, 4)))
+        yield from self.update_rule()
 
     def details(self, plane: Plane) -> Iterator[Block]:
         if not self.fit.straight:

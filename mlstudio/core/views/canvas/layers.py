@@ -22,6 +22,8 @@ def offered(scene: Scene) -> list[Parameter]:
         "labels": scene.data.task.predicts_classes,
         "errors": classes,
         "squares": scene.task.predicts_numbers,
+        "confidence_band": _has_bands(scene),
+        "prediction_band": _has_bands(scene),
         "parts": classes and len(scene.data.labels or ()) > 2,
         "truth": truth,
         "fresh": truth and scene.task.supervised,
@@ -29,6 +31,10 @@ def offered(scene: Scene) -> list[Parameter]:
         "snap": classes,
     }
     return [layer for layer in LAYERS if applies.get(layer.key, True)]
+
+
+def _has_bands(scene: Scene) -> bool:
+    return scene.task.predicts_numbers and scene.spec.model.inference
 
 
 def has_slow_layers(scene: Scene) -> bool:

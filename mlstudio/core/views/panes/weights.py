@@ -1,5 +1,0 @@
-"""The Project page's Weights tab."""
-
-from mlstudio.core.views.registry import Pane
-
-PANE = Pane(wide=True)
