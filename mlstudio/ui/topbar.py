@@ -21,7 +21,7 @@ class TopBar(QFrame):
         titles = translate_titles(PAGES) | {"lessons": _("Lessons")}
         titles["project"] = titles.pop("project")  # last, so that its coming moves no other
         self.pages = {
-            name: action(self, title, partial(window.show_page, name), f"Ctrl+{k}", checkable=True)
+            name: action(self, title, partial(self._turn_to, name), f"Ctrl+{k}", checkable=True)
             for k, (name, title) in enumerate(titles.items(), 1)
         }
         self.undo = action(self, _("Undo"), session.undo, "Ctrl+Z", "undo")
@@ -52,12 +52,20 @@ class TopBar(QFrame):
             signal.connect(self._follow)
         self._follow()
 
+    def _turn_to(self, page: str) -> None:
+        """With no table, the Project page is offered for the sake of its report."""
+        scene = self.owner.session.scene
+        if page == "project" != self.owner.page and scene.report and not scene.data.title:
+            self.owner.session.change({"view.part": "report"})
+        self.owner.show_page(page)
+
     def _follow(self) -> None:
         window = self.owner
         for name, page in self.pages.items():
             page.setChecked(name == window.page)
-        has_table = bool(window.session.scene.data.title)
-        self.page_buttons["project"].setVisible(has_table or window.page == "project")
+        scene = window.session.scene
+        offered = bool(scene.data.title or scene.report) or window.page == "project"
+        self.page_buttons["project"].setVisible(offered)
         for name, panel in self.panels.items():
             panel.setChecked(name not in window.folded)
         self.undo.setEnabled(bool(window.session.history.past))

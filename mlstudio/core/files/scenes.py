@@ -5,6 +5,7 @@ convert with `saved_scene` and `restored_scene`.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,14 +18,8 @@ from mlstudio.core.base.parameters import Settings, resolve
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation import testing
 from mlstudio.core.files.migrations import OWN_MODEL, from_version_1
-from mlstudio.core.files.saved_data import (
-    SavedData,
-    StrictStruct,
-    Values,
-    require,
-    restored_data,
-    saved_data,
-)
+from mlstudio.core.files.saved_data import SavedData, StrictStruct, Values, require
+from mlstudio.core.files.shared_columns import TableRestorer, TableSaver
 from mlstudio.core.files.source import naming, read_bytes
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.learning.spec import Spec
@@ -32,6 +27,7 @@ from mlstudio.core.models import spec_of, usual_model
 from mlstudio.core.scene import PANE_SECTIONS, SECTIONS, Scene, view
 from mlstudio.core.scene.changes import in_order, parameter_at
 from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.report import MAX_ENTRIES, Report, ReportEntry, checked, pin_of
 from mlstudio.core.scene.view import MAX_MODELS
 
 SUFFIX = ".mlstudio"
@@ -43,6 +39,17 @@ _compact = msgspec.json.Encoder(enc_hook=lambda numpy_number: numpy_number.item(
 class SavedModel(StrictStruct):
     id: Annotated[str, Meta(pattern=r"\A[a-z0-9-]+\Z")]
     settings: Values = msgspec.field(default_factory=dict)
+
+
+class SavedEntry(StrictStruct):
+    text: str = ""  # a paragraph, or a pin's heading
+    pin: "SavedScene | None" = None
+
+
+class SavedReport(StrictStruct):
+    title: str = ""
+    name: str = ""
+    entries: Annotated[tuple[SavedEntry, ...], Meta(max_length=MAX_ENTRIES)] = ()
 
 
 class SavedScene(StrictStruct, kw_only=True):
@@ -59,6 +66,7 @@ class SavedScene(StrictStruct, kw_only=True):
     case: dict[str, str] = msgspec.field(default_factory=dict)
     data: SavedData
     new: SavedData | None = None
+    report: SavedReport | None = None
 
 
 class _Stamp(Struct):
@@ -68,8 +76,9 @@ class _Stamp(Struct):
     version: int = 0
 
 
-def saved_scene(scene: Scene) -> SavedScene:
+def saved_scene(scene: Scene, tables: TableSaver | None = None) -> SavedScene:
     """Defaults are written too, so that a later change to one cannot change the numbers."""
+    tables = tables or TableSaver()
     specs = [_usual(scene.data) if spec.model.runs_user_code else spec for spec in scene.models]
     shelf = [spec for spec in scene.shelf if not spec.model.runs_user_code]
     sections = {section: _plain(getattr(scene, section)) for section in SECTIONS}
@@ -82,16 +91,18 @@ def saved_scene(scene: Scene) -> SavedScene:
         version=VERSION,
         models=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in specs),
         shelf=tuple(SavedModel(spec.id, _plain(spec.settings)) for spec in shelf),
-        data=saved_data(scene.data),
-        new=None if scene.new is None else saved_data(scene.new),
+        data=tables.saved(scene.data),
+        new=None if scene.new is None else tables.saved(scene.new),
         case=dict(scene.case),
+        report=_saved_report(scene.report, tables) if scene.report else None,
         **sections,
     )
 
 
-def restored_scene(saved: SavedScene) -> Scene:
+def restored_scene(saved: SavedScene, tables: TableRestorer | None = None) -> Scene:
     """The scene, with every value checked; or a `StudioError`."""
-    data = restored_data(saved.data)
+    tables = tables or TableRestorer()
+    data = tables.restored(saved.data)
     models = tuple(
         _usual(data) if model.id == OWN_MODEL else _spec(model, saved.version, data)
         for model in saved.models
@@ -104,8 +115,9 @@ def restored_scene(saved: SavedScene) -> Scene:
         resolve(testing.PARAMETERS, saved.testing),
         resolve(view.PARAMETERS, saved.view),
         shelf=tuple(_spec(m, saved.version, data) for m in saved.shelf if m.id != OWN_MODEL),
-        new=restored_data(saved.new) if saved.new else None,
+        new=tables.restored(saved.new) if saved.new else None,
         case=Settings(saved.case),
+        report=_report(saved.report, tables) if saved.report else Report(),
     )
     for pane in PANE_SECTIONS:
         given = {f"{pane}.{key}": value for key, value in getattr(saved, pane).items()}
@@ -120,14 +132,37 @@ def restored_scene(saved: SavedScene) -> Scene:
     return scene
 
 
+def _saved_report(report: Report, tables: TableSaver) -> SavedReport:
+    entries = (
+        SavedEntry(e.text, saved_scene(e.scene, tables) if e.scene else None)
+        for e in report.entries
+    )
+    return SavedReport(report.title, report.name, tuple(entries))
+
+
+def _report(saved: SavedReport, tables: TableRestorer) -> Report:
+    """The limits are checked first, since reading the pins' tables takes time."""
+    pins = [entry.pin for entry in saved.entries if entry.pin]
+    require(all(pin.report is None for pin in pins), "report")
+    require(all(model.id != OWN_MODEL for pin in pins for model in pin.models), "models")
+    outline = tuple(ReportEntry(e.text, "results" if e.pin else "") for e in saved.entries)
+    report = checked(Report(saved.title, saved.name, outline))
+    entries = (
+        pin_of(restored_scene(e.pin, tables), e.text) if e.pin else ReportEntry(e.text)
+        for e in saved.entries
+    )
+    return replace(report, entries=tuple(entries))
+
+
 def _spec(model: SavedModel, version: int, data: Dataset) -> Spec:
     if version == 1:
         return spec_of(model.id, from_version_1(model.id, model.settings, data))
     return spec_of(model.id, model.settings)
 
 
-def encode(scene: Scene) -> bytes:
-    return readable(saved_scene(scene))
+def encode(scene: Scene, report: Report | None = None) -> bytes:
+    """A worker process must be given the `report`, since a scene reaches it without its pins."""
+    return readable(saved_scene(scene if report is None else replace(scene, report=report)))
 
 
 def decode(raw: bytes, name: str) -> Scene:

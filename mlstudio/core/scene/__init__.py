@@ -12,6 +12,7 @@ from mlstudio.core.evaluation import testing
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import view
 from mlstudio.core.scene.pane_settings import PAIR
+from mlstudio.core.scene.report import Report
 
 PANE_SECTIONS = ("curves", "compare", "experiment", "lock")
 SECTIONS = ("testing", "view", *PANE_SECTIONS)  # the fields that hold settings
@@ -31,6 +32,16 @@ class Scene:
     shelf: tuple[Spec, ...] = ()  # models used earlier, so that their sliders stay where they were
     new: Dataset | None = None  # rows to predict, which nothing learns from
     case: Settings = field(default_factory=Settings)  # one more such row: typed text, by column
+    report: Report = field(default=Report(), hash=False)
+
+    def __getstate__(self) -> dict[str, object]:
+        """What goes to a worker process. A job that needs the pins is given the report itself."""
+        return {**vars(self), "report": self.report.outline}
+
+    @property
+    def tables(self) -> list[Dataset]:
+        """All that it holds, apart from those of its pins."""
+        return [data for data in (self.data, self.data.test_set, self.new) if data is not None]
 
     @property
     def active(self) -> int:

@@ -79,7 +79,11 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
         case b.Picker():
             titles = {value: title for value, title, _about in block.options}
             return tag("p", titles.get(block.value, block.value), "strong")
-        case b.Fold() | b.Row():
+        case b.Row():
+            cells = [html for inner in block.blocks if (html := _html(inner, picture))]
+            inside = "".join(f"<div>{cell}</div>" for cell in cells)
+            return f'<div class="row">{inside}</div>' if cells else ""
+        case b.Fold():
             return blocks_html(block.blocks, picture)
         case b.Stale():
             return _html(block.block, picture)
@@ -101,4 +105,6 @@ def _table(rows: Sequence[Sequence[b.Cell | str]], headed: bool) -> str:
         "".join(cell(entry, j == 0 or (headed and i == 0)) for j, entry in enumerate(row))
         for i, row in enumerate(rows)
     )
-    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+    body = [f"<tr>{line}</tr>" for line in lines]
+    head = f"<thead>{body.pop(0)}</thead>" if headed and body else ""  # each printed page has it
+    return f'<div class="grid"><table>{head}{"".join(body)}</table></div>'

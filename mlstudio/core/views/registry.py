@@ -6,7 +6,7 @@ A tab is a module `panes.NAME` that declares its `PANE`, and its line in `scene.
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Literal
 
@@ -16,12 +16,14 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.scene import Scene, view
 from mlstudio.core.scene.remedies import remarks
+from mlstudio.core.scene.report import Report
 from mlstudio.core.views.panes import sidebar
 
 _OF_PAGES = {"compare": "compare", "experiments": "experiment"}  # these pages have no tabs
 
 
 def all_but_the_framing(scene: Scene) -> object:
+    scene = replace(scene, report=Report()) if scene.report else scene
     return scene.with_view(box=(), tab="", part="", figure="")
 
 

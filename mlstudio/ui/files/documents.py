@@ -67,9 +67,9 @@ class Documents(QObject):
     def show(self, work: Work) -> None:
         """Put `work` in the window, as one step that can be undone."""
         self.window.typing.finish()
-        scene = work.scene
         self.course.leave()
         self.save_tracker.add(work)
+        scene = work.scene
         self.session.go(scene)
         self.window.show_page(scene.view["page"])
         if self.window.banner.again != self._offer_orphans:

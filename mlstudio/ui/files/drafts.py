@@ -87,8 +87,8 @@ def _encoded(scene: Scene) -> bytes:
     """A large table is encoded in another process: even in a thread, that would stall a drag."""
     from mlstudio.core.files.scenes import encode
 
-    if len(scene.data) * len(scene.data.columns) < _LARGE:
+    if sum(len(data) * len(data.columns) for data in scene.tables) + scene.report.cells < _LARGE:
         return encode(scene)
     with closing(Worker(low_priority=True)) as worker:
-        [content] = worker.run(partial(map, encode, [scene]), "process")
+        [content] = worker.run(partial(map, encode, [scene], [scene.report]), "process")
     return content

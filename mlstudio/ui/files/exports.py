@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
@@ -11,9 +11,12 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 from mlstudio.core.base.blocks import Chart
 from mlstudio.core.base.charts import name_of
 from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import StudioError
 from mlstudio.core.files.writing import write_atomically
 from mlstudio.core.jobs.single import single
 from mlstudio.core.jobs.worker import Job, Where
+from mlstudio.core.scene import Scene
+from mlstudio.core.scene.report import Report, changed, subject_of
 from mlstudio.core.views.canvas.figure import Panel, film, panels
 from mlstudio.core.views.panes.data_controls import data_title
 from mlstudio.ui.blocks.chart import ChartBlock
@@ -24,6 +27,10 @@ from mlstudio.ui.files.scene_writer import SceneWriter
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.shell import Shell
 from mlstudio.ui.widgets import action, literal, menu_button
+
+if TYPE_CHECKING:
+    from mlstudio.core.views.pins import WorkedReport
+    from mlstudio.core.views.report import Contents
 
 _PICTURES = {".png": N_("Save as PNG…"), ".svg": N_("Save as SVG…"), ".pdf": N_("Save as PDF…")}
 
@@ -36,6 +43,7 @@ class Exports(QObject):
         self.window, self.session = window, window.session
         self.file_tasks, self._writer = file_tasks, writer
         self.session.figure_menu.connect(self._pop_up)
+        self.session.commanded.connect(self._obey)
 
     def button(self, bar: QWidget) -> QToolButton:
         menu = QMenu(bar)
@@ -50,7 +58,10 @@ class Exports(QObject):
             menu.addAction(_("Data with predictions…"), partial(self._ask, ".csv", self.csv)),
             menu.addAction(_("Python script…"), partial(self._ask, ".py", self.script)),
         ]
-        menu.addAction(_("Report as a web page…"), partial(self._ask, ".html", self.report))
+        menu.addSeparator()
+        menu.addAction(action(bar, _("Pin to the report"), self.pin, "Ctrl+P"))
+        menu.addAction(_("Write the report"), self.show_report)
+        menu.addAction(_("Report as a web page…"), self._ask_for_report)
 
         def refresh() -> None:
             workspace = self.window.workspace
@@ -100,10 +111,43 @@ class Exports(QObject):
         job = partial(single, whole_script, self.session.scene)
         self._compute(_("Writing the script…"), job, lambda text: self._write(path, text.encode()))
 
-    def report(self, path: Path) -> None:
-        from mlstudio.core.views import report
+    def pin(self) -> None:
+        """Add what is in sight to the report."""
+        self.window.typing.finish()
+        with self.session.reporting():
+            if self.window.browsing_lessons:
+                raise StudioError(_("There is no result on this page to pin."))
+            self.session.go(scene := changed(self.session.scene, "pin", True))
+            text = _("Pinned as result {number}.", number=len(scene.report.pins))
+            self.window.confirm(text, {_("Go to the report"): self.show_report})
+            self.window.banner.while_true(self.session.changed, lambda: self.session.scene is scene)
 
-        scene, title = self.session.scene, _("Making the report…")
+    def show_report(self) -> None:
+        self.session.change({"view.page": "project", "view.part": "report", "view.figure": ""})
+        self.window.show_page("project")  # the list of lessons may lie over it
+
+    def report(self, path: Path) -> None:
+        """Of the pins, or with none of the present scene."""
+        from mlstudio.core.views import pins, report
+
+        written, title = self.session.scene.report, _("Making the report…")
+        scenes = written.pins or [subject_of(self.session.scene)]
+        boxes = list(map(figures.box_for, scenes))
+
+        def gathered(found: "Contents | WorkedReport") -> None:
+            job = partial(single, self._web_page, written, scenes, found)
+            self.file_tasks.run(FileTask(title, job, partial(self._write, path)))
+
+        job: Job = partial(pins.work_out, written, boxes)
+        if not written.pins:
+            job = partial(report.gather, scenes[0], boxes[0])
+        self.file_tasks.run(FileTask(title, job, gathered, place_for(scenes[0], "process")))
+
+    def _web_page(
+        self, written: Report, scenes: list[Scene], found: "Contents | WorkedReport"
+    ) -> bytes:
+        """It runs in a thread, and asks the window to paint."""
+        from mlstudio.core.views import report
 
         def png(draw: Callable[[], Drawing]) -> bytes:
             return png_of(self.file_tasks.ask(lambda: image_of(draw(), 1.75)))
@@ -111,17 +155,24 @@ class Exports(QObject):
         def picture(chart: Chart) -> bytes:
             return png(partial(figures.chart_drawing, chart))
 
-        def compose(contents: report.Contents) -> bytes:
-            canvas = partial(figures.canvas_drawing, scene, contents.panels)
-            text = report.report_html(contents, png(canvas) if contents.panels else None, picture)
-            return text.encode(errors="replace")
+        def figure(scene: Scene, shown: list[Panel]) -> bytes | None:
+            return png(partial(figures.canvas_drawing, scene, shown)) if shown else None
 
-        def gathered(contents: report.Contents) -> None:
-            job = partial(single, compose, contents)
-            self.file_tasks.run(FileTask(title, job, partial(self._write, path)))
+        if isinstance(found, report.Contents):
+            text = report.report_html(found, figure(scenes[0], found.panels), picture, written)
+        else:
+            drawn = [figure(s, pin.panels) for s, pin in zip(scenes, found.pins, strict=True)]
+            text = report.pinned_html(written, found, drawn, picture)
+        return text.encode(errors="replace")
 
-        job = partial(report.gather, scene, figures.box_for(scene))
-        self._compute(title, job, gathered, "process")
+    def _ask_for_report(self) -> None:
+        self.window.typing.finish()
+        report = self.session.scene.report
+        self._ask(".html", self.report, f"{report.title} {report.name}".strip())
+
+    def _obey(self, command: str) -> None:
+        if command == "save-report":
+            self._ask_for_report()
 
     def _central(self) -> Chart | None:
         """The chart in the centre, or on a page with no canvas the first in sight."""

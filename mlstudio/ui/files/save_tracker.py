@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.history import same_work
+from mlstudio.core.scene.report import Report
 from mlstudio.core.views.panes.data_controls import data_title
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Work:
     options: "ReadOptions | None" = None
     rescued: bool = False  # from a crash, and not saved since
     dropped: Scene | None = None  # as it stood when the user chose not to save it
+    elsewhere: Report | None = None  # a report that another piece of work holds, or has saved
 
     @property
     def name(self) -> str:
@@ -54,14 +56,24 @@ class Work:
             return False
         if self.rescued or self.pasted:
             return True
+        if self.report_unsaved:
+            return True
         if self.kept is None:
             return self.scene.data.edited and len(self.scene.data) > 0
-        return not same_work(replace(self.scene, shelf=self.kept.shelf), self.kept)
+        scene = replace(self.scene, shelf=self.kept.shelf, report=self.kept.report)
+        return not same_work(scene, self.kept)
+
+    @property
+    def report_unsaved(self) -> bool:
+        return self.scene.report not in (
+            self.kept.report if self.kept else Report(),
+            self.elsewhere,
+        )
 
 
 class SaveTracker:
     def __init__(self, scene: Scene) -> None:
-        self.current = Work(scene, scene if scene.data.edited else None)
+        self.current = Work(scene, scene if scene.data.edited or scene.report else None)
         self._works = [self.current]
         self._owners = {scene.data.token: self.current}
 
@@ -71,6 +83,8 @@ class SaveTracker:
         return [work for work in reversed(self._works) if work.unsaved]
 
     def add(self, work: Work) -> None:
+        if work.source is not None and work not in self._works:  # a table brings no report
+            work.scene = replace(work.scene, report=self.current.scene.report)
         for other in self._works:  # the same text, pasted or read again, replaces an untouched copy
             if other is not work and other.pasted and other.source == work.source:
                 other.dropped = other.kept
@@ -82,6 +96,7 @@ class SaveTracker:
         if work is None:
             work = self.current if _continues(self.current.scene.data, scene.data) else Work(scene)
         if work is not self.current:
+            _hand_on(self.current, work, scene.report)
             self._works = [*(w for w in self._works if w.unsaved and w is not work), work]
         self.current, work.scene = work, scene
         self._owners[scene.data.token] = work
@@ -92,6 +107,14 @@ class SaveTracker:
     def drop(self, work: Work) -> None:
         """The user does not want to save it as it stands."""
         work.dropped = work.scene
+
+
+def _hand_on(old: Work, new: Work, report: Report) -> None:
+    """A report goes with the user to other data, and only one piece of work answers for it."""
+    carried = report == old.scene.report
+    new.elsewhere = report if carried and not old.report_unsaved else None
+    if carried:
+        old.elsewhere = report
 
 
 def _continues(before: Dataset, after: Dataset) -> bool:
