@@ -62,10 +62,11 @@ class Tile:
     share: bool = False  # shown as a percentage
     help: str = ""  # what it means, or why it is undefined
     stale: bool = False  # a fresh value is on its way
+    word: str = ""  # shown in place of the value, such as a class's name
 
     @property
     def text(self) -> str:
-        return percent(self.value) if self.share else number(self.value)
+        return self.word or (percent(self.value) if self.share else number(self.value))
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,7 @@ class Axis:
     time: bool = False  # its numbers are days since 1970-01-01, and its ticks are dates
     names: tuple[str, ...] | None = None  # ticks at 0, 1, 2, … bear these names
     hidden: bool = False
+    ruled: bool = True  # a faint line crosses the plot at each tick
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +164,7 @@ class Chart(Block):
     main: bool = False  # the model's own figure: it widens the pane, and is offered by the canvas
     heading: str = ""  # that it stands under; `keyed` fills this in
     hint: str = ""  # what to try, said while it is in the centre
+    small: bool = False  # one of many, so its buttons show only under the mouse
 
 
 @dataclass(frozen=True)
@@ -172,6 +175,7 @@ class Control(Block):
     parameter: Parameter
     value: Any
     explained: bool = False  # its help stands under it, and not only in its tooltip
+    title: str = ""  # in place of the parameter's label, such as a column's name
 
 
 @dataclass(frozen=True)
@@ -243,6 +247,18 @@ class Row(Block):
 
 
 @dataclass(frozen=True, eq=False)
+class Gallery(Row):
+    """As many blocks to a line as leave each at least `narrowest` pixels."""
+
+    narrowest: int
+
+
+@dataclass(frozen=True, eq=False)
+class Pile(Row):
+    """Blocks one under another, which take a single place in a row or a gallery."""
+
+
+@dataclass(frozen=True, eq=False)
 class Stale(Block):
     """A block from an earlier scene, which is shown dimmed until its successor arrives."""
 
@@ -284,6 +300,6 @@ def keyed(blocks: Iterable[Block], pane: str) -> list[Block]:
     return [with_key(block) for block in blocks]
 
 
-@lru_cache(maxsize=32)  # the same chart stays the same object, and so is not painted again
+@lru_cache(maxsize=64)  # the same chart stays the same object, and so is not painted again
 def _with_key(chart: Chart, key: str, heading: str) -> Chart:
-    return replace(chart, key=key, heading=heading)
+    return replace(chart, key=key, heading=heading or chart.heading)

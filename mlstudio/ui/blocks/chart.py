@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 
 from mlstudio.core.base.blocks import Chart
@@ -40,7 +40,6 @@ class ChartBlock(PaintedBlock[Chart]):
     def build(self) -> None:
         self.figure = _PaneFigure(self.session)
         self.figure.setParent(self)
-        self.figure.corner = 2 * px(_BUTTON)
         self.whole, self.enlarge, self.shrink = buttons = [
             tool_button(action(self, text, run, "", picture), "corner")
             for text, run, picture in (
@@ -63,6 +62,7 @@ class ChartBlock(PaintedBlock[Chart]):
 
     def refresh(self) -> None:
         self.gap = 10 if self.block.title or self.block.y.label else 0  # for the buttons' own line
+        self.figure.corner = 0 if self.block.small else 2 * px(_BUTTON)
         self.figure.setHidden(self.central)
         self.figure.show_chart(self.block)
         super().refresh()
@@ -89,6 +89,12 @@ class ChartBlock(PaintedBlock[Chart]):
         for button, place in ((self.whole, 2), (self.enlarge, 1), (self.shrink, 1)):
             button.move(self.width() - place * px(_BUTTON), 0)
 
+    def enterEvent(self, event: QEvent) -> None:
+        self._show_buttons()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._show_buttons()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.block.key:
             self._swap()
@@ -100,7 +106,8 @@ class ChartBlock(PaintedBlock[Chart]):
 
     def _show_buttons(self) -> None:
         self.whole.setVisible(self.figure.cropped and not self.central)
-        self.enlarge.setVisible(bool(self.block.key) and not self.central)
+        offered = self.underMouse() or not self.block.small
+        self.enlarge.setVisible(offered and bool(self.block.key) and not self.central)
         self.shrink.setVisible(self.central)
 
     def _follow(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from itertools import chain
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import discard, icon, literal, push_button, set_count, set_tab_order
 
 F = TypeVar("F", bound=b.Fold)
+R = TypeVar("R", bound=b.Row)
 W = TypeVar("W", bound=QWidget)
 
 
@@ -77,6 +79,8 @@ class BlockView(QWidget):
         if isinstance(block, b.Control):
             widget: BlockWidget = control_for(block.parameter)(self.session)
         else:
+            if type(block) not in WIDGETS:
+                import_module("mlstudio.ui.blocks.gallery")  # kept out of the start
             widget = WIDGETS[type(block)](self.session)
         widget.setParent(self)
         widget.ensurePolished()
@@ -111,13 +115,13 @@ class FoldBlock(BlockWidget[F]):
         self.reshape()
 
 
-class RowBlock(BlockWidget[b.Row]):
+class RowBlock(BlockWidget[R]):
     gap = 10
 
     def build(self) -> None:
         self.views: list[BlockView] = []
 
-    def set_block(self, block: b.Row, stale: bool = False) -> None:
+    def set_block(self, block: R, stale: bool = False) -> None:
         super().set_block(block)
         set_count(self.views, len(block.blocks), lambda k: BlockView(self.session, self))
         for view, inner in zip(self.views, block.blocks, strict=True):

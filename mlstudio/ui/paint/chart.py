@@ -100,7 +100,8 @@ class Page:
             draw_line(painter, name, axis.label, look.font("small", bold=True), muted, RIGHT)
         grid, ys = look.color("ink", 0.08), _places(plot.y_ticks, plot.view)[:, 1].tolist()
         for y, (_value, text) in zip(ys, plot.y_ticks, strict=True):
-            painter.fillRect(QRectF(inside.left(), y, inside.width(), 1), grid)
+            if axis.ruled:
+                painter.fillRect(QRectF(inside.left(), y, inside.width(), 1), grid)
             box = QRectF(left, y - line / 2, gutter, line)
             if not box.intersects(name):
                 draw_line(painter, box, text, font, muted, RIGHT)
@@ -121,7 +122,7 @@ class Page:
             width = float(width_of(text, font))
             if axis.names:
                 width = min(width, pitch - look.px(8))
-            else:
+            elif axis.ruled:
                 painter.fillRect(QRectF(x, inside.top(), 1, inside.height()), grid)
             start = min(max(x - width / 2, self.rect.left()), self.rect.right() - width)
             box = QRectF(start, top, width, line)

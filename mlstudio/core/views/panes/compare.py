@@ -25,8 +25,9 @@ from mlstudio.core.base.marks import Boxes, Labels, Mark, Rule
 from mlstudio.core.base.numerals import UNDEFINED
 from mlstudio.core.base.parameters import Settings, resolve
 from mlstudio.core.base.progress import Versions, in_progress
+from mlstudio.core.evaluation.baseline import baseline_loss, beats
 from mlstudio.core.evaluation.comparison import Comparison, Evaluations, notes_on, p_cell
-from mlstudio.core.evaluation.estimates import Estimate
+from mlstudio.core.evaluation.estimates import Estimate, evaluation_of
 from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.roc import against_the_rest
 from mlstudio.core.evaluation.significance import ALPHA
@@ -36,6 +37,7 @@ from mlstudio.core.scene.pane_settings import COMPARE, PAIR, SHADE, pair_names
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.compare_tests import mcnemars_table, table_of_tests, workings
 from mlstudio.core.views.panes.positive import positive_blocks
+from mlstudio.core.views.panes.results import guessing
 from mlstudio.core.views.panes.testing import delivered_loss
 from mlstudio.core.views.registry import Pane
 
@@ -143,9 +145,21 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
         ngettext("Held-out points, {count} split", "Held-out points, {count} splits", count)
     )
     yield Grid(rows, "measures")
+    if scene.data.title:
+        yield from _baseline(scene, found)
     if any(leaders) and not set.intersection(*filter(None, leaders)):
         yield Text(_("Which model leads depends on the measure."), "muted")
     yield from positive_blocks(found.estimates[0].sample)
+
+
+def _baseline(scene: Scene, found: Comparison) -> Iterator[Block]:
+    """Every model has the same splits, and so the same baseline."""
+    baseline = baseline_loss(evaluation_of(scene.data, scene.models[0], scene.testing))
+    words = {"guessing": guessing(scene), "error": wording(scene.data.task).text(baseline)}
+    yield Text(_("Baseline: {guessing} has an error of {error}.", **words), "muted")
+    for number, estimate in enumerate(found.estimates, 1):
+        if not (estimate.failure or beats(estimate.loss, baseline)):
+            yield Text(_("Model {number} does no better than the baseline.", number=number), "bad")
 
 
 def _auc(estimate: Estimate) -> float | None:

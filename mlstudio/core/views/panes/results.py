@@ -12,7 +12,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.generators import truth_of
-from mlstudio.core.evaluation.estimates import estimate, true_loss
+from mlstudio.core.evaluation.estimates import evaluation_of, true_loss
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.scene import Scene, analysis, remedies
 from mlstudio.core.scene.layout import box_of
@@ -31,6 +31,7 @@ class SlowResults:
 
     true: Tile | None = None
     held_out: Tile | None = None
+    baseline: Tile | None = None
     remarks: tuple[Block, ...] | None = None
     details: tuple[Block, ...] | None = None
     testing: tuple[Block, ...] | None = None
@@ -64,7 +65,9 @@ def details(scene: Scene) -> Iterator[SlowResults]:
 
 def estimates(scene: Scene) -> Iterator[SlowResults]:
     """What takes many fits. It reads only `what_is_tested`."""
-    from mlstudio.core.views.panes.curves.parameter import sweep_blocks  # kept out of the start
+    # These two are kept out of the start.
+    from mlstudio.core.evaluation.baseline import baseline_loss, beats
+    from mlstudio.core.views.panes.curves.parameter import sweep_blocks
 
     try:
         analysis.trained(scene)
@@ -73,17 +76,26 @@ def estimates(scene: Scene) -> Iterator[SlowResults]:
     if not scene.task.supervised:
         yield SlowResults(remarks=(), testing=(), sweep=())
         return
-    known, remarks = SlowResults(), tuple(_lowest(scene))
+    known, remarks, baseline = SlowResults(), tuple(_lowest(scene)), None
     try:
         for blocks in testing.details(scene):
             known = SlowResults(testing=tuple(blocks))
             yield known
-        loss = estimate(scene.data, scene.spec, scene.testing, scene.view["threshold"]).loss
+        evaluation = evaluation_of(scene.data, scene.spec, scene.testing)
+        found = evaluation.finish(scene.view["threshold"])
+        loss = found.loss
+        if scene.data.title:
+            baseline = baseline_loss(evaluation)
+            if not (found.failure or beats(loss, baseline)):
+                text = _("The model does no better than {guessing}.", guessing=guessing(scene))
+                remarks += (Text(text, "bad"),)
     except Refusal as refusal:
         loss, known = None, SlowResults(testing=())
         unasked = scene.testing["method"] == "none"
         remarks += tuple(remedies.remarks(scene, [refusal.note], "muted" if unasked else "note"))
     known = replace(known, held_out=_held_out_tile(scene, loss), remarks=remarks)
+    if scene.data.title:
+        known = replace(known, baseline=_baseline_tile(scene, baseline))
     yield known
     yield replace(known, sweep=tuple(sweep_blocks(scene)))
 
@@ -123,6 +135,8 @@ def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResu
         tiles = [frame.training]
         if scene.view["step"] < 0:  # the estimate is of the finished fit, and not of a step
             tiles.append(tile(fresh.held_out, old.held_out, _held_out_tile))
+            if scene.data.title and scene.task.supervised:
+                tiles.append(tile(fresh.baseline, old.baseline, _baseline_tile))
         if scene.data.origin:
             tiles.append(tile(fresh.true, old.true, _true_tile))
         head = [Tiles(tuple(tiles)), *part("remarks")]
@@ -150,11 +164,27 @@ def _held_out_tile(scene: Scene, value: float | None) -> Tile:
         about = _("Leave-one-out: each point is tested by a model trained on all the others.")
     elif method == "bootstrap":
         about = _("The out-of-bag estimate: measured on the points that were never drawn.")
-    elif cross_validated(scene):
+    elif cross_validated(scene) and method != "own":
         about = _("Cross-validated: each point is tested by a model that was trained without it.")
     else:
         about = _("Measured on points that the model never saw.")
     return loss.tile("test_error", _(loss.held_out(method)), value, about)
+
+
+def guessing(scene: Scene) -> str:
+    """What the baseline does, as part of a sentence."""
+    if scene.data.task.predicts_classes:
+        return _("always guessing the commonest class")
+    return _("always guessing the mean")
+
+
+def _baseline_tile(scene: Scene, value: float | None) -> Tile:
+    about = _(
+        "The error of {guessing}. The guess comes from the training rows, and is tested on the "
+        "same rows as the model.",
+        guessing=guessing(scene),
+    )
+    return wording(scene.task).tile("baseline", _("Baseline"), value, about)
 
 
 def _true_tile(scene: Scene, value: float | None) -> Tile:
