@@ -15,8 +15,15 @@ MAX_ROWS = 500  # each try is a whole fit, made while the hand waits
 _ON_THE_BOUNDARY = 1e-12  # a score that only rounding keeps from 0
 
 
+def derived_axes(scene: Scene) -> list[str]:
+    return [column.name for column in layout_of(scene).columns if column.formula]
+
+
 def moved(scene: Scene, ids: Ints, places: Floats) -> Scene:
-    return with_edit(scene, set_cells(scene.data, ids, layout_of(scene).cells(places)))
+    """Only along the axes that are not derived: a derived cell follows from the others."""
+    cells, derived = layout_of(scene).cells(places), derived_axes(scene)
+    free = {name: values for name, values in cells.items() if name not in derived}
+    return with_edit(scene, set_cells(scene.data, ids, free)) if free else scene
 
 
 def snapped(scene: Scene, row_id: int, place: Floats, reach: float) -> Scene:
@@ -24,7 +31,7 @@ def snapped(scene: Scene, row_id: int, place: Floats, reach: float) -> Scene:
     ids = np.array([row_id])
     plain = moved(scene, ids, place[None])
     slow = len(scene.data) > MAX_ROWS or scene.spec.model.isolated(scene.spec.settings)
-    if slow or not scene.task.predicts_classes:
+    if slow or derived_axes(scene) or not scene.task.predicts_classes:
         return plain
 
     def scores(candidate: Scene, places: Floats) -> Floats:

@@ -34,11 +34,13 @@ def draw_card(
 def draw_tag(
     painter: QPainter, rect: QRectF, at: QPointF, reading: Readout, rows: Floats, look: Theme
 ) -> None:
-    """The prediction under the cursor, where it is never in the way of a click."""
+    """The cursor's prediction and coordinates, where they are never in the way of a click."""
     text = _SPACER.join(_unbroken(part) for part in (reading.title, *reading.facts))
-    lines = [(text, look.font("small"), 1.0)]
+    lines = [(text, look.font("small"), 1.0)] if text else []
     if len(reading.facts) > _FACTS_IN_A_LINE:
         lines = _lines(reading, look)
+    if reading.place:
+        lines.append((_SPACER.join(map(_unbroken, reading.place)), look.font("small"), 0.75))
     _draw_lines(painter, rect, at, lines, rows, look, look.px(5))
 
 
@@ -89,4 +91,5 @@ def _short(fact: str) -> bool:
 
 
 def _unbroken(fact: str) -> str:
-    return fact.replace(" ", "\N{NO-BREAK SPACE}") if _short(fact) else fact
+    joined = fact.replace(" ", "\N{NO-BREAK SPACE}").replace("-", "-\N{WORD JOINER}")
+    return joined if _short(fact) else fact

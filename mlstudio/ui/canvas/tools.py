@@ -9,7 +9,7 @@ from mlstudio.core.data import edits
 from mlstudio.core.data.generators import MAX_POINTS
 from mlstudio.core.scene.changes import with_edit
 from mlstudio.core.scene.layout import layout_of
-from mlstudio.core.scene.snapping import moved, snapped
+from mlstudio.core.scene.snapping import derived_axes, moved, snapped
 from mlstudio.ui.figure.gestures import Gesture
 from mlstudio.ui.paint.pixels import PixelMap, inside
 from mlstudio.ui.session import NO_ROWS, Session
@@ -48,6 +48,15 @@ def begin(
     if session.tool == "pan" or (session.tool in ("place", "spray") and not editable(session)):
         return None
     if row_id is None and not view.rect.contains(at):  # among the ticks
+        return None
+    adds = session.tool == "spray" or (session.tool == "place" and row_id is None)
+    if adds and (axes := derived_axes(session.scene)):
+        text = _(
+            "“{name}” is computed from a formula, so points cannot be placed on this view. Put "
+            "other columns on the axes, or add a row in the Table tab.",
+            name=axes[0],
+        )
+        session.said.emit(text)
         return None
     if session.tool in BRUSHES:
         brush = (Spray if session.tool == "spray" else Brush)(session, view, at)
@@ -88,7 +97,17 @@ def erase(session: Session, ids: Ints, gesture: object = None) -> None:
 
 def relabel(session: Session, ids: Ints, gesture: object = None) -> None:
     data = session.scene.data
-    if data.target and data.labels and (data.classes()[data.rows(ids)] != session.brush).any():
+    if not (
+        data.target and data.labels and (data.classes()[data.rows(ids)] != session.brush).any()
+    ):
+        return
+    if data.column(data.target).formula:
+        text = _(
+            "“{name}” is computed from a formula, so a point’s class follows from its values.",
+            name=data.target,
+        )
+        session.said.emit(text)
+    else:
         changed = edits.set_cells(data, ids, {data.target: session.brush})
         session.go(with_edit(session.scene, changed), gesture)
 
@@ -101,7 +120,14 @@ class DragRows(Gesture):
 
     def move(self, at: QPointF) -> None:
         scene = self.session.scene
-        self._moved |= (at - self.start).manhattanLength() > 2  # a click is rarely quite still
+        if not self._moved and (at - self.start).manhattanLength() > 2:  # a click is rarely still
+            self._moved = True
+            if axes := derived_axes(scene):
+                text = _(
+                    "“{name}” is computed from a formula, so points cannot move along its axis.",
+                    name=axes[0],
+                )
+                self.session.said.emit(text)
         if not self._moved or not len(self.ids) or len(scene.data.rows(self.ids)) != len(self.ids):
             return
         places = self.places + self.view.data(at) - self.view.data(self.start)

@@ -4,22 +4,30 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QPoint, Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QActionGroup, QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.data import edits
-from mlstudio.core.files.reading import KINDS, ROLES
 from mlstudio.core.scene.changes import with_edit
 from mlstudio.core.views import table_edits
 from mlstudio.core.views.panes.table import copied, result_columns
 from mlstudio.core.views.registry import all_but_the_framing
 from mlstudio.ui.panes import Job
 from mlstudio.ui.session import Session
-from mlstudio.ui.table.model import TableModel
-from mlstudio.ui.table.naming import NamingDialog, title_for
+from mlstudio.ui.table.menu import column_menu
+from mlstudio.ui.table.model import Sorting, TableModel
 from mlstudio.ui.table.view import TableView
-from mlstudio.ui.widgets import Command, add_option, column, countdown, push_button, row
+from mlstudio.ui.widgets import (
+    Command,
+    action,
+    column,
+    countdown,
+    frame,
+    push_button,
+    row,
+    tool_button,
+)
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 _PLAIN = (Held.NoModifier, Held.ShiftModifier, Held.KeypadModifier)
@@ -30,14 +38,16 @@ class TablePane(QWidget):
         super().__init__()
         self.session, self.rows = session, TableModel(session, self)
         self.view = TableView(self.rows)
-        self.add = push_button(_("Add a row"), self.add_row)
-        self.delete = push_button(_("Delete rows"), self.delete_rows)
+        self.add = push_button(_("Add a row"), self.add_row, "link")
+        self.delete = push_button(_("Delete rows"), self.delete_rows, "link")
+        derive = partial(session.change, {"do": "derive"})
+        self.derive = push_button(_("Derive a column…"), derive, "link")
         self.options = push_button(_("Column…"), self._open_menu_by_button)
-        commands = row(self.add, self.delete, None, self.options, gap=4, pad=(8, 7))
-        self.setLayout(column(commands, self.view, gap=0))
-        self.setContentsMargins(0, 0, 0, 6)  # clear of the card's round corners
+        top = row(self._make_switch(), None, self.options, gap=4, pad=(8, 7))
+        foot = row(self.add, self.delete, None, self.derive, gap=0, pad=(9, 2))
+        self.setLayout(column(top, self.view, foot, gap=0))
         self._job = Job(session, result_columns, all_but_the_framing, self._show_results)
-        self._fitted: object = None  # the columns that the widths were chosen for
+        self._fitted: list[object] = []  # the columns that the widths were chosen for
         # A drag on the canvas has first call on the processor.
         self._soon = countdown(self, 60, self.refresh)
         self._pause = countdown(self, 120, self._predict)
@@ -48,6 +58,7 @@ class TablePane(QWidget):
             lambda at: self.open_menu(header.logicalIndexAt(at))
         )
         self.view.installEventFilter(self)
+        self.view.doubleClicked.connect(self._explain_formula)
         session.changed.connect(self._follow)
         session.pointed.connect(self._point)
 
@@ -56,14 +67,18 @@ class TablePane(QWidget):
         scene, rows = self.session.scene, self.rows
         if scene.data is not rows.table:
             regrouped = scene.data.ids is not rows.table.ids
+            grown = len(scene.data.columns) > len(rows.table.columns)
             rows.show_table(scene.data)
-            self.view.mirror(again=regrouped)
-        if (names := [(c.name, c.kind) for c in rows.table.columns]) != self._fitted:
-            self._fitted = names
-            self.view.fit_columns()
+            self.view.mirror(again=regrouped or grown)
+            if grown and scene.data.columns[-1].formula:
+                self._fit_columns()
+                self.view.reveal(scene.data.columns[-1])
+        self._fit_columns()
         if self._job.outdated:
             rows.stale = True
             self._pause.start()
+        elif rows.stale or not rows.results:  # the scene may be back where the job last saw it
+            self._show_results()
         self._point()
         self.view.viewport().update()
 
@@ -72,7 +87,9 @@ class TablePane(QWidget):
         data = edits.add_rows(scene.data, {scene.data.columns[0].name: np.nan})
         self.session.go(with_edit(scene, data))
         self.refresh()
-        cell = self.rows.index(int(self.rows.lines_of(data.ids[-1:])[0]), 0)
+        line = int(self.rows.lines_of(data.ids[-1:])[0])
+        cells = (self.rows.index(line, j) for j in range(self.rows.columnCount()))
+        cell = next(cell for cell in cells if cell.flags() & Qt.ItemFlag.ItemIsEditable)
         self.view.setFocus()
         self.view.setCurrentIndex(cell)
         self.view.edit(cell)
@@ -87,27 +104,7 @@ class TablePane(QWidget):
         self.view.verticalScrollBar().setValue(top)
 
     def menu_for(self, j: int) -> QMenu:
-        menu, rows = QMenu(self), self.rows
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, sorting in (
-            (_("Sort ascending"), (j, False)),
-            (_("Sort descending"), (j, True)),
-            (_("Original order"), None),
-        ):
-            add_option(menu, text, rows.sorting == sorting, partial(self._sort, sorting))
-        if j < len(rows.table.columns):
-            name = rows.table.columns[j].name
-            for titles, now, change in (
-                (ROLES, rows.table.role(name), table_edits.with_role),
-                (KINDS, rows.table.columns[j].kind, table_edits.with_kind),
-            ):
-                menu.addSeparator()
-                for key, title in titles.items():
-                    add_option(menu, _(title), key == now, partial(rows.edit, change, name, key))
-            menu.addSeparator()
-            title = title_for(rows.table, name) + "…"
-            menu.addAction(title, lambda: NamingDialog(self, self.session, name).show())
-        return menu
+        return column_menu(self, self.rows, j, self._sort)
 
     def open_menu(self, j: int) -> None:
         if j >= 0:
@@ -124,6 +121,8 @@ class TablePane(QWidget):
         self._job.stop()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._follow_order()
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
         run = self._command(event)
@@ -132,9 +131,37 @@ class TablePane(QWidget):
         if event.type() == QEvent.Type.ShortcutOverride:
             event.setAccepted(bool(run or typing or event.key() in (Key.Key_Home, Key.Key_End)))
             return event.isAccepted()
+        fixed = not self.view.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+        if not run and fixed and (typing or event.key() == Key.Key_F2):
+            run = self._explain_formula  # or Qt would jump to a cell that starts with the letter
         if run:
             run()
         return bool(run)
+
+    def _make_switch(self) -> QWidget:
+        """In a wide table the model's columns would be far out of sight."""
+        group = QActionGroup(self)
+        about = _("Puts the target and what the model says of each row before the other columns.")
+        for text, first in ((_("Data"), False), (_("Predictions"), True)):
+            choose = partial(self._put_results_first, first)
+            choice = action(self, text, choose, about=about if first else "", checkable=True)
+            choice.setChecked(not first)
+            group.addAction(choice)
+        self.switch = group.actions()
+        return frame("switch", row(*map(tool_button, self.switch), gap=0, pad=(2, 2)))
+
+    def _explain_formula(self) -> bool:
+        """Says why the present cell cannot be typed in, if it is a derived one."""
+        own = self.rows.own_column(self.view.currentIndex().column())
+        if not (own and own.formula):
+            return False
+        text = _(
+            "“{name}” is computed from a formula. Edit the cells that it is computed from, or "
+            "click its heading to change the formula.",
+            name=own.name,
+        )
+        self.session.said.emit(text)
+        return True
 
     def _command(self, event: QKeyEvent) -> Command | None:
         cell = self.view.currentIndex()
@@ -152,30 +179,57 @@ class TablePane(QWidget):
             Key.Key_Insert: self.add_row,
             Key.Key_Menu: self._open_menu_by_button,
         }
-        if cell.isValid() and cell.column() < len(self.rows.table.columns):
-            keys |= dict.fromkeys((Key.Key_Return, Key.Key_Enter), lambda: self.view.edit(cell))
+        if self.rows.own_column(cell.column()):
+            enter = (Key.Key_Return, Key.Key_Enter)
+            keys |= dict.fromkeys(enter, lambda: self._explain_formula() or self.view.edit(cell))
         return keys.get(event.key())
 
     def _fill(self, text: str) -> None:
         """Type in the present column of every selected row."""
-        if 0 <= (j := self.view.currentIndex().column()) < len(self.rows.table.columns):
-            name = self.rows.table.columns[j].name
-            self.rows.edit(table_edits.typed, self.session.selection, name, text)
+        own = self.rows.own_column(self.view.currentIndex().column())
+        if own and not self._explain_formula():
+            self.rows.edit(table_edits.typed, self.session.selection, own.name, text)
 
     def _copy(self) -> None:
-        table, runs = self.rows.table, self.view.ranges()
+        runs, every = self.view.ranges(), range(self.rows.columnCount())
         js = sorted({j for run in runs for j in range(run.left(), run.right() + 1)})
-        columns = list(filter(None, map(self.rows.column, js or range(len(table.columns)))))
+        columns = list(filter(None, map(self.rows.column, js or every)))
         lines = self.rows.lines_of(self.session.selection)
         QApplication.clipboard().setText(copied(columns, self.rows.rows_on(lines)))
 
     def _open_menu_by_button(self) -> None:
         self.open_menu(max(self.view.currentIndex().column(), 0))
 
-    def _sort(self, sorting: tuple[int, bool] | None) -> None:
+    def _sort(self, sorting: Sorting | None) -> None:
         self.rows.sort_by(sorting)
+        self._fit_columns()
         self.view.mirror(again=True)
+        self.view.horizontalHeader().viewport().update()
         self.view.verticalScrollBar().setValue(0)
+
+    def _follow_order(self) -> None:
+        """An order by a result follows each refit, but holds still while the table is in use."""
+        rows, view = self.rows, self.view
+        if not (rows.sorting and rows.sorting.of_result) or rows.edited is self.session.scene:
+            return
+        in_use = view.underMouse() or view.state() == TableView.State.EditingState
+        if not in_use and rows.sort_by(rows.sorting):
+            view.mirror(again=True)
+
+    def _put_results_first(self, first: bool) -> None:
+        self.rows.put_results_first(first)
+        self._fit_columns()
+        self.view.mirror(again=True)
+        self.view.horizontalScrollBar().setValue(0)
+
+    def _fit_columns(self) -> None:
+        """Only those that are new in their place, so that the others keep a width set by hand."""
+        rows, places = self.rows, range(self.rows.columnCount())
+        kinds = (column and (column.kind, column.formula) for column in map(rows.column, places))
+        now = [(rows.name(j), kind, rows.is_sorted_by(j)) for j, kind in enumerate(kinds)]
+        self.view.fit_columns(j for j in places if self._fitted[j : j + 1] != [now[j]])
+        self.view.widen_results()
+        self._fitted = list(now)
 
     def _follow(self) -> None:
         if not self.isVisible():
@@ -189,7 +243,7 @@ class TablePane(QWidget):
     def _point(self) -> None:
         if self.isVisible():
             self.view.mirror()
-            self.delete.setEnabled(bool(len(self.session.selection)))
+            self.delete.setVisible(bool(len(self.session.selection)))
 
     def _predict(self) -> None:
         if self.session.scene.view["model"]:
@@ -199,10 +253,13 @@ class TablePane(QWidget):
 
     def _show_results(self) -> None:
         job, rows = self._job, self.rows
-        same_rows = job.scene and job.scene.data.ids is rows.table.ids
-        results = job.result if same_rows and self.session.scene.view["model"] else None
-        if rows.show_results(results or [], stale=not job.fresh):
-            self.view.mirror(again=True)
-            self.view.fit_columns()
+        count, rows.stale = rows.columnCount(), not job.fresh
+        if not self.session.scene.view["model"]:
+            rows.show_results([])
+        elif job.scene and job.scene.data.ids is rows.table.ids:
+            rows.show_results(job.result or [])
+        self._follow_order()
+        self._fit_columns()
+        self.view.mirror(again=count != rows.columnCount())
         self.view.viewport().update()
         self.view.horizontalHeader().viewport().update()

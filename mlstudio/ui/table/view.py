@@ -1,5 +1,6 @@
 """The grid itself: its two-line headings, its editors and its marks on rows."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -27,6 +28,7 @@ from PySide6.QtWidgets import (
 from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.dataset import Column
 from mlstudio.core.views.table_edits import typed
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.controls import Menu
@@ -37,6 +39,7 @@ from mlstudio.ui.theme import px
 
 MAX_LISTED = 200  # levels in a cell's menu
 _WIDE = 160  # pixels, enough for a date with its time
+_ARROWS = {"ascending": "↑", "descending": "↓", "size": "↓±"}
 _MAX_RUNS = 300  # Qt is slow on a selection in more pieces
 
 
@@ -55,14 +58,17 @@ class _Header(QHeaderView):
         painter.fillRect(rect, look.color("well"))
         painter.fillRect(rect.adjusted(rect.width() - 1, 0, 0, 0), look.color("border"))
         line = QRectF(rect.left() + px(5), rect.top() + px(3), rect.width() - px(9), px(17))
-        name = rows.name(j)
-        if rows.sorting and rows.sorting[0] == j:
-            name = ("↓" if rows.sorting[1] else "↑") + name
+        name = _heading(rows, j)
         draw_line(painter, line, name, look.font("small", bold=True), look.color("ink"))
-        target = j < len(rows.table.columns) and rows.table.columns[j].name == rows.table.target
+        target = rows.own_column(j) and rows.name(j) == rows.table.target
         ink = look.color("accent" if target else "muted")
         line.translate(0, px(15))
-        draw_line(painter, line, rows.role_title(j), look.font("heading"), ink)
+        draw_line(painter, line, rows.caption(j), look.font("heading"), ink)
+
+
+def _heading(rows: TableModel, j: int) -> str:
+    arrow = _ARROWS[rows.sorting.order] if rows.sorting and rows.is_sorted_by(j) else ""
+    return arrow + rows.name(j)
 
 
 class _Editors(QStyledItemDelegate):
@@ -71,7 +77,8 @@ class _Editors(QStyledItemDelegate):
         self.rows, self.session = rows, rows.session
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        column = self.rows.table.columns[index.column()]
+        column = self.rows.column(index.column())
+        assert column is not None
         editor: QLineEdit | QComboBox = QLineEdit()
         if column.levels and len(column.levels) <= MAX_LISTED:
             editor = menu = Menu()
@@ -146,17 +153,30 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag(RIGHT))
         self.setObjectName("table")
 
-    def fit_columns(self) -> None:
+    def fit_columns(self, places: Iterable[int]) -> None:
         """By the first lines only, since there may be very many."""
         rows, look = self.rows, theme.current()
-        for j in range(rows.columnCount()):
+        for j in places:
             lines = range(min(rows.rowCount(), 20 if j < 30 else 2))
             widths = [width_of(rows.index(i, j).data() or "", look.font()) for i in lines]
-            levels = rows.table.columns[j].levels if j < len(rows.table.columns) else None
+            levels = column.levels if (column := rows.column(j)) else None
             widths += [width_of(level, look.font()) for level in (levels or ())[:10]]
-            widths += [width_of(rows.name(j), look.font("small", bold=True))]
-            widths += [width_of(rows.role_title(j), look.font("heading"))]
+            widths += [width_of(_heading(rows, j), look.font("small", bold=True))]
+            widths += [width_of(rows.caption(j), look.font("heading"))]
             self.setColumnWidth(j, min(max(widths) + px(13), px(_WIDE)))
+
+    def widen_results(self) -> None:
+        """Their numbers change with each fit. They never shrink, so that they do not tremble."""
+        font = theme.current().font()
+        for j in self.rows.result_places:
+            for text in self.rows.extremes(j):
+                self.setColumnWidth(j, max(self.columnWidth(j), width_of(text, font) + px(13)))
+
+    def reveal(self, column: Column) -> None:
+        places = range(self.rows.columnCount())
+        j = next(j for j in places if self.rows.column(j) is column)
+        self.updateGeometries()  # so that it can scroll that far
+        self.scrollTo(self.rows.index(max(self.rowAt(0), 0), j))
 
     def ranges(self) -> list[QItemSelectionRange]:
         selection = self.selectionModel().selection()

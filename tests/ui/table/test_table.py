@@ -103,7 +103,7 @@ def test_a_projection_gets_a_column_for_each_coordinate(trial_models, studio, pa
     qtbot.waitUntil(lambda: pane.rows.columnCount() == own + 2)
     assert all(shown(pane, own)) and shown(pane, own) != shown(pane, own + 1)
     studio.window.session.undo()
-    qtbot.waitUntil(lambda: pane.rows.columnCount() == own + 1)
+    qtbot.waitUntil(lambda: pane.rows.name(own) == "Predicted")
 
 
 def test_names_stay_text(pane, qtbot):

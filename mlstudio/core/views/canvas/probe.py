@@ -1,5 +1,6 @@
 """What is under the cursor: a prediction, or one row's facts and the fit without that row."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from mlstudio.core.base.numerals import number, percent
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.learning.display import facts_of, groups_of
+from mlstudio.core.learning.layout import Layout
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.layout import layout_of
@@ -24,6 +26,8 @@ from mlstudio.core.views.canvas.dates import rough_date
 from mlstudio.core.views.canvas.frame import Frame, frame_of, plane_of
 
 _MOST_CLASSES = 6  # that are named on a stack's card
+_STEPS = 150  # that a coordinate takes, at least, along its axis
+_LONGEST = 24  # letters of a name or a word in the coordinates
 _UNCHANGED = 1e-7  # scores that differ by a smaller share belong to the same fit
 
 
@@ -34,29 +38,57 @@ class Readout:
     marks: tuple[Mark, ...] = ()
     remark: str = ""
     stack: "Readout | None" = None  # on all the rows at the same place, if there are others
+    place: tuple[str, ...] = ()  # the cursor's coordinates
 
 
 def read_place(scene: Scene, box: Box, place: Floats) -> Iterator[Readout]:
-    if not scene.view["model"]:
-        return
-    with suppress(Refusal), np.errstate(all="ignore"):
-        trained = shown_model(scene)
-        plane = plane_of(scene, trained, box)
-        attributes = plane.layout.attributes(place[None])
-        facts = _prediction(scene, trained, attributes, box) if trained.scores_anywhere else []
-        for k, axis in enumerate((plane.layout.x, plane.layout.y)):
-            if axis.time and axis.label != scene.data.target:
-                facts.append(f"{axis.label} = {rough_date(place[k], box[2 * k + 1] - box[2 * k])}")
-        marks: list[Mark] = []
-        for display in analysis.displays(scene, trained):
-            statements, drawn = display.probe(trained.features(attributes)[0], plane)
-            facts += statements
-            marks += drawn
-        if scene.task.predicts_numbers:
-            on_curve = np.array([[place[0], trained.scores(attributes)[0]]])
-            marks.append(Points(on_curve, style="accent", size=0.8))
-        if facts:
-            yield Readout(facts[0], tuple(facts[1:]), tuple(marks))
+    """The coordinates, and what the model says there if it is drawn."""
+    facts: list[str] = []
+    marks: list[Mark] = []
+    if scene.view["model"]:
+        with suppress(Refusal), np.errstate(all="ignore"):
+            facts, marks = _at_place(scene, box, place)
+    title, *others = facts or [""]
+    where = _coordinates(layout_of(scene), box, place)
+    yield Readout(title, tuple(others), tuple(marks), place=where)
+
+
+def _at_place(scene: Scene, box: Box, place: Floats) -> tuple[list[str], list[Mark]]:
+    trained = shown_model(scene)
+    plane = plane_of(scene, trained, box)
+    attributes = plane.layout.attributes(place[None])
+    facts = _prediction(scene, trained, attributes, box) if trained.scores_anywhere else []
+    marks: list[Mark] = []
+    for display in analysis.displays(scene, trained):
+        statements, drawn = display.probe(trained.features(attributes)[0], plane)
+        facts += statements
+        marks += drawn
+    if scene.task.predicts_numbers:
+        on_curve = np.array([[place[0], trained.scores(attributes)[0]]])
+        marks.append(Points(on_curve, style="accent", size=0.8))
+    return facts, marks
+
+
+def _coordinates(layout: Layout, box: Box, place: Floats) -> tuple[str, ...]:
+    said: dict[str, str] = {}
+    for axis, value, span in zip((layout.x, layout.y), place, np.diff(box)[::2], strict=True):
+        if axis.names:
+            text = axis.names[int(np.clip(round(value), 0, len(axis.names) - 1))]
+        else:
+            text = rough_date(value, span) if axis.time else _rough_number(value, span)
+        said.setdefault(axis.label, f"{_cut(axis.label)} = {_cut(text)}")
+    return tuple(said.values())
+
+
+def _rough_number(value: float, span: float) -> str:
+    """With the digits that a pixel or two can change, on an axis that is `span` long."""
+    decimals = math.ceil(-math.log10(span / _STEPS))
+    value = round(float(value), decimals)
+    return number(value, decimals + 1 + math.floor(math.log10(abs(value)))) if value else "0"
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
 
 
 def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterator[Readout]:

@@ -105,7 +105,7 @@ def test_a_column_of_dates_gets_a_date_axis_and_dates_on_its_cards(written):
     assert layout.x.time and not layout.y.time
     assert next(probe.read_row(scene, box, 2)).facts[0] == "day = 2021-03-15"
     place = layout.points[2] + 1.3
-    assert "day = 2021-03-16" in next(probe.read_place(scene, box, place)).facts
+    assert "day = 2021-03-16" in next(probe.read_place(scene, box, place)).place
     assert layout.cells(place[None])["day"] == layout.points[2, 0] + 1
 
 
