@@ -72,7 +72,7 @@ def _icon(name: str, color: str, look: Theme) -> QIcon:
 
 def tip(text: str) -> str:
     """A tooltip that wraps, and that shows markup in a user's words as it was typed."""
-    return f"<p>{escape(text)}</p>" if text else ""
+    return f"<p>{escape(text)}</p>".replace("\n", "<br>") if text else ""
 
 
 def literal(text: str) -> str:
