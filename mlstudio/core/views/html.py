@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
 from html import escape
 
 from mlstudio.core.base import blocks as b
@@ -10,6 +11,14 @@ from mlstudio.core.base.paths import RESOURCES
 from mlstudio.core.base.typeset import displayed, typeset
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_PAGE, _GAP, _NARROWEST = 820, 16, 240  # pixels, as in report.css
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NarrowChart(b.Chart):
+    """One that shares its line. Drawn at the usual size and then shrunk, it could not be read."""
+
+    width: int
 
 
 def page(title: str, body: str) -> str:
@@ -25,9 +34,11 @@ def page(title: str, body: str) -> str:
     )
 
 
-def blocks_html(blocks: Iterable[b.Block], picture: Callable[[b.Chart], bytes]) -> str:
+def blocks_html(
+    blocks: Iterable[b.Block], picture: Callable[[b.Chart], bytes], width: int = _PAGE
+) -> str:
     """`picture` draws a chart as a PNG. Blocks that are only there to be clicked are left out."""
-    return "\n".join(filter(None, (_html(block, picture) for block in blocks)))
+    return "\n".join(filter(None, (_html(block, picture, width) for block in blocks)))
 
 
 def image_html(png: bytes, description: str, kind: str = "figure") -> str:
@@ -48,7 +59,7 @@ def tag(name: str, text: str, kind: str = "") -> str:
     return (f'<{name} class="{kind}">' if kind else f"<{name}>") + f"{escape(text)}</{name}>"
 
 
-def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
+def _html(block: b.Block, picture: Callable[[b.Chart], bytes], width: int) -> str:
     match block:
         case b.Heading():
             return tag("h3", block.text)
@@ -68,26 +79,39 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes]) -> str:
             return _table(block.rows, True)
         case b.Chart():
             about = block.title or f"{block.y.label}, {block.x.label}"
-            return image_html(picture(block), about, "chart")
+            if width < _PAGE:
+                given = {field.name: getattr(block, field.name) for field in fields(b.Chart)}
+                block = NarrowChart(**given, width=width)
+            return image_html(picture(block), about, "figure" if block.main else "chart")
         case b.Code():
             return tag("pre", block.text)
         case b.Control():
-            name = _(block.parameter.label or block.parameter.help)
+            name = block.title or _(block.parameter.label or block.parameter.help)
             return _setting(name, block.parameter.text(block.value))
         case b.Checklist():
             return _setting(block.label, ", ".join(block.value))
         case b.Picker():
             titles = {value: title for value, title, _about in block.options}
             return tag("p", titles.get(block.value, block.value), "strong")
+        case b.Fold() | b.Pile():
+            return blocks_html(block.blocks, picture, width)
         case b.Row():
-            cells = [html for inner in block.blocks if (html := _html(inner, picture))]
-            inside = "".join(f"<div>{cell}</div>" for cell in cells)
-            return f'<div class="row">{inside}</div>' if cells else ""
-        case b.Fold():
-            return blocks_html(block.blocks, picture)
+            return _row(block, picture, width)
         case b.Stale():
-            return _html(block.block, picture)
+            return _html(block.block, picture, width)
     return ""
+
+
+def _row(row: b.Row, picture: Callable[[b.Chart], bytes], width: int) -> str:
+    """Side by side as far as each has room. Settings are a list, and stay one under another."""
+    if all(isinstance(block, b.Control | b.Button | b.Text) for block in row.blocks):
+        return blocks_html(row.blocks, picture, width)
+    narrowest = row.narrowest if isinstance(row, b.Gallery) else _NARROWEST
+    across = max(1, min(len(row.blocks), (width + _GAP) // (narrowest + _GAP)))
+    each = (width + _GAP) // across - _GAP
+    cells = filter(None, (_html(block, picture, each) for block in row.blocks))
+    inside = "".join(f"<div>{cell}</div>" for cell in cells)
+    return f'<div class="row" style="--across:{across}">{inside}</div>'
 
 
 def _setting(name: str, value: str) -> str:

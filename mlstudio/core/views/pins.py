@@ -7,6 +7,8 @@ from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.blocks import (
     Block,
     Chart,
+    Control,
+    Grid,
     Heading,
     Progress,
     Text,
@@ -79,7 +81,9 @@ def _worked(scene: Scene, box: Box) -> WorkedPin:
         blocks = [block for section in theory.used_theory(scene) for block in section]
     else:
         blocks = keyed(registry.finished(name, scene), name)
-    if not pane.sidebar:
+    if name == "predict":
+        blocks = _predictions(scene, blocks)
+    elif not pane.wide:
         settings += settings_among(pane.controls(scene))
     if scene.view["page"] == "explore" and name != "results":
         blocks = [*[b for b in _headed(scene) if isinstance(b, Tiles)][:1], *blocks]
@@ -87,6 +91,21 @@ def _worked(scene: Scene, box: Box) -> WorkedPin:
     if central := registry.charts_in(blocks).get(key) or registry.chart_of(scene, key):
         return WorkedPin([], settings, _led_by(central, blocks))
     return WorkedPin([] if pane.wide else next(panels(scene, box)), settings, blocks)
+
+
+def _predictions(scene: Scene, blocks: list[Block]) -> list[Block]:
+    """The typed case and the file of new rows, without the form for one that was not given."""
+    at = next((k for k, block in enumerate(blocks) if isinstance(block, Heading)), None)
+    if at is None:  # there is no model
+        return blocks
+    fields = flattened(registry.pane_named("predict").controls(scene))
+    filled = [block for block in fields if isinstance(block, Control) and block.value.strip()]
+    shown = [Heading(_("One new case")), *filled, *blocks[:at]] if filled else []
+    for block in blocks[at:] if scene.new is not None else ():
+        shown.append(block)
+        if isinstance(block, Grid) and (count := len(block.rows) - 1) < len(scene.new or ()):
+            shown.append(Text(_("These are the first {count} rows.", count=count), "muted"))
+    return shown
 
 
 def _led_by(chart: Chart, blocks: list[Block]) -> list[Block]:

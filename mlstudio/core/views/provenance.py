@@ -1,13 +1,17 @@
 """In a few lines, what a pinned result is, and which data, model and settings gave it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from mlstudio.core.base.blocks import Block, Checklist, Control
 from mlstudio.core.base.i18n import _, ngettext
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import Parameter, Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.evaluation import testing
+from mlstudio.core.evaluation.splits import DEFAULT_FOLDS
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.scene import Scene, analysis, view
 from mlstudio.core.scene.report import ReportEntry
@@ -70,12 +74,18 @@ def provenance(scene: Scene) -> Iterator[Block]:
         yield _line(name, _model(each.spec, data))
     if scene.view["threshold"]:
         yield _line(_("Decision threshold"), f"{scene.view['threshold']:.4g}")
-    if scene.task.supervised:
+    if registry.in_sight(scene) == "predict":  # its model learns from every row
+        if scene.new is not None:
+            yield _line(_("Rows to predict"), _size(scene.new))
+    elif scene.task.supervised:
         yield _line(_("Evaluation method"), _evaluation(scene))
-        if split := analysis.shown_split(scene):
-            yield _line(_("Drawn model trained on"), _rows(len(split.train)))
-    if registry.in_sight(scene) == "predict" and scene.new is not None:
-        yield _line(_("Rows to predict"), _size(scene.new))
+        if scene.testing["method"] == "none" and scene.view["page"] != "project":
+            folds = min(DEFAULT_FOLDS, len(analysis.sample(scene)))
+            usual = scene.testing.but(method="cv", folds=folds, repeats=1)
+            yield _line(_("Test error estimated by"), _evaluation(replace(scene, testing=usual)))
+        with suppress(Refusal):  # the results say why there is no split
+            if split := analysis.shown_split(scene):
+                yield _line(_("Drawn model trained on"), _rows(len(split.train)))
 
 
 def additions(data: Dataset) -> Iterator[Block]:
@@ -94,7 +104,7 @@ def settings_among(blocks: Sequence[Block]) -> list[Block]:
 
 def _line(label: str, *parts: str) -> Block:
     """A report shows a `Checklist` as its label and its value."""
-    return Checklist("", label, (), (_(", ").join(filter(None, parts)),))
+    return Checklist("", label, (), ("  ·  ".join(filter(None, parts)),))
 
 
 def _rows(count: int) -> str:
@@ -102,7 +112,7 @@ def _rows(count: int) -> str:
 
 
 def _size(data: Dataset) -> str:
-    return _(", ").join([data_title(data), _rows(len(data))])
+    return f"{data_title(data)}  ·  {_rows(len(data))}"
 
 
 def _listed(names: Sequence[str], most: int) -> str:
@@ -125,4 +135,4 @@ def _model(spec: Spec, data: Dataset) -> str:
 def _evaluation(scene: Scene) -> str:
     method = scene.testing["method"]
     applying = [p for p in testing.PARAMETERS if p.when]
-    return _(", ").join([testing.METHOD.text(method), *_stated(applying, scene.testing)])
+    return "  ·  ".join([testing.METHOD.text(method), *_stated(applying, scene.testing)])

@@ -40,13 +40,9 @@ def variant(scene: Scene) -> object:
 
 
 def wording(section: Section) -> object:
-    """Equal for two sections that read the same."""
-    return [
-        [[getattr(cell, "text", cell) for cell in row] for row in block.rows]
-        if isinstance(block, Grid)
-        else block
-        for block in section
-    ]
+    """Equal for two sections that say the same, whatever their tables and captions hold."""
+    said = (block for block in section if isinstance(block, Heading | Text | Formula))
+    return [block for block in said if not (isinstance(block, Text) and block.tone == "muted")]
 
 
 def _unused_symbols(spec: Spec) -> tuple[str, ...]:

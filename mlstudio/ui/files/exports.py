@@ -147,13 +147,14 @@ class Exports(QObject):
         self, written: Report, scenes: list[Scene], found: "Contents | WorkedReport"
     ) -> bytes:
         """It runs in a thread, and asks the window to paint."""
-        from mlstudio.core.views import report
+        from mlstudio.core.views import html, report
 
         def png(draw: Callable[[], Drawing]) -> bytes:
             return png_of(self.file_tasks.ask(lambda: image_of(draw(), 1.75)))
 
         def picture(chart: Chart) -> bytes:
-            return png(partial(figures.chart_drawing, chart))
+            wide = [round(1.5 * chart.width)] if isinstance(chart, html.NarrowChart) else []
+            return png(partial(figures.chart_drawing, chart, *wide))
 
         def figure(scene: Scene, shown: list[Panel]) -> bytes | None:
             return png(partial(figures.canvas_drawing, scene, shown)) if shown else None

@@ -59,10 +59,10 @@ def box_for(scene: Scene) -> Box:
         return plot.view.box
 
 
-def chart_drawing(chart: Chart) -> Drawing:
+def chart_drawing(chart: Chart, wide: int = _CHART_WIDTH) -> Drawing:
     """All of it, whatever the zoom on screen. A diagram gets the room that it needs to be read."""
     look, box = theme.Theme(scale=1.5), whole_box(chart)
-    page = Page(chart, QRectF(_MARGIN, _MARGIN, _CHART_WIDTH, 0), look)
+    page = Page(chart, QRectF(_MARGIN, _MARGIN, wide, 0), look)
     if main_card(chart):
         width, height = box[1] - box[0], box[3] - box[2]
         scale = min(1, _LARGEST_DIAGRAM[0] / width, _LARGEST_DIAGRAM[1] / height)

@@ -4,8 +4,8 @@ from functools import partial
 from html import escape
 from math import ceil
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QImage, QPixmap, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLineEdit, QPlainTextEdit
 
 from mlstudio.core.base.blocks import Tile
@@ -23,6 +23,7 @@ def heading_box(hint: str) -> QLineEdit:
     box = QLineEdit(placeholderText=hint, maxLength=MAX_HEADING)
     box.setAccessibleName(hint)
     box.setTextMargins(px(3), px(3), px(3), px(3))
+    box.installEventFilter(_UndoKeys(box))
     return box
 
 
@@ -118,8 +119,21 @@ class PinCard(EntryCard):
 
 def headline(tiles: tuple[Tile, ...]) -> str:
     """As rich text, in which each number stays on one line with its name."""
-    pairs = (f"<nobr>{escape(t.label)}&ensp;<b>{escape(t.text)}</b></nobr>" for t in tiles)
-    return "&emsp; ".join(pairs)
+    pairs = (f"<nobr>{escape(t.label)}&nbsp;<b>{escape(t.text)}</b></nobr>" for t in tiles)
+    return ("&nbsp;" * 4 + " ").join(pairs)
+
+
+class _UndoKeys(QObject):
+    """A box with no typing of its own to undo or redo leaves those keys to the window."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        assert isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit | QPlainTextEdit)
+        text = watched if isinstance(watched, QLineEdit) else watched.document()
+        if event.matches(QKeySequence.StandardKey.Undo):
+            return not text.isUndoAvailable()
+        return event.matches(QKeySequence.StandardKey.Redo) and not text.isRedoAvailable()
 
 
 class _GrowingBox(QPlainTextEdit):
@@ -132,6 +146,7 @@ class _GrowingBox(QPlainTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(px(8))
         self.textChanged.connect(self._fit)
+        self.installEventFilter(_UndoKeys(self))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -191,7 +191,7 @@ def test_the_page_has_each_pin_as_it_stood_and_the_students_words_as_text():
     text = page_of(change(scene, {"data": "moons", "model": "tree"}))
     assert not any(f"<{name}>" in text for name in ("script", "i", "u"))
     assert text.count("</title>") == 1 and "Decision tree" not in text
-    words = ["<u>李雷", "<script>1 & 2", "1. <i>Mine", "t.csv, 50 rows", "both = ", "The last ten"]
+    words = ["<u>李雷", "<script>1 & 2", "1. <i>Mine", "50 rows", "both = ", "The last ten"]
     places = [unescape(text).index(each) for each in (*words, "k = 1", "<strong>0.0%")]
     assert places == sorted(places)
 
@@ -227,4 +227,7 @@ def test_a_models_theory_is_said_once_with_what_any_of_its_pins_uses():
 def test_a_row_stands_side_by_side():
     row = Row((Chart([], Axis(), Axis()), Grid([["a"], ["b"]])))
     text = blocks_html([row], lambda chart: b"")
-    assert text.startswith('<div class="row"><div><img') and '</div><div><div class="grid">' in text
+    assert (
+        text.startswith('<div class="row" style="--across:2"><div><img')
+        and '</div><div><div class="grid">' in text
+    )
