@@ -13,6 +13,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 
 if TYPE_CHECKING:
+    from mlstudio.api.inputs import Given
     from mlstudio.core.scene import Scene
     from mlstudio.ui.studio import Studio
 
@@ -61,6 +62,13 @@ def check_system() -> None:
         )
 
 
+def check_system_for_drawing() -> None:
+    """The same in a process that opens no window, and so needs no display."""
+    # Elsewhere the platform with no screen has no fonts either.
+    os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
+    check_system()
+
+
 def _check_linux() -> None:
     """Qt aborts the process when a library or a display is lacking, so look first."""
     platform = os.environ.get("QT_QPA_PLATFORM") or (
@@ -78,12 +86,17 @@ def _check_linux() -> None:
         raise StudioError(_("There is no display to open a window on."))
 
 
-def open_studio(scene: "Scene", language: str | None = None, file: Path | None = None) -> "Studio":
+def open_studio(
+    scene: "Scene",
+    language: str | None = None,
+    file: Path | None = None,
+    given: "Given | None" = None,
+) -> "Studio":
     check_system()
     from mlstudio.ui.studio import Studio
 
     _open[:] = [studio for studio in _open if studio.window.isVisible()]
-    _open.append(Studio(scene, language))
+    _open.append(Studio(scene, language, given))
     if file:
         _open[-1].window.documents.open(file)
     if "IPython" in sys.modules:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
@@ -9,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.evaluation.outcome import Result
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import change
 from mlstudio.core.scene.layout import layout_of
@@ -17,25 +17,38 @@ from mlstudio.core.scene.snapping import moved
 from mlstudio.ui.application import application
 from mlstudio.ui.window import Window
 
+if TYPE_CHECKING:
+    from mlstudio.api.inputs import Given
+    from mlstudio.api.results import FitResult
+
 _FARTHEST = 1e100  # beyond it, a squared distance may overflow
 
 
 class Studio:
-    def __init__(self, scene: Scene, language: str | None = None) -> None:
+    def __init__(
+        self, scene: Scene, language: str | None = None, given: "Given | None" = None
+    ) -> None:
         application()
+        self._given = given  # how a program gave the data, if one did
         self.window = Window(scene, language)
         self.window.show()
+
+    def __repr__(self) -> str:
+        return f"<ML Studio: {self.scene.spec}>"
 
     @property
     def scene(self) -> Scene:
         return self.window.session.scene
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> "FitResult | None":
         """The present fit's result, as from `mlstudio.fit`; None where the data allow no fit."""
+        from mlstudio.api.calls import result_of
+
         self.wait()
         canvases = self.window.workspace.stage.canvases
-        return canvases[min(self.scene.active, len(canvases) - 1)].loader.frame.result
+        report = canvases[min(self.scene.active, len(canvases) - 1)].loader.frame.result
+        return None if report is None else result_of(report, self.scene, self._given)
 
     def move_point(self, row: int, place: Sequence[float]) -> None:
         """Drag the point in row number `row`, from 0, to `place` on the canvas."""

@@ -1,6 +1,6 @@
-"""X and y from a Python program: arrays, lists or data frames."""
+"""X and y from a Python program, where X holds only numbers and all of it is learned from."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -26,7 +26,7 @@ def dataset_and_spec(
     columns = [Column(name, values=matrix[:, j].copy()) for j, name in enumerate(names)]
     target = None
     if targets.target is not None:
-        target = "y′" if "y" in names else "y"
+        target = target_name(y, names)
         columns.append(replace(targets.columns[0], name=target))
     data = Dataset.of(tuple(columns), target, tuple(names))
     return replace(data, title="" if len(names) <= 2 else "X, y"), spec
@@ -44,34 +44,46 @@ def sample_and_spec(
     return sample, spec, len(matrix) - len(sample)
 
 
+def target_name(y: object, taken: Container[str]) -> str:
+    """A series keeps its own, unless a column of X has it."""
+    name = " ".join(str(getattr(y, "name", None) or "").split()) or "y"
+    while name in taken:
+        name += "′"
+    return name
+
+
+def plain_names(count: int) -> list[str]:
+    return ["x"] if count == 1 else [subscripted(f"x{j + 1}") for j in range(count)]
+
+
 def _attributes(X: ArrayLike) -> tuple[Floats, list[str]]:
     try:
-        matrix = np.asarray(_unmasked(X), dtype=float)
+        matrix = np.asarray(unmasked(X), dtype=float)
     except (TypeError, ValueError) as error:
         raise StudioError(_("X must be a table of numbers: {reason}", reason=error)) from None
     matrix = matrix[:, None] if matrix.ndim == 1 else matrix
     if matrix.ndim != 2 or not matrix.shape[1]:
         raise StudioError(_("X must have one row per point and one column per feature."))
-    _check_size("X", matrix)
+    check_size("X", matrix)
     names = [str(name) for name in getattr(X, "columns", ())]
-    if len(set(names)) != matrix.shape[1]:
-        names = [subscripted(f"x{j + 1}") for j in range(matrix.shape[1])]
-        names = ["x"] if len(names) == 1 else names
-    return matrix, names
+    return matrix, names if len(set(names)) == matrix.shape[1] else plain_names(matrix.shape[1])
 
 
-def _unmasked(values: ArrayLike) -> ArrayLike:
+def unmasked(values: ArrayLike) -> ArrayLike:
     """NumPy would read what lies under a masked array's mask."""
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         return np.array(values.tolist())
     return values
 
 
-def _check_size(name: str, values: Floats) -> None:
+def check_size(name: str, values: Floats) -> bool:
+    """Returns whether all are ordinary numbers; if not, some may be missing."""
     flat = values.ravel("K")
     with np.errstate(all="ignore"):  # the sum of squares is a quick way to pass ordinary numbers
-        if not flat @ flat < MAX_MAGNITUDE**2 and (np.abs(flat) > MAX_MAGNITUDE).any():
-            raise StudioError(_("{name} holds a number that is infinite or too large.", name=name))
+        ordinary = bool(flat @ flat < MAX_MAGNITUDE**2)
+    if not ordinary and (np.abs(flat) > MAX_MAGNITUDE).any():
+        raise StudioError(_("{name} holds a number that is infinite or too large.", name=name))
+    return ordinary
 
 
 def _targets(
@@ -81,7 +93,7 @@ def _targets(
     if y is None:
         data = Dataset.of((Column("y", values=np.zeros(rows)),), None, ())
     else:
-        data = Dataset.of((_column(_unmasked(y), rows),), "y", ())
+        data = Dataset.of((_column(unmasked(y), rows),), "y", ())
     spec = spec_of(model, settings) if model else None
     tasks = spec.model.tasks if spec else (CLASSIFICATION, REGRESSION)
     if y is None and (spec is None or not spec.model.supervised):
@@ -93,10 +105,7 @@ def _targets(
     return data, spec or spec_of(usual_model(data.task).id, settings)
 
 
-def _column(given: ArrayLike, rows: int) -> Column:
-    y = np.asarray(given)
-    if y.dtype.kind == "U" and "nan" in y:  # NumPy spells out a NaN that stands among words
-        y = np.array(given, dtype=object)
+def one_for_each(y: np.ndarray, rows: int) -> np.ndarray:
     y = y[:, 0] if y.shape == (rows, 1) else y
     if y.shape != (rows,):
         raise StudioError(
@@ -107,8 +116,16 @@ def _column(given: ArrayLike, rows: int) -> Column:
                 shape=y.shape,
             )
         )
+    return y
+
+
+def _column(given: ArrayLike, rows: int) -> Column:
+    y = np.asarray(given)
+    if y.dtype.kind == "U" and "nan" in y:  # NumPy spells out a NaN that stands among words
+        y = np.array(given, dtype=object)
+    y = one_for_each(y, rows)
     if y.dtype.kind in "iuf":
-        _check_size("y", numbers := y.astype(float))
+        check_size("y", numbers := y.astype(float))
         return Column("y", values=numbers)
     known = np.array([_is_known(v) for v in y], dtype=bool) if y.dtype == object else slice(None)
     levels, places = np.unique(y[known].astype(str), return_inverse=True)

@@ -137,7 +137,7 @@ def test_a_model_that_does_not_suit_says_so_and_offers_an_example(studio):
 
 
 def test_arrays_open_on_their_best_axes_with_the_rare_class_positive(monkeypatch):
-    monkeypatch.setattr("mlstudio.ui.launch.open_studio", lambda scene: scene)
+    monkeypatch.setattr("mlstudio.ui.launch.open_studio", lambda scene, given: scene)
     X = np.random.default_rng(0).normal(size=(200, 4))
     scene = mlstudio.show(X, np.where(X[:, 2] + X[:, 3] > 1.5, "fraud", "ok"), "lda")
     assert (scene.data.positive, scene.view["x"], scene.view["y"]) == ("fraud", "x₃", "x₄")
