@@ -28,7 +28,7 @@ class GalleryBlock(RowBlock[b.Gallery]):
         cards = any(isinstance(block, ColumnCard) for block in self.block.blocks)
         gap = px(10 if cards else 22)  # cards have borders to keep them apart
         across = (width + gap) // (px(self.block.narrowest) + gap)
-        across = min(across, max(2, len(self.views)), across if cards else 2)
+        across = across if cards else min(across, 2)
         height = place_in_grid(self.views, across, width, (gap, gap), BlockView.arrange)
         for view in self.views:  # those in a line are equally tall
             view.widgets[0].resize(view.size())
@@ -36,6 +36,8 @@ class GalleryBlock(RowBlock[b.Gallery]):
 
 
 class PileBlock(BlockWidget[P]):
+    gap = 16
+
     def build(self) -> None:
         self.inner = BlockView(self.session, self)
 

@@ -6,9 +6,11 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.model_selection import cross_val_predict
 
 from mlstudio.core.base.blocks import Text, Tiles, flattened
+from mlstudio.core.data.test_sets import with_test_set
 from mlstudio.core.evaluation.baseline import baseline_loss
 from mlstudio.core.evaluation.estimates import evaluation_of
-from mlstudio.core.scene.changes import change, example
+from mlstudio.core.files.tables import read_text
+from mlstudio.core.scene.changes import change, example, scene_of
 from mlstudio.core.views import registry
 
 
@@ -52,3 +54,11 @@ def test_a_model_that_only_equals_it_is_said_to_do_no_better():
     text = shown("compare", scene_on("anscombe-1", models=["least-squares", flat]))[1]
     assert "Model 2 does no better" in text
     assert "Model 1 does no better" not in text
+
+
+def test_with_ones_own_test_set_the_guess_comes_from_the_table_alone():
+    table = read_text("x,y\n1,1.5\n2,2.5\n3,5.0", "train")
+    data = with_test_set(table, read_text("x,y\n4,10.5\n5,20.5", "test"))
+    scene = change(scene_of(data), {"testing.method": "own"})
+    assert shown("results", scene)[0]["baseline"] == pytest.approx((7.5**2 + 17.5**2) / 2)
+    assert shown("columns", scene)[0]["baseline"] == pytest.approx(np.var([1.5, 2.5, 5]))

@@ -42,7 +42,9 @@ def blocks(scene: Scene) -> Versions:
 
     def is_plain(profile: Profile) -> tuple[bool, bool]:
         checkpoint()
-        special = profile.column.name == data.target or profile.column.formula
+        special = (
+            profile.column.name in (data.target, *maker.plotter.axes) or profile.column.formula
+        )
         return not special, not any(maker.warnings(profile))
 
     chosen = set(sorted(profiles, key=is_plain)[:MOST_CARDS])
@@ -109,8 +111,8 @@ def _listed(profiles: Sequence[Profile], maker: CardMaker) -> Iterator[Block]:
     if profiles:
         yield Heading(_("The other columns"))
         text = _(
-            "Only {count} columns have a card. The target, derived columns and those with a "
-            "warning get one first.",
+            "Only {count} columns have a card. The target, plotted and derived columns, and those "
+            "with a warning get one first.",
             count=MOST_CARDS,
         )
         yield Text(text, "muted")

@@ -12,7 +12,7 @@ from mlstudio.core.data.targets import set_aside
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.columns.histograms import bar_chart, histogram, value_text
 from mlstudio.core.views.panes.columns.plotting import Plotter
-from mlstudio.core.views.panes.columns.profiles import Profile, colors_of, giveaways
+from mlstudio.core.views.panes.columns.profiles import Profile, giveaways
 from mlstudio.core.views.panes.summary import short
 
 MANY_GAPS = 0.2  # of a column's cells
@@ -43,10 +43,11 @@ class CardMaker:
     def __init__(self, scene: Scene) -> None:
         self.data, self.plotter = scene.data, Plotter(scene)
         self._aside, self._giveaways = set_aside(scene.data), giveaways(scene.data)
-        self._colors, self._features = colors_of(scene.data), set(scene.data.features)
+        self._labels = scene.data.labels or ()
+        self._colors, self._features = scene.data.classes(), set(scene.data.features)
 
     def card(self, profile: Profile, key: str) -> ColumnCard:
-        column, labels, plot = profile.column, self.data.labels or (), None
+        column, labels, plot = profile.column, self._labels, None
         name, is_target = column.name, column.name == self.data.target
         about = f"{_(_KINDS[column.kind])} · {self.role(name)}"
         blocks: list[Block] = [Heading(name), Text(about, "muted")]

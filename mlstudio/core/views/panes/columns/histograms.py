@@ -55,7 +55,7 @@ def stacked(lefts: Floats, rights: Floats, counts: Floats | Ints, floor: float =
     bars, kinds = np.nonzero(counts)
     tops = floor + counts.cumsum(axis=1)[bars, kinds]
     starts, ends = xy(lefts[bars], tops - counts[bars, kinds]), xy(rights[bars], tops)
-    return Boxes(starts, ends, 0.85 if kinds.any() else 0.55, kinds - 1)
+    return Boxes(starts, ends, 0.85, kinds - 1)
 
 
 def histogram(profile: Profile, colors: Ints, labels: Sequence[str]) -> Chart:

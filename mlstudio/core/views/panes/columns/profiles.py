@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, varies
+from mlstudio.core.base.arrays import Floats, varies
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.data.targets import ASIDE
 
@@ -78,11 +78,6 @@ def profiles_of(data: Dataset) -> list[Profile]:
     return [Profile(c, aside.get(c.name) == "row-number") for c in columns]
 
 
-def colors_of(data: Dataset) -> Ints:
-    """Each row's class, or −1 where it has none."""
-    return data.classes() if data.labels else np.full(len(data), -1)
-
-
 def giveaways(data: Dataset) -> set[str]:
     """The columns that all but tell the target by themselves.
 
@@ -96,7 +91,7 @@ def giveaways(data: Dataset) -> set[str]:
     y = data.column(data.target).values[rows]
     if len(y) < 2 * _FEWEST or not varies(y):
         return set()
-    if data.labels:
+    if classes := bool(data.labels):
         counts = np.unique(y, return_counts=True)[1]
         by_chance = len(y) - counts @ counts / len(y)
         allowed = _GIVEAWAY * by_chance + len(counts) - 1  # each class must begin somewhere
@@ -108,6 +103,6 @@ def giveaways(data: Dataset) -> set[str]:
 
     def roughness(column: Column) -> float:
         steps = np.diff(y[np.argsort(column.values[rows])])
-        return float(np.count_nonzero(steps) if data.labels else steps @ steps)
+        return float(np.count_nonzero(steps) if classes else steps @ steps)
 
     return {c.name for c in data.columns if c.name != data.target and roughness(c) <= allowed}

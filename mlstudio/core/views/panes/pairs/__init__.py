@@ -13,7 +13,7 @@ from mlstudio.core.data.targets import set_aside
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.columns import locked_away
 from mlstudio.core.views.panes.columns.plotting import Plotter, what_is_plotted
-from mlstudio.core.views.panes.columns.profiles import Profile, colors_of, profiles_of
+from mlstudio.core.views.panes.columns.profiles import Profile, profiles_of
 from mlstudio.core.views.panes.pairs import matrices
 from mlstudio.core.views.panes.pairs.associations import Association, Variable, association
 from mlstudio.core.views.panes.summary import short
@@ -45,13 +45,9 @@ class PairsPage:
             self._found[pair] = association(self._variables[x], self._variables[y])
         return self._found[pair]
 
-    def scatter(self) -> Iterator[Block]:
+    def scatter(self, numeric: list[Profile]) -> Iterator[Block]:
         yield Heading(_("Scatter matrix"))
-        numeric = [profile for profile in self.usable if profile.column.levels is None]
-        if len(numeric) < 2:
-            yield Text(_("A scatter matrix needs at least two columns of numbers."), "muted")
-            return
-        shown, colors = self._chosen(numeric, MOST_SCATTERED), colors_of(self.data)
+        shown, colors = self._chosen(numeric, MOST_SCATTERED), self.data.classes()
         rows = matrices.drawn_rows(colors)
         yield matrices.scatter_matrix(shown, rows, colors, self.data.labels or (), self._pick)
         said = [_("Only columns of numbers are drawn, with their histograms on the diagonal.")]
@@ -84,7 +80,7 @@ class PairsPage:
         yield _paragraph(said)
 
     def ranking(self, title: str, key: str, pairs: Iterable[Sequence[str]]) -> Iterator[Block]:
-        rows: list[list[Cell | str]] = [["", _("Measure"), _("Value"), _("Rows")]]
+        rows: list[list[Cell | str]] = [["", _("Measure"), _("Coefficient"), _("Rows")]]
         for x, y in sorted(pairs, key=lambda pair: -self.measured(*pair).strength)[:_RANKED]:
             found, changes = self.measured(x, y), self.plotter.pair(x, y)[0]
             name = short(x) if y == self.target else f"{short(x)} – {short(y)}"
@@ -99,9 +95,9 @@ class PairsPage:
             return
         names = [profile.column.name for profile in self._chosen(self.usable, MOST_MAPPED)]
         others = [name for name in names if name != self.target]
-        yield _paragraph([_("Click a pair to put it on the canvas."), self.plotter.promise])
+        yield _paragraph(self.plotter.invitation())
         yield from locked_away(self.data)
-        charts = Pile(tuple(self.scatter())), Pile(tuple(self.correlations(names)))
+        the_map = Pile(tuple(self.correlations(names)))
         with_target = [(name, self.target) for name in others if self.target]
         rankings = (
             *self.ranking(_("Most closely related to the target"), "target", with_target),
@@ -109,7 +105,12 @@ class PairsPage:
                 _("Most closely related pairs in the map"), "closest", combinations(others, 2)
             ),
         )
-        yield Gallery((*charts, *rankings), _NARROWEST)
+        numeric = [profile for profile in self.usable if profile.column.levels is None]
+        if len(numeric) > 1:
+            yield Gallery((Pile(tuple(self.scatter(numeric))), the_map, *rankings), _NARROWEST)
+        else:
+            why = Text(_("A scatter matrix needs at least two columns of numbers."), "muted")
+            yield Gallery((the_map, Pile((*rankings, why))), _NARROWEST)
 
     def _chosen(self, profiles: list[Profile], most: int) -> list[Profile]:
         """The target and those closest to it, in the table's order."""

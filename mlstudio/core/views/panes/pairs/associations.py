@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Mask, Targets, varies
+from mlstudio.core.base.arrays import Floats, Ints, Mask, Targets
 from mlstudio.core.data.dataset import Column
 
 
@@ -36,35 +36,35 @@ class Variable:
     def known(self) -> Mask:
         return ~np.isnan(self.column.values)
 
-    def on(self, rows: Mask, count: int) -> Targets:
-        """Its values on `count` of its known rows, ready to be compared."""
-        return self._whole if count == len(self._whole) else self._prepared(rows)
+    def on(self, rows: Ints) -> Targets:
+        """Its values on some of its known rows, ready to be compared."""
+        return self._whole if len(rows) == len(self._whole) else self._prepared(rows)
 
     @cached_property
     def _whole(self) -> Targets:
         return self._prepared(self.known)
 
-    def _prepared(self, rows: Mask) -> Targets:
+    def _prepared(self, rows: Ints | Mask) -> Targets:
         """Categories' numbers, or else deviations from the mean whose squares sum to 1."""
         values = self.column.values[rows]
         if self.column.levels is not None:
             return values.astype(int)
-        if not varies(values):
-            return values * np.nan
+        values -= values[0]  # so that a constant column becomes exactly 0
         values -= values.mean()
-        values /= np.abs(values).max()  # so that the squares neither overflow nor vanish
-        return values / math.sqrt(values @ values)
+        length = math.sqrt(values @ values)
+        values *= 1 / length if length else np.nan
+        return values
 
 
 def association(first: Variable, second: Variable) -> Association:
     first, second = sorted((first, second), key=lambda each: each.column.levels is None)
     worded = sum(each.column.levels is not None for each in (first, second))
-    rows = first.known & second.known
-    count, symbol = int(np.count_nonzero(rows)), "rηV"[worded]
+    rows = np.flatnonzero(first.known & second.known)
+    count, symbol = len(rows), "rηV"[worded]
     if count < 2:
         return Association(symbol, math.nan, count)
     measure = (np.dot, _correlation_ratio, _cramers_v)[worded]
-    value = float(measure(first.on(rows, count), second.on(rows, count)))
+    value = float(measure(first.on(rows), second.on(rows)))
     return Association(symbol, math.copysign(1, value) if abs(value) > 1 else value, count)
 
 
