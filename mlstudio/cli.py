@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mlstudio.core.base.i18n import LANGUAGES, _, set_language
+from mlstudio.core.base.i18n import LANGUAGES, set_language
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.version import __version__
 
@@ -15,11 +15,14 @@ COMMANDS = {
     "fit": "fit a model on every row",
     "evaluate": "estimate a model's error on held-out rows",
     "compare": "test whether models really differ",
+    "predict": "train on one file, and predict the rows of another",
     "render": "draw the canvas as a PNG, SVG or PDF file",
     "models": "list the models and their settings",
     "lessons": "list the lessons",
     "self-test": "check that this installation works",
 }
+
+_LEARNING = ("fit", "evaluate", "compare", "predict", "render")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,8 +41,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name = _take_command(arguments)
         options, extra = _parser(name).parse_known_args(arguments)
         set_language(options.lang or "en")
-        if name is None and options.file and not os.path.exists(options.file):  # noqa: PTH110
-            raise StudioError(_("There is no file or command “{name}”.", name=options.file))
         if extra:
             raise StudioError("unrecognized arguments: " + " ".join(extra))
         from mlstudio import commands
@@ -78,9 +79,19 @@ def _parser(name: str | None) -> _Parser:
         parser = _Parser(prog=f"mlstudio {name}", description=COMMANDS[name].capitalize() + ".")
     add = parser.add_argument
     add("--lang", choices=list(LANGUAGES), help="the language of what is shown")
-    if name in ("inspect", "fit", "evaluate", "compare", "render"):
-        add("file", metavar="FILE", help="a table or a scene")
-    if name in (None, "inspect", "fit", "evaluate", "compare", "render"):
+    if name in ("inspect", *_LEARNING):
+        add("file", metavar="FILE", help="a table, a scene, or a bundled table's id such as iris")
+    if name == "predict":
+        add("new", metavar="NEW", help="the rows to predict; columns are matched by name")
+        add("-o", "--output", metavar="OUT.csv", help="write NEW's rows with their predictions")
+        add("--ids-only", action="store_true", help="of NEW's own columns, write only the ids")
+    if name in (None, "inspect", *_LEARNING):
+        add(
+            "--derive",
+            action="append",
+            metavar="NAME=EXPRESSION",
+            help='a new column, such as "both=TV*Radio"; repeatable',
+        )
         add(
             "--target",
             metavar="COL",
@@ -99,7 +110,7 @@ def _parser(name: str | None) -> _Parser:
         add("--year-first", action="store_true", default=None, help="in dates such as 24/01/05")
         add("--header", action=argparse.BooleanOptionalAction, help="whether the columns are named")
         add("--sheet", help="of a workbook")
-    if name in (None, "fit", "evaluate", "compare", "render"):
+    if name in (None, *_LEARNING):
         add(
             "--model",
             action="append",
@@ -109,6 +120,8 @@ def _parser(name: str | None) -> _Parser:
         )
     if name in ("evaluate", "compare"):
         add("--method", choices=["holdout", "cv", "loo", "bootstrap"], help="by default cv")
+        add("--test", metavar="OTHER", help="train on all of FILE, and test on this file")
+        add("--test-where", metavar="CONDITION", help='test on the rows where, say, "year >= 2005"')
         add("--folds", metavar="K", help="for cv; by default 10")
         add("--repeats", metavar="R", help="by default 1")
         add("--test-share", dest="share", metavar="S", help="for holdout; by default 0.2")

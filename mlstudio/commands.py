@@ -1,10 +1,10 @@
 """What each command of `cli.py` does. Each imports what only it needs, so that all start fast."""
 
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +12,26 @@ from mlstudio import printing
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import targets
-from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation.outcome import outcome_of
 from mlstudio.core.learning.equations import digits_needed
-from mlstudio.core.learning.spec import Spec, parameters_of
-from mlstudio.core.models import all_models, spec_of
+from mlstudio.core.learning.inference import inference_report
+from mlstudio.core.learning.spec import parameters_of
+from mlstudio.core.models import all_models
 from mlstudio.core.scene import Scene, analysis, changes, view
+from mlstudio.options import (
+    CHOOSING,
+    READING,
+    given,
+    is_bundled,
+    is_scene,
+    plotted,
+    scene_from,
+    second_table,
+    single,
+    tested,
+)
 
-_READING = ("encoding", "separator", "decimal", "day_first", "year_first", "header", "sheet")
-_CHOOSING = ("target", "features", "positive")
-_TESTING = ("method", "folds", "repeats", "share", "seed")
+_STEERING = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a file's words must not steer a terminal
 
 
 def run(name: str | None, options: Namespace) -> int:
@@ -33,21 +43,27 @@ def run(name: str | None, options: Namespace) -> int:
         from mlstudio.ui.self_test import self_test
 
         return self_test()
+    if name == "predict":
+        return _predict(options)
     report = _REPORTS[name](options)
     print(printing.as_json(report) if options.json else printing.as_text(name, report), flush=True)
     return 0
 
 
 def _window(options: Namespace) -> int:
+    if options.file and not (os.path.exists(options.file) or is_bundled(options.file)):  # noqa: PTH110
+        raise StudioError(_("There is no file or command “{name}”.", name=options.file))
     from mlstudio.ui.launch import open_studio, run_event_loop
 
     file = Path(options.file) if options.file else None
-    if file and (options.model or _given(options, (*_READING, *_CHOOSING))):
+    if is_bundled(options.file):
+        open_studio(plotted(options), options.lang)
+    elif file and (options.model or given(options, (*READING, *CHOOSING))):
         from mlstudio.core.files.reading import ReadOptions
 
-        studio = open_studio(_plotted(options), options.lang)
-        if not _is_scene(options):
-            studio.window.documents.opener.came_from(file, ReadOptions(**_given(options, _READING)))
+        studio = open_studio(plotted(options), options.lang)
+        if not is_scene(options):
+            studio.window.documents.opener.came_from(file, ReadOptions(**given(options, READING)))
     else:
         models = {"models": options.model} if options.model else {}
         open_studio(changes.change(changes.example(), models), options.lang, file)
@@ -57,7 +73,7 @@ def _window(options: Namespace) -> int:
 def _render(options: Namespace) -> int:
     from mlstudio.ui.launch import check_system
 
-    scene = _plotted(options)
+    scene = plotted(options)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
     check_system()
     from mlstudio.ui.files.figures import render
@@ -66,18 +82,52 @@ def _render(options: Namespace) -> int:
     return 0
 
 
+def _predict(options: Namespace) -> int:
+    from mlstudio.core.files import predictions
+    from mlstudio.core.files.writing import write_atomically
+
+    if options.output and any(_same_file(options.output, f) for f in (options.file, options.new)):
+        raise StudioError(
+            _(
+                "“{name}” is one of the inputs. Choose another name for the predictions.",
+                name=options.output,
+            )
+        )
+    scene = single(scene_from(options), options)
+    new = second_table(options.new, scene.data, options)
+    found = predictions.new_predictions(scene, new)
+    report = _with_table_notes(found.report(), scene)
+    if options.output:
+        content = predictions.new_predictions_csv(scene.data, new, found, options.ids_only)
+        write_atomically(options.output, content)
+    if options.json:
+        print(printing.as_json(report), flush=True)
+        return 0
+    if not options.output:  # as a spreadsheet's file, so that it can be piped
+        content = predictions.new_predictions_csv(scene.data, new, found, ids_only=True)
+        print(_STEERING.sub("", content.decode("utf-8-sig")), end="", flush=True)
+    for note in report["notes"]:
+        print(_STEERING.sub("", note["text"]), file=sys.stderr)
+    return 0
+
+
+def _same_file(first: str, second: str) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and Path(first).samefile(second)  # noqa: PTH110
+
+
 def _inspect(options: Namespace) -> dict[str, Any]:
     from mlstudio.core.files.tables import inspect_report
 
-    scene = _scene(options)
+    scene = scene_from(options)
     return _with_table_notes(inspect_report(scene.data) | {"notes": []}, scene)
 
 
 def _fit(options: Namespace) -> dict[str, Any]:
-    scene = _single(_scene(options), options).with_view(fold=-1)
+    scene = single(scene_from(options), options).with_view(fold=-1)
     unlabelled = len(scene.data) - len(analysis.sample(scene))
     trained = analysis.trained(scene)
     report = outcome_of(trained, scene.view["threshold"], unlabelled).report()
+    report |= inference_report(trained)
     if lines := trained.fit.linear or trained.fit.class_lines:
         report["digits"] = digits_needed(trained, *lines)
         for name in scene.data.features:
@@ -92,7 +142,7 @@ def _fit(options: Namespace) -> dict[str, Any]:
 def _evaluate(options: Namespace) -> dict[str, Any]:
     from mlstudio.core.evaluation.estimates import evaluate_report
 
-    scene = _tested(_single(_scene(options), options), options)
+    scene = tested(single(scene_from(options), options), options)
     with printing.progress_bar() as progress:
         report = evaluate_report(scene.data, scene.spec, scene.testing, progress)
     return _with_table_notes(report, scene)
@@ -101,7 +151,7 @@ def _evaluate(options: Namespace) -> dict[str, Any]:
 def _compare(options: Namespace) -> dict[str, Any]:
     from mlstudio.core.evaluation.comparison import compare_report
 
-    scene = _tested(_scene(options), options)
+    scene = tested(scene_from(options), options)
     if not 2 <= len(scene.models) <= view.MAX_MODELS:
         raise StudioError(_("Give --model two, three or four times."))
     if len({spec.model.task_for(scene.data.task) for spec in scene.models}) > 1:
@@ -131,79 +181,6 @@ def _lessons(options: Namespace) -> list[dict[str, Any]]:
     from mlstudio.core.lessons.catalogue import lessons_report
 
     return lessons_report()
-
-
-def _given(options: Namespace, keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: value for key in keys if (value := getattr(options, key)) is not None}
-
-
-def _is_scene(options: Namespace) -> bool:
-    return options.file.lower().endswith(".mlstudio")
-
-
-def _scene(options: Namespace) -> Scene:
-    from mlstudio.core.files.roles import choose, for_clustering
-    from mlstudio.core.files.tables import ReadOptions, read_table
-
-    specs = [spec_of(text) for text in getattr(options, "model", ())]
-    saved = None
-    if _is_scene(options):
-        from mlstudio.core.files.scenes import open_scene
-
-        saved = open_scene(Path(options.file))
-    data = (
-        saved.data if saved else read_table(options.file, ReadOptions(**_given(options, _READING)))
-    )
-    roles = _given(options, _CHOOSING)
-    if saved and not (specs or roles):
-        return saved
-    positive = roles.pop("positive", None)
-    if "target" not in roles:
-        specs = specs or list(saved.models if saved else ())
-        if specs and not any(spec.model.supervised for spec in specs):
-            data = for_clustering(data, roles.pop("features", None))
-    data = choose(data, **roles)
-    if hasattr(options, "model"):
-        _check_learnable(data, specs, chosen="features" in roles)
-    scene = changes.scene_of(data, *specs)
-    if positive is not None:
-        scene = replace(scene, data=choose(scene.data, positive=positive))
-    return replace(scene, testing=saved.testing) if saved else scene
-
-
-def _check_learnable(data: Dataset, specs: list[Spec], chosen: bool) -> None:
-    """Where the way that the table was read leaves nothing to learn, say so in its own words."""
-    supervised = not specs or any(spec.model.supervised for spec in specs)
-    for note in data.notes:
-        if note.code == "target-empty" and note.values["name"] == data.target and supervised:
-            raise StudioError(note.text + " " + _("Choose another target with --target."))
-    if not data.features and data.notes and not chosen:
-        advice = _("Choose at least one feature to learn from.")
-        raise StudioError(" ".join([*(note.text for note in data.notes[:3]), advice]))
-
-
-def _plotted(options: Namespace) -> Scene:
-    """As in the window, a table's model uses the two plotted attributes unless told otherwise."""
-    scene = _scene(options)
-    scene = scene.with_view(page="compare") if len(options.model) > 1 else scene
-    if _is_scene(options):
-        return scene
-    return changes.on_best_axes(scene) if options.features else changes.first_picture(scene)
-
-
-def _single(scene: Scene, options: Namespace) -> Scene:
-    if len(options.model) > 1:
-        raise StudioError(_("Give --model once. To set models side by side, use compare."))
-    return scene
-
-
-def _tested(scene: Scene, options: Namespace) -> Scene:
-    given = _given(options, _TESTING)
-    if "share" in given:
-        given.setdefault("method", "holdout")
-    if "folds" in given or ("repeats" in given and scene.testing["method"] == "none"):
-        given.setdefault("method", "cv")
-    return changes.change(scene, {f"testing.{key}": value for key, value in given.items()})
 
 
 def _with_table_notes(report: dict[str, Any], scene: Scene) -> dict[str, Any]:

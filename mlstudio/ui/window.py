@@ -1,5 +1,8 @@
 """The main window. All state is in its session, so its contents can be rebuilt at any time."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
@@ -20,6 +23,9 @@ from mlstudio.ui.topbar import TopBar
 from mlstudio.ui.widgets import column
 from mlstudio.ui.workspace import Workspace
 
+if TYPE_CHECKING:
+    from mlstudio.ui.files.second_files import SecondFiles
+
 _SMALLEST = (920, 520)  # what the contents need at scale 1
 
 
@@ -28,17 +34,25 @@ class Window(Shell):
         super().__init__(scene, language)
         process.window_opened(self)
         self.session.changed.connect(self._follow_table)
+        self.session.commanded.connect(self._obey)
         # Queued, since the change comes from inside a menu that is about to go.
         self.look_changed.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
         file_tasks = FileTaskQueue(self)
         self.course = Course(self, file_tasks)
         self.documents = Documents(self, self.course, file_tasks)
         self.exports = Exports(self, file_tasks, self.documents.scene_writer)
+        self.documents.opener.opened_table.connect(lambda *news: self.second_files.offer(*news))
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self._follow_table()
         self._build()
         room = self.screen().availableSize()
         self.resize(min(theme.px(1366), room.width()), min(theme.px(768), room.height() - 32))
+
+    @cached_property
+    def second_files(self) -> "SecondFiles":
+        from mlstudio.ui.files.second_files import SecondFiles  # kept out of the start
+
+        return SecondFiles(self, self.exports.file_tasks, self.exports._write)
 
     def stop(self) -> None:
         """End its jobs, and undo what it has changed in the process."""
@@ -63,6 +77,14 @@ class Window(Shell):
 
     def _follow_table(self) -> None:
         turn_to_table(self.session.scene.data)
+
+    def _obey(self, command: str) -> None:
+        if command == "derive":
+            from mlstudio.ui.table.deriving import ask_for_formula
+
+            ask_for_formula(self, self.session)
+        else:
+            self.second_files.run(command)
 
     def _scale(self) -> float:
         """The chosen scale, or a larger one to present, as far as the screen has room."""

@@ -184,6 +184,13 @@ class Words(Parameter):
 
 
 @dataclass(frozen=True)
+class TypedLine(Words):
+    """A few words or a number, which take effect as they are typed."""
+
+    hint: str = field(default="", kw_only=True)  # shown while it is empty, as it is
+
+
+@dataclass(frozen=True)
 class Numbers(Parameter):
     """A list of numbers, such as the coordinates of dragged handles. Empty means "not set"."""
 

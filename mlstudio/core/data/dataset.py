@@ -83,7 +83,7 @@ class Column(Attribute):
             return self
         numbers = distinct(self.values)
         codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(numbers, self.values))
-        return Column(self.name, tuple(map(self.text, numbers)), values=codes)
+        return Column(self.name, tuple(map(self.text, numbers)), values=codes, formula=self.formula)
 
     def as_numbers(self) -> "Column":
         """The numbers that its levels spell."""
@@ -97,7 +97,7 @@ class Column(Attribute):
                 )
                 raise StudioError(text)
             numbers[code] = float(word)
-        return Column(self.name, values=self.by_level(numbers))
+        return Column(self.name, values=self.by_level(numbers), formula=self.formula)
 
     def by_level(self, numbers: Iterable[float | None]) -> Floats:
         """For each cell, the number that stands for its level. A gap stays a gap."""

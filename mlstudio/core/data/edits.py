@@ -10,6 +10,7 @@ from mlstudio.core.base.arrays import Ints, fractional
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.formulas import recomputed
 
 
 def add_rows(data: Dataset, values: Mapping[str, ArrayLike]) -> Dataset:
@@ -20,7 +21,7 @@ def add_rows(data: Dataset, values: Mapping[str, ArrayLike]) -> Dataset:
         for c in data.columns
     )
     ids = np.append(data.ids, len(data.strata) + np.arange(count))
-    grown = replace(data, columns=columns, ids=ids, edited=True)
+    grown = replace(data, columns=recomputed(columns), ids=ids, edited=True)
     return replace(grown, strata=np.append(data.strata, grown.classes()[len(data) :]))
 
 
@@ -34,7 +35,7 @@ def set_cells(data: Dataset, ids: Ints, values: Mapping[str, ArrayLike]) -> Data
         return replace(column, values=cells)
 
     columns = tuple(changed(c) if c.name in values else c for c in data.columns)
-    return replace(data, columns=columns, edited=True)
+    return replace(data, columns=recomputed(columns, values), edited=True)
 
 
 def erase_rows(data: Dataset, ids: Ints) -> Dataset:
@@ -48,7 +49,7 @@ def erase_rows(data: Dataset, ids: Ints) -> Dataset:
 def replace_column(data: Dataset, column: Column) -> Dataset:
     """Put `column` in the place of the one with its name."""
     columns = tuple(column if c.name == column.name else c for c in data.columns)
-    return replace(data, columns=columns)
+    return replace(data, columns=recomputed(columns, [column.name]))
 
 
 def add_class(data: Dataset) -> Dataset:

@@ -11,6 +11,7 @@ from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset, is_number
+from mlstudio.core.data.formulas import roots
 
 FEW_CLASSES = 10  # so many different whole numbers may well be codes for classes
 RARE_SHARE, RARE_AMONG = 0.2, 10  # a rare class has at most this share of at least so many rows
@@ -41,6 +42,7 @@ ASIDE = (
     "target-empty",
 )
 ROW_NUMBER = N_("“{name}” only tells the rows apart, so it is set aside.")
+GIVEAWAY = N_("“{name}” gives the answer away, so it is set aside.")
 GUESSED = ("target-by-name", "target-in-doubt")
 ON_TARGET = (*GUESSED, "target-as-classes", "target-copy")
 
@@ -151,13 +153,20 @@ def prepared(data: Dataset, kind_given: bool = False) -> Dataset:
                 name=target.name,
             )
         )
-    copies = [c.name for c in data.columns if _respells(c, target) and c.name in data.features]
-    notes += [
-        Note("target-copy", "“{name}” gives the answer away, so it is set aside.", name=name)
-        for name in copies
-    ]
+    copies = [c.name for c in data.columns if c.name in data.features and gives_away(data, c)]
+    notes += [Note("target-copy", GIVEAWAY, name=name) for name in copies]
     data = edits.with_roles(data, data.target, [f for f in data.features if f not in copies])
     return with_usual_positive(replace(data, notes=(*data.notes, *notes)))
+
+
+def gives_away(data: Dataset, column: Column) -> bool:
+    """Whether it is the target in another form, or a formula ties it to the target."""
+    if data.target is None or column.name == data.target:
+        return False
+    target = data.column(data.target)
+    derived = column.formula or target.formula
+    tied = derived and roots(data.columns, column) & roots(data.columns, target)
+    return bool(tied) or _respells(column, target)
 
 
 def _as_numbers_again(data: Dataset) -> Dataset:
@@ -168,7 +177,7 @@ def _as_numbers_again(data: Dataset) -> Dataset:
 
 def _respells(column: Column, target: Column) -> bool:
     """Whether it is the target under another label's name, as `alive` is `survived`."""
-    if column is target or not any(map(named_like_label, re.split("[ _.]", column.name))):
+    if not any(map(named_like_label, re.split("[ _.]", column.name))):
         return False
     pairs = np.column_stack([column.values, target.values])
     pairs = pairs[~np.isnan(pairs).any(axis=1)]

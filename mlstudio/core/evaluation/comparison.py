@@ -91,7 +91,8 @@ class Evaluations:
         self.splits = splits_of(data, testing)
         self._deciding = [evaluation_of(data, spec, testing) for spec in specs]
         five_by_two = testing.but(method="cv", folds=2, repeats=5)
-        self._halved = [evaluation_of(data, spec, five_by_two) for spec in specs]
+        halved = () if testing["method"] == "own" else specs  # it would speak of other rows
+        self._halved = [evaluation_of(data, spec, five_by_two) for spec in halved]
         self.total = sum(len(evaluation.splits) for evaluation in (*self._deciding, *self._halved))
 
     def run_deciding(self) -> Iterator[int]:
@@ -113,7 +114,7 @@ class Evaluations:
         pairs = []
         for i, j in combinations(range(len(estimates)), 2):
             pair = pair_of((i + 1, j + 1), estimates[i], estimates[j], self.splits)
-            if pair.tests and not early:
+            if pair.tests and self._halved and not early:
                 pair = with_halved_tests(pair, self._halved[i], self._halved[j], threshold)
             pairs.append(pair)
         tested = {k: pair.p_value for k, pair in enumerate(pairs) if pair.tests}

@@ -18,10 +18,10 @@ from mlstudio.core.base.notes import Note, Refusal, Remedy, counted_note
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.generators import truth_of
-from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.data.sample import Sample
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.evaluation.measures import ROUNDING, Measures, mean_loss, measure, positive_name
-from mlstudio.core.evaluation.splits import Split, Splits, splits_of
+from mlstudio.core.evaluation.splits import Split, Splits, splits_of, tested_sample
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.learning.spec import Spec
 
@@ -225,7 +225,7 @@ class Evaluation:
 @table_cache(maxsize=8)
 def evaluation_of(data: Dataset, spec: Spec, testing: Settings) -> Evaluation:
     splits = splits_of(data, testing)
-    return Evaluation(sample_of(data, data.task), spec, splits)
+    return Evaluation(tested_sample(data, testing), spec, splits)
 
 
 def estimate(data: Dataset, spec: Spec, testing: Settings, threshold: float = 0.0) -> Estimate:

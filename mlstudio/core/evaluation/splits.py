@@ -17,7 +17,8 @@ from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy, counted_note
 from mlstudio.core.base.parameters import Settings, resolve
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.data.test_sets import NO_TARGET, held_out, with_test_rows
 from mlstudio.core.evaluation.testing import PARAMETERS
 
 DEFAULT_FOLDS = 10
@@ -173,11 +174,27 @@ class Splits(Sequence[Split]):
         return counts
 
 
+class GivenSplit(Splits):
+    """The table's rows all train, and the test set's, which follow them, are all tested."""
+
+    def __init__(self, training: int, tested: int, notes: tuple[Note, ...]) -> None:
+        self.method, self.folds, self.repeats, self.notes = "own", 1, 1, notes
+        self._last_deal = 0, np.repeat([-1, 0], [training, tested])
+
+
+def tested_sample(data: Dataset, testing: Settings) -> Sample:
+    """The rows that `splits_of` splits."""
+    return with_test_rows(data) if testing["method"] == "own" else sample_of(data, data.task)
+
+
 def splits_of(data: Dataset, testing: Settings) -> Splits:
-    """The splits of `sample_of(data, data.task)`. The method "none" gives 10-fold's."""
+    """The method "none" gives 10-fold's."""
     if data.target is None:
-        raise Refusal(Note("no-target", "A test needs a target column to check predictions with."))
+        raise Refusal(NO_TARGET)
     ids = sample_of(data, data.task).ids
+    if testing["method"] == "own":
+        test, notes = held_out(data)
+        return GivenSplit(len(ids), len(test), notes)
     return Splits(data.strata, data.dealt, ids, testing, data.labels or ())
 
 

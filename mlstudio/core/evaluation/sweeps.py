@@ -76,7 +76,13 @@ def affordable(
     data: Dataset, testing: Settings, most: int = MAX_SPLITS
 ) -> tuple[list[Split], list[Note]]:
     """The splits that a curve is tested on: all if that is quick, and else notes that say which."""
-    splits, notes = splits_of(data, testing), []
+    notes = []
+    if testing["method"] == "own":
+        text = N_(
+            "This curve uses cross-validation, so that the test set has no say in any choice."
+        )
+        testing, notes = testing.but(method="none"), [Note("curve-not-on-test", text)]
+    splits = splits_of(data, testing)
     most = max(1, min(most, MAX_ROWS_FITTED // len(data)))
     if splits.folds > max(most, DEFAULT_FOLDS):
         splits = splits_of(data, testing.but(method="none"))

@@ -13,6 +13,7 @@ METHOD = Choice(
         "cv": N_("Cross-validation"),
         "loo": N_("Leave-one-out"),
         "bootstrap": N_("Bootstrap"),
+        "own": N_("Your test set"),
     },
     help=N_("Which points are kept back to test the model."),
 )

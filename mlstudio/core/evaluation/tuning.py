@@ -13,10 +13,10 @@ from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Number, Settings, find
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.data.sample import Sample, sample_of
+from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.estimates import sound_fit
 from mlstudio.core.evaluation.measures import ROUNDING, mean_loss
-from mlstudio.core.evaluation.splits import Splits, splits_of
+from mlstudio.core.evaluation.splits import Splits, splits_of, tested_sample
 from mlstudio.core.evaluation.sweeps import HeldOutLosses, variants
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.spec import Spec
@@ -69,12 +69,13 @@ def search_within(
     data: Dataset, outer: Settings, fold: int, inner: Settings
 ) -> tuple[HeldOutLosses, Sample]:
     """A search within the training rows of an outer split, and that split's test rows."""
-    sample, splits = sample_of(data, data.task), splits_of(data, outer)
+    sample, splits = tested_sample(data, outer), splits_of(data, outer)
     fold = min(fold, len(splits) - 1)
     split = splits[fold]
     # The inner roles are dealt to ids too, erased ones included, so that edits leave them alone.
     strata, every = data.strata.copy(), np.arange(len(data.strata))
-    strata[Splits(data.strata, data.dealt, every, outer)[fold].test] = -1
+    if outer["method"] != "own":  # whose test rows are not in the table at all
+        strata[Splits(data.strata, data.dealt, every, outer)[fold].test] = -1
     known = sample.take(split.train)
     inner_splits = list(Splits(strata, data.dealt, known.ids, inner))
     return HeldOutLosses(known, inner_splits), sample.take(split.test)

@@ -28,7 +28,7 @@ class LossWording:
     def held_out(self, method: str) -> str:
         """What this way of testing gives. With no testing chosen, that is 10-fold's."""
         names = {"holdout": self.test, "bootstrap": self.out_of_bag, "loo": self.leave_one_out}
-        return names.get(method, self.cross_validated)
+        return self.test if method == "own" else names.get(method, self.cross_validated)
 
     def cell(self, loss: float | None, tone: Tone = "plain") -> Cell:
         return Cell.percent(loss, tone) if self.share else Cell.number(loss, tone)

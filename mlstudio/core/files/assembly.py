@@ -12,14 +12,15 @@ from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.base.parameters import Choice
-from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.matching import paired_names
 from mlstudio.core.data.targets import set_aside
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.kinds import ColumnDraft
 from mlstudio.core.files.limits import MAX_WORDS, check_shape
 from mlstudio.core.files.reading import DECIMAL_COMMA, DECIMALS, KINDS, ROLES, Chunk, DetectedFormat
 from mlstudio.core.files.roles import ID_NAME, assign, column_named
-from mlstudio.core.files.spelling import any_number, decimal_mark
+from mlstudio.core.files.spelling import MISSING, any_number, decimal_mark
 
 
 def assemble(reading: DetectedFormat, chunks: Iterator[Chunk]) -> Dataset:
@@ -56,6 +57,10 @@ def _start_columns(reading: DetectedFormat, first: Chunk) -> list[Cells]:
     reading.decimal = max(".,", key=marks.count) if any(marks) else None
     if reading.decimal is None and reading.separator == ";":  # where 1.234 is often over a thousand
         reading.notes += islice(_points(first, heads), 1)
+    if (like := reading.options.like) is not None:  # where NA was a value, it still is
+        for name, own in paired_names([c.name for c in like.columns], reading.names).items():
+            if taken := MISSING.intersection(like.column(own).levels or ()):
+                reading.levels.setdefault(reading.names.index(name), list(taken))
     return [Cells(m or reading.decimal, reading.levels.get(j, ())) for j, m in enumerate(marks)]
 
 
@@ -75,6 +80,8 @@ def _table(reading: DetectedFormat, gathered: list[Cells], lines: Ints) -> Datas
     name_of = dict(zip(kept, names, strict=True))
     kinds = {name_of[j]: kind for j, kind in reading.kinds.items() if j in name_of}
     roles = {name_of[j]: role for j, role in reading.roles.items() if j in name_of}
+    if (like := reading.options.like) is not None:
+        kinds |= _kinds_in(like, names)
     kinds |= _by_name(reading.options.kinds, names, Choice("kind", "", None, KINDS))
     given = _by_name(reading.options.roles, names, Choice("role", "", None, ROLES))
     if list(given.values()).count("target") > 1:
@@ -85,12 +92,33 @@ def _table(reading: DetectedFormat, gathered: list[Cells], lines: Ints) -> Datas
     columns = [d.column(kinds.get(d.name), bool(ID_NAME.fullmatch(d.name))) for d in drafts]
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
+    if like is not None:
+        return _without_roles(reading, drafts, columns, like)
     data = assign(columns, written, reading.header is not False, roles | given, list(kinds))
     aside = set_aside(data)
     columns = [
         d.with_written(c, c.name in aside) for d, c in zip(drafts, data.columns, strict=True)
     ]
     return replace(data, columns=tuple(columns), notes=(*_abridged(reading.notes), *data.notes))
+
+
+def _kinds_in(like: Dataset, names: list[str]) -> dict[str, str]:
+    """A column that was set aside, such as the ids, may well be of another kind here."""
+    aside = set_aside(like)
+    kinds = {c.name: c.kind for c in like.columns if c.name not in aside and not c.formula}
+    return {name: kinds[own] for name, own in paired_names(list(kinds), names).items()}
+
+
+def _without_roles(
+    reading: DetectedFormat, drafts: list[ColumnDraft], columns: list[Column], like: Dataset
+) -> Dataset:
+    """The roles are the training table's, so none is guessed."""
+    aside = paired_names(list(set_aside(like)), [column.name for column in columns])
+    columns = [
+        draft.with_written(c, c.name in aside or bool(ID_NAME.fullmatch(c.name)))
+        for draft, c in zip(drafts, columns, strict=True)
+    ]
+    return replace(Dataset.of(tuple(columns), None, ()), notes=_abridged(reading.notes))
 
 
 def _abridged(notes: list[Note]) -> tuple[Note, ...]:
@@ -110,10 +138,18 @@ def _by_name(given: Mapping[str, str], names: Sequence[str], choice: Choice) -> 
     return {column_named(names, key): choice.parse(value) for key, value in given.items()}
 
 
+def _unnamed(count: int, like: Dataset | None) -> list[str]:
+    """After a training table with no header, one column fewer means that the target is gone."""
+    own = [column.name for column in like.columns if not column.formula] if like else []
+    if like and len(own) == count + 1 and own == _unnamed(len(own), None) and like.target in own:
+        return [name for name in own if name != like.target]
+    return [f"x{j + 1}" if j == 0 or j + 1 < count else "y" for j in range(count)]
+
+
 def _distinct(written: list[str], reading: DetectedFormat) -> list[str]:
     """A name for each column, no two alike."""
     if reading.header is False:
-        return [f"x{j + 1}" if j == 0 or j + 1 < len(written) else "y" for j in range(len(written))]
+        return _unnamed(len(written), reading.options.like)
     names: dict[str, None] = {}
     taken, renamed = set(written), []
     for j, name in enumerate(written, 1):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from mlstudio.core.data.matching import paired_names
 from mlstudio.core.files.dates import readings
 from mlstudio.core.files.reading import FileRow
 from mlstudio.core.files.spelling import GAPS, UNIT, any_number, is_word, tidy
@@ -139,3 +140,10 @@ class Head:
             if not self.is_units(at) and self._claim(at) > self._claim(best):
                 best = at
         return best, self.vote(best)
+
+    def naming(self, names: Sequence[str]) -> tuple[int, float] | None:
+        """Like `likeliest_header`, if some row has most of these names, or is mostly such names."""
+        words = [name for name in names if is_word(name)]
+        counts = [len(paired_names(words, cells)) for cells in self.rows[:20]]
+        at = counts.index(max(counts))
+        return (at, 1.0) if 2 * counts[at] > min(len(words), len(self.rows[at])) else None

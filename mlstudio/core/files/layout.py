@@ -70,6 +70,8 @@ class TableLayout:
             at, vote = sum(row.line < (reading.first_line or 0) for row in rows[:-1]), 1.0
         else:
             at, vote = (0, head.vote(0)) if options.first_line else head.likeliest_header()
+        if options.like is not None and reading.format != "tab" and not options.first_line:
+            at, vote = head.naming([column.name for column in options.like.columns]) or (at, vote)
         reading.header = vote > 0 if options.header is None else options.header
         reading.first_line = rows[at].line
         self._skipped = list(rows[:at])

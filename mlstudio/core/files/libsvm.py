@@ -44,6 +44,10 @@ def chunks(reading: DetectedFormat, text: DecodedText) -> Iterator[Chunk]:
         check_shape(len(lines), high - low + 2)
         if reading.glance and len(lines) > 10 * SHOWN_ROWS:
             break
+    if (like := reading.options.like) is not None:  # a feature that no row here lists is all 0
+        known = [int(c.name[1:]) for c in like.columns if re.fullmatch("x[0-9]{1,4}", c.name)]
+        low, high = min([low, *known]), max([high, *known])
+        check_shape(len(lines), high - low + 2)
     table = np.zeros((high - low + 1, len(lines)))
     table[np.asarray(indices) - low, np.repeat(np.arange(len(lines)), counts)] = values
     reading.names = [*(f"x{index}" for index in range(low, high + 1)), "label"]

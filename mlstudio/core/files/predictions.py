@@ -2,36 +2,75 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
 import numpy as np
 
-from mlstudio.core.base.arrays import Ints, fractional
+from mlstudio.core.base.arrays import Ints, Targets, fractional
+from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
-from mlstudio.core.data.dataset import Column
+from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.matching import counterparts
 from mlstudio.core.data.sample import sample_of
+from mlstudio.core.data.targets import set_aside
 from mlstudio.core.data.tasks import CLUSTERING
-from mlstudio.core.files.roles import DERIVED
+from mlstudio.core.evaluation.new_rows import Predictions, predict_new
+from mlstudio.core.files.roles import DERIVED, ID_NAME
 from mlstudio.core.files.spelling import FORMULA
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import Scene, analysis
 
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_predicted = table_cache(maxsize=2)(predict_new)  # typing a case leaves the file's rows as they are
 
 
 def predictions_csv(scene: Scene) -> bytes:
     """Every row and column, then what the drawn model says. A `Refusal` if there is no model."""
-    columns = [*scene.data.columns, *_results(scene)]
+    return _csv(scene.data, [*scene.data.columns, *_results(scene)])
+
+
+def new_predictions(scene: Scene, new: Dataset) -> Predictions:
+    """By the model that is delivered, which learns from every row of the table."""
+    trained = analysis.trained(scene.with_view(fold=-1))
+    return _predicted(scene.data, trained, new, scene.view["threshold"])
+
+
+def new_predictions_csv(data: Dataset, new: Dataset, found: Predictions, ids_only: bool) -> bytes:
+    """The rows of `new`, or only their ids, and then what the model says of them."""
+    own = id_columns(data, new) if ids_only else new.columns
+    return _csv(new, [*own, *_marked(data, said_of_new_rows(data, found))])
+
+
+def id_columns(data: Dataset, new: Dataset) -> list[Column]:
+    """The one that tells the new rows apart, or else the rows' numbers."""
+    theirs, aside = counterparts(data, new), set_aside(data)
+    ids = [theirs[n] for n, note in aside.items() if note.code == "row-number" and n in theirs]
+    ids += [column for column in new.columns if ID_NAME.fullmatch(column.name)]
+    return ids[:1] or [Column(_("row"), values=np.arange(1.0, len(new) + 1))]
+
+
+def said_of_new_rows(data: Dataset, found: Predictions) -> list[Column]:
+    """The prediction, and each class's probability or else a score."""
+    columns = [_decision(data, found.trained, found.decided)]
+    if found.probabilities is not None:
+        for name, values in zip(found.classes or (), found.probabilities.T, strict=True):
+            columns.append(Column(_("probability of {name}", name=name), values=values))
+    elif found.classes and found.scores.ndim == 1:
+        columns.append(Column(_("score"), values=found.scores))
+    return columns
+
+
+def _csv(data: Dataset, columns: Sequence[Column]) -> bytes:
     words = [c.levels and [*map(as_text, c.levels), ""] for c in columns]
-    written = [scene.data.as_written(column) for column in columns]
+    written = [data.as_written(column) for column in columns]
     # Without the byte-order mark, Excel takes the text to be in the system's own encoding.
     pieces = [codecs.BOM_UTF8, _lines([[as_text(column.name)] for column in columns])]
     step = 1 + 20_000 // len(columns)
-    for start in range(0, len(scene.data), step):
+    for start in range(0, len(data), step):
         checkpoint()
         rows = slice(start, start + step)
         texts = [cell_texts(c, rows, w) for c, w in zip(columns, words, strict=True)]
@@ -57,14 +96,7 @@ def answers(scene: Scene, trained: Trained, with_scores: bool = False) -> Iterat
             yield Column(_("coordinate {number}", number=number), values=values)
         return
     scores = trained.scores(rows.X)
-    predicted = trained.decide(scores, scene.view["threshold"]).astype(float)
-    if task.finds_clusters:
-        yield Column(_("cluster"), values=predicted + 1)
-    elif task.estimates_density:
-        yield Column(_("density"), values=predicted)
-    else:
-        time = data.column(str(data.target)).time
-        yield Column(_("predicted"), data.labels, time=time, values=predicted)
+    yield _decision(data, trained, trained.decide(scores, scene.view["threshold"]))
     if with_scores and task.predicts_classes and scores.ndim == 1:
         if trained.fit.log_odds:
             name = _("probability of {name}", name=trained.problem.labels[-1])
@@ -73,16 +105,31 @@ def answers(scene: Scene, trained: Trained, with_scores: bool = False) -> Iterat
             yield Column(_("score"), values=scores)
 
 
-def _results(scene: Scene) -> Iterator[Column]:
-    data, trained = scene.data, analysis.trained(scene)
+def _decision(data: Dataset, trained: Trained, decided: Targets) -> Column:
+    task, values = trained.problem.task, decided.astype(float)
+    if task.finds_clusters:
+        return Column(_("cluster"), values=values + 1)
+    if task.estimates_density:
+        return Column(_("density"), values=values)
+    return Column(
+        _("predicted"), data.labels, time=data.column(str(data.target)).time, values=values
+    )
+
+
+def _marked(data: Dataset, columns: Iterable[Column]) -> list[Column]:
+    """Named so that, when the file is opened again, nothing learns from them."""
     prefix = f"{data.target or ''} {DERIVED} ".lstrip()
-    for column in answers(scene, trained, with_scores=True):
-        yield replace(column, name=prefix + column.name)
+    return [replace(column, name=prefix + column.name) for column in columns]
+
+
+def _results(scene: Scene) -> list[Column]:
+    data, trained = scene.data, analysis.trained(scene)
     roles = np.full(len(data), 2.0)
     roles[data.rows(trained.sample.ids)] = 0
     if split := analysis.shown_split(scene):
         roles[data.rows(analysis.sample(scene).ids[split.test])] = 1
-    yield Column(prefix + _("role"), (_("train"), _("test"), _("left out")), values=roles)
+    role = Column(_("role"), (_("train"), _("test"), _("left out")), values=roles)
+    return _marked(data, [*answers(scene, trained, with_scores=True), role])
 
 
 def as_text(word: str) -> str:

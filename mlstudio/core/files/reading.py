@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
+from mlstudio.core.data.dataset import Dataset
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -52,6 +53,7 @@ class ReadOptions:
     roles: Mapping[str, str] = field(default_factory=dict)  # one of ROLES, by column name
     day_first: bool | None = None  # whether 01/02/2024 is the first of February
     year_first: bool = False  # whether 24/01/05 is in 2024
+    like: Dataset | None = None  # the training table, if this one is to be tested or predicted
 
 
 class FileRow(NamedTuple):

@@ -15,7 +15,10 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.dataset import Column, Dataset, Origin, OriginalCells
+from mlstudio.core.data.derived import MAX_DERIVED
+from mlstudio.core.data.formulas import recomputed
 from mlstudio.core.data.generators import GENERATORS, generate
+from mlstudio.core.data.test_sets import was_taken_out
 from mlstudio.core.files.limits import MAX_CELLS, MAX_COLUMNS
 
 Values: TypeAlias = dict[str, bool | int | float | str | tuple[float, ...]]
@@ -39,6 +42,7 @@ class SavedColumn(StrictStruct, kw_only=True):
     levels: tuple[str, ...] | None = None
     ordered: bool = False
     time: bool = False
+    formula: str = ""
     values: Raw  # a list, left as text so that a long one can be handled in pieces
     written: SavedWritten | None = None
 
@@ -69,6 +73,7 @@ class SavedData(StrictStruct, kw_only=True):
     ids: Raw = _NULL
     strata: Raw = _NULL
     dealt: int | None = None
+    test_set: "SavedData | None" = None
 
 
 def saved_data(data: Dataset) -> SavedData:
@@ -87,6 +92,7 @@ def saved_data(data: Dataset) -> SavedData:
         ids=_NULL if np.array_equal(data.ids, np.arange(len(data))) else _listed(data.ids),
         strata=_NULL if np.array_equal(data.strata, data.classes()) else _listed(data.strata),
         dealt=None if data.dealt == len(data.strata) else int(data.dealt),
+        test_set=None if data.test_set is None else saved_data(data.test_set),
     )
 
 
@@ -97,6 +103,8 @@ def restored_data(saved: SavedData) -> Dataset:
     columns = tuple(map(_column, saved.columns))
     names, rows = {column.name for column in columns}, len(columns[0].values)
     require(len(names) == len(columns) and all(len(c.values) == rows for c in columns), "columns")
+    require(sum(bool(column.formula) for column in columns) <= MAX_DERIVED, "formula")
+    columns = recomputed(columns)  # which also checks each formula
     require(saved.target is None or saved.target in names, "target")
     require(len(set(saved.features) & names - {saved.target}) == len(saved.features), "features")
     data = Dataset.of(columns, saved.target, saved.features)
@@ -119,7 +127,17 @@ def restored_data(saved: SavedData) -> Dataset:
         origin=_origin(saved.origin, data) if saved.origin else None,
         edited=saved.edited,
         notes=tuple(map(_note, saved.notes)),
+        test_set=_test_set(saved.test_set, ids, strata) if saved.test_set else None,
     )
+
+
+def _test_set(saved: SavedData, ids: Ints, strata: Ints) -> Dataset:
+    require(saved.test_set is None, "test_set")
+    test_set = restored_data(saved)
+    if was_taken_out(test_set):  # its rows keep their ids, to go back to their places
+        free = not np.isin(test_set.ids, ids).any() and _within(test_set.ids, 0, len(strata))
+        require(free, "test_set")
+    return test_set
 
 
 def require(condition: object, key: str) -> None:
@@ -162,6 +180,7 @@ def _saved_column(column: Column) -> SavedColumn:
         levels=column.levels,
         ordered=column.ordered,
         time=column.time,
+        formula=column.formula,
         values=_listed(column.values),
         written=written,
     )
@@ -181,9 +200,8 @@ def _column(saved: SavedColumn) -> Column:
         )
         require(len(ids) == len(then) == len(cells.texts), "written")
         written = OriginalCells(ids, then, cells.texts)
-    return Column(
-        saved.name, saved.levels, saved.ordered, saved.time, values=values, written=written
-    )
+    kind = saved.name, saved.levels, saved.ordered, saved.time
+    return Column(*kind, values=values, written=written, formula=saved.formula)
 
 
 def _origin(saved: SavedOrigin, data: Dataset) -> Origin:

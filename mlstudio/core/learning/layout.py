@@ -1,6 +1,6 @@
 """Where each row sits on the canvas, and which attributes each place on the canvas stands for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,9 @@ from mlstudio.core.base.arrays import Box, Floats, Ints, distinct, fractional
 from mlstudio.core.base.blocks import Axis
 from mlstudio.core.base.stacks import stack_numbers
 from mlstudio.core.data.dataset import SECONDS_A_DAY, Column, Dataset
+from mlstudio.core.data.formulas import derived_like, roots, sources
 from mlstudio.core.data.generators import truth_of
+from mlstudio.core.learning.features import typical_values
 
 EMPTY_BOX = (-4.0, 4.0, -3.0, 3.0)
 # Rows are crowded where they share few places, well apart, and many lie at one of them.
@@ -68,6 +70,31 @@ class Layout:
         shown = np.abs(self.directions).sum(axis=0)
         return [name for name, seen in zip(self.data.features, shown, strict=True) if not seen]
 
+    @property
+    def held(self) -> list[str]:
+        """For the hidden attributes, the columns that really stay at a typical value."""
+        moving = {column.name: column for column in self.following}
+        behind = (roots(self.data.columns, moving[n]) if n in moving else {n} for n in self.hidden)
+        names = dict.fromkeys(name for found in behind for name in sorted(found))
+        return [name for name in names if name not in [c.name for c in self.columns]]
+
+    @cached_property
+    def following(self) -> list[Column]:
+        """The derived columns that are not plotted, but change with the place on the canvas."""
+        plotted = {column.name for column in self.columns}
+        moving, found = set(plotted), []
+        for column in self.data.columns:
+            if column.formula and column.name not in plotted and sources(column.formula) & moving:
+                moving.add(column.name)
+                found.append(column)
+        return found if (moving - plotted) & set(self.data.features) else []
+
+    @cached_property
+    def _typical(self) -> dict[str, Column]:
+        """One typical cell of each column that the `following` ones read."""
+        read = [self.data.column(name) for c in self.following for name in sources(c.formula)]
+        return {c.name: replace(c, values=typical_values(c.values[:, None], (c,))) for c in read}
+
     def locate(self, ids: Ints) -> Floats:
         return self.points[self.data.rows(ids)]
 
@@ -83,6 +110,17 @@ class Layout:
             if column.levels and column.name in self.data.features:
                 j = self.data.features.index(column.name)
                 X[:, j] = _snapped(column, X[:, j])
+        if self.following:
+            known = dict(self._typical)
+            for column, values in zip(self.columns, points.T, strict=True):
+                cells = _snapped(column, values) if column.levels else values
+                known[column.name] = replace(column, values=cells)
+            for column in self.following:
+                known[column.name] = derived_like(column, known)
+                if column.name in self.data.features:
+                    cells = known[column.name].values
+                    unseen = cells >= (len(column.levels) if column.levels else np.inf)
+                    X[:, self.data.features.index(column.name)] = np.where(unseen, np.nan, cells)
         return X
 
     def cells(self, points: Floats) -> dict[str, Floats]:

@@ -26,7 +26,8 @@ class Plane:
     @property
     def affine(self) -> bool:
         """Whether straight lines on the canvas are straight lines among the inputs."""
-        return self.features.linear and not (self.layout.x.names or self.layout.y.names)
+        layout = self.layout
+        return self.features.linear and not (layout.x.names or layout.y.names or layout.following)
 
     @property
     def geometric(self) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from mlstudio.core.base.expressions import Expression, Fact, expression
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.typeset import typeset
 from mlstudio.core.lessons.controls import controls_named
-from mlstudio.core.lessons.expressions import Expression, Fact, expression
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, LessonError, LessonStep, Passage, Setup
 from mlstudio.core.lessons.scenes import applied, scenes_of

@@ -16,6 +16,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Block, Cell, Grid, Legend, Tiles, flattened
+from mlstudio.core.base.expressions import UNKNOWN, Fact
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.generators import truth_of
@@ -23,7 +24,6 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.pipeline import what_to_standardize
-from mlstudio.core.lessons.expressions import UNKNOWN, Fact
 from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import PANE_SECTIONS, SECTIONS, Scene, analysis
 from mlstudio.core.scene.changes import parameter_at
@@ -65,7 +65,7 @@ def block_facts(blocks: Iterable[Block], pane: str = "") -> Found:
     for block in flattened(blocks):
         if isinstance(block, Tiles):
             for tile in block.tiles:
-                found[f"tile.{prefix}{tile.key}"] = Fact(_plain(tile.value), tile.share)
+                found[f"tile.{prefix}{tile.key}"] = Fact(_plain(tile.value), tile.share, tile.word)
         elif isinstance(block, Legend) and not pane:
             found |= {f"group.{group.key}": Fact(len(group.ids)) for group in block.groups}
         elif isinstance(block, Grid):

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 import msgspec
 
+from mlstudio.core.base.expressions import expression
 from mlstudio.core.base.i18n import LANGUAGES, _, ngettext
 from mlstudio.core.files.source import encoding_of, naming, read_bytes
-from mlstudio.core.lessons.expressions import expression
 from mlstudio.core.lessons.facts import SETTINGS, check_name
 from mlstudio.core.lessons.lesson import (
     Kind,

@@ -6,8 +6,8 @@ from datetime import date
 
 from mlstudio.core.base.arrays import Box
 from mlstudio.core.base.blocks import Block
+from mlstudio.core.base.expressions import Values
 from mlstudio.core.base.i18n import _
-from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.lessons.lesson import Lesson, StepWords
 from mlstudio.core.lessons.progress import Attempt, CourseProgress

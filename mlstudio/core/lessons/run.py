@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlstudio.core.lessons.expressions import Values, expression
+from mlstudio.core.base.expressions import Values, expression
 from mlstudio.core.lessons.lesson import Lesson, LessonStep, StepWords
 from mlstudio.core.lessons.progress import Attempt, LessonRecord
 from mlstudio.core.lessons.scenes import scenes_of, words_of

@@ -9,10 +9,10 @@ from itertools import count
 from typing import Any
 
 from mlstudio.core.base.blocks import Block, Formula
+from mlstudio.core.base.expressions import Values, expression
 from mlstudio.core.base.i18n import language
 from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.lessons import glossary
-from mlstudio.core.lessons.expressions import Values, expression
 
 PLACEHOLDER = re.compile(r"\[\[([^\[\]\n]+?)(?::(\+?)([%1-9]?))?\]\]")
 DISPLAY = re.compile(r"\$\$([^$]+)\$\$")

@@ -1,5 +1,7 @@
 """From a scene to its fitted model. Each step is cached on the parts of the scene that it reads."""
 
+from contextlib import suppress
+
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal
@@ -7,6 +9,7 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.data.tasks import Task
+from mlstudio.core.data.test_sets import held_out
 from mlstudio.core.evaluation.splits import Split, splits_of
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.pipeline import Trained, train
@@ -22,11 +25,21 @@ def sample(scene: Scene) -> Sample:
 
 def shown_split(scene: Scene) -> Split | None:
     """The split whose training rows the drawn model learns from; None if it learns from all."""
-    if scene.testing["method"] == "none" or scene.view["fold"] < 0 or scene.task != scene.data.task:
+    whole = scene.testing["method"] in ("none", "own") or scene.view["fold"] < 0
+    if whole or scene.task != scene.data.task:
         return None
     if scene.data.target is None:
         return None
     return _split(scene.data, scene.testing, scene.view["fold"])
+
+
+def test_rows(scene: Scene) -> Sample | None:
+    """The rows that the drawn model is tested on, if any."""
+    if scene.testing["method"] == "own" and scene.task.supervised:
+        with suppress(Refusal):  # the estimate says why
+            return held_out(scene.data)[0]
+    split = shown_split(scene)
+    return sample(scene).take(split.test) if split and len(split.test) else None
 
 
 def training_sample(scene: Scene) -> Sample:

@@ -2,9 +2,13 @@
 
 data                  a generator's or a bundled table's id, "blank" or "blank-regression"
 data.KEY              a generator's parameter, or target, features or positive
+data.derive           "NAME=FORMULA" adds a column, and data.underive = NAME removes it
+data.test             a share or a condition locks rows away; "" undoes it, and "merge" adds them
+new, case.COLUMN      a bundled table's id, or "" for none; a cell of the case to predict
+report.KEY            title, name, paragraph or pin
 model, models         a spec such as "svm:C=10", or a list of them
 model.KEY             a parameter of the active model
-testing.KEY, view.KEY, curves.KEY, compare.KEY, experiment.KEY
+testing.KEY, view.KEY, curves.KEY, compare.KEY, experiment.KEY, lock.KEY
 """
 
 from collections.abc import Iterable
@@ -18,21 +22,32 @@ from mlstudio.core.base.blocks import Changes
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, Refusal, Remedy, StudioError
 from mlstudio.core.base.parameters import Parameter, Settings, find
-from mlstudio.core.data import bundled, edits, targets
+from mlstudio.core.data import bundled, derived, edits, targets
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS, generate, points_table
 from mlstudio.core.data.sample import is_drawn
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.data.test_sets import NO_TEST_SET
 from mlstudio.core.evaluation import testing
 from mlstudio.core.learning.layout import EMPTY_BOX
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import FIRST_SCREEN, all_models, spec_of, usual_model
-from mlstudio.core.scene import Scene, pane_settings, view
+from mlstudio.core.scene import Scene, locking, pane_settings, report, view
 from mlstudio.core.scene.best_axes import best_axes
 from mlstudio.core.scene.layout import box_of, layout_of
 
 BLANKS = {"blank": N_("Blank: draw classes"), "blank-regression": N_("Blank: draw y against x")}
-_FIRST = ("data", "data.", "models", "view.active", "model", "experiment.id", "testing.")
+_FIRST = (
+    "data",
+    "data.derive",
+    "data.",
+    "models",
+    "view.active",
+    "model",
+    "experiment.id",
+    "testing.",
+    "lock.column",
+)
 # What starts afresh with another model or table: with them, whatever a gesture set in its figures.
 _UNFITTED = {"step": -1, "threshold": 0.0} | {p.key: p.default for p in view.OF_MODELS if p.hidden}
 
@@ -77,6 +92,10 @@ def with_data(scene: Scene, data: Dataset) -> Scene:
     usual = _recalled(scene, usual_model(data.task).id)
     changed = replace(scene, data=data, models=models or (usual,), shelf=_shelved(scene))
     changed = changed.with_view(x="", y="", projection="attributes", own=(), **_UNFITTED)
+    if (data.source, data.title) != (scene.data.source, scene.data.title):
+        changed = replace(changed, new=None, case=Settings(), lock=Settings())
+    if data.test_set is None:
+        changed = with_test_choice(changed, data)
     return change(_framed(changed), {})
 
 
@@ -113,7 +132,8 @@ def in_order(paths: Iterable[str]) -> list[str]:
 
     def turn(path: str) -> int:
         kind = path if path in _FIRST else path.partition(".")[0] + "."
-        return _FIRST.index(kind) if kind in _FIRST else len(_FIRST)
+        last = kind == "report."  # a pin is of the scene after every other change
+        return _FIRST.index(kind) if kind in _FIRST else len(_FIRST) + last
 
     return sorted(paths, key=turn)
 
@@ -145,6 +165,8 @@ def _declared(scene: Scene, section: str) -> tuple[Parameter, ...]:
             return pane_settings.CURVES
         case "compare":
             return pane_settings.COMPARE
+        case "lock":
+            return pane_settings.LOCK
         case "experiment":
             from mlstudio.core import experiments  # kept out of the start
 
@@ -159,6 +181,24 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
             return first_picture(scene) if scene.data.title else scene
         case "data.target" | "data.features" | "data.positive":
             return _with_role(scene, path, value)
+        case "data.derive":
+            return with_columns(scene, derived.with_stated(scene.data, str(value)))
+        case "data.underive":
+            return with_columns(scene, derived.without_derived(scene.data, str(value)))
+        case "data.test":
+            return _locked(scene, locking.chosen(scene.data, value))
+        case "new":
+            return replace(scene, new=bundled.load(str(value)) if value else None)
+        case _ if path.startswith("report."):
+            return report.changed(scene, path.removeprefix("report."), value)
+        case "lock.column":  # its condition and its value start afresh
+            chosen = Settings(by="column", column=scene.data.column(str(value)).name)
+            return replace(scene, lock=chosen)
+        case _ if path.startswith("case."):
+            name = scene.data.column(path.removeprefix("case.")).name
+            return replace(scene, case=Settings({**scene.case, name: str(value)}))
+        case "testing.method" if value == "own" and scene.data.test_set is None:
+            raise Refusal(NO_TEST_SET)
         case "model":
             return with_model(scene, _spec(scene, value))
         case "models":
@@ -193,6 +233,38 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
         follow = key != "projection" and not layout_of(scene).hidden and layout_of(scene).columns
         return _framed(plotted_only(changed) if follow else changed)
     return changed
+
+
+def with_test_choice(scene: Scene, data: Dataset) -> Scene:
+    """`data` has another test set, or none. A new one stays unseen until the user asks."""
+    unseen = scene.testing["method"] == "own"
+    testing = scene.testing.but(method="none") if unseen else scene.testing
+    return replace(with_edit(scene, data), testing=testing)
+
+
+def _locked(scene: Scene, data: Dataset) -> Scene:
+    """Features that the studio chose with the test rows in sight are chosen again without them."""
+
+    def automatic(data: Dataset) -> list[str]:
+        return best_axes(edits.with_roles(data, data.target, targets.usable(data)))
+
+    changed = with_test_choice(scene, data)
+    if len(data) < len(scene.data) and list(data.features) == automatic(scene.data):
+        features = automatic(data)
+        if features != list(data.features):
+            return on_best_axes(with_edit(changed, edits.with_roles(data, data.target, features)))
+    return changed
+
+
+def with_columns(scene: Scene, data: Dataset) -> Scene:
+    """After a derived column has come, changed or gone."""
+    if data.task != scene.data.task:
+        return with_data(scene, data)
+    plotted = layout_of(scene).columns
+    axes = dict(zip("xy", (column.name for column in plotted), strict=False))
+    changed = with_edit(scene, data).with_view(**axes)
+    same = plotted and all(column in data.columns for column in plotted)
+    return changed if same else _framed(changed.with_view(own=()))
 
 
 def with_model(scene: Scene, spec: Spec) -> Scene:

@@ -60,7 +60,7 @@ def _layout(data: Dataset, x: str, y: str, projection: str, standardize: str) ->
     discrete = [bool(column.levels) or _few_whole(column) for column in columns]
     crowded = any(discrete) and is_crowded(points, stack_numbers(points))
     if any(column.levels for column in columns) and not crowded:
-        points = np.array([_spread(c, data.ids, k) for k, c in enumerate(columns)]).T
+        points = np.array([spread(c, data.ids, k) for k, c in enumerate(columns)]).T
     x_axis, y_axis = (
         Axis(c.name, whole=crowded and few, names=c.levels, time=c.time)
         for c, few in zip(columns, discrete, strict=True)
@@ -81,7 +81,7 @@ def _few_whole(column: Column) -> bool:
     return bool(len(known) and 0 < np.ptp(known) <= _FEW_STEPS)
 
 
-def _spread(column: Column, ids: Ints, axis: int) -> Floats:
+def spread(column: Column, ids: Ints, axis: int) -> Floats:
     """Rows with the same word would hide each other, so each is nudged by its own fixed amount."""
     if not column.levels:
         return column.values

@@ -1,10 +1,12 @@
 """The settings of Curves and of Compare. A scene keeps them, and so must know what they may be."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Integer, Number, Switch, Words
 from mlstudio.core.evaluation.significance import ALPHA
+from mlstudio.core.evaluation.testing import SHARE
 from mlstudio.core.scene.view import MAX_MODELS
 
 KIND = Choice(
@@ -117,3 +119,22 @@ SHADE = Switch(
     help=N_("Marks the places where the two models predict different classes."),
 )
 COMPARE = (PAIR, ALPHA, SHADE)
+
+LOCK_BY = Choice(
+    "by",
+    N_("Where the test rows come from"),
+    "share",
+    {
+        "share": N_("A random share of this table"),
+        "column": N_("Rows chosen by a column"),
+        "file": N_("A second file"),
+    },
+)
+LOCK_SHARE = replace(SHARE, when={})
+RELATION = Choice(
+    "relation",
+    N_("Condition"),
+    "==",
+    {"==": N_("is"), "!=": N_("is not"), ">=": N_("is at least"), "<=": N_("is at most")},
+)
+LOCK = (LOCK_BY, LOCK_SHARE, Words("column", "", ""), RELATION, Words("value", N_("Value"), ""))

@@ -13,7 +13,7 @@ from mlstudio.core.data.dataset import Column, Dataset, is_number
 from mlstudio.core.data.formulas import quoted, sources, word_literal
 from mlstudio.core.data.targets import GIVEAWAY, gives_away
 from mlstudio.core.scene import Scene
-from mlstudio.core.scene.changes import _with_columns
+from mlstudio.core.scene.changes import with_columns
 from mlstudio.core.views.table_edits import renamed
 
 _ROWS, _SOURCES = 6, 3  # that a preview shows
@@ -67,7 +67,7 @@ def preview(data: Dataset, name: str, formula: str) -> Preview:
 
 def applied(scene: Scene, old: str, name: str, formula: str) -> Scene:
     """The column `old`, which may be a new one, gets this name and formula."""
-    return renamed(_with_columns(scene, derived.with_derived(scene.data, old, formula)), old, name)
+    return renamed(with_columns(scene, derived.with_derived(scene.data, old, formula)), old, name)
 
 
 def chosen_name(data: Dataset, typed: str, formula: str, old: str = "") -> str:

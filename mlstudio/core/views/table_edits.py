@@ -18,6 +18,7 @@ from mlstudio.core.files.spelling import is_bare, to_number
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import change, with_data, with_edit
 from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.scene.other_tables import in_other_tables, reworded, said, with_words_followed
 
 MAX_LEVELS = 2_000  # that a column of numbers may be turned into
 _LETTERS = frozenset(ascii_uppercase)
@@ -26,15 +27,14 @@ _LETTERS = frozenset(ascii_uppercase)
 def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
     """Put `text` in a column's cells. No text is a missing value, and a new word a new level."""
     data, column = scene.data, scene.data.column(name)
+    _refuse_if_derived(column)
     if text not in (column.levels or ()):
         text = " ".join(text.split())
         text = _class_name(text) if name == data.target and column.levels else text
     if not text:
         value = math.nan
-    elif column.time:
-        value = _date(text)
     elif column.levels is None:
-        value = _number(text, name)
+        value = typed_value(column, text)
     elif text in column.levels:
         value = column.levels.index(text)
     elif name == data.target and len(column.levels) >= MAX_CLASSES:
@@ -49,6 +49,11 @@ def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
     if data.source == "blank" and data.labels != scene.data.labels:
         data = _with_typed_classes(data)
     return _showing(with_edit(scene, data), ids, name)
+
+
+def typed_value(column: Column, text: str) -> float:
+    """For a column of numbers or of dates."""
+    return _date(text.strip()) if column.time else _number(text, column.name)
 
 
 def _showing(scene: Scene, ids: Ints, name: str) -> Scene:
@@ -108,6 +113,9 @@ def with_kind(scene: Scene, name: str, kind: str) -> Scene:
     if kind == column.kind:
         return scene
     if kind == "time":
+        _refuse_if_derived(column)
+        scene = in_other_tables(scene, name, _as_dates)
+        data = scene.data
         if name == data.target and column.levels is not None:
             return with_data(scene, edits.replace_column(data, _as_dates(column)).redealt())
         return _with_column(scene, _as_dates(column))
@@ -120,6 +128,12 @@ def with_kind(scene: Scene, name: str, kind: str) -> Scene:
     if kind == "numeric":
         return _with_column(scene, column.as_numbers())
     return _with_column(scene, replace(column.as_categories(), ordered=kind == "ordinal"))
+
+
+def _refuse_if_derived(column: Column) -> None:
+    if column.formula:
+        text = _("“{name}” is worked out by a formula. Change that instead.", name=column.name)
+        raise StudioError(text)
 
 
 def _as_dates(column: Column) -> Column:
@@ -138,36 +152,17 @@ def renamed(scene: Scene, old: str, new: str) -> Scene:
     data = scene.data
     if (new := _fresh(new, old, [column.name for column in data.columns])) == old:
         return scene
-    return _reworded(with_edit(scene, replace(data, edited=True)), {old: new}, {})
+    return reworded(with_edit(scene, replace(data, edited=True)), {old: new}, {})
 
 
 def translated(scene: Scene, words: Mapping[str, str]) -> Scene:
     """The same scene, with its columns and their values called by other `words`."""
     columns = scene.data.columns
     lists = [tuple(column.name for column in columns), *(c.levels or () for c in columns)]
-    after = [_said(words, *names) for names in lists]
+    after = [said(words, *names) for names in lists]
     if after == lists or any(len(set(names)) < len(names) for names in after):
         return scene
-    return _reworded(scene, words, words)
-
-
-def _reworded(scene: Scene, names: Mapping[str, str], levels: Mapping[str, str]) -> Scene:
-    data = scene.data
-    columns = tuple(
-        replace(c, name=names.get(c.name, c.name), levels=c.levels and _said(levels, *c.levels))
-        for c in data.columns
-    )
-    x, y, *features = _said(names, scene.view["x"], scene.view["y"], *data.features)
-    target = data.target and names.get(data.target, data.target)
-    positive = data.positive and levels.get(data.positive, data.positive)
-    notes = tuple(note.renamed(names) for note in data.notes)
-    data = replace(data, target=target, features=tuple(features), positive=positive)
-    data = replace(data, columns=columns, notes=notes)
-    return replace(scene, data=data).with_view(x=x, y=y)
-
-
-def _said(words: Mapping[str, str], *names: str) -> tuple[str, ...]:
-    return tuple(words.get(name, name) for name in names)
+    return reworded(scene, words, words)
 
 
 def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> Scene:
@@ -183,6 +178,9 @@ def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> S
         news.append(old if new == old and new not in news else _fresh(new, "", news))
     if olds == tuple(news) == column.levels:
         return scene
+    _refuse_if_derived(column)
+    scene = with_words_followed(scene, column, dict(zip(olds, news, strict=True)))
+    data = scene.data
     if olds == column.levels:
         positive = dict(zip(olds, news, strict=True)).get(data.positive or "")
         data = replace(data, positive=positive) if name == data.target else data

@@ -10,7 +10,15 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QPlain
 
 from mlstudio.core.base.blocks import Control
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.parameters import Choice, Integer, Number, Parameter, Switch, Words
+from mlstudio.core.base.parameters import (
+    Choice,
+    Integer,
+    Number,
+    Parameter,
+    Switch,
+    TypedLine,
+    Words,
+)
 from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.slider import Slider
@@ -43,7 +51,7 @@ class _Control(BlockWidget[Control], Generic[P]):
     def refresh(self) -> None:
         if self.parameter != self._declared:
             self._declared = self.parameter
-            name, about = _(self.parameter.label), _(self.parameter.help)
+            name, about = self.block.title or _(self.parameter.label), _(self.parameter.help)
             self.name.setText(name)
             self.name.setVisible(bool(name) and self.block.path != "testing.method")
             self.hint.setText(about)
@@ -196,9 +204,27 @@ class WordsControl(_Control[Words]):
             self._pause.stop()
 
 
+class LineControl(_Control[TypedLine]):
+    def build(self) -> None:
+        super().build()
+        self.box = QLineEdit(maxLength=200)
+        self.box.setObjectName("entry")
+        self.arrange((self.box,), self.name, self.box)
+        self.box.textEdited.connect(lambda text: self.propose(text, self))
+
+    def declare(self) -> None:
+        self.box.setPlaceholderText(self.parameter.hint)
+
+    def show_value(self) -> None:
+        if self.box.text() != self.block.value:
+            self.box.setText(self.block.value)
+
+
 def control_for(parameter: Parameter) -> type[BlockWidget[Control]]:
     if isinstance(parameter, Number):
         return NumberControl
     if isinstance(parameter, Choice):
         return ChoiceControl
+    if isinstance(parameter, TypedLine):
+        return LineControl
     return SwitchControl if isinstance(parameter, Switch) else WordsControl

@@ -25,7 +25,7 @@ T = TypeVar("T")
 class FileTask:
     title: str
     job: Job  # it may yield `Progress`; the last other thing that it yields is its result
-    on_result: Callable[[Any], None]
+    on_result: Callable[[Any], object]
     where: Where = "thread"
     on_error: Callable[[Exception], None] | None = None
     progress: Progress | None = None

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -31,6 +31,8 @@ SCENE = ".mlstudio"
 
 
 class Opener(QObject):
+    opened_table = Signal(object, object)  # its source, and the scene of the table before it
+
     def __init__(
         self,
         window: Shell,
@@ -108,9 +110,12 @@ class Opener(QObject):
                 work.kept = scene if before.unsaved else work.scene
                 if not before.scene.data.edited:  # then all that was done to it lives on here
                     self._save_tracker.drop(before)
+            earlier = self._course.own_scene
             self._opened(work)
             if not before:
                 self._ask_about_target()
+                if earlier.data.title:
+                    self.opened_table.emit(source, earlier)
 
         there = isinstance(source, str) or (stamp_of(source) and source.is_file())
         offer_options = partial(self.offer_options, source, chosen) if there else None

@@ -9,11 +9,11 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from mlstudio.core.base.blocks import Block, Text
+from mlstudio.core.base.expressions import Values
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.lessons.catalogue import is_bundled, next_lessons, number_of
 from mlstudio.core.lessons.controls import controls_named
-from mlstudio.core.lessons.expressions import Values
 from mlstudio.core.lessons.reading import MAX_TEXT
 from mlstudio.core.lessons.run import Run
 from mlstudio.core.lessons.symbols import symbols_of

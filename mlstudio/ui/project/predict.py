@@ -1,5 +1,6 @@
-"""The Predict tab."""
+"""The Predictions tab."""
 
+import mlstudio.ui.blocks.sheet  # noqa: F401  # it adds the widget for its table
 from mlstudio.ui.panes import PlainPane
 from mlstudio.ui.session import Session
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlstudio.core.base.blocks import Formula
+from mlstudio.core.base.expressions import Fact, expression
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.lessons.expressions import Fact, expression
 from mlstudio.core.lessons.text import filled, prose, text_blocks
 
 VALUES = {
@@ -49,7 +49,7 @@ def test_comparisons(text, truth):
 
 @pytest.mark.parametrize("text", ["", "model.C >", "a = 1", "print('x')", "(" * 99, "1 +" * 99])
 def test_nonsense_is_refused(text):
-    with pytest.raises(StudioError, match="Cannot read"):
+    with pytest.raises(StudioError, match=r"Cannot read|no function|too long"):
         expression(text)
 
 

@@ -3,10 +3,10 @@ import pytest
 from sklearn.svm import SVC
 
 from mlstudio.core.base.blocks import Button, Cell, Control, Grid, Picker
+from mlstudio.core.base.expressions import expression
 from mlstudio.core.evaluation.comparison import compare_report
 from mlstudio.core.lessons import facts as module
 from mlstudio.core.lessons.controls import controls_named
-from mlstudio.core.lessons.expressions import expression
 from mlstudio.core.lessons.facts import Facts, block_facts
 from mlstudio.core.scene import analysis
 from mlstudio.core.scene.changes import change, example

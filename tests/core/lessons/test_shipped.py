@@ -6,11 +6,11 @@ from functools import cache
 import pytest
 from latex2mathml.converter import convert
 
+from mlstudio.core.base.expressions import expression
 from mlstudio.core.base.i18n import LANGUAGES
 from mlstudio.core.base.paths import PACKAGE
 from mlstudio.core.lessons.catalogue import lesson_paths, lessons_report
 from mlstudio.core.lessons.checking import check_form
-from mlstudio.core.lessons.expressions import expression
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.core.lessons.text import filled, formulas_in, names_in, prose
 

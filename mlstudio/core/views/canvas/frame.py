@@ -31,7 +31,7 @@ from mlstudio.core.learning.plane import Plane, grid_over
 from mlstudio.core.numerics.lattice import Lattice
 from mlstudio.core.scene import Scene, analysis, player, remedies
 from mlstudio.core.scene.layout import layout_of
-from mlstudio.core.views.canvas import draws, fresh_points, shading
+from mlstudio.core.views.canvas import draws, fresh_points, shading, test_points
 from mlstudio.core.views.panes import fitted, testing
 
 COARSE = (96, 72)
@@ -161,15 +161,16 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         frame.marks += [mark for display in displays for mark in display.marks(plane)]
         frame.layers += [layer for display in displays for layer in display.layers()]
         frame.captions += [text for display in displays for text in display.captions(plane)]
-        frame.marks += _residuals(outcome, tested, plane)
+        frame.marks += _residuals(scene, outcome, tested, plane)
     if trained.scores_anywhere:
         straight = fit.straight and plane.affine and shape == COARSE
         frame.exact = scene.task.predicts_numbers or straight
         frame.marks += shading.picture(trained, plane)
-    frame.marks += _rings(outcome, groups, tested, plane)
+    frame.marks += _rings(scene, outcome, groups, tested, plane)
+    frame.marks += test_points.marks(scene, tested.rows) if tested else ()
     if scene.task.finds_clusters:
         frame.colors = (trained.sample.ids, outcome.predicted)
-    if (hidden := plane.layout.hidden) and trained.scores_anywhere:
+    if (hidden := plane.layout.held) and trained.scores_anywhere:
         names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
         frame.captions.append(_("A slice, with typical values for: {names}", names=names))
     if fitted.watches_one_learner(scene, trained) and frame.training:
@@ -220,24 +221,31 @@ def own_line(scene: Scene) -> Iterator[Mark]:
             yield PointHandle("view.own", x, y, values=ends, index=index, style="own")
 
 
-def _residuals(outcome: Outcome, tested: fitted.Tested | None, plane: Plane) -> Iterator[Mark]:
+def _residuals(
+    scene: Scene, outcome: Outcome, tested: fitted.Tested | None, plane: Plane
+) -> Iterator[Mark]:
     """Left out while the student has a line of their own, whose residuals are drawn instead."""
     sample = outcome.trained.sample
     if not sample.task.predicts_numbers or plane.view["own"]:
         return
 
-    def ends(ids: Ints, predicted: Floats) -> tuple[Floats, Floats]:
-        places = plane.locate(ids)
+    def ends(places: Floats, predicted: Floats) -> tuple[Floats, Floats]:
         return places, np.column_stack([places[:, 0], predicted])
 
     kind = Squares if plane.view["squares"] else Segments
-    yield kind(*ends(sample.ids, outcome.predicted), style="residual")
+    yield kind(*ends(plane.locate(sample.ids), outcome.predicted), style="residual")
     if tested:  # never squares, since those add up to what training makes small
-        yield Segments(*ends(tested.rows.ids, tested.predicted), style="residual")
+        yield Segments(
+            *ends(test_points.places(scene, tested.rows), tested.predicted), style="residual"
+        )
 
 
 def _rings(
-    outcome: Outcome, groups: tuple[Group, ...], tested: fitted.Tested | None, plane: Plane
+    scene: Scene,
+    outcome: Outcome,
+    groups: tuple[Group, ...],
+    tested: fitted.Tested | None,
+    plane: Plane,
 ) -> Iterator[Mark]:
     ringed = [group for group in groups if group.ring and plane.view["workings"]]
     for group in ringed:
@@ -248,7 +256,8 @@ def _rings(
     if wanted and not any(group.ring == "wrong" for group in ringed):
         yield Rings(plane.locate(sample.ids[outcome.predicted != sample.y]), style="wrong")
     if wanted and tested:
-        yield Rings(plane.locate(tested.wrong), style="wrong")
+        places = test_points.places(scene, tested.rows)
+        yield Rings(places[tested.predicted != tested.rows.y], style="wrong")
 
 
 def _truth(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[Mark]:

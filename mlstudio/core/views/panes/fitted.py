@@ -10,6 +10,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.numerals import number
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.outcome import Outcome
+from mlstudio.core.evaluation.splits import tested_sample
 from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.pipeline import Trained
@@ -42,10 +43,9 @@ def model_of_the_table(scene: Scene) -> Trained:
 
 
 def tested_by(scene: Scene, trained: Trained) -> Tested | None:
-    split = analysis.shown_split(scene)
-    if split is None or not len(split.test) or watches_one_learner(scene, trained):
+    rows = analysis.test_rows(scene)
+    if rows is None or watches_one_learner(scene, trained):
         return None
-    rows = analysis.sample(scene).take(split.test)
     return Tested(rows, trained.predict(rows.X, scene.view["threshold"]))
 
 
@@ -96,6 +96,7 @@ def _mistakes(scene: Scene, outcome: Outcome, tested: Tested | None) -> Iterator
     elif method == "cv":
         yield from confusion(_("Confusion matrix: this test fold"), whole, *tested)
     else:
+        whole = tested_sample(scene.data, scene.testing)
         yield from confusion(_("Confusion matrix: test points"), whole, *tested)
 
 

@@ -1,6 +1,6 @@
 """The line under a table's name: every guess that was made in opening it, and how to change it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from string import Formatter
 
@@ -53,7 +53,7 @@ def _sentences(data: Dataset) -> Iterator[list[str | SummaryLink]]:
         for name, note in list(aside.items())[:_LISTED_REASONS]:
             anyway = {"data.features": (*data.features, name)}
             shown += [Text(note.text), Button(_("Learn from it anyway"), anyway)]
-        names = SummaryLink(_listed(list(aside)), tuple(shown))
+        names = SummaryLink(listed(list(aside)), tuple(shown))
         yield _filled(_("Set aside: {names}."), names=names)
     if data.encoding:
         from mlstudio.core.files.reading import ENCODINGS
@@ -97,10 +97,10 @@ def _filled(template: str, **links: SummaryLink) -> list[str | SummaryLink]:
     return parts
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: Sequence[str], letters: int = _LIST_LETTERS) -> str:
     shown = [short(names[0])]
     for name in names[1:]:
-        if len(", ".join([*shown, name])) > _LIST_LETTERS:
+        if len(", ".join([*shown, name])) > letters:
             break
         shown.append(name)
     text, more = _(", ").join(shown), len(names) - len(shown)

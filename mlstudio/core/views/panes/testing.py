@@ -40,6 +40,9 @@ from mlstudio.core.views.panes.positive import positive_blocks
 
 MAX_DOTS = 2_000
 MAX_CELLS = 40
+_WITHOUT_OWN = replace(
+    testing.METHOD, options={k: v for k, v in testing.METHOD.options.items() if k != "own"}
+)
 _STEPS = {
     "cv": N_("Fold {number} of {count}"),
     "loo": N_("Point {number:,} of {count:,} is left out"),
@@ -59,8 +62,16 @@ class SplitHandle(Handle):
 
 def controls(scene: Scene) -> list[Block]:
     settings, fold = scene.testing, scene.view["fold"]
-    shown: list[Block] = [Control("testing.method", testing.METHOD, settings["method"])]
-    if settings["method"] == "none":
+    offered = scene.data.title or scene.data.test_set is not None
+    menu = testing.METHOD if offered else _WITHOUT_OWN
+    shown: list[Block] = [Control("testing.method", menu, settings["method"])]
+    if scene.data.test_set is not None and settings["method"] != "own":
+        count = len(scene.data.test_set)
+        text = ngettext(
+            "{count:,} test row is locked away.", "{count:,} test rows are locked away.", count
+        )
+        shown.append(Text(text, "muted"))
+    if settings["method"] in ("none", "own"):
         return shown
     for parameter in testing.PARAMETERS:
         if parameter.when and parameter.applies(settings):
@@ -136,6 +147,8 @@ def caption(scene: Scene) -> str:
     except Refusal:
         return ""
     rows = len(analysis.sample(scene))
+    if method == "own" and (tested := analysis.test_rows(scene)) is not None:
+        return _counts(rows, len(tested)).capitalize()
     if split is None:
         return ngettext("Trained on its {count:,} point", "Trained on all {count:,} points", rows)
     test = len(split.test)
@@ -146,17 +159,21 @@ def caption(scene: Scene) -> str:
             rows - test,
             test=test,
         )
-    counts = ngettext(
-        "trained on {count:,} point, tested on {test:,}",
-        "trained on {count:,} points, tested on {test:,}",
-        rows - test,
-        test=test,
-    )
+    counts = _counts(rows - test, test)
     splits = splits_of(scene.data, scene.testing)
     if method == "loo" or len(splits) == 1:
         return counts.capitalize()
     name = _split_name(scene.testing, split.repeat * splits.folds + split.fold, len(splits))
     return _("{split}: {counts}", split=name, counts=counts)
+
+
+def _counts(training: int, test: int) -> str:
+    return ngettext(
+        "trained on {count:,} point, tested on {test:,}",
+        "trained on {count:,} points, tested on {test:,}",
+        training,
+        test=test,
+    )
 
 
 def details(scene: Scene) -> Versions:
@@ -191,7 +208,7 @@ def _estimate_blocks(scene: Scene, evaluation: Evaluation, true: float | None) -
     found, sample = evaluation.estimate(scene.view["threshold"]), evaluation.sample
     loss = wording(sample.task)
     yield Heading(_("Over all splits") if len(evaluation.splits) > 1 else _("On the test points"))
-    yield _measure_tiles(found)
+    yield measure_tiles(found)
     yield from positive_blocks(sample)
     undefined = found.measures.notes  # they only explain a dash in the tiles above
     yield from remarks(scene, [note for note in found.notes if note in undefined], "muted")
@@ -237,7 +254,7 @@ def _diagram(scene: Scene, evaluation: Evaluation, found: Estimate) -> Iterator[
         yield from split_diagrams.folds(splits, found, shown)
 
 
-def _measure_tiles(found: Estimate) -> Tiles:
+def measure_tiles(found: Estimate) -> Tiles:
     values = found.measures.values
     if found.measures.confusion is None:
         root = Tile("test_rmse", _("RMSE"), found.loss**0.5)

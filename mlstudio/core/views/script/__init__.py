@@ -10,6 +10,8 @@ import numpy as np
 
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
+from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.splits import Split, splits_of, tested_sample
 from mlstudio.core.learning.recipe import ScriptDraft
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.script.estimators import draft_of
@@ -25,14 +27,14 @@ class Script:
 
 def method_of(scene: Scene) -> Script:
     """It raises a `StudioError` if there is no fit, or if scikit-learn has nothing like it."""
-    trained, gaps = analysis.trained(scene), np.isnan(analysis.sample(scene).X.sum(axis=0))
+    trained, gaps = analysis.trained(scene), np.isnan(_rows(scene)[0].X.sum(axis=0))
     two = len(trained.problem.labels) == 2
     draft = draft_of(trained, gaps, scene.view["threshold"] if two else 0)
     model = draft.steps[0] if len(draft.steps) == 1 else f"make_pipeline({', '.join(draft.steps)})"
     if len(draft.steps) > 1:
         draft.imports.add("from sklearn.pipeline import make_pipeline")
     sets = [("training", "X", "y")]
-    if analysis.shown_split(scene) is not None:
+    if _rows(scene)[1] is not None:
         sets.append(("test", "X_test", "y_test"))
     arguments = ", ".join(f"{X}, {y}" for _name, X, y in sets) if scene.task.supervised else "X"
     lines = [
@@ -52,6 +54,12 @@ def method_of(scene: Scene) -> Script:
 def whole_script(scene: Scene) -> str:
     """The method and all its data, in one file that runs by itself."""
     return method_of(scene).method + "\n\n" + "\n".join(_data(scene)) + "\n"
+
+
+def _rows(scene: Scene) -> tuple[Sample, Split | None]:
+    if scene.testing["method"] == "own" and scene.task.supervised:
+        return tested_sample(scene.data, scene.testing), splits_of(scene.data, scene.testing)[0]
+    return analysis.sample(scene), analysis.shown_split(scene)
 
 
 def _steps(draft: ScriptDraft, sets: list[tuple[str, str, str]]) -> Iterator[str]:
@@ -102,7 +110,7 @@ def _steps(draft: ScriptDraft, sets: list[tuple[str, str, str]]) -> Iterator[str
 
 
 def _data(scene: Scene) -> Iterator[str]:
-    trained, sample = analysis.trained(scene), analysis.sample(scene)
+    trained, (sample, split) = analysis.trained(scene), _rows(scene)
     names, y = [attribute.name for attribute in sample.attributes], sample.y
     supervised = scene.task.supervised
     yield f"columns = {[*names, scene.data.target] if supervised else names!r}"
@@ -118,7 +126,7 @@ def _data(scene: Scene) -> Iterator[str]:
         yield f"dates = {dates!r}  # " + _("days since 1970-01-01")
     table = np.column_stack([sample.X, y]) if supervised else sample.X
     parts = {"train": table}
-    if split := analysis.shown_split(scene):
+    if split:
         parts = {"train": table[split.train], "test": table[split.test]}
     for name, rows in parts.items():
         yield f'{name} = np.loadtxt("""'

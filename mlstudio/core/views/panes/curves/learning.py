@@ -32,7 +32,8 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
     training, held_out, _true = curve.losses[-1]
     about = _("With the most training points on the chart.")
     loss = wording(scene.task)
-    tested = _(loss.held_out(scene.testing["method"]))
+    method = "cv" if scene.testing["method"] == "own" else scene.testing["method"]
+    tested = _(loss.held_out(method))
     tiles = (
         loss.tile("learning_training", _("Training"), training, about),
         loss.tile("learning_held_out", tested, held_out, about),

@@ -37,7 +37,7 @@ OUTER_FOLDS, MOST_OUTER_FOLDS = 5, 10
 def blocks(scene: Scene, settings: Settings) -> Versions:
     # One point is too small a test set, and the bootstrap's copies would sit on both sides of an
     # inner split, so those methods give way to a hold-out.
-    own = scene.testing["method"] in ("holdout", "cv")
+    own = scene.testing["method"] in ("holdout", "cv", "own")
     outer = scene.testing if own else scene.testing.but(method="holdout", repeats=1)
     fold = max(0, scene.view["fold"]) if own else 0
     if settings["nested"]:

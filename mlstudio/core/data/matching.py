@@ -1,0 +1,152 @@
+"""Another table's rows, put in the training table's terms. Nothing is learned from them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.notes import Note, Refusal, counted_note
+from mlstudio.core.data import formulas
+from mlstudio.core.data.dataset import Column, Dataset, is_number
+
+_LISTED = 5  # names, or notes of one kind
+_LOSSES = ("stray-word", "skipped-lines", "short-rows", "thousands", "decimal-point", "short-year")
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    X: Floats  # a column for each name that was asked for, as in a `Sample`
+    unseen: int  # cells whose word the training table lacks; in X they are missing
+    missing: int  # other cells that are missing
+    notes: tuple[Note, ...]  # on the unseen words, the gaps and how the cells were read
+
+
+def matched(data: Dataset, other: Dataset, names: Sequence[str]) -> Matched:
+    """`other`'s cells for these columns of `data`, or a `Refusal` that names any that it lacks."""
+    X, unseen, notes = np.empty((len(names), len(other))), 0, []
+    for cells, column in zip(X, columns_like(data, other, names), strict=True):
+        cells[:] = column.values
+        if column.levels is None:
+            continue
+        strange = cells >= len(data.column(column.name).levels or ())
+        if count := int(strange.sum()):
+            note = counted_note(
+                "unseen-word",
+                "In “{name}”, {count:,} row has “{word}”, which the training table lacks. It "
+                "counts as a missing value.",
+                "In “{name}”, {count:,} rows have a value that the training table lacks, such as "
+                "“{word}”. Each counts as a missing value.",
+                count,
+                name=column.name,
+                word=column.text(cells[strange.argmax()])[:40],
+            )
+            cells[strange], unseen = np.nan, unseen + count
+            notes.append(note)
+    missing = int(np.isnan(X).sum()) - unseen
+    notes = [*notes[:_LISTED], *_on_gaps(missing), *_on_reading(other)]
+    return Matched(X.T, unseen, missing, tuple(notes))
+
+
+def columns_like(data: Dataset, other: Dataset, names: Iterable[str]) -> list[Column]:
+    """`other`'s columns with the names, kinds and levels of `data`'s. New levels come last."""
+    names, theirs = list(names), counterparts(data, other)
+    needed = set(names)
+    for own in reversed(data.columns):  # a formula reads only earlier columns
+        needed |= formulas.sources(own.formula) if own.name in needed else set()
+    wanted = [column for column in data.columns if column.name in needed]
+    if lacking := [c.name for c in wanted if not c.formula and c.name not in theirs]:
+        raise Refusal(_lacking(lacking, other))
+    done: dict[str, Column] = {}
+    for own in wanted:
+        derived = own.formula
+        done[own.name] = (
+            formulas.derived_like(own, done) if derived else like(own, theirs[own.name])
+        )
+    return [done[name] for name in names]
+
+
+def counterparts(data: Dataset, other: Dataset) -> dict[str, Column]:
+    """By the name of each of `data`'s columns that `other` has too."""
+    by_name = {column.name: column for column in other.columns}
+    pairs = paired_names([column.name for column in data.columns], list(by_name))
+    return {own: by_name[theirs] for theirs, own in pairs.items()}
+
+
+def paired_names(own: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
+    """Each of `theirs` that is among `own`, but for letter case, spaces and underscores."""
+    same = set(own) & set(theirs)
+    ours, rest = (_by_key([n for n in names if n not in same], "_") for names in (own, theirs))
+    return {n: n for n in theirs if n in same} | {n: ours[k] for k, n in rest.items() if k in ours}
+
+
+def like(own: Column, theirs: Column) -> Column:
+    """The cells of `theirs`, in a column of the kind of `own`."""
+    blank = replace(own, written=None)
+    if np.isnan(theirs.values).all():
+        return replace(blank, values=theirs.values)
+    if own.levels is not None:
+        words = theirs.as_categories()
+        places, alike = {level: k for k, level in enumerate(own.levels)}, _by_key(own.levels)
+        spelled = [w if w in places else alike.get(_key(w), w) for w in words.levels or ()]
+        codes = [places.setdefault(word, len(places)) for word in spelled]
+        return replace(blank, levels=tuple(places), values=words.by_level(codes))
+    if own.time and not theirs.time:
+        text = N_("“{name}” holds dates in the training table, but not in the other rows.")
+        raise Refusal(Note("not-dates", text, name=own.name))
+    if theirs.levels is None:
+        return replace(blank, values=theirs.values)
+    numbers = (float(word) if is_number(word) else None for word in theirs.levels)
+    return replace(blank, values=theirs.by_level(numbers))
+
+
+def _key(word: str, ignored: str = "") -> str | float:
+    """The same for Yes and YES, and for 007 and 7."""
+    if is_number(word) and len(word) < 16:
+        return float(word)
+    return re.sub(rf"[\s{ignored}]", "", unicodedata.normalize("NFKC", word).casefold())
+
+
+def _by_key(words: Sequence[str], ignored: str = "") -> dict[str | float, str]:
+    """Without the keys that stand for several."""
+    keys = [_key(word, ignored) for word in words]
+    counts = Counter(keys)
+    return {key: word for key, word in zip(keys, words, strict=True) if counts[key] == 1}
+
+
+def _lacking(names: list[str], other: Dataset) -> Note:
+    def listed(words: list[str]) -> str:
+        shown = (_("“{name}”", name=word[:40]) for word in words[:_LISTED])
+        return _(", ").join([*shown, *(["…"] if len(words) > _LISTED else [])])
+
+    return counted_note(
+        "missing-column",
+        "{table} lacks the column {names}. Its columns are {found}.",
+        "{table} lacks {count:,} columns: {names}. Its columns are {found}.",
+        len(names),
+        table=_("“{name}”", name=other.title) if other.title else _("The other table"),
+        names=listed(names),
+        found=listed([column.name for column in other.columns]),
+    )
+
+
+def _on_gaps(missing: int) -> list[Note]:
+    note = counted_note(
+        "other-gaps",
+        "{count:,} cell of these rows is missing. As in training, a model that needs a value takes "
+        "the training rows’ mean or commonest one.",
+        "{count:,} cells of these rows are missing. As in training, a model that needs values "
+        "takes the training rows’ means or commonest values.",
+        missing,
+    )
+    return [note] if missing else []
+
+
+def _on_reading(other: Dataset) -> list[Note]:
+    """Only what was lost. The notes' buttons are left out: they read the training file again."""
+    lost = (note for note in other.notes if note.code in _LOSSES)
+    return [Note(note.code, note.template, **note.values) for note in lost]
