@@ -3,7 +3,7 @@
 from itertools import chain
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from mlstudio.core.base.blocks import Cell, Grid, Legend
 from mlstudio.ui.blocks.base import B, PaintedBlock
@@ -20,6 +20,8 @@ from mlstudio.ui.paint.text import (
     wrapped,
 )
 from mlstudio.ui.session import NO_ROWS
+
+_LONG = 25  # a grid with more rows keeps its headings in sight as it scrolls
 
 
 class _Cells(PaintedBlock[B]):
@@ -132,14 +134,18 @@ class LegendBlock(_Cells[Legend]):
 
 
 class GridBlock(_Cells[Grid]):
+    def set_block(self, block: Grid, stale: bool = False) -> None:
+        self._rows = [[Cell(c) if isinstance(c, str) else c for c in row] for row in block.rows]
+        super().set_block(block, stale)
+
     def looks(self, block: Grid) -> object:
         return [
             [(c.text, c.tone, c.color) if isinstance(c, Cell) else c for c in r] for r in block.rows
         ]
 
     def refresh(self) -> None:
-        super().refresh()
         self._laid: tuple[int, list[QRectF]] = (-1, [])
+        super().refresh()
         live = any(cell.ids is not None or cell.changes for row in self._rows for cell in row)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if live else Qt.FocusPolicy.NoFocus)
 
@@ -151,32 +157,44 @@ class GridBlock(_Cells[Grid]):
             self._laid = (width, self._lay_out(width))
         return list(zip(chain(*self._rows), self._laid[1], strict=True))
 
-    def paint(self, painter: QPainter) -> None:
-        look = self.look
-        for k, (cell, box) in enumerate(self.cells(self.width())):
-            heading, first = box.top() == 0, box.left() == 0
-            ink = look.color(TONE_COLORS.get(cell.tone, "muted" if heading else "ink"))
-            if k == self.pointed or not (heading or first):
-                toned = cell.tone in ("good", "bad", "note")
-                plate = look.color(TONE_COLORS[cell.tone], 0.11) if toned else look.color("well")
-                plate = look.color("tint") if k == self.pointed else plate
-                draw_plate(painter, box.adjusted(1, 1, -1, -1), plate, look.px(4))
-            font = look.font("small", cell.tone in ("strong", "good", "bad"))
-            if cell.color is not None:
-                content = min(box.width(), self._natural(cell) - self._pad)
-                box = box.adjusted(0 if first else (box.width() - content) / 2, 0, 0, 0)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                at = QPointF(box.left() + look.px(7), box.center().y())
-                draw_symbol(painter, look, at, cell.color, look.px(4.4))
-                draw_line(painter, box.adjusted(look.px(17), 0, 0, 0), cell.text, font, ink)
-            elif self._wraps(cell, box.width()):
-                draw_wrapped(painter, box, cell.text, font, ink, LEFT if first else CENTRE)
-            else:
-                draw_line(painter, box, cell.text, font, ink, LEFT if first else CENTRE)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._exposed = QRectF(event.rect())
+        super().paintEvent(event)
 
-    @property
-    def _rows(self) -> list[list[Cell]]:
-        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.block.rows]
+    def paint(self, painter: QPainter) -> None:
+        cells = self.cells(self.width())
+        for k, (cell, box) in enumerate(cells):
+            if box.intersects(self._exposed):  # most of a long grid is scrolled out of sight
+                self._paint_cell(painter, k, cell, box)
+        if len(self._rows) > _LONG and (top := self.visibleRegion().boundingRect().top()):
+            painter.translate(0, top)
+            painter.fillRect(
+                QRectF(0, 0, self.width(), cells[0][1].height()), self.look.color("card")
+            )
+            for k, (cell, box) in enumerate(cells[: len(self._rows[0])]):
+                self._paint_cell(painter, k, cell, box)
+
+    def _paint_cell(self, painter: QPainter, k: int, cell: Cell, box: QRectF) -> None:
+        look = self.look
+        heading, first = box.top() == 0, box.left() == 0
+        ink = look.color(TONE_COLORS.get(cell.tone, "muted" if heading else "ink"))
+        if k == self.pointed or not (heading or first):
+            toned = cell.tone in ("good", "bad", "note")
+            plate = look.color(TONE_COLORS[cell.tone], 0.11) if toned else look.color("well")
+            plate = look.color("tint") if k == self.pointed else plate
+            draw_plate(painter, box.adjusted(1, 1, -1, -1), plate, look.px(4))
+        font = look.font("small", cell.tone in ("strong", "good", "bad"))
+        if cell.color is not None:
+            content = min(box.width(), self._natural(cell) - self._pad)
+            box = box.adjusted(0 if first else (box.width() - content) / 2, 0, 0, 0)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            at = QPointF(box.left() + look.px(7), box.center().y())
+            draw_symbol(painter, look, at, cell.color, look.px(4.4))
+            draw_line(painter, box.adjusted(look.px(17), 0, 0, 0), cell.text, font, ink)
+        elif self._wraps(cell, box.width()):
+            draw_wrapped(painter, box, cell.text, font, ink, LEFT if first else CENTRE)
+        else:
+            draw_line(painter, box, cell.text, font, ink, LEFT if first else CENTRE)
 
     @property
     def _pad(self) -> int:

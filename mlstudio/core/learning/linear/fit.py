@@ -43,6 +43,7 @@ class LinearFit(Fit):
 
     objective: float
     rank: int  # of the inputs
+    link = "identity"  # or "log" or "logit": for a regression, what wᵀx + b is of the prediction
     has_minimum = True  # or else the objective falls for ever, and β is only where the fit stopped
 
     def __init__(self, problem: Problem, beta: Floats, objective: float) -> None:

@@ -1,8 +1,8 @@
 """The Project page's Weights tab: every weight of the drawn model, and how sure each one is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from mlstudio.core.base.blocks import Block, Button, Fold, Heading, Row, Text
+from mlstudio.core.base.blocks import Block, Button, Fold, Gallery, Heading, Pile, Text
 from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.progress import Versions
@@ -32,24 +32,28 @@ def job(scene: Scene) -> Versions:
             found = inference_of(trained)
             notes = found.notes
         except Refusal as refusal:
-            notes = (refusal.note,)
+            # A solver that blew up must say so, whatever else rules the standard errors out.
+            notes = (*(notes if trained.fit.failed else ()), refusal.note)
     copy = {"copy": tables.copied(trained, weights, found)}
     about = _("Copies every row with all its digits, ready to paste into a spreadsheet.")
     head = [Heading(_(scene.spec.model.title)), Button(_("Copy"), copy, about, corner=True)]
     head.append(Text(_training_rows(scene, trained), "muted"))
-    chart = effects(trained, weights, found)
     if found:
-        head += guide.whole_model(found)
-        body = list(tables.tested(trained, found))
-    else:
-        body = list(tables.plain(trained, weights))
+        head.append(guide.whole_model(found))
+    table = list(tables.tested(trained, found) if found else tables.plain(trained, weights))
+    terms, trouble = list(guide.terms(trained)), remarks(scene, notes)
+    chart = list(effects(trained, weights, found))
     reading = Fold(_("How to read this table"), tuple(_reading(trained, found)), open=True)
-    after = [*guide.terms(trained), *remarks(scene, notes)]
-    if chart and not found and len(body) == 1:  # a narrow table leaves room for the chart
-        body, after = [Row((body[0], chart))], [*after, reading]
-    else:
-        after.append(Row((reading, chart)) if chart else reading)
-    yield [*head, *body, *after] if weights.size <= _SHORT else [*head, *after, *body]
+    if not found and len(weights) == 1:  # a narrow table leaves room for the rest beside it
+        yield [*head, _beside([*table, *terms], [*trouble, *chart, reading])]
+        return
+    words = [*terms, *trouble]
+    rest = _beside([*words, reading], chart) if chart else _beside([reading], words)
+    yield [*head, *table, rest] if weights.size <= _SHORT else [*head, rest, *table]
+
+
+def _beside(left: Sequence[Block], right: Sequence[Block]) -> Gallery:
+    return Gallery((Pile(tuple(left)), Pile(tuple(right))), narrowest=300)
 
 
 def _reading(trained: Trained, found: Inference | None) -> Iterator[Block]:

@@ -1,5 +1,7 @@
 """The weights on one scale, so that features in different units can be compared."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
@@ -14,14 +16,14 @@ _MOST = 10  # terms
 _LONGEST = 22  # letters of a name
 
 
-def effects(trained: Trained, weights: Floats, found: Inference | None) -> Chart | None:
+def effects(trained: Trained, weights: Floats, found: Inference | None) -> Iterator[Chart]:
     """Each weight times its term's standard deviation. A power's weight means little alone."""
     if len(weights) > 1 or weights.shape[1] < 3 or trained.features.degree != 1:
-        return None
+        return
     spreads = trained.problem.X.std(axis=0) * trained.features.scale
     sizes = weights[0, 1:] * spreads
     if not np.isfinite(sizes).all():
-        return None
+        return
     order = np.argsort(-np.abs(sizes), kind="stable")[:_MOST][::-1]
     places = np.arange(len(order))
     marks: list[Mark] = [Rule(x=0, style="guide")]
@@ -36,5 +38,6 @@ def effects(trained: Trained, weights: Floats, found: Inference | None) -> Chart
     title = _("The weights on one scale")
     if len(sizes) > _MOST:
         title = _("The {count} largest weights on one scale", count=_MOST)
-    x = Axis(_("Weight × the term’s standard deviation"))
-    return Chart(marks, x, Axis(names=short), title, aspect=0.3 + 0.04 * len(order), key="effects")
+    x = Axis(_("Weight × standard deviation"))
+    y, aspect = Axis(names=short, ruled=False), 0.1 + 0.045 * len(order)
+    yield Chart(marks, x, y, title, aspect=aspect, key="effects")

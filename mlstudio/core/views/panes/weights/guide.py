@@ -6,10 +6,14 @@ import numpy as np
 
 from mlstudio.core.base.blocks import Block, Text, Tile, Tiles
 from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.numerals import number
 from mlstudio.core.learning.inference import Inference, reference_values
+from mlstudio.core.learning.linear.fit import LinearFit
 from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.views.panes.weights.tables import DIGITS, p_value_cell
 
 _MOST_NAMED = 12  # features, in one sentence
+_MANY = 20  # weights
 # fmt: off
 _TILES = {
     "r2": ("R²", N_("The share of the target’s variance that the model explains on its training "
@@ -32,15 +36,15 @@ _TILES = {
 # fmt: on
 
 
-def whole_model(found: Inference) -> Iterator[Block]:
-    known = {key: value for key, value in found.summary.items() if not np.isnan(value)}
-    yield Tiles(
-        tuple(
-            Tile(key, _(label), known.get(key), help=_(about))
-            for key, (label, about) in _TILES.items()
-            if key in found.summary
-        )
-    )
+def whole_model(found: Inference) -> Tiles:
+    tiles = []
+    for key, value in found.summary.items():
+        if key in _TILES:
+            label, about = _TILES[key]
+            known = None if np.isnan(value) else value
+            word = p_value_cell(known).text if key == "model_p_value" else number(known, DIGITS)
+            tiles.append(Tile(key, _(label), known, help=_(about), word=word))
+    return Tiles(tuple(tiles))
 
 
 def terms(trained: Trained) -> Iterator[Block]:
@@ -89,13 +93,16 @@ def weights(trained: Trained, found: Inference | None) -> Iterator[str]:
             "A weight is the change in the prediction when its term rises by 1 and the others "
             "stay the same."
         )
-    elif found and "odds_ratio" in found.columns:
+    elif isinstance(fit, LinearFit) and fit.link == "logit":
         yield _(
             "A weight is the change in the log-odds when its term rises by 1 and the others stay "
             "the same."
         )
     else:
-        yield _("A positive weight raises the prediction as its term rises, through the link.")
+        yield _(
+            "A weight is the change in the logarithm of the prediction when its term rises by 1 "
+            "and the others stay the same. So 0.1 means about 10% more."
+        )
     if trained.features.degree > 1:
         yield _("The powers of a feature rise together, so read their weights together.")
     yield _("Weights are in the table’s own units, so a larger one need not matter more.")
@@ -111,6 +118,8 @@ def columns(found: Inference) -> Iterator[str]:
         "The p-value is the chance of a weight this far from 0 if the true one were 0. Those "
         "below 0.05 are in bold. A small p-value does not show cause and effect."
     )
+    if found.columns["weight"].size > _MANY:
+        yield _("Among so many terms, about 1 useless one in 20 gets below 0.05 by chance.")
     yield _(
         "The 95% confidence interval, from Lower to Upper, holds the true weight for 95 training "
         "sets in 100, if the model has the right form and the rows are independent."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Cell, Grid, Heading, Text
+from mlstudio.core.base.blocks import Block, Cell, Grid, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.evaluation.comparison import p_cell
 from mlstudio.core.files.predictions import as_text
@@ -33,8 +33,8 @@ def tested(trained: Trained, found: Inference) -> Iterator[Block]:
     count = min(len(found.columns["weight"]), MOST_ROWS // len(names))
     for k in range(count):
         if found.classes:
-            yield Heading(_against(found.classes[k + 1], found.classes[0]))
-        rows = [
+            yield Text(_against(found.classes[k + 1], found.classes[0]), "strong")
+        rows: list[list[Cell | str]] = [
             [name, *(_cell(key, values[k, j], j) for key, values in found.columns.items())]
             for j, name in enumerate(names)
         ]
@@ -47,7 +47,7 @@ def plain(trained: Trained, weights: Floats) -> Iterator[Block]:
     shown = weights[: _ACROSS * (MOST_ROWS // len(names)), : len(names)]
     for k, start in enumerate(range(0, len(shown), _ACROSS)):
         part = slice(start, start + _ACROSS)
-        rows = [
+        rows: list[list[Cell | str]] = [
             [name, *(Cell.number(w, "plain" if w else "muted", digits=DIGITS) for w in values)]
             for name, values in zip(names, shown[part].T.tolist(), strict=True)
         ]
@@ -69,6 +69,12 @@ def copied(trained: Trained, weights: Floats, found: Inference | None) -> str:
     for words, values in zip(names, numbers.tolist(), strict=True):
         lines.append([*map(as_text, words), *(repr(v).replace("nan", "") for v in values)])
     return "".join("\t".join(line) + "\n" for line in lines)
+
+
+def p_value_cell(value: float | None) -> Cell:
+    if value is not None and value < _TINY_P:
+        return Cell(f"< {_TINY_P}", "strong", value=value)
+    return p_cell(value, "strong" if value is not None and value < ALPHA else "plain")
 
 
 def _terms(trained: Trained) -> list[str]:
@@ -96,11 +102,9 @@ def _cell(key: str, number: float, term: int) -> Cell:
     value = None if np.isnan(number) else float(number)
     if key == "odds_ratio" and not term:  # the intercept's would be odds, and no ratio
         value = None
-    if key != "p_value" or value is None:
-        return Cell.number(value, digits=3 if key == "statistic" else DIGITS)
-    if value < _TINY_P:
-        return Cell(f"< {_TINY_P}", "strong", value=value)
-    return p_cell(value, "strong" if value < ALPHA else "plain")
+    if key == "p_value":
+        return p_value_cell(value)
+    return Cell.number(value, digits=3 if key == "statistic" else DIGITS)
 
 
 def _functions(trained: Trained, count: int) -> list[str]:
