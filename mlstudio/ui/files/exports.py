@@ -26,7 +26,7 @@ from mlstudio.ui.files.formats import Drawing, encoded, image_of, png_of
 from mlstudio.ui.files.scene_writer import SceneWriter
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.shell import Shell
-from mlstudio.ui.widgets import action, literal, menu_button
+from mlstudio.ui.widgets import Command, action, countdown, literal, menu_button
 
 if TYPE_CHECKING:
     from mlstudio.core.views.pins import WorkedReport
@@ -44,6 +44,8 @@ class Exports(QObject):
         self.file_tasks, self._writer = file_tasks, writer
         self.session.figure_menu.connect(self._pop_up)
         self.session.commanded.connect(self._obey)
+        self._toast: Command | None = None  # that confirmed the last pin
+        self._expiry = countdown(self, 9000, self._drop_toast)
 
     def button(self, bar: QWidget) -> QToolButton:
         menu = QMenu(bar)
@@ -120,7 +122,21 @@ class Exports(QObject):
             self.session.go(scene := changed(self.session.scene, "pin", True))
             text = _("Pinned as result {number}.", number=len(scene.report.pins))
             self.window.confirm(text, {_("Go to the report"): self.show_report})
-            self.window.banner.while_true(self.session.changed, lambda: self.session.scene is scene)
+            self._toast = self.window.banner.again
+            self._expiry.start()
+
+            def holds() -> bool:
+                now = self.session.scene
+                return now.report is scene.report and now.view["page"] == scene.view["page"]
+
+            self.window.banner.while_true(self.session.changed, holds)
+
+    def _drop_toast(self) -> None:
+        """Not in the middle of a drag, since in a narrow window the page moves up as it goes."""
+        if QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            self._expiry.start()
+        elif self.window.banner.again is self._toast:
+            self.window.banner.dismiss()
 
     def show_report(self) -> None:
         self.session.change({"view.page": "project", "view.part": "report", "view.figure": ""})

@@ -7,7 +7,14 @@ from html import escape
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QImage, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QPlainTextEdit,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
@@ -16,10 +23,8 @@ from mlstudio.core.scene import Scene
 from mlstudio.core.scene.report import Report, ReportEntry, back_to, changed, checked, legible
 from mlstudio.core.views.pins import Glance, glance
 from mlstudio.ui.files import figures
-from mlstudio.ui.files.formats import image_of
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.project.report_cards import (
-    PICTURE,
     TOOLS_WIDTH,
     EntryCard,
     ParagraphCard,
@@ -27,10 +32,20 @@ from mlstudio.ui.project.report_cards import (
     heading_box,
     headline,
     show_text,
+    thumbnail,
 )
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import column, discard, label, push_button, row, rule, set_tab_order
+from mlstudio.ui.widgets import (
+    column,
+    countdown,
+    discard,
+    label,
+    push_button,
+    row,
+    rule,
+    set_tab_order,
+)
 
 _WIDEST = 800
 
@@ -42,6 +57,7 @@ class ReportPane(QWidget):
         self._seen: dict[Scene, tuple[QImage | None, str]] = {}  # each pin's picture and numbers
         self._working = False
         self._gesture = object()  # all that is typed in one visit to a box is undone together
+        self._chase = countdown(self, 30, self._show_cursor)
         self.title, self.name = heading_box(_("Title")), heading_box(_("Your name"))
         self.title.setObjectName("brand")
         self.title.textEdited.connect(lambda text: self._name("title", text))
@@ -55,18 +71,18 @@ class ReportPane(QWidget):
                 keys=QKeySequence("Ctrl+P").toString(QKeySequence.SequenceFormat.NativeText),
             )
         )
-        self._list, sheet, page = column(gap=10), QWidget(), QWidget()
+        self._list, sheet, self._page = column(gap=10), QWidget(), QWidget()
         names = row(self.title, self.name, gap=8, grow=self.title)
         self.name.setFixedWidth(px(200))
         self.name.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         names.setContentsMargins(0, 0, px(TOOLS_WIDTH), 0)
         sheet.setLayout(column(names, self._list, self.hint, None, gap=12))
-        page.setLayout(_centred(sheet, (16, 16)))
+        self._page.setLayout(_centred(sheet, (16, 16)))
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroller.setWidget(page)
-        page.setAutoFillBackground(False)
+        self._scroller.setWidget(self._page)
+        self._page.setAutoFillBackground(False)
         self.add = push_button(_("Add a paragraph"), self._add_paragraph)
         self.pin = push_button(_("Pin the present model"), self._pin)
         self.clear = push_button(_("Start a new report"), self._clear, "quiet")
@@ -143,6 +159,8 @@ class ReportPane(QWidget):
         card.extended.connect(partial(self._add_paragraph, card))
         if isinstance(card, PinCard):
             card.revisited.connect(partial(self._revisit, card))
+        elif isinstance(card, ParagraphCard):
+            card.box.cursorPositionChanged.connect(self._chase.start)
         return card
 
     def _name(self, key: str, text: str) -> None:
@@ -206,6 +224,12 @@ class ReportPane(QWidget):
 
         QTimer.singleShot(30, self, scroll)  # once the cards have been laid out
 
+    def _show_cursor(self) -> None:
+        box = self.focusWidget()
+        if isinstance(box, QPlainTextEdit) and box.hasFocus():
+            place = box.mapTo(self._page, box.cursorRect().center())
+            self._scroller.ensureVisible(0, place.y(), 0, px(30))
+
     def _work_on(self) -> None:
         """The next pin that has no picture yet."""
         pin = next((pin for pin in self.report.pins if pin not in self._seen), None)
@@ -213,7 +237,7 @@ class ReportPane(QWidget):
             return
 
         def receive(found: Glance) -> None:
-            self._seen[pin] = self._thumbnail(pin, found), headline(found.tiles)
+            self._seen[pin] = thumbnail(pin, found, self.devicePixelRatioF()), headline(found.tiles)
 
         def end(error: Exception | None) -> None:
             self._working = False
@@ -226,22 +250,6 @@ class ReportPane(QWidget):
         self._working, job = True, partial(glance, pin, figures.box_for(pin))
         request = Request(job, receive, end, place_for(pin, "process"), patience=math.inf)
         self.session.runner("pins").submit(request)
-
-    def _thumbnail(self, pin: Scene, found: Glance) -> QImage | None:
-        if found.chart:
-            drawing = figures.chart_drawing(found.chart)
-        elif found.panels:
-            drawing = figures.canvas_drawing(pin, found.panels)
-        else:
-            return None
-        ratio = self.devicePixelRatioF()
-        image = image_of(drawing, 1).scaled(
-            PICTURE * (px(100) / 100 * ratio),
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        image.setDevicePixelRatio(ratio)
-        return image
 
 
 def _centred(widget: QWidget, pad: tuple[int, int]) -> QBoxLayout:

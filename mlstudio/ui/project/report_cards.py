@@ -10,12 +10,16 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLineEdit, QPlainTextE
 
 from mlstudio.core.base.blocks import Tile
 from mlstudio.core.base.i18n import _
+from mlstudio.core.scene import Scene
 from mlstudio.core.scene.report import MAX_HEADING, ReportEntry
+from mlstudio.core.views.pins import Glance
 from mlstudio.core.views.provenance import in_a_line, usual_heading
+from mlstudio.ui.files import figures
+from mlstudio.ui.files.formats import image_of
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import action, column, label, push_button, row, tool_button
 
-PICTURE = QSize(200, 128)
+_PICTURE = (200, 128)
 TOOLS_WIDTH = 60  # of the buttons beside each card
 
 
@@ -89,7 +93,7 @@ class PinCard(EntryCard):
         for words in (self.about, self.numbers):  # a long name must not widen the page
             words.setMinimumWidth(1)
         self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-        self.picture.setFixedSize(px(PICTURE.width()), px(PICTURE.height()))
+        self.picture.setFixedSize(*map(px, _PICTURE))
         self.back = push_button(_("Go back to this result"), self.revisited.emit, "link")
         top = row(self.number, self.heading, grow=self.heading)
         words_beside = column(top, self.numbers, self.about, None, row(self.back, None), gap=4)
@@ -115,6 +119,23 @@ class PinCard(EntryCard):
         if image is not None and image.cacheKey() != self.picture.property("shown"):
             self.picture.setProperty("shown", image.cacheKey())
             self.picture.setPixmap(QPixmap.fromImage(image))
+
+
+def thumbnail(pin: Scene, found: Glance, ratio: float) -> QImage | None:
+    """`ratio` is the screen's pixels to one of ours."""
+    if found.chart:
+        drawing = figures.chart_drawing(found.chart)
+    elif found.panels:
+        drawing = figures.canvas_drawing(pin, found.panels)
+    else:
+        return None
+    image = image_of(drawing, 1).scaled(
+        QSize(*map(px, _PICTURE)) * ratio,
+        Qt.AspectRatioMode.KeepAspectRatio,
+        Qt.TransformationMode.SmoothTransformation,
+    )
+    image.setDevicePixelRatio(ratio)
+    return image
 
 
 def headline(tiles: tuple[Tile, ...]) -> str:
