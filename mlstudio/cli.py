@@ -41,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name = _take_command(arguments)
         options, extra = _parser(name).parse_known_args(arguments)
         set_language(options.lang or "en")
+        if name is None and options.file and not _can_be_opened(options.file):
+            raise StudioError(_("There is no file or command “{name}”.", name=options.file))
         if extra:
             raise StudioError("unrecognized arguments: " + " ".join(extra))
         from mlstudio import commands
@@ -54,6 +56,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `mlstudio models | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+def _can_be_opened(name: str) -> bool:
+    from mlstudio.core.data.bundled import is_bundled
+
+    return os.path.exists(name) or is_bundled(name)  # noqa: PTH110
 
 
 def _take_command(arguments: list[str]) -> str | None:

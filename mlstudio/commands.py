@@ -12,6 +12,7 @@ from mlstudio import printing
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import targets
+from mlstudio.core.data.bundled import is_bundled
 from mlstudio.core.evaluation.outcome import outcome_of
 from mlstudio.core.learning.equations import digits_needed
 from mlstudio.core.learning.inference import inference_report
@@ -22,7 +23,6 @@ from mlstudio.options import (
     CHOOSING,
     READING,
     given,
-    is_bundled,
     is_scene,
     plotted,
     scene_from,
@@ -51,8 +51,6 @@ def run(name: str | None, options: Namespace) -> int:
 
 
 def _window(options: Namespace) -> int:
-    if options.file and not (os.path.exists(options.file) or is_bundled(options.file)):  # noqa: PTH110
-        raise StudioError(_("There is no file or command “{name}”.", name=options.file))
     from mlstudio.ui.launch import open_studio, run_event_loop
 
     file = Path(options.file) if options.file else None
@@ -71,11 +69,10 @@ def _window(options: Namespace) -> int:
 
 
 def _render(options: Namespace) -> int:
-    from mlstudio.ui.launch import check_system
+    from mlstudio.ui.launch import check_system_for_drawing
 
     scene = plotted(options)
-    os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
-    check_system()
+    check_system_for_drawing()
     from mlstudio.ui.files.figures import render
 
     render(scene, Path(options.output))
@@ -130,17 +127,13 @@ def _fit(options: Namespace) -> dict[str, Any]:
     report |= inference_report(trained)
     if lines := trained.fit.linear or trained.fit.class_lines:
         report["digits"] = digits_needed(trained, *lines)
-        for name in scene.data.features:
-            if scene.data.column(name).time:
-                text = _(
-                    "“{name}” counts days from 1970-01-01, so its weight is per day.", name=name
-                )
-                report["notes"].append({"code": "per-day", "text": text})
+        dates = targets.notes_on_dates(scene.data)
+        report["notes"] += [{"code": note.code, "text": note.text} for note in dates]
     return _with_table_notes(report, scene)
 
 
 def _evaluate(options: Namespace) -> dict[str, Any]:
-    from mlstudio.core.evaluation.estimates import evaluate_report
+    from mlstudio.core.evaluation.evaluate_report import evaluate_report
 
     scene = tested(single(scene_from(options), options), options)
     with printing.progress_bar() as progress:

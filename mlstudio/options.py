@@ -1,17 +1,17 @@
 """From a command's options to the scene that it works on."""
 
 from argparse import Namespace
-from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import bundled
+from mlstudio.core.data.bundled import is_bundled
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.test_sets import with_test_set
+from mlstudio.core.evaluation.testing import implied
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene, changes, locking
@@ -29,10 +29,6 @@ def is_scene(options: Namespace) -> bool:
     return options.file.lower().endswith(".mlstudio")
 
 
-def is_bundled(name: str | None) -> bool:
-    return name in bundled.BUNDLED and not Path(name).is_file()
-
-
 def second_table(name: str, data: Dataset, options: Namespace) -> Dataset:
     from mlstudio.core.files.reading import ReadOptions
     from mlstudio.core.files.second_table import read_like
@@ -44,7 +40,7 @@ def second_table(name: str, data: Dataset, options: Namespace) -> Dataset:
 
 
 def scene_from(options: Namespace) -> Scene:
-    from mlstudio.core.files.roles import choose, for_clustering
+    from mlstudio.core.files.roles import choose, for_clustering, with_formulas
     from mlstudio.core.files.tables import ReadOptions, read_table
 
     specs = [spec_of(text) for text in getattr(options, "model", ())]
@@ -62,7 +58,7 @@ def scene_from(options: Namespace) -> Scene:
     if saved and not (specs or roles):
         return saved
     positive = roles.pop("positive", None)
-    data = _with_derived(data, roles.pop("derive", []), roles.get("target"))
+    data = with_formulas(data, roles.pop("derive", []), roles.get("target"))
     if "target" not in roles:
         specs = specs or list(saved.models if saved else ())
         if specs and not any(spec.model.supervised for spec in specs):
@@ -74,17 +70,6 @@ def scene_from(options: Namespace) -> Scene:
     if positive is not None:
         scene = replace(scene, data=choose(scene.data, positive=positive))
     return replace(scene, testing=saved.testing) if saved else scene
-
-
-def _with_derived(data: Dataset, statements: list[str], target: str | None) -> Dataset:
-    """A target that was only guessed must not make a new column seem to give the answer away."""
-    from mlstudio.core.data.derived import with_stated
-    from mlstudio.core.files.roles import choose
-
-    if statements and target:
-        with suppress(StudioError):  # it may be a column that is yet to be derived
-            data = choose(data, target)
-    return reduce(with_stated, statements, data)
 
 
 def _check_learnable(data: Dataset, specs: list[Spec], chosen: bool) -> None:
@@ -125,8 +110,5 @@ def tested(scene: Scene, options: Namespace) -> Scene:
         else:
             data = locking.where(scene.data, options.test_where)
         scene, how["method"] = replace(scene, data=data), "own"
-    if "share" in how:
-        how.setdefault("method", "holdout")
-    if "folds" in how or ("repeats" in how and scene.testing["method"] == "none"):
-        how.setdefault("method", "cv")
+    how = implied(how, scene.testing["method"])
     return changes.change(scene, {f"testing.{key}": value for key, value in how.items()})

@@ -14,7 +14,7 @@ from mlstudio.core.base.cancel import Pace
 from mlstudio.core.base.numerals import UNDEFINED
 
 _DIGITS = 7
-_SHOWN = ("model", "method", "rows", "encoding", "target", "positive")
+_SHOWN = ("model", "method", "rows", "train_rows", "test_rows", "encoding", "target", "positive")
 
 
 def as_json(report: object) -> str:
@@ -28,6 +28,8 @@ def as_text(command: str, report: Any) -> str:
         return "\n\n".join(map(_model, report))
     if command == "lessons":
         return _table([[entry["id"], entry["title"]] for entry in report])
+    if report.get("method") == "own" and "splits" in report:
+        report |= {"rows": None} | {k: report["splits"][0][k] for k in ("train_rows", "test_rows")}
     keys = (*_SHOWN, *(key for key in report if key.endswith("objective")), "converged")
     parts = [_table([[key, report[key]] for key in keys if report.get(key) is not None])]
     inference = report.get("inference") or {}
@@ -41,7 +43,8 @@ def as_text(command: str, report: Any) -> str:
         parts += _comparison(report)
     if isinstance(report.get("classes"), dict):
         parts.append(_table([["class", "rows"], *report["classes"].items()]))
-    parts += [_table(list(report.get("metrics", {}).items())), report.get("verdict", "")]
+    baseline = [("baseline", report["baseline"])] if "baseline" in report else []
+    parts += [_table([*report.get("metrics", {}).items(), *baseline]), report.get("verdict", "")]
     notes = filter(None, (*report["notes"], inference.get("reason"), *inference.get("notes", ())))
     parts.append("\n".join(_cell(note["text"]) for note in notes))
     return "\n\n".join(filter(None, parts))

@@ -49,3 +49,24 @@ def troubled(trouble, task, rows=400, seed=1):
 
 
 MODEL_IDS = [model.id for model in all_models()]
+
+
+def passengers(count, seed):
+    """A data frame with ids, words, gaps and mixed units."""
+    import pandas as pd
+
+    rng = np.random.default_rng(seed)
+    port, age = rng.choice(["C", "Q", "S"], count, p=[0.3, 0.2, 0.5]), rng.normal(35, 12, count)
+    sex, fare = rng.choice(["female", "male"], count, p=[0.3, 0.7]), rng.lognormal(7, 1, count)
+    z = 2 * (sex == "female") + (port == "C") - (age - 30) / 15
+    return pd.DataFrame(
+        {
+            "id": [f"{seed:03}{k:03}" for k in range(count)],
+            "year": rng.integers(2001, 2006, count),
+            "age": np.where(rng.random(count) < 0.15, np.nan, age.round(1)),
+            "fare": fare.round(2),
+            "sex": sex,
+            "port": np.where(rng.random(count) < 0.1, None, port),
+            "survived": np.where(z + rng.logistic(size=count) > 0, "yes", "no"),
+        }
+    )

@@ -7,9 +7,11 @@ from typing import Any
 from mlstudio.api import inputs
 from mlstudio.api.predictor import Predictor
 from mlstudio.api.results import EvaluationResult, FitResult, nested, with_table_notes
-from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.targets import notes_on_dates
 from mlstudio.core.evaluation.outcome import Result, outcome_of
+from mlstudio.core.evaluation.testing import implied
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.scene import Scene, analysis, changes
 
@@ -34,10 +36,8 @@ def result_of(
 ) -> FitResult:
     """A fit's own `report`, with the notes on its table."""
     data, notes = scene.data, list(report.notes)
-    for column in data.columns if report.coefficients is not None else ():
-        if column.time and column.name in data.features:
-            text = N_("“{name}” counts days from 1970-01-01, so its weight is per day.")
-            notes.append(Result(code="per-day", text=_(text, name=column.name)))
+    if report.coefficients is not None:
+        notes += [Result(code=note.code, text=note.text) for note in notes_on_dates(data)]
     predictor = Predictor(scene, given or inputs.Given(), trained)
     return FitResult(with_table_notes({**report, "notes": notes}, data), predictor)
 
@@ -47,15 +47,14 @@ def evaluate(
 ) -> EvaluationResult:
     from mlstudio.api.other_rows import test_rows
     from mlstudio.core.data.test_sets import with_test_set
-    from mlstudio.core.evaluation.estimates import evaluate_report
+    from mlstudio.core.evaluation.evaluate_report import evaluate_report
 
     if test is not None:
         if testing.keys() - {"seed"}:
             raise StudioError(_("With test, leave out method, folds, repeats and share."))
         other = test_rows(test, scene.data, given)
         scene, testing = replace(scene, data=with_test_set(scene.data, other)), {"method": "own"}
-    elif testing.keys() & {"share", "folds", "repeats"}:
-        testing = {"method": "holdout" if "share" in testing else "cv"} | testing
+    testing = implied(testing)
     scene = changes.change(scene, {f"testing.{key}": value for key, value in testing.items()})
     report = nested(evaluate_report(scene.data, scene.spec, scene.testing))
     return EvaluationResult(with_table_notes(report, scene.data), scene)

@@ -2,10 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import reduce
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,10 +55,6 @@ def is_path(X: object) -> bool:
     return isinstance(X, str | os.PathLike)
 
 
-def is_bundled(path: Any) -> bool:
-    return path in bundled.BUNDLED and not Path(path).is_file()
-
-
 def as_matrix(X: Any) -> Floats | None:
     """X, if it holds only numbers. An array of floats is not copied."""
     types = X.dtypes if hasattr(X, "columns") and hasattr(X, "dtypes") else ()
@@ -111,7 +104,7 @@ def scene_from(
     derive: Formulas = None,
 ) -> tuple[Scene, Given]:
     from mlstudio.core.files.frames import is_named
-    from mlstudio.core.files.roles import choose, for_clustering
+    from mlstudio.core.files.roles import choose, for_clustering, with_formulas
 
     spec = spec_of(model, settings) if model else None
     if (numbers := as_numbers(X, y)) is not None:
@@ -119,10 +112,7 @@ def scene_from(
         data, target, own = with_usual_positive(data), None, {data.target: y}
     else:
         data, target, own = _table(X, y)
-    if derive and target is not None:  # or a formula might seem to give a guessed target away
-        with suppress(StudioError):  # it may be a column that is yet to be derived
-            data = choose(data, target)
-    data = _with_formulas(data, derive)
+    data = with_formulas(data, _statements(derive), target)
     if numbers is None and y is None and spec and not spec.model.supervised:
         data = for_clustering(data, features)  # type: ignore[arg-type]
     else:
@@ -152,19 +142,17 @@ def _table(X: Any, y: Any) -> tuple[Dataset, Any, dict[str | None, Any]]:
     if is_path(X) and not by_name:
         raise StudioError(_("With a file, y must be the name of one of its columns."))
     if is_path(X):
-        return bundled.load(X) if is_bundled(X) else read_table(X), y, {}
+        return bundled.load(X) if bundled.is_bundled(X) else read_table(X), y, {}
     fields = fields_of(X)
     if not by_name:
         fields, y = with_target_field(fields, y)
     return replace(read_fields(fields), title="X, y"), y, dict(fields)
 
 
-def _with_formulas(data: Dataset, derive: Formulas) -> Dataset:
-    from mlstudio.core.data.derived import with_stated
-
+def _statements(derive: Formulas) -> Sequence[str]:
     if isinstance(derive, Mapping):
-        derive = [f"{name}={formula}" for name, formula in derive.items()]
-    return reduce(with_stated, [derive] if isinstance(derive, str) else derive or (), data)
+        return [f"{name}={formula}" for name, formula in derive.items()]
+    return [derive] if isinstance(derive, str) else derive or ()
 
 
 def _own_labels(y: Any, names: Sequence[str], classes: Ints, rows: Ints) -> dict[str, object]:

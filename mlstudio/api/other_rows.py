@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.api.inputs import Given, is_bundled, is_path
+from mlstudio.api.inputs import Given, is_path
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import bundled
@@ -39,7 +39,7 @@ def test_rows(test: Any, data: Dataset, given: Given) -> Dataset:
 
 
 def _file(path: Any, data: Dataset) -> Dataset:
-    return bundled.load(path) if is_bundled(path) else read_like(Path(path), data)
+    return bundled.load(path) if bundled.is_bundled(path) else read_like(Path(path), data)
 
 
 def _fields(X: Any, data: Dataset, given: Given) -> list[GivenColumn]:

@@ -52,7 +52,7 @@ class Window(Shell):
     def second_files(self) -> "SecondFiles":
         from mlstudio.ui.files.second_files import SecondFiles  # kept out of the start
 
-        return SecondFiles(self, self.exports.file_tasks, self.exports._write)
+        return SecondFiles(self, self.exports.file_tasks, self.exports.write)
 
     def stop(self) -> None:
         """End its jobs, and undo what it has changed in the process."""

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from mlstudio.core.base.i18n import _
+from mlstudio.core.scene.view import PARTS
 from mlstudio.core.views import registry
 from mlstudio.ui.blocks.view import ControlPane
 from mlstudio.ui.canvas.stage import Stage
@@ -105,7 +106,9 @@ class Workspace(QWidget):
         fills_page = registry.pane_named(name).wide
         self.inspector.setVisible(self._inspector_wanted and not fills_page)
         if fills_page:
-            self.centre.follow(self.panes.widget(name), _("Results"))
+            self.centre.follow(
+                self.panes.widget(name), _(PARTS[name]) if name in PARTS else _("Results")
+            )
         else:
             self.centre.follow(self.stage, _("Canvas"))
         widened = any(chart is not self.centre.chart for chart in self.panes.main_charts())

@@ -14,6 +14,7 @@ SECTIONS = (
     "fits",
     "tables",
     "evaluation",
+    "predictions",
     "everything",
     "once",
 )
@@ -34,11 +35,11 @@ def main():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         orange = json.loads(subprocess.check_output(options.orange)) if options.orange else {}
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from tests.benchmarks import everything, library, window
+        from tests.benchmarks import everything, library, project, window
 
         for name in options.sections or SECTIONS:
             section = next(
-                getattr(m, name) for m in (window, library, everything) if hasattr(m, name)
+                getattr(m, name) for m in (window, library, project, everything) if hasattr(m, name)
             )
             print(f"\n{section.__doc__}\n")
             for k, row in enumerate(section(orange)):

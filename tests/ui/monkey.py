@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from mlstudio.core.data.bundled import BUNDLED
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.lessons.catalogue import bundled_lessons
+from mlstudio.core.scene.view import PARTS
 from mlstudio.core.views.panes.summary import SummaryLink
 from mlstudio.ui.blocks.chart import ChartBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
@@ -74,7 +75,7 @@ class Monkey:
             self.choose: 8, self.type: 4, self.block: 6, self.command: 8, self.model: 4,
             self.data: 3, self.cell: 1, self.lesson: 0.6, self.open: 0.6, self.resize: 0.3,
             self.course: 2, self.link: 5, self.remedy: 4, self.positive: 1,
-            self.zoom: 4, self.centre: 1.5,
+            self.zoom: 4, self.centre: 1.5, self.project: 5,
         }  # fmt: skip
         self.habits, self.weights = list(weights), list(weights.values())
 
@@ -219,6 +220,23 @@ class Monkey:
     def course(self):
         self.window.show_page("explore")
         self.window.documents.open(self.course_file)
+
+    def project(self):
+        """Some part of a project, with a second file or a derived column now and then."""
+        window, data = self.window, self.window.session.scene.data
+        window.show_page("project")
+        window.session.change({"view.part": self.random.choice(list(PARTS))})
+        a, b = (self.random.choice(data.columns).name for _ in range(2))
+        steps = [
+            {"data.derive": self.random.choice([f"{a}*{b}", f"ln({a})", f"missing({b})"])},
+            {"data.test": self.random.choice([0.3, f"{a} > 2", "merge", ""])},
+            {"testing.method": "own"},
+            {"report.pin": True},
+        ]
+        window.session.change(self.random.choice(steps))
+        if self.random.random() < 0.3:
+            files = window.second_files
+            files.read(self.course_file, self.random.choice([files.predict, files.test_on]))
 
     def link(self):
         """A blue word in the line under a table's name, and something in what it opens."""

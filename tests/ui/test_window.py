@@ -204,7 +204,7 @@ def test_news_of_a_save_is_no_warning_and_stands_in_the_top_bar(open_studio, tmp
     window.documents.scene_writer.flush()
     assert window.banner.isVisible() and window.banner.objectName() == "news"
     assert window.topbar.geometry().contains(window.banner.geometry())
-    for button in window.topbar.findChildren(QAbstractButton):
+    for button in filter(QAbstractButton.isVisible, window.topbar.findChildren(QAbstractButton)):
         assert not button.geometry().intersects(window.banner.geometry())
 
 

@@ -1,6 +1,7 @@
 """The classic tables that come with the studio."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
@@ -72,3 +73,8 @@ def load(name: str) -> Dataset:
     data = with_usual_positive(Dataset.of(columns, target, (*entry.first, *rest)))
     encoding = "" if text.isascii() else "utf-8"
     return replace(data, title=entry.title, source=name, encoding=encoding, notes=notes)
+
+
+def is_bundled(name: object) -> bool:
+    """Whether a command or a call means one of these tables: a file of that name comes first."""
+    return name in BUNDLED and not Path(str(name)).is_file()

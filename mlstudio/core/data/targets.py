@@ -183,3 +183,13 @@ def _respells(column: Column, target: Column) -> bool:
     pairs = pairs[~np.isnan(pairs).any(axis=1)]
     counts = {len(distinct(values)) for values in pairs.T} | {len(np.unique(pairs, axis=0))}
     return len(counts) == 1 and 1 < counts.pop() <= len(pairs) / 2
+
+
+def notes_on_dates(data: Dataset) -> list[Note]:
+    """For a list of weights that has no other way to give their units."""
+    text = N_("“{name}” counts days from 1970-01-01, so its weight is per day.")
+    return [
+        Note("per-day", text, name=c.name)
+        for c in data.columns
+        if c.time and c.name in data.features
+    ]

@@ -20,7 +20,7 @@ from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
-from mlstudio.core.evaluation.measures import ROUNDING, Measures, mean_loss, measure, positive_name
+from mlstudio.core.evaluation.measures import ROUNDING, Measures, mean_loss, measure
 from mlstudio.core.evaluation.splits import Split, Splits, splits_of, tested_sample
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.learning.spec import Spec
@@ -238,40 +238,3 @@ def true_loss(origin: Origin, trained: Trained, threshold: float = 0.0) -> float
     with np.errstate(all="ignore"):
         loss = truth_of(origin).error(partial(trained.predict, threshold=threshold))
     return np.inf if np.isnan(loss) else loss
-
-
-def evaluate_report(
-    data: Dataset, spec: Spec, testing: Settings, progress: OnProgress = None
-) -> dict[str, object]:
-    """What `mlstudio evaluate` prints."""
-    result = evaluation_of(data, spec, testing).finish(progress=progress)
-    splits = splits_of(data, testing)
-    sample, measures = result.sample, result.measures
-    classes = None if measures.confusion is None else measures.classes
-    entries = []
-    for part, predicted in zip(result.parts, result.predictions, strict=True):
-        split = splits[part.number]
-        entries.append(
-            {
-                "repeat": split.repeat + 1,
-                "fold": split.fold + 1,
-                "train_rows": len(split.train),
-                "test_rows": len(split.test),
-                "metrics": measure(sample.take(split.test), predicted, classes).values,
-            }
-        )
-    return {
-        "model": str(spec),
-        "method": splits.method,
-        "folds": splits.folds,
-        "repeats": splits.repeats,
-        "seed": testing["seed"],
-        "rows": len(sample),
-        "classes": None if classes is None else [sample.labels[k] for k in classes],
-        "positive": positive_name(sample),
-        "failed": result.failure is not None,
-        "metrics": measures.values,
-        "confusion": measures.confusion,
-        "splits": entries,
-        "notes": [{"code": note.code, "text": note.text} for note in result.notes],
-    }

@@ -1,5 +1,7 @@
 """The settings that say how a model is tested."""
 
+from collections.abc import Mapping
+
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Integer, Number
 
@@ -53,3 +55,12 @@ PARAMETERS = (
     ),
     Integer("seed", N_("Seed"), 0, 0, 2**31, hidden=True),
 )
+
+
+def implied(given: Mapping[str, object], method: str = "none") -> dict[str, object]:
+    """With the method that they call for, if they name none. `method` is the present one."""
+    if "share" in given:
+        return {"method": "holdout", **given}
+    if "folds" in given or ("repeats" in given and method == "none"):
+        return {"method": "cv", **given}
+    return dict(given)

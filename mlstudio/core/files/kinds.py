@@ -67,10 +67,12 @@ class ColumnDraft:
         return replace(column, written=written) if texts else column
 
     def _numbers_or_categories(self, kind: str | None, named_id: bool) -> Column:
+        if kind is None and named_id and any(map(spelling.CODE_DIGITS.match, self.words)):
+            return self._categories(kind, verbatim=True)  # under “ID”, 007 is a name
         if _NO_LETTER_FIRST.search("\n" + "\n".join(self.words)):
             self._read_words(kind)
         strays = np.isnan(self.values) & self.filled
-        if kind is None and self._holds_codes(strays, named_id):
+        if kind is None and self._holds_codes(strays):
             return self._categories(kind, verbatim=True)
         if kind == "numeric" or (kind is None and self._only_slips(int(strays.sum()))):
             return self._numbers()
@@ -185,10 +187,8 @@ class ColumnDraft:
         first = next(matches, None)
         return first[1] if first and all(m and m[1] == first[1] for m in matches) else None
 
-    def _holds_codes(self, strays: Mask, named_id: bool) -> bool:
-        """Whether its numbers are names, as 007 is under “ID”, and 310457 beside AB 1203."""
-        if named_id and any(map(spelling.CODE_DIGITS.match, self.words)):
-            return True
+    def _holds_codes(self, strays: Mask) -> bool:
+        """Whether its numbers are names, as 310457 is beside AB 1203."""
         codes = (strays & self._rows(_CODE.fullmatch)).sum() if strays.any() else 0
         return bool(codes > max(1, strays.sum() / 2)) and not fractional(self.values)
 

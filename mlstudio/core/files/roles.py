@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.data import edits, targets
 from mlstudio.core.data.dataset import MAX_CLASSES, Column, Dataset
+from mlstudio.core.data.derived import with_stated
 from mlstudio.core.data.targets import TARGET_NAME, holds_classes, named_like_label
 from mlstudio.core.files.spelling import tidy, to_number
 
@@ -220,6 +223,14 @@ def for_clustering(data: Dataset, features: str | None = None) -> Dataset:
         data = edits.with_target_kind(data, False) if guessed else data
         data = edits.with_roles(data, None, [n for n in names if n == target or n in data.features])
     return choose(data, features=features)
+
+
+def with_formulas(data: Dataset, statements: Sequence[str], target: str | int | None) -> Dataset:
+    """A target that was only guessed must not make a new column seem to give the answer away."""
+    if statements and target is not None:
+        with suppress(StudioError):  # it may be a column that is yet to be derived
+            data = choose(data, target)
+    return reduce(with_stated, statements, data)
 
 
 def choose(

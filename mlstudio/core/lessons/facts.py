@@ -141,7 +141,9 @@ class Facts:
 
     def _following(self) -> Iterator[Found]:
         for known in slow_results(self.scene):
-            tiles = Tiles(tuple(tile for tile in (known.true, known.held_out) if tile))
+            tiles = Tiles(
+                tuple(tile for tile in (known.true, known.held_out, known.baseline) if tile)
+            )
             testing = known.testing if known.held_out else ()  # until then it is partial
             parts = (self._frame.blocks, known.details, testing, known.sweep)
             yield self._drawn | block_facts([tiles, *(b for part in parts for b in part or ())])

@@ -121,10 +121,16 @@ def change(scene: Scene, changes: Changes) -> Scene:
     """`scene` with every change made, or a `StudioError` and no change at all."""
     before = scene
     for path in in_order(changes):
+        scene = _ready(scene) if path.startswith("report.") else scene
         scene = _change(scene, path, changes[path])
-    if scene.view["page"] == "compare" and len(scene.models) < 2:
-        scene = with_rival(scene)
+    scene = _ready(scene)
     return scene if "view.box" in changes else _following_units(before, scene)
+
+
+def _ready(scene: Scene) -> Scene:
+    """Compare needs two models."""
+    lonely = scene.view["page"] == "compare" and len(scene.models) < 2
+    return with_rival(scene) if lonely else scene
 
 
 def in_order(paths: Iterable[str]) -> list[str]:

@@ -20,7 +20,7 @@ _ROWS, _SOURCES = 6, 3  # that a preview shows
 _CANDIDATES = 40  # columns that examples are looked for among
 
 
-class Preview(NamedTuple):
+class FormulaPreview(NamedTuple):
     columns: list[Column]  # those that the formula reads, and then its own
     rows: Ints
     remark: str
@@ -46,7 +46,7 @@ def examples(data: Dataset) -> Iterator[str]:
         yield f"{numbers[0]}^2"
 
 
-def preview(data: Dataset, name: str, formula: str) -> Preview:
+def preview(data: Dataset, name: str, formula: str) -> FormulaPreview:
     """What the column `name` would hold, or else a `StudioError`."""
     trial = derived.with_derived(data, name, formula)
     column = trial.column(name)
@@ -62,7 +62,7 @@ def preview(data: Dataset, name: str, formula: str) -> Preview:
         )
     if gives_away(trial, column):
         remark += "\n" + _(GIVEAWAY, name=name)
-    return Preview([*read[:_SOURCES], column], rows, remark)
+    return FormulaPreview([*read[:_SOURCES], column], rows, remark)
 
 
 def applied(scene: Scene, old: str, name: str, formula: str) -> Scene:

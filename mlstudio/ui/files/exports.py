@@ -87,12 +87,12 @@ class Exports(QObject):
 
     def picture(self, path: Path, chart: Chart | None = None) -> None:
         """Of `chart`, or else of what is in the centre."""
-        self._draw(chart, lambda drawing: self._write(path, encoded(drawing, path.suffix.lower())))
+        self._draw(chart, lambda drawing: self.write(path, encoded(drawing, path.suffix.lower())))
 
     def gif(self, path: Path) -> None:
         from mlstudio.ui.files.film import gif
 
-        scene, write = self.session.scene, partial(self._write, path)
+        scene, write = self.session.scene, partial(self.write, path)
 
         def encode(steps: list[Panel]) -> None:
             job = partial(gif, scene, steps, self.file_tasks)
@@ -105,13 +105,13 @@ class Exports(QObject):
         from mlstudio.core.files.predictions import predictions_csv
 
         job = partial(single, predictions_csv, self.session.scene)
-        self._compute(_("Predicting every row…"), job, partial(self._write, path))
+        self._compute(_("Predicting every row…"), job, partial(self.write, path))
 
     def script(self, path: Path) -> None:
         from mlstudio.core.views.script import whole_script
 
         job = partial(single, whole_script, self.session.scene)
-        self._compute(_("Writing the script…"), job, lambda text: self._write(path, text.encode()))
+        self._compute(_("Writing the script…"), job, lambda text: self.write(path, text.encode()))
 
     def pin(self) -> None:
         """Add what is in sight to the report."""
@@ -152,7 +152,7 @@ class Exports(QObject):
 
         def gathered(found: "Contents | WorkedReport") -> None:
             job = partial(single, self._web_page, written, scenes, found)
-            self.file_tasks.run(FileTask(title, job, partial(self._write, path)))
+            self.file_tasks.run(FileTask(title, job, partial(self.write, path)))
 
         job: Job = partial(pins.work_out, written, boxes)
         if not written.pins:
@@ -212,7 +212,7 @@ class Exports(QObject):
     ) -> None:
         self.file_tasks.run(FileTask(title, job, then, place_for(self.session.scene, where)))
 
-    def _write(self, path: Path, content: bytes) -> None:
+    def write(self, path: Path, content: bytes) -> None:
         def written(error: Exception | None) -> None:
             self.session.report(error)
             if error is None:

@@ -171,7 +171,7 @@ class DeriveDialog(Dialog):
                 self._examples.addWidget(button)
         self._examples.addStretch(1)
 
-    def _show(self, preview: deriving.Preview, name: str) -> None:
+    def _show(self, preview: deriving.FormulaPreview, name: str) -> None:
         table, names = self.table, [*(each.name for each in preview.columns[:-1]), name]
         table.setColumnCount(len(names))
         table.setRowCount(len(preview.rows))

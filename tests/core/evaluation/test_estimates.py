@@ -16,7 +16,8 @@ from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.evaluation import estimates
-from mlstudio.core.evaluation.estimates import estimate, evaluate_report, true_loss
+from mlstudio.core.evaluation.estimates import estimate, true_loss
+from mlstudio.core.evaluation.evaluate_report import evaluate_report
 from mlstudio.core.evaluation.splits import splits_of
 from mlstudio.core.evaluation.testing import PARAMETERS
 from mlstudio.core.learning.pipeline import train

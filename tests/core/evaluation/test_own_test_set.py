@@ -25,26 +25,9 @@ from mlstudio.core.models import all_models, spec_of
 from mlstudio.core.scene import analysis, changes
 from mlstudio.core.views import registry, table_edits
 from mlstudio.core.views.script import whole_script
+from tests.course_tables import passengers
 
 CLASSIFIERS = [m.id for m in all_models() if any(task.predicts_classes for task in m.tasks)]
-
-
-def passengers(count, seed):
-    rng = np.random.default_rng(seed)
-    port, age = rng.choice(["C", "Q", "S"], count, p=[0.3, 0.2, 0.5]), rng.normal(35, 12, count)
-    sex, fare = rng.choice(["female", "male"], count, p=[0.3, 0.7]), rng.lognormal(7, 1, count)
-    z = 2 * (sex == "female") + (port == "C") - (age - 30) / 15
-    return pd.DataFrame(
-        {
-            "id": [f"{seed:03}{k:03}" for k in range(count)],
-            "year": rng.integers(2001, 2006, count),
-            "age": np.where(rng.random(count) < 0.15, np.nan, age.round(1)),
-            "fare": fare.round(2),
-            "sex": sex,
-            "port": np.where(rng.random(count) < 0.1, None, port),
-            "survived": np.where(z + rng.logistic(size=count) > 0, "yes", "no"),
-        }
-    )
 
 
 def scene_of(frame, model="logistic"):

@@ -11,7 +11,8 @@ from mlstudio import printing
 from mlstudio.core.base.blocks import Button, Grid, Text, Tiles
 from mlstudio.core.evaluation import estimates
 from mlstudio.core.evaluation.comparison import compare_report
-from mlstudio.core.evaluation.estimates import estimate, evaluate_report
+from mlstudio.core.evaluation.estimates import estimate
+from mlstudio.core.evaluation.evaluate_report import evaluate_report
 from mlstudio.core.scene import analysis, changes
 from mlstudio.core.views import registry
 from mlstudio.core.views.panes import compare, curves, testing

@@ -4,7 +4,7 @@ import pytest
 import mlstudio
 from mlstudio.core.data import edits
 from mlstudio.core.data.dataset import Column, Dataset
-from mlstudio.core.evaluation.estimates import evaluate_report
+from mlstudio.core.evaluation.evaluate_report import evaluate_report
 from mlstudio.core.files.tables import read_table
 from mlstudio.core.lessons.reading import read_lesson
 from mlstudio.core.lessons.scenes import scenes_of

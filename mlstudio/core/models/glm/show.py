@@ -26,7 +26,7 @@ from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.base.parameters import Settings, Switch
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.fit import Fit
-from mlstudio.core.learning.linear.show import MAX_POINTS, bands, curve, weights_formula
+from mlstudio.core.learning.linear.show import MAX_POINTS, curve, weights_formula
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.models.glm.algorithm import LINKS, GlmFit, LinkedFit, irls
@@ -74,9 +74,6 @@ class LinkedDisplay(Display[LinkedType]):
     def rival(self) -> tuple[str, Fit]:
         """The model that this one is most often taken for, and its name."""
         raise NotImplementedError
-
-    def captions(self, plane: Plane) -> list[str]:
-        return bands(self.trained, plane)[1]
 
     def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
         z = self.fit.z(x[None])[0]

@@ -11,7 +11,6 @@ from mlstudio.core.base.marks import Mark, Segments, Squares
 from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.linear.gradient_descent import gradient_descent
-from mlstudio.core.learning.linear.show import bands
 from mlstudio.core.learning.linear.show_descent import DescentDisplay
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
@@ -40,9 +39,6 @@ class LeastSquaresDisplay(DescentDisplay[algorithm.LeastSquaresFit]):
             yield from landmarks.of_fit(self.trained, self.fit.beta, plane)
         if self.view["mean_point"] and not plane.layout.x.names:
             yield from landmarks.mean_point(mean_filled(plane.locate(self.problem.ids)), arms=True)
-
-    def captions(self, plane: Plane) -> list[str]:
-        return bands(self.trained, plane)[1]
 
     def details(self, plane: Plane) -> Iterator[Block]:
         if self.problem.X.shape[1] == 2 and self.trained.features.linear:

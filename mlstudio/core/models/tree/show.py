@@ -162,7 +162,7 @@ class TreeDisplay(Display[Tree]):
 
 def _upright(plane: Plane) -> bool:
     """Whether a question about one input is a line parallel to an axis."""
-    return plane.features.linear and bool(plane.layout.columns)
+    return plane.features.linear and bool(plane.layout.columns) and not plane.layout.following
 
 
 def _corners(plane: Plane) -> Floats:

@@ -26,6 +26,7 @@ from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.outcome import Outcome, Result, outcome_of
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.layout import Layout
+from mlstudio.core.learning.linear.show import bands
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane, grid_over
 from mlstudio.core.numerics.lattice import Lattice
@@ -165,7 +166,9 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     if trained.scores_anywhere:
         straight = fit.straight and plane.affine and shape == COARSE
         frame.exact = scene.task.predicts_numbers or straight
-        frame.marks += shading.picture(trained, plane)
+        band_marks, band_captions = bands(trained, plane)
+        frame.marks += [*band_marks, *shading.picture(trained, plane)]
+        frame.captions += band_captions
     frame.marks += _rings(scene, outcome, groups, tested, plane)
     frame.marks += test_points.marks(scene, tested.rows) if tested else ()
     if scene.task.finds_clusters:

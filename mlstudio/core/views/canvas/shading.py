@@ -7,7 +7,6 @@ import numpy as np
 from mlstudio.core.base.arrays import TINY, Box, Floats, Ints
 from mlstudio.core.base.marks import Field, Mark, Path, Style
 from mlstudio.core.learning.fit import Fit
-from mlstudio.core.learning.linear.show import bands
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane, outline
 
@@ -38,7 +37,6 @@ def boundary(trained: Trained, plane: Plane, style: Style) -> Iterator[Mark]:
 def picture(trained: Trained, plane: Plane) -> Iterator[Mark]:
     fit, task, view = trained.fit, trained.problem.task, plane.view
     if task.predicts_numbers:
-        yield from bands(trained, plane)[0]
         yield curve(trained, plane, "boundary")
         return
     scores = plane.scores(fit)
