@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mlstudio.core.base.i18n import LANGUAGES, set_language
+from mlstudio.core.base.i18n import LANGUAGES, _, set_language
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.version import __version__
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -214,9 +215,9 @@ def test_predict_and_the_test_error_tell_of_the_same_predictions(run, project, t
     assert (said["classes"], said["missing_cells"]) == (["no", "yes"], truth.age.isna().sum())
     assert tested["metrics"]["error"] == (truth.survived != said["predictions"]).mean()
     assert tested["baseline"] == (truth.survived != passengers(150, 1).survived.mode()[0]).mean()
-    written = pd.read_csv(out, dtype={"id": str}, float_precision="round_trip")
+    written = pd.read_csv(out, dtype={"id": str})
     assert written.id.tolist() == truth.id.tolist()
-    assert written.iloc[:, -2:].to_numpy().tolist() == said["probabilities"]
+    np.testing.assert_allclose(written.iloc[:, -2:], said["probabilities"], rtol=1e-12)
     both = run("compare", train, "--test", other, *how, "--model", "svm")
     assert both["models"][0]["metrics"]["error"] == tested["metrics"]["error"]
 

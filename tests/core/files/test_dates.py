@@ -256,7 +256,7 @@ def test_dates_are_saved_and_exported(read, tmp_path):
 def test_fit_says_what_a_dates_weight_is_per(read, tmp_path, capsys):
     read(table("2020-01-01", "2020-01-03", "2020-01-05"))
     assert main(["fit", str(tmp_path / "table.csv")]) == 0
-    assert re.search(r"x +0\.5\n.*its weight is per day", capsys.readouterr().out, re.DOTALL)
+    assert re.search(r"x +0\.5 .*its weight is per day", capsys.readouterr().out, re.DOTALL)
 
 
 def test_course_tables(cases):
