@@ -209,7 +209,7 @@ def project(tmp_path):
 
 def test_predict_and_the_test_error_tell_of_the_same_predictions(run, project, tmp_path):
     (train, other), out, truth = project, tmp_path / "out.csv", passengers(40, 2)
-    how = ["--model", "lda", "--derive", "log fare=ln(fare)", "--features", "sex,age,log fare"]
+    how = ["--model", "logistic", "--derive", "log fare=ln(fare)", "--features", "sex,age,log fare"]
     said = run("predict", train, other, *how, "-o", str(out))
     tested = run("evaluate", train, "--test", other, *how)
     assert (said["classes"], said["missing_cells"]) == (["no", "yes"], truth.age.isna().sum())
