@@ -88,6 +88,11 @@ def pictures() -> None:
         canvas.point_at(QPointF(*canvas.pixels()[studio.result.slack.argmax()]))
         studio.wait(everything=True)
         studio.window.grab().save(str(DOCS / "images" / name))
+    first_look = {"data": "wine", "view.page": "project"}
+    studio = open_studio(changes.change(changes.example(), first_look), "en")
+    studio.window.resize(1366, 768)
+    studio.wait(everything=True)
+    studio.window.grab().save(str(DOCS / "images" / "project.png"))
     run = {"data.points": 22, "data.seed": 11}
     studio = open_studio(changes.change(changes.example(), run), "en")
     studio.window.exports.gif(DOCS / "images" / "smo.gif")
