@@ -32,6 +32,9 @@ _UNUSED_IN_WHEELS = (
 _UNCOMPILED = (
     r"scipy/(signal|odr|fftpack)/|narwhals/_(arrow|dask|duckdb|ibis|polars|spark_like|sql)/"
     r"|sklearn/(datasets|feature_extraction|feature_selection|gaussian_process|semi_supervised)/"
+    r"|scipy/(_external/(cobyqa|pyprima)|special/_precompute)/|sklearn/(impute|inspection)/"
+    r"|PIL/(?!Gif|Png)\w+ImagePlugin|/(xmlrpc|wsgiref|http|xml/dom)/"
+    r"|python3\.\d+/(_pydecimal|_pyio|_pydatetime|doctest|pdb|mailbox)\.py"
 )
 # pyqtgraph imports OpenGL and Test, although ML Studio uses neither.
 _QT_MODULES = "Core|Gui|Widgets|Svg|OpenGL|OpenGLWidgets|Test"

@@ -20,21 +20,20 @@ import numpy as np
 
 from mlstudio.core.base.blocks import Changes
 from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.notes import Note, Refusal, Remedy, StudioError
+from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.base.parameters import Parameter, Settings, find
 from mlstudio.core.data import bundled, derived, edits, targets
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS, generate, points_table
-from mlstudio.core.data.sample import is_drawn
-from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
 from mlstudio.core.data.test_sets import NO_TEST_SET
 from mlstudio.core.evaluation import testing
-from mlstudio.core.learning.layout import EMPTY_BOX
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.models import FIRST_SCREEN, all_models, spec_of, usual_model
 from mlstudio.core.scene import Scene, locking, pane_settings, report, view
 from mlstudio.core.scene.best_axes import best_axes
-from mlstudio.core.scene.layout import box_of, layout_of
+from mlstudio.core.scene.framing import following_units, framed, widened
+from mlstudio.core.scene.layout import layout_of
+from mlstudio.core.scene.suitability import can_learn, converted, example_for, read_for
 
 BLANKS = {"blank": N_("Blank: draw classes"), "blank-regression": N_("Blank: draw y against x")}
 _FIRST = (
@@ -60,8 +59,8 @@ def example() -> Scene:
 def scene_of(data: Dataset, *models: Spec) -> Scene:
     """A fresh scene. A target of numbers is read as classes, or the reverse, if the model asks."""
     for spec in models:
-        data = _suited(data, spec)
-    return _framed(Scene(data, models or (spec_of(usual_model(data.task).id),)))
+        data = read_for(data, spec)
+    return framed(Scene(data, models or (spec_of(usual_model(data.task).id),)))
 
 
 def on_best_axes(scene: Scene) -> Scene:
@@ -69,7 +68,7 @@ def on_best_axes(scene: Scene) -> Scene:
     axes = best_axes(scene.data)
     if len(axes) == 1 and scene.data.task.predicts_classes:
         axes.append(str(scene.data.target))  # a lone attribute is plotted against the classes
-    return _framed(scene.with_view(**dict(zip_longest("xy", axes, fillvalue=""))))
+    return framed(scene.with_view(**dict(zip_longest("xy", axes, fillvalue=""))))
 
 
 def first_picture(scene: Scene) -> Scene:
@@ -88,7 +87,7 @@ def plotted_only(scene: Scene) -> Scene:
 
 def with_data(scene: Scene, data: Dataset) -> Scene:
     """Another table altogether. The models stay if they can learn from it."""
-    models = tuple(spec for spec in scene.models if _can_learn(spec, data))
+    models = tuple(spec for spec in scene.models if can_learn(spec, data))
     usual = _recalled(scene, usual_model(data.task).id)
     changed = replace(scene, data=data, models=models or (usual,), shelf=_shelved(scene))
     changed = changed.with_view(x="", y="", projection="attributes", own=(), **_UNFITTED)
@@ -96,7 +95,7 @@ def with_data(scene: Scene, data: Dataset) -> Scene:
         changed = replace(changed, new=None, case=Settings(), lock=Settings())
     if data.test_set is None:
         changed = with_test_choice(changed, data)
-    return change(_framed(changed), {})
+    return change(framed(changed), {})
 
 
 def read_again(before: Scene, fresh: Scene, keep_roles: bool) -> Scene:
@@ -107,14 +106,14 @@ def read_again(before: Scene, fresh: Scene, keep_roles: bool) -> Scene:
     names = {a.name: b.name for a, b in zip(old.columns, data.columns, strict=True)}
     data = targets.with_target(data, names[old.target])
     scene = with_data(before, edits.with_roles(data, data.target, [names[f] for f in old.features]))
-    return _framed(scene.with_view(**{axis: names.get(before.view[axis], "") for axis in "xy"}))
+    return framed(scene.with_view(**{axis: names.get(before.view[axis], "") for axis in "xy"}))
 
 
 def with_edit(scene: Scene, data: Dataset) -> Scene:
     """The same table after an edit."""
     if data is scene.data:
         return scene
-    return _following_units(scene, _restarted(replace(scene, data=data)))
+    return following_units(scene, _restarted(replace(scene, data=data)))
 
 
 def change(scene: Scene, changes: Changes) -> Scene:
@@ -124,7 +123,7 @@ def change(scene: Scene, changes: Changes) -> Scene:
         scene = _ready(scene) if path.startswith("report.") else scene
         scene = _change(scene, path, changes[path])
     scene = _ready(scene)
-    return scene if "view.box" in changes else _following_units(before, scene)
+    return scene if "view.box" in changes else following_units(before, scene)
 
 
 def _ready(scene: Scene) -> Scene:
@@ -148,7 +147,7 @@ def with_rival(scene: Scene) -> Scene:
     """One more model to compare with: the first usual one that is not there yet."""
     models = [model for model in all_models() if model.supervised == scene.data.task.supervised]
     offered = (spec_of(f"{model.id}:{settings}") for model in models for settings in model.rivals)
-    rival = next(s for s in offered if _can_learn(s, scene.data) and s not in scene.models)
+    rival = next(s for s in offered if can_learn(s, scene.data) and s not in scene.models)
     return replace(scene, models=(*scene.models, rival))
 
 
@@ -212,7 +211,7 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
                 raise StudioError(_("List from 1 to {count} models.", count=view.MAX_MODELS))
             specs = tuple(_spec(scene, entry) for entry in value)
             scene = with_model(scene, specs[0])
-            if not all(_can_learn(spec, scene.data) for spec in specs):
+            if not all(can_learn(spec, scene.data) for spec in specs):
                 raise StudioError(_("These models cannot learn from the same data."))
             return replace(scene, models=specs)
     parameter = parameter_at(scene, path)
@@ -225,7 +224,7 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
         data = generate(origin.generator, {**origin.settings, key: value})
         if scene.data.positive in (data.labels or ()):
             data = replace(data, positive=scene.data.positive)
-        return _widened(with_edit(scene, data))
+        return widened(with_edit(scene, data))
     before: Settings = getattr(scene, section)
     if before.get(key) == value:
         return scene
@@ -237,7 +236,7 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
     if path in ("view.x", "view.y", "view.projection"):
         changed = changed.with_view(own=())
         follow = key != "projection" and not layout_of(scene).hidden and layout_of(scene).columns
-        return _framed(plotted_only(changed) if follow else changed)
+        return framed(plotted_only(changed) if follow else changed)
     return changed
 
 
@@ -270,49 +269,17 @@ def with_columns(scene: Scene, data: Dataset) -> Scene:
     axes = dict(zip("xy", (column.name for column in plotted), strict=False))
     changed = with_edit(scene, data).with_view(**axes)
     same = plotted and all(column in data.columns for column in plotted)
-    return changed if same else _framed(changed.with_view(own=()))
+    return changed if same else framed(changed.with_view(own=()))
 
 
 def with_model(scene: Scene, spec: Spec) -> Scene:
     """Make `spec` the active model. Only untouched generated points give way to others for it."""
     data = scene.data
-    if not _can_learn(spec, data):
+    if not can_learn(spec, data):
         replaceable = not data.title and (not len(data) or (data.source and not data.edited))
-        data = generate(_example_for(spec)) if replaceable else _converted(data, spec)
+        data = generate(example_for(spec)) if replaceable else converted(data, spec)
         scene = with_data(scene, data)
     return replace(scene, shelf=_shelved(scene)).with_spec(spec).with_view(**_UNFITTED)
-
-
-def _example_for(spec: Spec) -> str:
-    """A generator that `spec` can learn from."""
-    return "sine" if REGRESSION in spec.model.tasks else "overlapping"
-
-
-def _converted(data: Dataset, spec: Spec) -> Dataset:
-    """The same table, with its target read as `spec` needs it; or a `Refusal`."""
-    if is_drawn(data):  # drawn points are made for one task
-        raise _unsuited(data, spec)
-    try:
-        suited = _suited(data, spec)
-    except StudioError:
-        raise _unsuited(data, spec) from None
-    if _can_learn(spec, suited):
-        return suited
-    return edits.with_roles(data, None, (*data.features, str(data.target)))
-
-
-def _unsuited(data: Dataset, spec: Spec) -> Refusal:
-    if data.target is None:
-        text = N_("{model} needs a target to predict, and none is chosen.")
-    elif data.task.predicts_classes:
-        text = N_("{model} predicts numbers, but “{name}” holds classes.")
-    elif CLASSIFICATION in spec.model.tasks:
-        text = N_("{model} predicts classes, but “{name}” holds measurements.")
-    else:
-        text = N_("{model} groups points that have no target, but these have “{name}”.")
-    note = Note("unsuited-model", text, model=_(spec.model.title), name=data.target or "")
-    elsewhere = Remedy(N_("Try it on example data"), {"data": _example_for(spec), "model": spec})
-    return Refusal(note.with_remedy(elsewhere))
 
 
 def named_data(name: str) -> Dataset:
@@ -341,7 +308,7 @@ def _with_role(scene: Scene, path: str, value: object) -> Scene:
     # The axes are pinned first, since by default they follow the attributes.
     axes = dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
     changed = with_edit(scene, edits.with_roles(data, data.target, list(map(str, value))))
-    return changed.with_view(**axes) if axes else _framed(changed)
+    return changed.with_view(**axes) if axes else framed(changed)
 
 
 def _spec(scene: Scene, value: object) -> Spec:
@@ -358,40 +325,6 @@ def _shelved(scene: Scene) -> tuple[Spec, ...]:
     return (scene.spec, *(spec for spec in scene.shelf if spec.id != scene.spec.id))
 
 
-def _can_learn(spec: Spec, data: Dataset) -> bool:
-    unlabelled = not spec.model.supervised and not data.task.predicts_numbers
-    return data.task in spec.model.tasks or unlabelled
-
-
-def _suited(data: Dataset, spec: Spec) -> Dataset:
-    tasks = spec.model.tasks
-    if data.task in tasks and data.target is not None:
-        return edits.with_target_kind(data, data.task.predicts_classes)
-    if not spec.model.supervised:
-        return data
-    return edits.with_target_kind(data, CLASSIFICATION in tasks)
-
-
 def _restarted(scene: Scene) -> Scene:
     """A solver that is being watched starts again when its problem changes."""
     return scene.with_view(step=0) if scene.view["step"] > 0 else scene
-
-
-def _framed(scene: Scene) -> Scene:
-    """Fix the view on the present points, so that it holds still while they are edited."""
-    return scene.with_view(box=layout_of(scene).extent() if len(scene.data) else EMPTY_BOX)
-
-
-def _following_units(before: Scene, after: Scene) -> Scene:
-    """A projection's points move when standardising is turned on or off, and so must the view."""
-    if after.view["projection"] == "attributes":
-        return after
-    moved = layout_of(before).standardized != layout_of(after).standardized
-    return _framed(after.with_view(own=())) if moved else after
-
-
-def _widened(scene: Scene) -> Scene:
-    """Keep the view unless points have left it."""
-    (left, right, bottom, top), (x, y) = box_of(scene), layout_of(scene).points.T
-    inside = left <= x.min() and x.max() <= right and bottom <= y.min() and y.max() <= top
-    return scene if inside else _framed(scene)

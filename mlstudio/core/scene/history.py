@@ -21,7 +21,7 @@ _LOOKING = {"box": (), "page": "", "tab": "", "part": "", "figure": ""} | dict.f
 
 def same_work(a: Scene, b: Scene) -> bool:
     """Whether two scenes differ at most in where the user is looking."""
-    return a.with_view(**_LOOKING) == b.with_view(**_LOOKING)
+    return replace(a, lock=b.lock).with_view(**_LOOKING) == b.with_view(**_LOOKING)
 
 
 class History:
