@@ -21,6 +21,7 @@ from mlstudio.core.scene import Scene, analysis, locking
 from mlstudio.core.scene.pane_settings import LOCK, LOCK_BY, LOCK_SHARE, RELATION
 from mlstudio.core.views.panes import fitted, split_diagrams, testing
 from mlstudio.core.views.panes.confusion import confusion
+from mlstudio.core.views.panes.curves.residuals import against_labels
 from mlstudio.core.views.panes.wide import features_in_use, in_rows, remarks_on_rows
 from mlstudio.core.views.registry import Pane
 from mlstudio.core.views.table_edits import typed_value
@@ -182,10 +183,13 @@ def _result(scene: Scene) -> Iterator[Block]:
     yield Tiles((*tiles, *testing.measure_tiles(found).tiles))
     if found.failure:
         yield Text(found.failure.text, "note")
+    rows = found.sample.take(found.tests[0])
     if scene.task.predicts_classes:
-        rows = found.sample.take(found.tests[0])
         matrix = list(confusion(_("Confusion matrix"), found.sample, rows, found.predictions[0]))
         yield from (*matrix[:1], *in_rows(matrix[1:], 2))
+    elif not found.failure:
+        dates = scene.data.column(str(scene.data.target)).time
+        yield from in_rows(against_labels(rows, found.predictions[0], dates), 2)
 
 
 def _reads(scene: Scene) -> object:

@@ -34,7 +34,7 @@ from mlstudio.core.views.registry import Pane
 
 MOST_CARDS = 36
 _LISTED = 100  # columns in one fold
-_CARD_WIDTH = 320
+_CARD_WIDTH = 290  # so that three fit beside a lesson
 
 
 def blocks(scene: Scene) -> Versions:
