@@ -31,6 +31,8 @@ _ENGLISH = (
     N_("worst concavity"), N_("mean concave points"), N_("concave points error"),
     N_("worst concave points"), N_("mean symmetry"), N_("symmetry error"), N_("worst symmetry"),
     N_("mean fractal dimension"), N_("fractal dimension error"), N_("worst fractal dimension"),
+    N_("order id"), N_("distance"), N_("queue"), N_("cooks"), N_("weather"), N_("dry"), N_("rain"),
+    N_("snow"), N_("bill"), N_("temperature"), N_("minutes"),
 )
 # fmt: on
 

@@ -16,7 +16,7 @@ def spelled(data):
 def test_each_table_is_what_its_entry_says(name):
     data, entry = load(name), BUNDLED[name]
     assert (data.source, data.title, data.task) == (name, entry.title, entry.task)
-    assert set(data.features) == {c.name for c in data.columns} - {data.target, "编号"}
+    assert set(data.features) == {c.name for c in data.columns} - {data.target, entry.numbering}
 
 
 @pytest.mark.parametrize("name", BUNDLED)
