@@ -10,7 +10,7 @@ from typing import Any
 
 from mlstudio import printing
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data import targets
 from mlstudio.core.data.bundled import is_bundled
 from mlstudio.core.evaluation.outcome import outcome_of
@@ -80,6 +80,7 @@ def _render(options: Namespace) -> int:
 
 
 def _predict(options: Namespace) -> int:
+    from mlstudio.core.data.matching import counterparts
     from mlstudio.core.files import predictions
     from mlstudio.core.files.writing import write_atomically
 
@@ -90,9 +91,20 @@ def _predict(options: Namespace) -> int:
                 name=options.output,
             )
         )
+    if (options.output or "").lower().endswith((".xlsx", ".xls", ".ods")):
+        raise StudioError(_("Predictions are written as CSV, so end the name with .csv."))
     scene = single(scene_from(options), options)
     new = second_table(options.new, scene.data, options)
-    found = predictions.new_predictions(scene, new)
+    try:
+        found = predictions.new_predictions(scene, new)
+    except Refusal as refusal:
+        guessed = not options.target and scene.data.target in counterparts(scene.data, new)
+        if refusal.note.code != "missing-column" or not guessed:
+            raise
+        # The column that it lacks may well be the one to predict.
+        guess = _("The target is taken to be “{name}”.", name=scene.data.target)
+        how = _("Choose another target with --target.")
+        raise StudioError(f"{refusal} {guess} {how}") from None
     report = _with_table_notes(found.report(), scene)
     if options.output:
         content = predictions.new_predictions_csv(scene.data, new, found, options.ids_only)

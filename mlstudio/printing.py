@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -14,12 +15,20 @@ from mlstudio.core.base.cancel import Pace
 from mlstudio.core.base.numerals import UNDEFINED
 
 _DIGITS = 7
+_FOREIGN = re.compile(r"[^\x00-\x7f]+")
 _SHOWN = ("model", "method", "rows", "train_rows", "test_rows", "encoding", "target", "positive")
 
 
 def as_json(report: object) -> str:
     """Plain ASCII, so that it reads the same through any console or pipe."""
-    return json.dumps(_plain(report), allow_nan=False)
+    import msgspec  # many times faster than `json` with numbers, and it writes null for NaN
+
+    try:
+        compact = msgspec.json.encode(report, enc_hook=lambda array: array.tolist())
+    except UnicodeError:  # a name was typed in another encoding than the terminal's
+        return json.dumps(_plain(report))
+    text = msgspec.json.format(compact, indent=0).decode()
+    return text if text.isascii() else _FOREIGN.sub(lambda word: json.dumps(word[0])[1:-1], text)
 
 
 def as_text(command: str, report: Any) -> str:

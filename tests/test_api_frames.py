@@ -69,7 +69,7 @@ def command(tmp_path, capsys):
 
 
 def as_json(result):
-    return json.loads(printing.as_json(result))
+    return json.loads(printing.as_json(dict(result.items())))
 
 
 @pytest.mark.parametrize("rows", [12, 61, 700])

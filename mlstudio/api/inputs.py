@@ -38,6 +38,7 @@ class Given:
     named: bool = True  # or else columns are known only by their places
     labels: Mapping[str, object] = field(default_factory=dict)  # each class's own value, by name
     target: str = "y"  # its name, where no table holds it
+    whole: bool = False  # the target was one of X's columns
 
     def values(self, names: Sequence[str]) -> np.ndarray:
         """These classes as the program knows them. A file's are numbers if they all spell one."""
@@ -125,12 +126,12 @@ def scene_from(
         labels = _own_labels(own[data.target], data.labels, data.classes(), data.ids)
     scene = replace(scene, data=data, models=(spec or spec_of(scene.spec.id, settings),))
     named = is_path(X) or is_named(X) if numbers is None else _has_names(numbers)
-    return scene, Given(named, labels)
+    return scene, Given(named, labels, whole=y is None or isinstance(y, str | int))
 
 
 def _has_names(numbers: Any) -> bool:
     names = list(getattr(numbers, "columns", ()))
-    return 0 < len(names) == len(set(names))
+    return 0 < len(names) == len(set(names)) and all(str(name).strip() for name in names)
 
 
 def _table(X: Any, y: Any) -> tuple[Dataset, Any, dict[str | None, Any]]:

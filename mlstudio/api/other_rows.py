@@ -11,7 +11,14 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import bundled
 from mlstudio.core.data.dataset import Dataset
-from mlstudio.core.files.frames import GivenColumn, fields_like, fields_of, is_named, values_of
+from mlstudio.core.files.frames import (
+    GivenColumn,
+    fields_like,
+    fields_of,
+    is_named,
+    renamed,
+    values_of,
+)
 from mlstudio.core.files.second_table import read_like
 from mlstudio.core.scene.from_arrays import one_for_each
 
@@ -48,8 +55,8 @@ def _fields(X: Any, data: Dataset, given: Given) -> list[GivenColumn]:
         X = X.to_dict()  # one row of a pandas frame
     fields = fields_of(X)
     if given.named and is_named(X):
-        return fields
-    orders, columns = list(_orders(data)), [field.values for field in fields]
+        return renamed(fields)
+    orders, columns = list(_orders(data, given)), [field.values for field in fields]
     widths = list(map(len, orders))
     if len(columns) == 1 and 1 not in widths and np.ndim(X) == 1:  # a single row
         columns = list(columns[0][:, None])
@@ -64,9 +71,10 @@ def _fields(X: Any, data: Dataset, given: Given) -> list[GivenColumn]:
     return list(map(GivenColumn, orders[widths.index(len(columns))], columns))
 
 
-def _orders(data: Dataset) -> Iterator[list[str]]:
+def _orders(data: Dataset, given: Given) -> Iterator[list[str]]:
     """What columns without names may be: as X was given, the features alone, or the whole table."""
     names = [column.name for column in data.columns if not column.formula]
     yield [name for name in names if name != data.target]
     yield [name for name in data.features if name in names]
-    yield names
+    if given.whole:
+        yield names

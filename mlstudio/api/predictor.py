@@ -88,7 +88,9 @@ class Predictor:
         return found.decided
 
     def probabilities(self, X: Any) -> Floats:
-        if not (self.trained.fit.log_odds and self.trained.problem.labels):
+        from mlstudio.core.evaluation.new_rows import has_probabilities
+
+        if not has_probabilities(self.trained):
             title = _(self.trained.spec.model.title)
             raise StudioError(_("{model} gives no probabilities of classes.", model=title))
         return np.asarray(self._ask(X).probabilities)

@@ -27,7 +27,7 @@ _SHARED = r"""(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})
 _SIGN = r"(?P<sign><=|>=|==|!=|\S)"
 _FACT = r"(?:at\([-\d., ]+\)|[A-Za-z_]\w*(?:-\w+)*)(?:\.(?:at\([-\d., ]+\)|\w+(?:-\w+)*))*"
 FACT_TOKEN = re.compile(f"{_SHARED} | (?P<name>{_FACT}) | {_SIGN}", re.VERBOSE | re.ASCII)
-_DATE = r"(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2})"
+_DATE = r"(?P<date>[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?![.0-9]))"
 _COLUMN = r"(?P<name>\w+|`(?:[^`]|``)+`)"  # in backquotes, unless it is one plain word
 COLUMN_TOKEN = re.compile(f"{_DATE} | {_SHARED} | {_COLUMN} | {_SIGN}", re.VERBOSE)
 KEYWORDS = ("and", "or", "not", "true", "false")
@@ -94,6 +94,14 @@ def _equal(a: Fact, b: Fact) -> Any:
 def _near(a: Fact, b: Fact) -> Any:
     gap, allowed = abs(a.value - b.value), b.tolerance or a.tolerance or _NEAR
     return _equal(a, b) | (gap <= (1 + _NEAR) * allowed)
+
+
+def _day(text: object) -> Fact | None:
+    """Days since 1970, if it is a date such as 2005-06-01."""
+    if isinstance(text, str) and re.fullmatch(_DATE, text):
+        with suppress(ValueError):
+            return Fact((date(*map(int, text.split("-"))) - date(1970, 1, 1)).days)
+    return None
 
 
 def _calendar(days: Any, unit: str) -> Any:
@@ -238,9 +246,8 @@ class _ExpressionParser:
             written = Decimal(token.rstrip("%")).scaleb(-2 if token.endswith("%") else 0)
             half = Decimal(5).scaleb(int(written.as_tuple().exponent) - 1)
             return Fact(float(written), token.endswith("%"), tolerance=float(half))
-        if kind == "date":
-            with suppress(ValueError):
-                return Fact((date.fromisoformat(token) - date(1970, 1, 1)).days)
+        if kind == "date" and (day := _day(token)):
+            return day
         if kind == "word":
             return Fact(unquoted(token))
         if token in ("true", "false"):
@@ -272,6 +279,8 @@ def _compared(signs: list[str], terms: list[_Node]) -> _Node:
         facts = [term(values) for term in terms]
         if any(fact.value is None for fact in facts):
             return UNKNOWN
+        if any(np.ndim(fact.value) and not _is_words(fact) for fact in facts):
+            facts = [_day(fact.value) or fact for fact in facts]  # in quotes, as pandas has it
         holds = []
         for sign, (a, b) in zip(signs, pairwise(facts), strict=True):
             # A lesson's cell may hold a word or a number, but a column is all of one kind.

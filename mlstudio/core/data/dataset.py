@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,16 @@ class OriginalCells(NamedTuple):
     texts: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Notation:
+    """How a file wrote a column's numbers, so that a few rows of another are read alike."""
+
+    unit: str = ""  # such as kg or %; or how times are written, such as m:s
+    example: str = ""  # a cell with that unit
+    first: Literal["day", "month", "year"] | None = None  # in dates such as 01/02/03
+    decimal_comma: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Attribute:
     name: str
@@ -66,6 +76,7 @@ class Column(Attribute):
     values: Floats = field(kw_only=True)  # numbers, or positions in `levels`; NaN where missing
     written: OriginalCells | None = field(default=None, kw_only=True, repr=False)
     formula: str = field(default="", kw_only=True)  # if it is derived from the row's other cells
+    notation: Notation = field(default=Notation(), kw_only=True, repr=False)
 
     def text(self, value: float) -> str:
         """One of its values as it would be typed."""

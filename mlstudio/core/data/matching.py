@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,9 @@ from mlstudio.core.data import formulas
 from mlstudio.core.data.dataset import Column, Dataset, is_number
 
 _LISTED = 5  # names, or notes of one kind
-_LOSSES = ("stray-word", "skipped-lines", "short-rows", "thousands", "decimal-point", "short-year")
+_LOSSES = ("stray-word", "skipped-lines", "short-rows", "same-names",
+           "thousands", "decimal-point", "short-year")  # fmt: skip
+TRUTHS = {"false": 0.0, "true": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,7 @@ def matched(data: Dataset, other: Dataset, names: Sequence[str]) -> Matched:
             cells[strange], unseen = np.nan, unseen + count
             notes.append(note)
     missing = int(np.isnan(X).sum()) - unseen
+    notes += _on_percentages(data, other, names)
     notes = [*notes[:_LISTED], *_on_gaps(missing), *_on_reading(other)]
     return Matched(X.T, unseen, missing, tuple(notes))
 
@@ -98,17 +101,33 @@ def like(own: Column, theirs: Column) -> Column:
     if own.time and not theirs.time:
         text = N_("“{name}” holds dates in the training table, but not in the other rows.")
         raise Refusal(Note("not-dates", text, name=own.name))
+    if len({_unit(own), _unit(theirs)} - {""}) > 1:
+        text = N_(
+            "“{name}” is written like “{own}” in the training table, but like “{theirs}” in the "
+            "other rows. Write both in the same unit."
+        )
+        examples = {"own": own.notation.example, "theirs": theirs.notation.example}
+        raise Refusal(Note("other-unit", text, name=own.name, **examples))
     if theirs.levels is None:
         return replace(blank, values=theirs.values)
     numbers = (float(word) if is_number(word) else None for word in theirs.levels)
     return replace(blank, values=theirs.by_level(numbers))
 
 
+def _unit(column: Column) -> str:
+    """The same for 1 Year and 2 years, and for all times that were read as seconds."""
+    unit = column.notation.unit
+    if unit in ("h:m", "m:s"):
+        return "s"
+    return str(_key(unit.removesuffix("s") if len(unit) > 2 else unit))
+
+
 def _key(word: str, ignored: str = "") -> str | float:
-    """The same for Yes and YES, and for 007 and 7."""
+    """The same for Yes and YES, for 007 and 7, and for True and 1."""
     if is_number(word) and len(word) < 16:
         return float(word)
-    return re.sub(rf"[\s{ignored}]", "", unicodedata.normalize("NFKC", word).casefold())
+    word = re.sub(rf"[\s{ignored}]|[.。]$", "", unicodedata.normalize("NFKC", word).casefold())
+    return TRUTHS.get(word, word)
 
 
 def _by_key(words: Sequence[str], ignored: str = "") -> dict[str | float, str]:
@@ -132,6 +151,20 @@ def _lacking(names: list[str], other: Dataset) -> Note:
         names=listed(names),
         found=listed([column.name for column in other.columns]),
     )
+
+
+def _on_percentages(data: Dataset, other: Dataset, names: Sequence[str]) -> Iterator[Note]:
+    """Beside 20%, a plain 0.2 is surely the same. A plain 20 may be meant to be."""
+    text = N_(
+        "“{name}” has percent signs in only one of the two tables. 20% is read as 0.2, and 20 "
+        "as 20."
+    )
+    theirs, wanted = counterparts(data, other), set(names)
+    for own in data.columns:
+        if own.name in wanted and own.name in theirs:
+            plain = [c for c in (own, theirs[own.name]) if c.notation.unit != "%"]
+            if len(plain) == 1 and (np.abs(plain[0].values) > 1).any():
+                yield Note("one-percent", text, name=own.name)
 
 
 def _on_gaps(missing: int) -> list[Note]:

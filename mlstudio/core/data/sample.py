@@ -20,6 +20,7 @@ class Sample:
     labels: tuple[str, ...] = ()
     positive: int | None = None
     drawn: bool = False  # the rows are points on a plane whose axes share one unit
+    unseen: tuple[int, ...] = ()  # classes that only the rows of one's own test set have
 
     def __len__(self) -> int:
         return len(self.y)
@@ -30,7 +31,8 @@ class Sample:
     def classes(self) -> Ints:
         """The classes that have rows, in order, with the positive one last."""
         present = np.flatnonzero(np.bincount(self.y))
-        return present[np.argsort(present == self.positive, kind="stable")]
+        ranks = [-1 if k in self.unseen else k == self.positive for k in present.tolist()]
+        return present[np.argsort(ranks, kind="stable")]
 
 
 def make_sample(data: Dataset, task: Task) -> Sample:

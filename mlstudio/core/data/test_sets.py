@@ -153,4 +153,5 @@ def with_test_rows(data: Dataset) -> Sample:
     """The table's sample, followed by the test rows."""
     own, test = sample_of(data, data.task), held_out(data)[0]
     X, y, ids = (np.concatenate([getattr(own, k), getattr(test, k)]) for k in ("X", "y", "ids"))
-    return replace(test, X=np.asfortranarray(X), y=y, ids=ids)
+    unseen = np.setdiff1d(test.y, own.y).tolist() if test.task.predicts_classes else ()
+    return replace(test, X=np.asfortranarray(X), y=y, ids=ids, unseen=tuple(unseen))

@@ -20,7 +20,7 @@ from mlstudio.core.data.dataset import Dataset, Origin
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
-from mlstudio.core.evaluation.measures import ROUNDING, Measures, mean_loss, measure
+from mlstudio.core.evaluation.measures import ROUNDING, Measures, mean_loss, measure, positive_name
 from mlstudio.core.evaluation.splits import Split, Splits, splits_of, tested_sample
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.learning.spec import Spec
@@ -143,7 +143,7 @@ class Evaluation:
                 )
             )
         classes = sample.classes() if sample.task.predicts_classes else None
-        two = classes is not None and len(classes) == 2
+        two = positive_name(sample) is not None
         predictions = tuple(part.predicted(threshold if two else 0.0) for part in parts)
         truths = [sample.y[part.rows] for part in parts]
         losses = [mean_loss(sample.task, *pair) for pair in zip(truths, predictions, strict=True)]

@@ -51,14 +51,15 @@ def measure(sample: Sample, predicted: Targets, classes: Ints | None = None) -> 
     else:
         order = [k for k in met if k not in classes] + list(classes)
     classes = np.array(order, dtype=int)
-    return _for_classes(table[classes][:, classes], classes, sample.labels)
+    return _for_classes(table[classes][:, classes], classes, sample)
 
 
 def positive_name(sample: Sample) -> str | None:
     """The class that precision and recall are about. There is one only among two classes."""
-    if not sample.task.predicts_classes or len(classes := sample.classes()) != 2:
+    if not sample.task.predicts_classes:
         return None
-    return sample.labels[classes[-1]]
+    classes = [k for k in sample.classes() if k not in sample.unseen]
+    return sample.labels[classes[-1]] if len(classes) == 2 else None
 
 
 def mean_loss(task: Task, y: Targets, predicted: Targets) -> float:
@@ -108,20 +109,22 @@ def _blend(light: float, heavy: float, beta: float) -> float:
     return (light + beta**2 * heavy) / (1 + beta**2)
 
 
-def _for_classes(confusion: Ints, classes: Ints, labels: tuple[str, ...]) -> Measures:
+def _for_classes(confusion: Ints, classes: Ints, sample: Sample) -> Measures:
     names, total = ("precision", "recall", "f1"), int(confusion.sum())
     if not total:
         return Measures(dict.fromkeys(("error", *names)), confusion, classes, (_NO_ROWS,))
-    right, many = int(confusion.trace()), len(classes) > 2
-    each = by_class(confusion)
+    # A stray label in a test file must not turn the positive class's measures into averages.
+    right, many = int(confusion.trace()), len(set(classes.tolist()) - set(sample.unseen)) > 2
+    each, labels = by_class(confusion), sample.labels
     headline = macro(confusion) if many else each[-1]
     values: dict[str, float | None] = {"error": (total - right) / total}
     values.update(zip(names, headline, strict=True))
-    if many:
-        values.update({f"macro_{name}": values[name] for name in names})
+    if len(classes) > 2:
+        means = macro(confusion)
+        values.update(zip((f"macro_{name}" for name in names), means, strict=True))
         # Each mistake is one false positive and one false negative, so all three are the accuracy.
         values.update({f"micro_{name}": right / total for name in names})
-        values["f1_of_macro"] = f_of(values["precision"], values["recall"])
+        values["f1_of_macro"] = f_of(means[0], means[1])
     judged, notes = range(len(classes)) if many else [len(classes) - 1], []
     for at, (code, text) in enumerate(_UNDEFINED.items()):
         if lacking := [labels[classes[k]] for k in judged if each[k][at] is None]:

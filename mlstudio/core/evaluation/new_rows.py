@@ -1,5 +1,6 @@
 """Predictions for rows that are no part of the table. The model is only asked, never changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,16 +14,27 @@ from mlstudio.core.evaluation.estimates import failure_of
 from mlstudio.core.learning.pipeline import Trained
 
 
+def has_probabilities(trained: Trained) -> bool:
+    fit, task = trained.fit, trained.problem.task
+    return bool(fit.log_odds or fit.odds_scale) and (task.predicts_classes or task.finds_clusters)
+
+
 def probabilities(trained: Trained, scores: Floats) -> Floats | None:
-    """(m, K) in the order of `trained.classes`, for a classifier whose scores are log-odds."""
-    if not (trained.fit.log_odds and trained.problem.task.predicts_classes):
+    """(m, K) in the order of `trained.classes`, or of the clusters."""
+    if not has_probabilities(trained):
         return None
+    fit = trained.fit
     with np.errstate(all="ignore"):
         if scores.ndim == 1:  # each from its own side, so that a tiny one keeps its digits
-            odds = np.exp(scores)
-            return np.array([1 / (1 + odds), 1 / (1 + 1 / odds)]).T
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+            odds = np.exp(scores * (fit.odds_scale or 1))
+            found = np.array([1 / (1 + odds), 1 / (1 + 1 / odds)]).T
+        else:
+            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+            found = odds / odds.sum(axis=1, keepdims=True)
+    if fit.least_share:
+        found[found <= fit.least_share] = 0
+        found /= found.sum(axis=1, keepdims=True)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +61,13 @@ class Predictions:
         return probabilities(self.trained, self.scores)
 
     @property
+    def outcomes(self) -> Sequence[str | int] | None:
+        """What the columns of `probabilities` stand for: the classes, or clusters from 1."""
+        if self.classes or self.probabilities is None:
+            return self.classes
+        return list(range(1, self.probabilities.shape[1] + 1))
+
+    @property
     def notes(self) -> tuple[Note, ...]:
         notes = list(self.rows.notes)
         if self.trained.problem.task.predicts_numbers:
@@ -70,7 +89,7 @@ class Predictions:
             "rows": len(self.decided),
             "training_rows": len(trained.sample),
             "features": [attribute.name for attribute in trained.sample.attributes],
-            "classes": self.classes,
+            "classes": self.outcomes,
             "predictions": self.predictions,
             "probabilities": self.probabilities,
             "missing_cells": self.rows.missing,

@@ -76,19 +76,20 @@ def _table(reading: DetectedFormat, gathered: list[Cells], lines: Ints) -> Datas
     # Trailing separators and a sheet's margins make columns with neither name nor content.
     kept = [j for j, cells in enumerate(gathered) if reading.names[j] or not cells.empty()]
     written = [reading.names[j] for j in kept]
-    names = _distinct(written, reading)
+    names = distinct_names(written, reading)
     name_of = dict(zip(kept, names, strict=True))
     kinds = {name_of[j]: kind for j, kind in reading.kinds.items() if j in name_of}
     roles = {name_of[j]: role for j, role in reading.roles.items() if j in name_of}
-    if (like := reading.options.like) is not None:
-        kinds |= _kinds_in(like, names)
+    like = reading.options.like
+    known = {} if like is None else _known_columns(like, names)
+    kinds |= {name: column.kind for name, column in known.items()}
     kinds |= _by_name(reading.options.kinds, names, Choice("kind", "", None, KINDS))
     given = _by_name(reading.options.roles, names, Choice("role", "", None, ROLES))
     if list(given.values()).count("target") > 1:
         raise StudioError(_("Only one column can be the target."))
     if "target" in given.values():
         roles = {name: role for name, role in roles.items() if role != "target"}
-    drafts = [ColumnDraft(name, gathered[j], lines, reading) for j, name in name_of.items()]
+    drafts = [ColumnDraft(n, gathered[j], lines, reading, known.get(n)) for j, n in name_of.items()]
     columns = [d.column(kinds.get(d.name), bool(ID_NAME.fullmatch(d.name))) for d in drafts]
     if not columns or (len(columns) == 1 and columns[0].levels and not kinds):
         raise StudioError(_("No columns of data were found in it. Check the separator."))
@@ -102,11 +103,11 @@ def _table(reading: DetectedFormat, gathered: list[Cells], lines: Ints) -> Datas
     return replace(data, columns=tuple(columns), notes=(*_abridged(reading.notes), *data.notes))
 
 
-def _kinds_in(like: Dataset, names: list[str]) -> dict[str, str]:
+def _known_columns(like: Dataset, names: list[str]) -> dict[str, Column]:
     """A column that was set aside, such as the ids, may well be of another kind here."""
     aside = set_aside(like)
-    kinds = {c.name: c.kind for c in like.columns if c.name not in aside and not c.formula}
-    return {name: kinds[own] for name, own in paired_names(list(kinds), names).items()}
+    known = {c.name: c for c in like.columns if c.name not in aside and not c.formula}
+    return {name: known[own] for name, own in paired_names(list(known), names).items()}
 
 
 def _without_roles(
@@ -146,7 +147,7 @@ def _unnamed(count: int, like: Dataset | None) -> list[str]:
     return [f"x{j + 1}" if j == 0 or j + 1 < count else "y" for j in range(count)]
 
 
-def _distinct(written: list[str], reading: DetectedFormat) -> list[str]:
+def distinct_names(written: list[str], reading: DetectedFormat) -> list[str]:
     """A name for each column, no two alike."""
     if reading.header is False:
         return _unnamed(len(written), reading.options.like)

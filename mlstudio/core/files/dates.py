@@ -9,12 +9,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import isnan, nan
+from typing import Final
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.dataset import EPOCH, SECONDS_A_DAY
 
 SERIALS, SERIAL_OF_1970 = (20_000, 60_000), 25_569  # Excel counts days from 1900
+ORDERS: Final = ("day", "month", "year")  # what comes first in a date
+EITHER = "h:m or m:s"
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _YEAR = r"(?:1[5-9]|2\d)\d\d"
 _ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
@@ -127,15 +130,17 @@ def _parse(text: str) -> datetime:
     return parse(text, default=EPOCH, tzinfos=lambda name, offset: offset)
 
 
-def to_seconds(words: Sequence[str]) -> tuple[list[float | None], bool]:
-    """Each time's seconds, and whether the column tells its unit.
+def to_seconds(words: Sequence[str], known: str = "") -> tuple[list[float | None], str]:
+    """Each time's seconds, and what 9:30 is in this column: "h:m", "m:s" or `EITHER`.
 
     25:10 is minutes and seconds, and so then is 9:30 in its column. If none tells, 9:30 is
-    counted as minutes too, though it may as well be hours.
+    counted as minutes too, though it may as well be hours. `known` is what it is in the training
+    table.
     """
     matches = [_DURATION.fullmatch(word) for word in words]
-    minutes = any(m and not m[4] and (int(m[2]) > 24 or m[5]) for m in matches)
-    hours = not minutes and any(m and (m[1] or m[4] or m[6]) for m in matches)
+    minutes = known == "m:s" or any(m and not m[4] and (int(m[2]) > 24 or m[5]) for m in matches)
+    long = known == "h:m" or any(m and (m[1] or m[4] or m[6]) for m in matches)
+    hours, unit = long and not minutes, "m:s" if minutes else "h:m" if long else EITHER
 
     def seconds(found: re.Match[str]) -> float:
         days, first, second, third, fraction = map(float, found.groups("0")[:5])
@@ -145,4 +150,5 @@ def to_seconds(words: Sequence[str]) -> tuple[list[float | None], bool]:
             first = first % 12 + (12 if found[6] in "pP" else 0)
         return SECONDS_A_DAY * days + 3600 * first + 60 * second + third + fraction
 
-    return [seconds(found) if found else None for found in matches], minutes or hours
+    unit = EITHER if known == EITHER and not long else unit
+    return [seconds(found) if found else None for found in matches], unit

@@ -10,6 +10,7 @@ from typing import Any
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data.matching import paired_names
 from mlstudio.core.files import layout
 from mlstudio.core.files.limits import MAX_COLUMNS, check_shape
 from mlstudio.core.files.reading import SEPARATORS, Chunk, DetectedFormat, PlainRow
@@ -25,10 +26,18 @@ _ONE_COLUMN = re.compile(r"(?s:[^\W\d][^,;\t\n]*\n|(?=.*,0\d))(?:-?\d+(?:,\d+)?\
 def chunks(reading: DetectedFormat, text: DecodedText) -> Iterator[Chunk]:
     hint = re.match(r'"?sep=(.)"?[,;\t]*\n', text.start, re.IGNORECASE)  # meant for Excel
     separator = reading.options.separator or (hint[1] if hint else _separator_of(text.start))
+    if separator == " " and not reading.options.separator and _one_known_column(reading, text):
+        separator = "\t"
     if len(separator) != 1 or separator in '"\r\n\0':
         raise StudioError(_("The separator must be one character, and not a quote."))
     reading.separator = separator
     return layout.chunks(reading, islice(_rows(text.lines(), separator), 1 if hint else 0, None))
+
+
+def _one_known_column(reading: DetectedFormat, text: DecodedText) -> bool:
+    """Under one name of the training table, “New York” is one cell."""
+    like, first = reading.options.like, text.start.lstrip().partition("\n")[0]
+    return like is not None and bool(paired_names([c.name for c in like.columns], [first]))
 
 
 def _reader(lines: Iterator[str], separator: str) -> Any:

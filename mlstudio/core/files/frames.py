@@ -19,7 +19,7 @@ from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.data import formulas
 from mlstudio.core.data.dataset import EPOCH, Column, Dataset
 from mlstudio.core.data.matching import paired_names
-from mlstudio.core.files.assembly import assemble
+from mlstudio.core.files.assembly import assemble, distinct_names
 from mlstudio.core.files.reading import Chunk, DetectedFormat, ReadOptions
 from mlstudio.core.files.spelling import MISSING, tidy
 from mlstudio.core.scene.from_arrays import (
@@ -113,11 +113,16 @@ def with_target_field(fields: list[GivenColumn], y: Any) -> tuple[list[GivenColu
     return [*fields, GivenColumn(name, values)], name
 
 
-def read_fields(fields: Sequence[GivenColumn], kinds: Mapping[str, str] | None = None) -> Dataset:
-    names = [field.name for field in fields]
-    reading = DetectedFormat(ReadOptions(kinds=kinds or {}), separator=",", header=True)
-    reading.names = names
+def read_fields(fields: Sequence[GivenColumn], like: Dataset | None = None) -> Dataset:
+    reading = DetectedFormat(ReadOptions(like=like), separator=",", header=True)
+    reading.names = [field.name for field in fields]
     return assemble(reading, _chunks([_cells(field.values) for field in fields]))
+
+
+def renamed(fields: Sequence[GivenColumn]) -> list[GivenColumn]:
+    """A blank or a repeated name changes as it does in `read_fields`."""
+    names = distinct_names([field.name for field in fields], DetectedFormat(ReadOptions()))
+    return [field._replace(name=name) for field, name in zip(fields, names, strict=True)]
 
 
 def fields_like(fields: Sequence[GivenColumn], data: Dataset) -> Dataset:
@@ -143,7 +148,7 @@ def fields_like(fields: Sequence[GivenColumn], data: Dataset) -> Dataset:
             column = Column(name, values=values.astype(float, copy=False))
             check_size(name, column.values)
         else:
-            read = read_fields([GivenColumn(name, values)], {name: like.kind})
+            read = read_fields([GivenColumn(name, values)], Dataset.of((like,), None, ()))
             column = read.columns[0]
             notes += (note for note in read.notes if note.code == "stray-word")
         columns.append(column)

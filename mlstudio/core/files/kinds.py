@@ -13,7 +13,8 @@ from mlstudio.core.base.arrays import Floats, Ints, Mask, distinct, fractional
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, Remedy, StudioError
-from mlstudio.core.data.dataset import MAX_MAGNITUDE, Column, OriginalCells, date_text
+from mlstudio.core.data.dataset import MAX_MAGNITUDE, Column, Notation, OriginalCells, date_text
+from mlstudio.core.data.matching import TRUTHS
 from mlstudio.core.data.targets import FEW_CLASSES
 from mlstudio.core.files import dates, spelling
 from mlstudio.core.files.cells import Cells
@@ -39,10 +40,16 @@ _READ_AS = {
 
 
 class ColumnDraft:
-    """A column whose cells have all been gathered. `lines` says where each row was."""
+    """A column whose cells have all been gathered. `lines` says where each row was.
 
-    def __init__(self, name: str, cells: Cells, lines: Ints, reading: DetectedFormat) -> None:
+    `like` is its counterpart in the training table, which settles what these cells leave open.
+    """
+
+    def __init__(
+        self, name: str, cells: Cells, lines: Ints, reading: DetectedFormat, like: Column | None
+    ) -> None:
         self.name, self.cells, self.lines, self.reading = name, cells, lines, reading
+        self.known, self.notation = like.notation if like else Notation(), Notation()
         self.values, self.codes = cells.release()
         self.words = [*_each(spelling.tidy, list(cells.words)), ""]  # code −1 is the last
         self._written = np.array(self.words, dtype=object), self.codes  # before either changes
@@ -71,6 +78,8 @@ class ColumnDraft:
             return self._categories(kind, verbatim=True)  # under “ID”, 007 is a name
         if _NO_LETTER_FIRST.search("\n" + "\n".join(self.words)):
             self._read_words(kind)
+        if kind == "numeric":
+            self.values = np.fmax(self.values, self._spelled(lambda w: TRUTHS.get(w.lower())))
         strays = np.isnan(self.values) & self.filled
         if kind is None and self._holds_codes(strays):
             return self._categories(kind, verbatim=True)
@@ -110,7 +119,8 @@ class ColumnDraft:
 
     def _durations(self) -> Column | None:
         """In seconds. But 3:45 alone may be hours or minutes, and is 3.75 of them either way."""
-        seconds, sure = dates.to_seconds(self.words)
+        seconds, unit = dates.to_seconds(self.words, self.known.unit)
+        sure = unit != dates.EITHER
         values = np.array(seconds, dtype=float)[self.codes] / (1 if sure else 60)
         if not self._nearly_all(values):
             return None
@@ -118,6 +128,8 @@ class ColumnDraft:
         either = N_("“{name}” holds times: “{word}” on line {line} is {value} hours or minutes.")
         text, longest = exact if sure else either, np.nanmax(values)
         self._note("seconds", text, values == longest, "categorical", value=f"{longest:.7g}")
+        fullest = max(compress(self.words, (s is not None for s in seconds)), key=len)
+        self.notation = Notation(unit, fullest)
         return self._with_strays(values, time=False)
 
     def _dates(self, chosen: bool) -> Column | None:
@@ -136,9 +148,12 @@ class ColumnDraft:
             day_first, year_first = self.reading.day_first, self.reading.options.year_first
             asked = day_first, day_first is False, year_first
             wanted = [k for k in fitting if asked[k]]
-            if not wanted:
+            fitting = wanted[-1:] or [k for k in fitting if dates.ORDERS[k] == self.known.first]
+            if not fitting:
                 raise dates.DayOrMonth(self._first(unsure))
-            days = orders[wanted[-1]]
+            days = orders[fitting[0]]
+        if len(fitting) == 1:
+            self.notation = Notation(first=dates.ORDERS[fitting[0]])
         known = np.isfinite(days)
         if known.any() and not re.search(r"\d{4}", str(self._first(known)["word"])):
             text = N_("“{word}” on line {line} is read as {date}. If wrong, write years in full.")
@@ -158,6 +173,8 @@ class ColumnDraft:
     def _read_words(self, kind: str | None) -> None:
         if self.decimal is None:
             self.decimal = "." if fractional(self.values) else spelling.decimal_mark(self.words)
+        if self.decimal is None and self.known.decimal_comma:
+            self.decimal = ","
         mark = self.decimal or "."
 
         def debit(word: str) -> float | None:
@@ -177,6 +194,7 @@ class ColumnDraft:
             # Codes have endings too, as seat 12A and room 101室 do, but they are whole numbers.
             if kind == "numeric" or spelling.UNIT.fullmatch(unit) or fractional(sizes):
                 self.values = sizes
+                self.notation = Notation(unit, str(self._first(self.filled)["word"]))
                 if kind is None and np.isfinite(sizes).any():
                     text = N_("“{name}” is read as numbers, without the “{unit}” after each.")
                     self._note("unit", text, self.filled, "categorical", unit=unit)
@@ -221,6 +239,7 @@ class ColumnDraft:
         if (percents := known & self._rows(lambda word: word.endswith(("%", "％")))).any():
             text = N_("“{name}” holds percentages: “{word}” on line {line} is read as {value}.")
             self._note("percent", text, percents, value=f"{self.values[percents][0]:g}")
+            self.notation = Notation("%", str(self._first(percents)["word"]))
         return self._with_strays(self.values, time=False)
 
     def _with_strays(self, values: Floats, time: bool) -> Column:
@@ -231,7 +250,8 @@ class ColumnDraft:
                 "All {count} such cells count as missing."
             )
             self._note("stray-word", one if strays.sum() == 1 else many, strays)
-        return Column(self.name, time=time, values=values)
+        notation = replace(self.notation, decimal_comma=self.decimal == ",")
+        return Column(self.name, time=time, values=values, notation=notation)
 
     def _categories(self, kind: str | None, verbatim: bool) -> Column:
         """Numbers by value, so that +1 and 1 are one level, and then words in order."""

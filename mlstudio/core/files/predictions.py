@@ -12,7 +12,7 @@ from mlstudio.core.base.arrays import Ints, Targets, fractional
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
-from mlstudio.core.data.dataset import Column, Dataset
+from mlstudio.core.data.dataset import Column, Dataset, date_text
 from mlstudio.core.data.matching import counterparts
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.targets import set_aside
@@ -25,6 +25,8 @@ from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import Scene, analysis
 
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+# Excel takes a file that begins with a bare ID for another format.
+_NEEDS_QUOTES = re.compile(r'[,;"\s]|^ID')
 _predicted = table_cache(maxsize=2)(predict_new)  # typing a case leaves the file's rows as they are
 
 
@@ -57,7 +59,7 @@ def said_of_new_rows(data: Dataset, found: Predictions) -> list[Column]:
     """The prediction, and each class's probability or else a score."""
     columns = [_decision(data, found.trained, found.decided)]
     if found.probabilities is not None:
-        for name, values in zip(found.classes or (), found.probabilities.T, strict=True):
+        for name, values in zip(found.outcomes or (), found.probabilities.T, strict=True):
             columns.append(Column(_("probability of {name}", name=name), values=values))
     elif found.classes and found.scores.ndim == 1:
         columns.append(Column(_("score"), values=found.scores))
@@ -69,7 +71,7 @@ def _csv(data: Dataset, columns: Sequence[Column]) -> bytes:
     written = [data.as_written(column) for column in columns]
     # Without the byte-order mark, Excel takes the text to be in the system's own encoding.
     pieces = [codecs.BOM_UTF8, _lines([[as_text(column.name)] for column in columns])]
-    step = 1 + 20_000 // len(columns)
+    step = 1 + 100_000 // len(columns)
     for start in range(0, len(data), step):
         checkpoint()
         rows = slice(start, start + step)
@@ -134,20 +136,21 @@ def _results(scene: Scene) -> list[Column]:
 
 def as_text(word: str) -> str:
     """A cell that a spreadsheet shows and never computes."""
+    if word.isalnum() and not word.startswith("ID"):
+        return word
     if FORMULA.match(word.lstrip()) and not _SIGNED_NUMBER.fullmatch(word):
         word = "'" + word.lstrip()
-    # Excel takes a file that begins with a bare ID for another format.
-    quoted = re.search(r'[,;"\s]|^ID', word)
-    return '"' + word.replace('"', '""') + '"' if quoted else word
+    return '"' + word.replace('"', '""') + '"' if _NEEDS_QUOTES.search(word) else word
 
 
 def cell_texts(column: Column, rows: slice | Ints, words: Sequence[str] | None) -> list[str]:
     values = column.values[rows]
     if column.time:
-        texts = list(map(column.text, values))
+        days, places = np.unique(values, return_inverse=True)
+        texts = ["" if day != day else date_text(day) for day in days.tolist()]
         if fractional(column.values):  # other programs expect one form all the way down
-            return [text if " " in text or not text else f"{text} 00:00:00" for text in texts]
-        return texts
+            texts = [text if " " in text or not text else f"{text} 00:00:00" for text in texts]
+        return [texts[place] for place in places.tolist()]
     if words:
         return [words[code] for code in np.nan_to_num(values, nan=-1).astype(int).tolist()]
     finite = np.where(np.isfinite(values), values + 0.0, np.nan)

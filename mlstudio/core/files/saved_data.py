@@ -14,7 +14,7 @@ from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.base.parameters import resolve
-from mlstudio.core.data.dataset import Column, Dataset, Origin, OriginalCells
+from mlstudio.core.data.dataset import Column, Dataset, Notation, Origin, OriginalCells
 from mlstudio.core.data.derived import MAX_DERIVED
 from mlstudio.core.data.formulas import recomputed
 from mlstudio.core.data.generators import GENERATORS, generate
@@ -43,6 +43,7 @@ class SavedColumn(StrictStruct, kw_only=True):
     ordered: bool = False
     time: bool = False
     formula: str = ""
+    notation: Notation | None = None
     values: Raw  # a list, left as text so that a long one can be handled in pieces
     written: SavedWritten | None = None
 
@@ -181,6 +182,7 @@ def _saved_column(column: Column) -> SavedColumn:
         ordered=column.ordered,
         time=column.time,
         formula=column.formula,
+        notation=None if column.notation == Notation() else column.notation,
         values=_listed(column.values),
         written=written,
     )
@@ -201,7 +203,8 @@ def _column(saved: SavedColumn) -> Column:
         require(len(ids) == len(then) == len(cells.texts), "written")
         written = OriginalCells(ids, then, cells.texts)
     kind = saved.name, saved.levels, saved.ordered, saved.time
-    return Column(*kind, values=values, written=written, formula=saved.formula)
+    notation = saved.notation or Notation()
+    return Column(*kind, values=values, written=written, formula=saved.formula, notation=notation)
 
 
 def _origin(saved: SavedOrigin, data: Dataset) -> Origin:

@@ -60,6 +60,8 @@ def from_shares(shares: Floats) -> Floats:
 class Adapted(Fit):
     """An estimator, fitted. It sees `inputs(X)`, and a regression's `targets`."""
 
+    least_share = LEAST_SHARE
+
     def __init__(self, problem: Problem, recipe: Estimator) -> None:
         self.problem, self.recipe = problem, recipe
         self.shift, self.scale = _scaling(_some_input(problem.X), recipe.scale_inputs)

@@ -64,6 +64,8 @@ class Fit:
     class_lines: tuple[Floats, Floats] | None = None  # or a row of w and a b for each class
     straight: bool = False  # the score is exactly wᵀx + b, so its contours are straight lines
     log_odds: bool = False  # scores are ln(p / (1 − p)), or for K classes ln p up to a constant
+    odds_scale: float | None = None  # or else they are, once multiplied by this
+    least_share: float = 0.0  # what stands in the scores for a probability of 0
     prior_terms: Floats | None = None  # what the class priors add to the scores, if that is known
     margins: tuple[float, ...] = ()  # scores, besides 0, that mean something to the model
     score_scale: float = 1.0  # a lead over the runner-up that counts as clear

@@ -24,6 +24,7 @@ from mlstudio.core.lessons.facts import block_facts
 from mlstudio.core.models import all_models, spec_of
 from mlstudio.core.scene import analysis, changes
 from mlstudio.core.views import registry, table_edits
+from mlstudio.core.views.panes.positive import swap_button
 from mlstudio.core.views.script import whole_script
 from tests.course_tables import passengers
 
@@ -179,7 +180,7 @@ def test_what_a_second_file_lacks_is_named():
         with pytest.raises(Refusal, match="no values of “survived”"):
             with_test(scene, unlabelled)
     with pytest.raises(Refusal, match="other classes"):
-        with_test(scene, TEST.assign(survived=TEST.survived + "."))
+        with_test(scene, TEST.assign(survived=TEST.survived + "!"))
     for choice, cause in (("year > 3000", "No row"), ("year > 0", "Every row"), ("age", "not a c")):
         with pytest.raises(StudioError, match=cause):
             changes.change(scene, {"data.test": choice})
@@ -192,6 +193,7 @@ def test_a_class_that_training_lacks_counts_as_an_error():
     before, after = (estimate(s.data, s.spec, s.testing) for s in (plain, odd))
     assert after.loss * 48 == pytest.approx(before.loss * 45 + 3)
     assert {"unseen-class", "no-test-label"} <= {note.code for note in after.notes}
+    assert swap_button(after.sample).changes == {"data.positive": "no"}
 
 
 @pytest.mark.parametrize(

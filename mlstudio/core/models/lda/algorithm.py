@@ -102,7 +102,7 @@ class LdaFit(Fit):
         # Times m, the score is the log-odds of two Gaussians with the covariance S_w / m.
         self.prior_terms = (log_priors[1] - log_priors[0]) / scatter.m
         b = -w @ scatter.means.mean(axis=0) + self.prior_terms
-        self.linear, self.straight = (w, float(b)), True
+        self.linear, self.straight, self.odds_scale = (w, float(b)), True, float(scatter.m)
         self.score_scale = max(3 / scatter.freedom, float(w @ gap) / 8)
 
     def _nearest_mean_rule(self, log_priors: Floats, precision: float) -> None:

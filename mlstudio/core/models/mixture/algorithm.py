@@ -32,7 +32,7 @@ def estimator(problem: Problem, settings: Settings) -> Estimator:
 
 
 class Mixture(Adapted):
-    log_odds = True
+    log_odds, least_share = True, 0.0
     score_scale = 3.0
 
     def __init__(self, problem: Problem, settings: Settings) -> None:

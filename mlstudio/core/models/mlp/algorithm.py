@@ -35,6 +35,8 @@ def estimator(problem: Problem, settings: Settings) -> Estimator:
 
 
 class Network(Adapted):
+    least_share = 0.0  # its probabilities are no shares of a vote
+
     def __init__(self, problem: Problem, settings: Settings) -> None:
         super().__init__(problem, estimator(problem, settings))
         calmer = Remedy(N_("Raise the weight decay"), {"model.l2": max(1, settings["l2"])})

@@ -14,7 +14,7 @@ def positive_title(kind: str, sample: Sample) -> str:
 
 
 def swap_button(sample: Sample) -> Button:
-    other = sample.labels[sample.classes()[0]]
+    other = sample.labels[sample.classes()[-2]]
     about = _("Make {name} the positive class.", name=other)
     return Button(_("Swap the positive class"), {"data.positive": other}, about)
 
