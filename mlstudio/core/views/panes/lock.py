@@ -67,7 +67,7 @@ def controls(scene: Scene) -> list[Block]:
         "A test set stands in for the new data that the model will meet. Its rows are kept out of "
         "every fit, chart and cross-validation, so they have no say in any choice that you make."
     )
-    return [Heading(_("Lock away a test set")), Text(why), *in_rows(fields)]
+    return [Heading(_("Lock away a test set")), Text(why), *in_rows(fields, max(3, len(fields)))]
 
 
 def _rule_controls(data: Dataset, settings: Settings) -> Iterator[Control]:
@@ -102,7 +102,7 @@ def _offer(data: Dataset, settings: Settings) -> Iterator[Block]:
             name=data.target,
         )
         yield Text(text, "muted")
-        yield from in_rows([Button(_("Open a test file…"), OPEN_FILE)])
+        yield from in_rows([Button(_("Open a test file…"), OPEN_FILE)], 3)
         return
     try:
         choice = settings["share"] if settings["by"] == "share" else _condition(data, settings)
@@ -111,7 +111,7 @@ def _offer(data: Dataset, settings: Settings) -> Iterator[Block]:
     except StudioError as error:
         yield Text(str(error), "note")
         return
-    yield from in_rows([Button(_("Lock these rows away"), {"data.test": choice})])
+    yield from in_rows([Button(_("Lock these rows away"), {"data.test": choice})], 3)
     yield from sizes
 
 
@@ -143,7 +143,7 @@ def _locked(scene: Scene, test_set: Dataset) -> Iterator[Block]:
     source = (
         test_set.notes[0].text if taken_out else _("They come from “{name}”.", name=test_set.title)
     )
-    yield from (Heading(_("Your test set")), Text(f"{counts} {source}"))
+    yield from (Heading(_("Your test set")), Text(f"{counts} {source}".replace("。 ", "。")))
     final = _("For the model that you deliver, once the test is done.")
     undoing = [Button(_("Put the rows back"), {"data.test": ""}, final)]
     if not taken_out:

@@ -64,7 +64,7 @@ def against_labels(rows: Sample, predicted: Floats, dates: bool) -> list[Block]:
     points = xy(predicted, rows.y)[drawn]
     low, high = np.full((1, 2), points.min()), np.full((1, 2), points.max())
     marks = [
-        Segments(low, high, style="guide", label=_("perfect predictions")),
+        Segments(low, high, style="margin", label=_("perfect predictions")),
         Points(points, ids=rows.ids[drawn], color=0, size=0.8 if len(drawn) < 300 else 0.4),
     ]
     x, y = Axis(_("Prediction, f(x)"), time=dates), Axis(_("Label, y"), time=dates)
