@@ -1,6 +1,6 @@
 """The few controls that a step shows, picked from those that the studio has for its scene."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from mlstudio.core.base import blocks as b
@@ -15,10 +15,19 @@ from mlstudio.core.views import registry
 from mlstudio.core.views.panes import sidebar
 
 
-def controls_named(scene: Scene, entry: str) -> list[b.Block]:
-    """For an entry such as "model.C", "model.C: 0.01, 100" or "model: svm, hard-svm"."""
+def controls_named(
+    scene: Scene, entry: str, words: Mapping[str, str] | None = None
+) -> list[b.Block]:
+    """For an entry such as "model.C", "model.C: 0.01, 100" or "model: svm, hard-svm".
+
+    `words` says what the scene calls the columns that an entry lists.
+    """
     path, _colon, rest = (part.strip() for part in entry.partition(":"))
+    if path == "data.derive":
+        return [b.Button(_("Derive a column…"), {"do": "derive"})]
     only = [word.strip() for word in rest.split(",") if word.strip()]
+    if words and path in ("view.x", "view.y", "data.target"):
+        only = [words.get(word, word) for word in only]
     found = [block for block in flattened(_offered(scene, path)) if path in _paths(block)]
     return [_narrowed(block, only) for block in found]
 

@@ -24,6 +24,7 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.pipeline import what_to_standardize
+from mlstudio.core.lessons.column_facts import column_facts
 from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import PANE_SECTIONS, SECTIONS, Scene, analysis
 from mlstudio.core.scene.changes import parameter_at
@@ -34,7 +35,7 @@ from mlstudio.core.views.panes.fitted import model_of_the_table
 from mlstudio.core.views.panes.results import slow_results
 
 SETTINGS = ("model", "data", *SECTIONS)
-FAMILIES = (*SETTINGS, "points", "fit", "own", "solver", "note", "group", "tile", "grid")
+FAMILIES = (*SETTINGS, "points", "column", "fit", "own", "solver", "note", "group", "tile", "grid")
 MAX_LISTED = 2_000  # numbers in one entry of a fit's report
 _PREFIX = re.compile(r"(start|model[1-4])\.(.+)")
 _PLACE = re.compile(r"at\((-?\d+\.?\d*)(?:, *(-?\d+\.?\d*))?\)")
@@ -155,6 +156,8 @@ class Facts:
             yield from _settings(scene, head)
         elif head == "points":
             yield from _points(scene)
+        elif head == "column":
+            yield from column_facts(scene)
         elif head == "tile" and rest:
             yield from block_facts(registry.finished(rest, scene), rest).items()
         elif head in ("tile", "grid", "group"):
@@ -228,6 +231,7 @@ def _settings(scene: Scene, section: str) -> Named:
         values = scene.spec.settings.but(standardize=scaled)
     elif section == "data":
         yield from (("data", scene.data.source), ("data.features", len(scene.data.features)))
+        yield "data.derived", sum(bool(column.formula) for column in scene.data.columns)
         values = scene.data.origin.settings if scene.data.origin else {}
     elif section in PANE_SECTIONS:
         values = registry.pane_named(section).settings(scene)
@@ -243,6 +247,8 @@ def _settings(scene: Scene, section: str) -> Named:
 def _points(scene: Scene) -> Named:
     data, (x, y) = scene.data, layout_of(scene).points.T
     yield "points", len(data)
+    yield "points.locked", 0 if data.test_set is None else len(data.test_set)
+    yield "points.new", 0 if scene.new is None else len(scene.new)
     for k in range(len(data.labels or ())):
         yield f"points.class.{k + 1}", (data.classes() == k).sum()
     for name, values in {"x": x, "y": y, "xx": x * x, "xy": x * y, "yy": y * y}.items():

@@ -19,6 +19,7 @@ PARTS = {
     "evaluation": N_("Evaluation"),
     "linear": N_("Linear models"),
     "svm": N_("Support vector machines"),
+    "practice": N_("Putting it all together"),
     "later": N_("For a second reading"),  # only on the beginner's route
     "own": N_("Your own lessons"),
 }
@@ -67,7 +68,7 @@ class Passage:
 
 class LessonHead(msgspec.Struct, forbid_unknown_fields=True):
     format: Literal[1, 2] = 1  # format 1 keeps the models' defaults that it was written for
-    part: Literal["preparation", "basics", "evaluation", "linear", "svm", "own"] = "own"
+    part: Literal["preparation", "basics", "evaluation", "linear", "svm", "practice", "own"] = "own"
     sections: list[str] = []
     language: Literal["en", "zh_CN", "zh_TW"] = "en"
     later: bool = False  # the beginner's route puts it off

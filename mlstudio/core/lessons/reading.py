@@ -31,7 +31,7 @@ from mlstudio.core.lessons.text import PLACEHOLDER, names_in
 MAX_BYTES = 4_000_000
 MAX_STEPS = 40
 MAX_TEXT = 6_000  # characters in one passage
-_SECTIONS = (*SETTINGS, "models")
+_SECTIONS = (*SETTINGS, "models", "new", "case", "report")
 _OPTION = re.compile(r"[-*] \[([ xX])\] +(\S.*)")
 Schema = TypeVar("Schema")
 

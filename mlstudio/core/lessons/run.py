@@ -1,6 +1,7 @@
 """One student's way through one lesson."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from mlstudio.core.base.expressions import Values, expression
 from mlstudio.core.lessons.lesson import Lesson, LessonStep, StepWords
@@ -29,6 +30,13 @@ class Visit:
     def answered(self) -> bool:
         return self.choice is not None or self.met is not None
 
+    def keeping_report(self, scene: Scene) -> Scene:
+        """The start or the answer, with the student's report, unless the step is to write one."""
+        report = self.history.scene.report
+        if report == scene.report or self.start.report != self.answer.report:
+            return scene
+        return replace(scene, report=report)
+
 
 class Run:
     def __init__(self, lesson: Lesson, record: LessonRecord) -> None:
@@ -36,7 +44,7 @@ class Run:
         self.unsaved: dict[int, Scene] = {}  # by step, the latest scene that met its goal
         self.closing = False  # whether the last step has given way to the lesson's last page
         self._visits: dict[int, Visit] = {}
-        self._words = words_of(lesson)
+        self.table_words = words_of(lesson)
 
     @property
     def index(self) -> int:
@@ -71,8 +79,13 @@ class Run:
         return quoted.union(*(expression(text).names for text in self.step.script.goal))
 
     def turn_to(self, index: int) -> None:
+        """The report that the student is writing comes along."""
+        left = self._visits.get(self.index)
         self.record.step, self.closing = index, False
         self.attempt.done |= self.step.kind == "explain"
+        if left and left.history.scene.report not in (left.start.report, left.answer.report):
+            history = self.visit.history
+            history.scene = replace(history.scene, report=left.history.scene.report)
 
     def reset(self) -> None:
         """As if the step had not been tried. What is recorded of it stays."""
@@ -105,18 +118,30 @@ class Run:
 
     def follow_language(self) -> None:
         """Call the tables' columns and values by the present language's words."""
-        old, new = self._words, words_of(self.lesson)
+        old, new = self.table_words, words_of(self.lesson)
         if old != new:
-            self._words = new
+            self.table_words = new
             words = {old.get(name, name): new.get(name, name) for name in (*old, *new)}
             for index, visit in self._visits.items():
                 scenes = self._scenes(index)
                 same = dict(zip((visit.start, visit.answer), scenes, strict=True))
                 scene = visit.history.scene
-                visit.history = History(same.get(scene) or translated(scene, words))
+                visit.history = History(same.get(scene) or _in_words(scene, words))
                 visit.start, visit.answer = scenes
 
     def _scenes(self, index: int) -> tuple[Scene, Scene]:
         start, answer = scenes_of(self.lesson)[index]
-        first = translated(start, self._words)
-        return first, first if answer is start else translated(answer, self._words)
+        first = _in_words(start, self.table_words)
+        return first, first if answer is start else _in_words(answer, self.table_words)
+
+
+def _in_words(scene: Scene, words: Mapping[str, str]) -> Scene:
+    """Translated, and so is any report that the lesson has written."""
+    if report := scene.report:
+        entries = tuple(
+            replace(e, text=words.get(e.text, e.text), scene=e.scene and translated(e.scene, words))
+            for e in report.entries
+        )
+        title = words.get(report.title, report.title)
+        scene = replace(scene, report=replace(report, title=title, entries=entries))
+    return translated(scene, words)

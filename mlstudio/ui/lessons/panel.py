@@ -129,7 +129,8 @@ class LessonPanel(QWidget):
     def retry(self, index: int) -> None:
         self.run.turn_to(index)
         self.run.reset()
-        self.run.visit.history.go(self.run.visit.start)  # undo brings the student's work back
+        visit = self.run.visit
+        visit.history.go(visit.keeping_report(visit.start))  # undo brings the student's work back
         self.turn(index)
 
     def page_down(self) -> None:
@@ -154,7 +155,7 @@ class LessonPanel(QWidget):
         first = not self.run.visit.answered
         self.run.choose(choice)
         if first:
-            self.session.go(self.run.visit.answer)
+            self._go_to_answer()
             self.values = self.values if self.tracker.fresh else None
             self.set_stage()
             self.course.keep()
@@ -173,7 +174,7 @@ class LessonPanel(QWidget):
         if options := self.run.words.options:
             self.choose([option.right for option in options].index(True))
         else:
-            self.session.go(self.run.visit.answer)
+            self._go_to_answer()
 
     def reset(self) -> None:
         self.retry(self.run.index)
@@ -202,6 +203,9 @@ class LessonPanel(QWidget):
         alone = not self.run.step.shows("results", True)
         width = px(WIDEST if alone and re.search(r"(?m)^[>|]", text) else WIDTH)
         return QSize(width if alone else min(width, self.course.window.width() * 3 // 10), 0)
+
+    def _go_to_answer(self) -> None:
+        self.session.go(self.run.visit.keeping_report(self.run.visit.answer))
 
     def _follow(self) -> None:
         self.tracker.request()
@@ -307,7 +311,7 @@ class LessonPanel(QWidget):
     def _controls(self) -> Iterator[Block]:
         for entry in self.run.step.shows("controls", self.run.visit.answered) or ():
             try:
-                yield from controls_named(self.session.scene, entry)
+                yield from controls_named(self.session.scene, entry, self.run.table_words)
             except StudioError:  # the student has chosen a model whose ranges are different
                 yield from controls_named(self.session.scene, entry.partition(":")[0])
 

@@ -55,7 +55,7 @@ def test_the_course_teaches_every_term_in_the_glossary():
 
 
 def test_both_routes_start_with_the_mathematics_and_one_puts_off_pac_and_significance():
-    assert list(map(number_of, route(beginner=False))) == [50, *range(1, 29)]
+    assert list(map(number_of, route(beginner=False))) == [50, *range(1, 29), 49]
     assert list(map(number_of, route(beginner=True))) == [
-        50, 1, 2, *range(4, 12), *range(13, 29), 3, 12,
+        50, 1, 2, *range(4, 12), *range(13, 29), 49, 3, 12,
     ]  # fmt: skip
