@@ -92,7 +92,7 @@ def _parser(name: str | None) -> _Parser:
     if name == "predict":
         add("new", metavar="NEW", help="the rows to predict; columns are matched by name")
         add("-o", "--output", metavar="OUT.csv", help="write NEW's rows with their predictions")
-        add("--ids-only", action="store_true", help="of NEW's own columns, write only the ids")
+        add("--answers-only", action="store_true", help="give only each id and its prediction")
     if name in (None, "inspect", *_LEARNING):
         add(
             "--derive",

@@ -107,13 +107,17 @@ def _predict(options: Namespace) -> int:
         raise StudioError(f"{refusal} {guess} {how}") from None
     report = _with_table_notes(found.report(), scene)
     if options.output:
-        content = predictions.new_predictions_csv(scene.data, new, found, options.ids_only)
+        content = predictions.new_predictions_csv(
+            scene.data, new, found, "answers" if options.answers_only else "rows"
+        )
         write_atomically(options.output, content)
     if options.json:
         print(printing.as_json(report), flush=True)
         return 0
     if not options.output:  # as a spreadsheet's file, so that it can be piped
-        content = predictions.new_predictions_csv(scene.data, new, found, ids_only=True)
+        content = predictions.new_predictions_csv(
+            scene.data, new, found, "answers" if options.answers_only else "ids"
+        )
         print(_STEERING.sub("", content.decode("utf-8-sig")), end="", flush=True)
     for note in report["notes"]:
         print(_STEERING.sub("", note["text"]), file=sys.stderr)

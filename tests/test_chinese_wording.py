@@ -55,8 +55,8 @@ def test_no_space_stands_between_chinese_characters():
 
 
 @pytest.mark.parametrize(
-    ("value", "sentence"), [("甲 乙", "类别甲 乙"), ("A", "类别 A"), ("{x}", "类别 {x}")]
+    ("value", "ending"), [("甲 乙", "类别甲 乙"), ("A", "类别 A"), ("{x}", "类别 {x}")]
 )
-def test_a_chinese_word_is_put_into_a_sentence_without_spaces(monkeypatch, value, sentence):
+def test_a_chinese_word_is_put_into_a_sentence_without_spaces(monkeypatch, value, ending):
     monkeypatch.setattr(i18n, "_language", "zh_CN")
-    assert i18n._("Class {name}", name=value) == sentence
+    assert i18n._("Trees for class {name}: {count}", name=value, count=3).endswith(ending)

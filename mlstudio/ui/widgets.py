@@ -206,6 +206,9 @@ def restyle(widget: QWidget, name: str) -> None:
 
 
 def discard(widget: QWidget) -> None:
+    focus, parent = widget.window().focusWidget(), widget.parentWidget()
+    if parent and focus and widget.isAncestorOf(focus):
+        parent.setFocus()  # or Space would press whichever button Qt came to next
     widget.hide()
     widget.deleteLater()  # not at once, since it may be the one that was clicked
 

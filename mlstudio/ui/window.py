@@ -79,10 +79,10 @@ class Window(Shell):
         turn_to_table(self.session.scene.data)
 
     def _obey(self, command: str) -> None:
-        if command == "derive":
+        if command.startswith("derive"):
             from mlstudio.ui.table.deriving import ask_for_formula
 
-            ask_for_formula(self, self.session)
+            ask_for_formula(self, self.session, command.partition(":")[2])
         else:
             self.second_files.run(command)
 

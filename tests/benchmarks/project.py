@@ -67,6 +67,6 @@ def predictions(orange):
                 return rows, predict_new(data, trained, rows)
 
             ours, theirs = median_ms(predict, seconds=4), median_ms(partial(peer.predict, frame))
-            writing = median_ms(partial(new_predictions_csv, data, *predict(), True))
+            writing = median_ms(partial(new_predictions_csv, data, *predict(), "ids"))
             both = reading + theirs
             yield f"`{text}`", ours, both, ratio(both, ours), by_pandas + theirs, writing

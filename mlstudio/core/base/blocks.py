@@ -34,6 +34,7 @@ class Heading(Block):
 class Text(Block):
     text: str
     tone: Tone = "plain"
+    hint: bool = False  # it speaks to whoever is at the window, so a report leaves it out
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ FACT_TOKEN = re.compile(f"{_SHARED} | (?P<name>{_FACT}) | {_SIGN}", re.VERBOSE |
 _DATE = r"(?P<date>[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?![.0-9]))"
 _COLUMN = r"(?P<name>\w+|`(?:[^`]|``)+`)"  # in backquotes, unless it is one plain word
 COLUMN_TOKEN = re.compile(f"{_DATE} | {_SHARED} | {_COLUMN} | {_SIGN}", re.VERBOSE)
-KEYWORDS = ("and", "or", "not", "true", "false")
+KEYWORDS = ("and", "or", "not", "in", "true", "false")
 
 
 @dataclass(frozen=True)
@@ -202,10 +202,20 @@ class _ExpressionParser:
         if self.take("not"):
             return _applied(np.logical_not, self.comparison())
         terms, signs = [self.arithmetic(0)], []
+        if self.take("in"):
+            return self.among(terms[0])
         while sign := self.take(*_COMPARISONS):
             signs.append(sign)
             terms.append(self.arithmetic(0))
         return _compared(signs, terms) if signs else terms[0]
+
+    def among(self, term: _Node) -> _Node:
+        self.expect("(")
+        options = [self.arithmetic(0)]
+        while self.take(","):
+            options.append(self.arithmetic(0))
+        self.expect(")")
+        return _decided_by(True, [_compared(["=="], [term, option]) for option in options])
 
     def arithmetic(self, level: int) -> _Node:
         if level == len(_OPERATORS):

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
@@ -47,12 +47,21 @@ class OriginalCells(NamedTuple):
 
 @dataclass(frozen=True)
 class Notation:
-    """How a file wrote a column's numbers, so that a few rows of another are read alike."""
+    """How a file wrote a column, so that a few rows of another are read alike."""
 
     unit: str = ""  # such as kg or %; or how times are written, such as m:s
     example: str = ""  # a cell with that unit
     first: Literal["day", "month", "year"] | None = None  # in dates such as 01/02/03
     decimal_comma: bool = False
+    name: str = ""  # if the column has been renamed since
+    words: tuple[tuple[str, str], ...] = ()  # and each value that has, before and after
+
+    def renamed(self, old: str, new: str, words: Mapping[str, str]) -> "Notation":
+        """After the column `old` has become `new`, and these of its values have new names."""
+        origins = {now: then for then, now in self.words}
+        since = dict(self.words) | {origins.get(word, word): now for word, now in words.items()}
+        changed = tuple((then, now) for then, now in since.items() if then != now)
+        return replace(self, name=self.name or (old if old != new else ""), words=changed)
 
 
 @dataclass(frozen=True, eq=False)

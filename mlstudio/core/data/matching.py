@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,7 +31,8 @@ class Matched:
 def matched(data: Dataset, other: Dataset, names: Sequence[str]) -> Matched:
     """`other`'s cells for these columns of `data`, or a `Refusal` that names any that it lacks."""
     X, unseen, notes = np.empty((len(names), len(other))), 0, []
-    for cells, column in zip(X, columns_like(data, other, names), strict=True):
+    found = _columns_and_sources(data, other, names)
+    for cells, column in zip(X, map(found.__getitem__, names), strict=True):
         cells[:] = column.values
         if column.levels is None:
             continue
@@ -49,16 +50,28 @@ def matched(data: Dataset, other: Dataset, names: Sequence[str]) -> Matched:
             )
             cells[strange], unseen = np.nan, unseen + count
             notes.append(note)
-    missing = int(np.isnan(X).sum()) - unseen
+    missing = sum(_own_gaps(column, found) for column in found.values())
     notes += _on_percentages(data, other, names)
     notes = [*notes[:_LISTED], *_on_gaps(missing), *_on_reading(other)]
     return Matched(X.T, unseen, missing, tuple(notes))
 
 
-def columns_like(data: Dataset, other: Dataset, names: Iterable[str]) -> list[Column]:
+def columns_like(data: Dataset, other: Dataset, names: Sequence[str]) -> list[Column]:
     """`other`'s columns with the names, kinds and levels of `data`'s. New levels come last."""
-    names, theirs = list(names), counterparts(data, other)
-    needed = set(names)
+    found = _columns_and_sources(data, other, names)
+    return [found[name] for name in names]
+
+
+def _own_gaps(column: Column, columns: Mapping[str, Column]) -> int:
+    """Not those that a derived column only inherits, or one empty cell would count twice."""
+    gaps = np.isnan(column.values)
+    for name in formulas.sources(column.formula):
+        gaps &= ~np.isnan(columns[name].values)
+    return int(gaps.sum())
+
+
+def _columns_and_sources(data: Dataset, other: Dataset, names: Sequence[str]) -> dict[str, Column]:
+    needed, theirs = set(names), counterparts(data, other)
     for own in reversed(data.columns):  # a formula reads only earlier columns
         needed |= formulas.sources(own.formula) if own.name in needed else set()
     wanted = [column for column in data.columns if column.name in needed]
@@ -70,7 +83,7 @@ def columns_like(data: Dataset, other: Dataset, names: Iterable[str]) -> list[Co
         done[own.name] = (
             formulas.derived_like(own, done) if derived else like(own, theirs[own.name])
         )
-    return [done[name] for name in names]
+    return done
 
 
 def counterparts(data: Dataset, other: Dataset) -> dict[str, Column]:
@@ -114,6 +127,24 @@ def like(own: Column, theirs: Column) -> Column:
     return replace(blank, values=theirs.by_level(numbers))
 
 
+def renamed_like(own: Column, name: str, words: Mapping[str, str], theirs: Column) -> Column:
+    """`theirs`, once its twin `own` has this `name`, and new names for these `words`."""
+    if own.levels is None or not words.keys() & set(own.levels):
+        return replace(theirs, name=name)
+    theirs = replace(like(own, theirs), written=theirs.written)
+    said = [words.get(word, word) for word in theirs.levels or ()]
+    levels = list(dict.fromkeys(said))  # a word may get the name of one that training lacks
+    values = theirs.by_level(map({word: k for k, word in enumerate(levels)}.get, said))
+    return replace(theirs, name=name, levels=tuple(levels), values=values)
+
+
+def with_present_words(own: Column, theirs: Column) -> Column:
+    """A file still has the words that the training file had, whatever they are called now."""
+    origins = {now: then for then, now in own.notation.words}
+    as_read = replace(own, levels=own.levels and tuple(origins.get(w, w) for w in own.levels))
+    return renamed_like(as_read, theirs.name, dict(own.notation.words), theirs)
+
+
 def _unit(column: Column) -> str:
     """The same for 1 Year and 2 years, and for all times that were read as seconds."""
     unit = column.notation.unit
@@ -140,7 +171,8 @@ def _by_key(words: Sequence[str], ignored: str = "") -> dict[str | float, str]:
 def _lacking(names: list[str], other: Dataset) -> Note:
     def listed(words: list[str]) -> str:
         shown = (_("“{name}”", name=word[:40]) for word in words[:_LISTED])
-        return _(", ").join([*shown, *(["…"] if len(words) > _LISTED else [])])
+        text, more = _(", ").join(shown), len(words) - _LISTED
+        return _("{names} and {count:,} more", names=text, count=more) if more > 0 else text
 
     return counted_note(
         "missing-column",

@@ -113,7 +113,7 @@ def held_out(data: Dataset) -> tuple[Sample, tuple[Note, ...]]:
     y = target.values[known].astype(int if data.task.predicts_classes else float)
     ids = len(data.strata) + np.flatnonzero(known)
     sample = replace(sample_of(data, data.task), X=rows.X, y=y, ids=ids, labels=target.levels or ())
-    notes = [*_unseen_classes(data, sample), *rows.notes]
+    notes = [*_unseen_classes(data, sample), *_seen_before(data, other), *rows.notes]
     if count := int((~known).sum()):
         note = counted_note(
             "no-test-label",
@@ -125,6 +125,25 @@ def held_out(data: Dataset) -> tuple[Sample, tuple[Note, ...]]:
     return sample, tuple(notes)
 
 
+def _seen_before(data: Dataset, other: Dataset) -> list[Note]:
+    """Judged by the numbers, ids among them, and only where those tell the table's rows apart."""
+    pairs = [(data.column(name), theirs) for name, theirs in counterparts(data, other).items()]
+    pairs = [pair for pair in pairs if pair[0].levels is None and pair[1].levels is None]
+    own, tested = np.zeros(len(data)), np.zeros(len(other))
+    weights = np.random.default_rng(0).random(len(pairs))
+    for weight, (mine, theirs) in zip(weights, pairs, strict=True):
+        own += weight * np.nan_to_num(mine.values)  # so each row gets a number of its own
+        tested += weight * np.nan_to_num(theirs.values)
+    count = int(np.isin(tested, own).sum())
+    if 2 * count <= len(other) or len(distinct(own)) < 0.9 * len(data):
+        return []
+    text = N_(
+        "Of the test rows, {count:,} seem to be in the training table too. The model has seen "
+        "those, so the test error flatters it."
+    )
+    return [Note("seen-before", text, count=count)]
+
+
 def _unseen_classes(data: Dataset, test: Sample) -> list[Note]:
     if not test.task.predicts_classes:
         return []
@@ -134,7 +153,7 @@ def _unseen_classes(data: Dataset, test: Sample) -> list[Note]:
     words = {"name": data.target, "word": test.labels[test.y[strange.argmax()]][:40]}
     if strange.all() or len(test.labels) > max(MAX_CLASSES, len(data.labels or ())):
         text = N_(
-            "In the test set, “{name}” holds other classes than in training, such as “{word}”."
+            "The test set’s classes of “{name}”, such as “{word}”, are not those of training."
         )
         raise Refusal(Note("other-classes", text, **words))
     note = counted_note(

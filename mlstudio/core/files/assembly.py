@@ -13,7 +13,7 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
 from mlstudio.core.base.parameters import Choice
 from mlstudio.core.data.dataset import Column, Dataset
-from mlstudio.core.data.matching import paired_names
+from mlstudio.core.data.matching import paired_names, with_present_words
 from mlstudio.core.data.targets import set_aside
 from mlstudio.core.files.cells import Cells
 from mlstudio.core.files.kinds import ColumnDraft
@@ -57,11 +57,21 @@ def _start_columns(reading: DetectedFormat, first: Chunk) -> list[Cells]:
     reading.decimal = max(".,", key=marks.count) if any(marks) else None
     if reading.decimal is None and reading.separator == ";":  # where 1.234 is often over a thousand
         reading.notes += islice(_points(first, heads), 1)
-    if (like := reading.options.like) is not None:  # where NA was a value, it still is
+    if (like := reading.options.like) is not None:
+        reading.names = _present_names(like, reading.names)
+        # Where NA was a value, it still is.
         for name, own in paired_names([c.name for c in like.columns], reading.names).items():
             if taken := MISSING.intersection(like.column(own).levels or ()):
                 reading.levels.setdefault(reading.names.index(name), list(taken))
     return [Cells(m or reading.decimal, reading.levels.get(j, ())) for j, m in enumerate(marks)]
+
+
+def _present_names(like: Dataset, names: list[str]) -> list[str]:
+    """A column of the training table may have been renamed since it was read."""
+    now = {c.notation.name: c.name for c in like.columns if c.notation.name}
+    renamed = {name: now[then] for name, then in paired_names(list(now), names).items()}
+    free = set(renamed.values()) - (set(names) - renamed.keys())
+    return [renamed[name] if renamed.get(name) in free else name for name in names]
 
 
 def _points(first: Chunk, heads: list[list[str]]) -> Iterator[Note]:
@@ -118,6 +128,12 @@ def _without_roles(
     columns = [
         draft.with_written(c, c.name in aside or bool(ID_NAME.fullmatch(c.name)))
         for draft, c in zip(drafts, columns, strict=True)
+    ]
+    twins = paired_names(
+        [c.name for c in like.columns if c.notation.words], [c.name for c in columns]
+    )
+    columns = [
+        with_present_words(like.column(twins[c.name]), c) if c.name in twins else c for c in columns
     ]
     return replace(Dataset.of(tuple(columns), None, ()), notes=_abridged(reading.notes))
 

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Literal, TypeAlias
 
 import msgspec
 import numpy as np
@@ -24,6 +25,8 @@ from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import Scene, analysis
 
+# Every column, or the ids, with the probabilities; or as competitions want it: id and target.
+Form: TypeAlias = Literal["rows", "ids", "answers"]
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 # Excel takes a file that begins with a bare ID for another format.
 _NEEDS_QUOTES = re.compile(r'[,;"\s]|^ID')
@@ -41,10 +44,15 @@ def new_predictions(scene: Scene, new: Dataset) -> Predictions:
     return _predicted(scene.data, trained, new, scene.view["threshold"])
 
 
-def new_predictions_csv(data: Dataset, new: Dataset, found: Predictions, ids_only: bool) -> bytes:
-    """The rows of `new`, or only their ids, and then what the model says of them."""
-    own = id_columns(data, new) if ids_only else new.columns
-    return _csv(new, [*own, *_marked(data, said_of_new_rows(data, found))])
+def new_predictions_csv(data: Dataset, new: Dataset, found: Predictions, form: Form) -> bytes:
+    """The rows of `new`, or their ids, and then what the model says of them."""
+    own = new.columns if form == "rows" else id_columns(data, new)
+    said = said_of_new_rows(data, found)
+    if form != "answers":
+        return _csv(new, [*own, *_marked(data, said)])
+    content = _csv(new, [*own, replace(said[0], name=data.target or said[0].name)])
+    plain = content.removeprefix(codecs.BOM_UTF8)  # which a marking program may take for a letter
+    return plain if plain.isascii() else content
 
 
 def id_columns(data: Dataset, new: Dataset) -> list[Column]:
@@ -52,7 +60,7 @@ def id_columns(data: Dataset, new: Dataset) -> list[Column]:
     theirs, aside = counterparts(data, new), set_aside(data)
     ids = [theirs[n] for n, note in aside.items() if note.code == "row-number" and n in theirs]
     ids += [column for column in new.columns if ID_NAME.fullmatch(column.name)]
-    return ids[:1] or [Column(_("row"), values=np.arange(1.0, len(new) + 1))]
+    return ids[:1] or [Column(_("row"), values=new.ids + 1.0)]
 
 
 def said_of_new_rows(data: Dataset, found: Predictions) -> list[Column]:

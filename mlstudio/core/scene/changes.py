@@ -4,7 +4,7 @@ data                  a generator's or a bundled table's id, "blank" or "blank-r
 data.KEY              a generator's parameter, or target, features or positive
 data.derive           "NAME=FORMULA" adds a column, and data.underive = NAME removes it
 data.test             a share or a condition locks rows away; "" undoes it, and "merge" adds them
-new, case.COLUMN      a bundled table's id, or "" for none; a cell of the case to predict
+new, case.COLUMN      a bundled table's id, "test-set" or ""; a cell of the case to predict
 report.KEY            title, name, paragraph or pin
 model, models         a spec such as "svm:C=10", or a list of them
 model.KEY             a parameter of the active model
@@ -192,6 +192,8 @@ def _change(scene: Scene, path: str, value: Any) -> Scene:
             return with_columns(scene, derived.without_derived(scene.data, str(value)))
         case "data.test":
             return _locked(scene, locking.chosen(scene.data, value))
+        case "new" if value == "test-set" and scene.data.test_set is not None:
+            return replace(scene, new=scene.data.test_set)
         case "new":
             return replace(scene, new=bundled.load(str(value)) if value else None)
         case _ if path.startswith("report."):
@@ -302,12 +304,18 @@ def _with_role(scene: Scene, path: str, value: object) -> Scene:
             return scene
         data = targets.with_target(data, str(value))
         data = edits.with_target_kind(data, data.task.predicts_classes)  # refuses too many
+        chosen = [name for name in scene.data.features if name in data.features]
+        if len(chosen) > 2:  # more than are plotted, so the user chose them
+            return on_best_axes(with_data(scene, edits.with_roles(data, data.target, chosen)))
         return first_picture(with_data(scene, data))
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise StudioError(_("The features must be a list of column names."))
     # The axes are pinned first, since by default they follow the attributes.
     axes = dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
     changed = with_edit(scene, edits.with_roles(data, data.target, list(map(str, value))))
+    dropped = set(data.features) - set(changed.data.features)
+    if scene.view["page"] == "project" and dropped & set(axes.values()) and changed.data.features:
+        return on_best_axes(changed)  # or the canvas, out of sight, would be left showing nothing
     return changed.with_view(**axes) if axes else framed(changed)
 
 

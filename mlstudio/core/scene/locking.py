@@ -30,7 +30,8 @@ def chosen(data: Dataset, choice: object) -> Dataset:
 
 def where(data: Dataset, condition: str) -> Dataset:
     data, said = test_sets.unlocked(data), N_("They are the rows for which {condition}.")
-    how = Note(test_sets.LOCKED, said, condition=condition)
+    shown = condition.replace(">=", "≥").replace("<=", "≤").replace("==", "=")
+    how = Note(test_sets.LOCKED, said, condition=shown)
     return test_sets.locked(data, meeting(data, condition), how)
 
 

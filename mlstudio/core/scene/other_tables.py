@@ -9,7 +9,7 @@ from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data import formulas
 from mlstudio.core.data.dataset import Column, Dataset
-from mlstudio.core.data.matching import counterparts, like
+from mlstudio.core.data.matching import counterparts, renamed_like
 from mlstudio.core.scene import Scene
 
 
@@ -30,19 +30,9 @@ def in_other_tables(scene: Scene, name: str, change: Callable[[Column], Column])
     return replace(scene, data=data, new=changed(scene.new))
 
 
-def _renamed_like(own: Column, name: str, levels: Mapping[str, str], theirs: Column) -> Column:
-    if own.levels is None or not levels.keys() & set(own.levels):
-        return replace(theirs, name=name)
-    theirs = replace(like(own, theirs), written=theirs.written)
-    words = said(levels, *theirs.levels or ())
-    distinct = list(dict.fromkeys(words))  # a word may get the name of one that training lacks
-    values = theirs.by_level(map({word: k for k, word in enumerate(distinct)}.get, words))
-    return replace(theirs, name=name, levels=tuple(distinct), values=values)
-
-
 def with_words_followed(scene: Scene, column: Column, words: Mapping[str, str]) -> Scene:
     """All else that holds a column's words, made ready for their new names."""
-    scene = in_other_tables(scene, column.name, partial(_renamed_like, column, column.name, words))
+    scene = in_other_tables(scene, column.name, partial(renamed_like, column, column.name, words))
     columns = tuple(
         replace(c, formula=formulas.reworded(c.formula, {}, words))
         if column.name in formulas.sources(c.formula)
@@ -55,7 +45,7 @@ def with_words_followed(scene: Scene, column: Column, words: Mapping[str, str]) 
 def reworded(scene: Scene, names: Mapping[str, str], levels: Mapping[str, str]) -> Scene:
     for own in scene.data.columns:
         if own.name in names or levels.keys() & set(own.levels or ()):
-            change = partial(_renamed_like, own, names.get(own.name, own.name), levels)
+            change = partial(renamed_like, own, names.get(own.name, own.name), levels)
             scene = in_other_tables(scene, own.name, change)
     data = scene.data
     columns = tuple(
@@ -64,6 +54,11 @@ def reworded(scene: Scene, names: Mapping[str, str], levels: Mapping[str, str]) 
             name=names.get(c.name, c.name),
             levels=c.levels and said(levels, *c.levels),
             formula=formulas.reworded(c.formula, names, levels),
+            notation=c.notation.renamed(
+                c.name,
+                names.get(c.name, c.name),
+                {w: levels[w] for w in c.levels or () if w in levels},
+            ),
         )
         for c in data.columns
     )

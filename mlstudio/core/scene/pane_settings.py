@@ -122,11 +122,11 @@ COMPARE = (PAIR, ALPHA, SHADE)
 
 LOCK_BY = Choice(
     "by",
-    N_("Where the test rows come from"),
+    N_("Test rows"),
     "share",
     {
-        "share": N_("A random share of this table"),
-        "column": N_("Rows chosen by a column"),
+        "share": N_("A random share"),
+        "column": N_("By a column"),
         "file": N_("A second file"),
     },
 )
@@ -135,6 +135,12 @@ RELATION = Choice(
     "relation",
     N_("Condition"),
     "==",
-    {"==": N_("is"), "!=": N_("is not"), ">=": N_("is at least"), "<=": N_("is at most")},
+    {
+        "==": N_("is"),
+        "!=": N_("is not"),
+        ">=": N_("is at least"),
+        "<=": N_("is at most"),
+        "in": N_("is one of"),
+    },
 )
 LOCK = (LOCK_BY, LOCK_SHARE, Words("column", "", ""), RELATION, Words("value", N_("Value"), ""))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.data import edits, targets
 
 if TYPE_CHECKING:
     from mlstudio.core.scene import Scene
@@ -123,5 +124,22 @@ def pin_of(scene: "Scene", heading: str = "") -> ReportEntry:
 
 
 def back_to(pin: "Scene", present: "Scene") -> "Scene":
-    """The pinned scene, to be worked on again, with the report as it stands now."""
-    return replace(pin, report=present.report, shelf=present.shelf)
+    """The pin's models, features and view, with the report as it stands now.
+
+    If the pin is of the present table, that stays as it is: no edit is lost, and no test row freed.
+    """
+    then, now = pin.data, present.data
+    kept = replace(pin, report=present.report, shelf=present.shelf)
+    names = [column.name for column in now.columns]
+    if not now.title or (then.source, then.title) != (now.source, now.title):
+        return kept
+    if then.target != now.target and then.target in names:
+        now = targets.with_target(now, str(then.target))
+    if then.task != now.task:
+        raise StudioError(
+            _("The target is now read in another way, so this result’s model cannot be used.")
+        )
+    data = edits.with_roles(now, now.target, [name for name in then.features if name in names])
+    untested = pin.testing["method"] == "own" and data.test_set is None
+    testing = pin.testing.but(method="none") if untested else pin.testing
+    return replace(kept, data=data, testing=testing, new=present.new, case=present.case)

@@ -64,7 +64,7 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes], width: int) -> st
         case b.Heading():
             return tag("h3", block.text)
         case b.Text():
-            return tag("p", block.text, block.tone)
+            return "" if block.hint else tag("p", block.text, block.tone)
         case b.Formula():
             parts = (formula_html(displayed(part)) for part in block.pieces)
             return f'<p class="formula">{" ".join(parts)}</p>'
@@ -85,6 +85,8 @@ def _html(block: b.Block, picture: Callable[[b.Chart], bytes], width: int) -> st
             return image_html(picture(block), about, "figure" if block.main else "chart")
         case b.Code():
             return tag("pre", block.text)
+        case b.Control(value=False) if block.path.startswith("view."):
+            return ""  # a drawing that was not asked for
         case b.Control():
             name = block.title or _(block.parameter.label or block.parameter.help)
             return _setting(name, block.parameter.text(block.value))

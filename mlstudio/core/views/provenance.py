@@ -92,7 +92,8 @@ def additions(data: Dataset) -> Iterator[Block]:
     """What the user has added to a table, which the sidebar does not spell out."""
     for column in data.columns:
         if column.formula:
-            yield _line(_("Derived column"), f"{column.name} = {column.formula}")
+            named = "" if column.name == column.formula else f"{column.name} = "
+            yield _line(_("Derived column"), named + column.formula)
     if (held := data.test_set) is not None:
         whence = held.title or " ".join(note.text for note in held.notes)
         yield _line(_("Test set"), _rows(len(held)), whence)

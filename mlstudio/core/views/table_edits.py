@@ -179,16 +179,19 @@ def with_levels(scene: Scene, name: str, levels: Sequence[tuple[str, str]]) -> S
     if olds == tuple(news) == column.levels:
         return scene
     _refuse_if_derived(column)
-    scene = with_words_followed(scene, column, dict(zip(olds, news, strict=True)))
-    data = scene.data
+    words = dict(zip(olds, news, strict=True))
+    scene = with_words_followed(scene, column, words)
+    data, column = scene.data, replace(column, notation=column.notation.renamed(name, name, words))
     if olds == column.levels:
-        positive = dict(zip(olds, news, strict=True)).get(data.positive or "")
+        positive = words.get(data.positive or "")
         data = replace(data, positive=positive) if name == data.target else data
         data = edits.replace_column(data, replace(column, levels=tuple(news)))
         return with_edit(scene, replace(data, edited=True))
     assert name != data.target
     values = column.with_levels(olds).values
-    return _with_column(scene, Column(name, tuple(news), True, values=values))
+    return _with_column(
+        scene, Column(name, tuple(news), True, values=values, notation=column.notation)
+    )
 
 
 def _with_column(scene: Scene, column: Column) -> Scene:

@@ -27,6 +27,7 @@ class _SheetModel(QAbstractTableModel):
         super().__init__()
         self.columns: list[Column] = []
         self.said: list[Column] = []  # those of them that came from the model
+        self.stale = False  # and from an earlier one
         self.rows = np.zeros(0, dtype=int)  # in the order shown
 
     def show(self, columns: list[Column], said: list[Column]) -> None:
@@ -54,7 +55,8 @@ class _SheetModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT if shown.kind == "numeric" else LEFT
         if role == Role.ForegroundRole:
-            return theme.current().color("accent" if shown in self.said else "ink")
+            said = "idle" if self.stale else "accent"
+            return theme.current().color(said if shown in self.said else "ink")
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
@@ -82,6 +84,11 @@ class SheetBlock(BlockWidget[Sheet]):
         copy = QShortcut(QKeySequence.StandardKey.Copy, self.view, self._copy)
         copy.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.setLayout(column(self.view))
+
+    def set_block(self, block: Sheet, stale: bool = False) -> None:
+        self.cells.stale = stale
+        self.view.viewport().update()
+        super().set_block(block)
 
     def refresh(self) -> None:
         scene, said = self.session.scene, list(self.block.said)

@@ -40,6 +40,7 @@ class Centre(QFrame):
         action(self.bar, "", self._toggle, "C")
         self.figure.arranged.connect(self._write_hint)
         self._stack.addWidget(self._holder)
+        self._stack.currentChanged.connect(self._mind_only_the_shown)
         self.setLayout(column(tabs, self.bar, self._stack, gap=0, grow=self._stack))
 
     def follow(self, home: QWidget, home_name: str) -> None:
@@ -66,6 +67,14 @@ class Centre(QFrame):
         if key != self._asked:
             self._asked = key
             (self.figure if chart else home).setFocus()
+
+    def _mind_only_the_shown(self) -> None:
+        """A stack asks for the width of its widest page, even one that is out of sight."""
+        for page in filter(None, map(self._stack.widget, range(self._stack.count()))):
+            shown, policies = page is self._stack.currentWidget(), QSizePolicy.Policy
+            page.setSizePolicy(
+                policies.Preferred if shown else policies.Ignored, policies.Preferred
+            )
 
     def _offer(self, names: dict[str, str]) -> None:
         if names == self._names:

@@ -26,7 +26,7 @@ from mlstudio.ui.files.formats import Drawing, encoded, image_of, png_of
 from mlstudio.ui.files.scene_writer import SceneWriter
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.shell import Shell
-from mlstudio.ui.widgets import Command, action, countdown, literal, menu_button
+from mlstudio.ui.widgets import action, literal, menu_button
 
 if TYPE_CHECKING:
     from mlstudio.core.views.pins import WorkedReport
@@ -44,8 +44,6 @@ class Exports(QObject):
         self.file_tasks, self._writer = file_tasks, writer
         self.session.figure_menu.connect(self._pop_up)
         self.session.commanded.connect(self._obey)
-        self._toast: Command | None = None  # that confirmed the last pin
-        self._expiry = countdown(self, 9000, self._drop_toast)
 
     def button(self, bar: QWidget) -> QToolButton:
         menu = QMenu(bar)
@@ -120,23 +118,11 @@ class Exports(QObject):
             if self.window.browsing_lessons:
                 raise StudioError(_("There is no result on this page to pin."))
             self.session.go(scene := changed(self.session.scene, "pin", True))
-            text = _("Pinned as result {number}.", number=len(scene.report.pins))
-            self.window.confirm(text, {_("Go to the report"): self.show_report})
-            self._toast = self.window.banner.again
-            self._expiry.start()
-
-            def holds() -> bool:
-                now = self.session.scene
-                return now.report is scene.report and now.view["page"] == scene.view["page"]
-
-            self.window.banner.while_true(self.session.changed, holds)
-
-    def _drop_toast(self) -> None:
-        """Not in the middle of a drag, since in a narrow window the page moves up as it goes."""
-        if QApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            self._expiry.start()
-        elif self.window.banner.again is self._toast:
-            self.window.banner.dismiss()
+            text = _(
+                "Pinned as result {number}. It is under Project › Report.",
+                number=len(scene.report.pins),
+            )
+            self.window.confirm(text)
 
     def show_report(self) -> None:
         self.session.change({"view.page": "project", "view.part": "report", "view.figure": ""})

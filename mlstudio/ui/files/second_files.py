@@ -13,6 +13,7 @@ from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.matching import counterparts
 from mlstudio.core.data.test_sets import with_test_set
+from mlstudio.core.files.predictions import Form
 from mlstudio.core.files.reading import ReadOptions
 from mlstudio.core.files.second_table import read_like
 from mlstudio.core.files.tables import SUFFIXES
@@ -52,8 +53,12 @@ class SecondFiles:
                 self.window.say(text)
             case "copy-predictions":
                 self._compute(predictions_text, lambda text: self.session.change({"copy": text}))
-            case "export-ids" | "export-rows":
-                self._export(ids_only=command == "export-ids")
+            case "export-rows":
+                self._export("rows")
+            case "export-ids":
+                self._export("ids")
+            case "export-answers":
+                self._export("answers")
 
     def read(
         self, source: Path | str, then: Callable[[Dataset], None], options: ReadOptions = _AUTOMATIC
@@ -123,13 +128,11 @@ class SecondFiles:
         if path := pickers.ask_to_open(self.window, title, [tables, _("All files") + " (*)"]):
             self.read(path, then)
 
-    def _export(self, ids_only: bool) -> None:
+    def _export(self, form: Form) -> None:
         if (new := self.session.scene.new) is not None:
             name = _("{name} predictions", name=new.title.rpartition(".")[0] or new.title)
             if path := pickers.ask_to_save(self.window, _("Export"), name, "CSV", ".csv"):
-                self._compute(
-                    partial(predictions_file, ids_only=ids_only), partial(self._write, path)
-                )
+                self._compute(partial(predictions_file, form=form), partial(self._write, path))
 
     def _compute(self, work: Callable[[Scene], T], then: Callable[[T], object]) -> None:
         scene = self.session.scene

@@ -10,6 +10,7 @@ from mlstudio.core.base.stacks import stacked
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.views.canvas.frame import Frame, own_line, points_of
+from mlstudio.core.views.canvas.test_points import stacked_together
 from mlstudio.ui.paint.painter import MarkPainter, Sizes
 from mlstudio.ui.paint.plot import Plot
 
@@ -27,6 +28,8 @@ def canvas_painter(painter: QPainter, plot: Plot) -> MarkPainter:
 
 
 def rows_of(scene: Scene, frame: Frame) -> Mark:
+    if frame.to_stack:
+        return stacked_together(points_of(scene, frame), frame.to_stack)
     return stacked(points_of(scene, frame), layout_of(scene).stacks)
 
 

@@ -201,7 +201,12 @@ class ReportPane(QWidget):
     def _revisit(self, card: PinCard) -> None:
         pin = self.report.entries[self.cards.index(card)].scene
         assert pin
-        self.session.go(back_to(pin, self.session.scene))
+        with self.session.reporting():
+            scene = back_to(pin, self.session.scene)
+            self.session.go(scene)
+            if scene.data.columns != pin.data.columns:
+                text = _("The table has changed since this was pinned, so the numbers may differ.")
+                self.session.confirmed.emit(text)
 
     def _propose(self, report: Report, gesture: object = None) -> bool:
         if gesture is None:  # or Ctrl+Z would undo the typing in some box, and not this

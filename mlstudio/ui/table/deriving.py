@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 
 from mlstudio.core.base.expressions import MAX_LENGTH
 from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.notes import Note, Remedy, StudioError
 from mlstudio.core.data.derived import FUNCTIONS
 from mlstudio.core.data.formulas import quoted
+from mlstudio.core.data.targets import GIVEAWAY
 from mlstudio.core.views import deriving
 from mlstudio.ui import theme
 from mlstudio.ui.paint.text import RIGHT, width_of
@@ -204,6 +205,9 @@ class DeriveDialog(Dialog):
         if not self.old and name in scene.data.features:
             text = _("The model now learns from “{name}” too.", name=name)
             self.session.confirmed.emit(text)
+        elif not self.old:
+            instead = Remedy(N_("Predict it instead"), {"data.target": name})
+            self.session.ask(Note("target-copy", GIVEAWAY, name=name).with_remedy(instead))
 
 
 def _titled(title: str, widget: QWidget) -> QBoxLayout:

@@ -45,6 +45,7 @@ def derived(data, formula):
         ("a-b*2", [14, 16, 18, 2]),
         ("sqrt(TV)", [2.5**0.5, 3**0.5, NAN, 2]),
         ('sex == "female"', [1, 0, NAN, 1]),
+        ('sex in ("male", "female") and year in (1, 3, 4)', [1, 0, NAN, 1]),
         ("sex ＝ “female”", [1, 0, NAN, 1]),
         ("sex != 'female' or TV < 0", [0, 1, 1, 0]),
         ("Radio > 1 and TV < 3", [1, 0, 1, 0]),

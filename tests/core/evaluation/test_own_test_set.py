@@ -23,7 +23,10 @@ from mlstudio.core.files.tables import read_text
 from mlstudio.core.lessons.facts import block_facts
 from mlstudio.core.models import all_models, spec_of
 from mlstudio.core.scene import analysis, changes
+from mlstudio.core.scene.layout import box_of
 from mlstudio.core.views import registry, table_edits
+from mlstudio.core.views.canvas import test_points
+from mlstudio.core.views.canvas.frame import frame_of, points_of
 from mlstudio.core.views.panes.positive import swap_button
 from mlstudio.core.views.script import whole_script
 from tests.course_tables import passengers
@@ -57,6 +60,7 @@ def spoiled(frame):
 
 
 TRAIN, TEST = passengers(120, 1), passengers(50, 2)
+WORDS_ONLY = {"data.features": ["sex", "port"], "view.x": "sex", "view.y": "port"}
 
 
 def test_predictions_and_the_test_error_are_scikit_learns():
@@ -140,7 +144,7 @@ def test_the_opening_features_are_chosen_again_without_the_test_rows():
     assert changes.change(scene, {"data.test": 'late == "True"'}).data.features == ("b",)
 
 
-@pytest.mark.parametrize("choice", [0.25, "year >= 2005", 'port == "Q"'])
+@pytest.mark.parametrize("choice", [0.25, "year >= 2005", 'port == "Q"', "year in (2001, 2004)"])
 def test_rows_that_are_put_back_give_the_table_as_it_was(choice):
     before = scene_of(TRAIN)
     locked = changes.change(before, {"data.test": choice})
@@ -179,7 +183,7 @@ def test_what_a_second_file_lacks_is_named():
     for unlabelled in (TEST.drop(columns="survived"), TEST.assign(survived="?")):
         with pytest.raises(Refusal, match="no values of “survived”"):
             with_test(scene, unlabelled)
-    with pytest.raises(Refusal, match="other classes"):
+    with pytest.raises(Refusal, match="not those of training"):
         with_test(scene, TEST.assign(survived=TEST.survived + "!"))
     for choice, cause in (("year > 3000", "No row"), ("year > 0", "Every row"), ("age", "not a c")):
         with pytest.raises(StudioError, match=cause):
@@ -232,7 +236,7 @@ def test_the_export_keeps_each_id_as_it_was_written():
     found = new_predictions(scene, new)
     short, whole = (
         pd.read_csv(io.BytesIO(new_predictions_csv(scene.data, new, found, only)), dtype=str)
-        for only in (True, False)
+        for only in ("ids", "rows")
     )
     assert short.id.tolist() == whole.id.tolist() == TEST.id.tolist()
     assert short["survived → predicted"].tolist() == found.predictions
@@ -244,3 +248,50 @@ def test_the_script_tests_on_the_test_set(capsys):
     exec(whole_script(scene), {})
     printed = float(capsys.readouterr().out.split("test error")[1])
     assert printed == pytest.approx(estimate(scene.data, scene.spec, scene.testing).loss)
+
+
+def test_a_file_that_is_opened_after_renaming_still_matches():
+    scene = scene_of(TRAIN)
+    before = new_predictions(scene, other(TEST, scene)).scores
+    scene = table_edits.renamed(table_edits.renamed(scene, "age", "years"), "years", "年龄")
+    scene = table_edits.with_levels(scene, "sex", [("female", "male"), ("male", "female")])
+    scene = table_edits.with_levels(scene, "port", [("C", "甲"), ("Q", "Q"), ("S", "丙")])
+    scene = scenes.decode(scenes.encode(scene), "saved")
+    for rows in (TEST, TEST.rename(columns={"age": "年龄"}).replace({"C": "甲"})):
+        found = new_predictions(scene, other(rows, scene))
+        assert found.rows.unseen == 0
+        np.testing.assert_allclose(found.scores, before)
+
+
+@pytest.mark.parametrize(("rows", "seen"), [(TRAIN[:60], True), (TEST, False)])
+def test_testing_on_the_training_file_is_noticed(rows, seen):
+    scene = with_test(scene_of(TRAIN), rows)
+    notes = estimate(scene.data, scene.spec, scene.testing).notes
+    assert any(note.code == "seen-before" for note in notes) == seen
+
+
+def test_an_empty_cell_is_counted_once_however_many_formulas_read_it():
+    scene = changes.change(scene_of(TRAIN), {"data.derive": "both=age*ln(fare)"})
+    rows = TEST[:3].assign(age=[None, 30, 30], fare=[5, 0, 5], port="C")
+    assert new_predictions(scene, other(rows, scene)).rows.missing == 2  # an age, and ln(0)
+
+
+def test_the_answers_alone_are_in_a_competitions_form():
+    scene = scene_of(TRAIN)
+    new = other(TEST.drop(columns="survived"), scene)
+    found = new_predictions(scene, new)
+    lines = new_predictions_csv(scene.data, new, found, "answers").decode("ascii").splitlines()
+    assert lines == ["id,survived", *map(",".join, zip(TEST.id, found.predictions, strict=True))]
+
+
+def test_a_new_target_keeps_the_features_that_were_chosen():
+    scene = changes.change(scene_of(TRAIN), {"data.features": ["year", "age", "sex", "port"]})
+    assert changes.change(scene, {"data.target": "sex"}).data.features == ("year", "age", "port")
+
+
+def test_test_rows_are_counted_in_the_stacks_of_a_crowded_canvas():
+    scene = with_test(changes.change(scene_of(TRAIN.dropna()), WORDS_ONLY), TEST.dropna())
+    frame = frame_of(scene, box_of(scene), (32, 32))
+    drawn = test_points.stacked_together(points_of(scene, frame), frame.to_stack)
+    everyone = pd.concat([TRAIN, TEST]).dropna()
+    assert sorted(drawn.tally.sum(axis=1)) == sorted(everyone.groupby(["sex", "port"]).size())

@@ -231,3 +231,19 @@ def test_a_row_stands_side_by_side():
         text.startswith('<div class="row" style="--across:2"><div><img')
         and '</div><div><div class="grid">' in text
     )
+
+
+def test_going_back_to_a_pin_frees_no_test_row_and_loses_no_column():
+    scene = pinned(scene_of(table()), {"model": "knn:k=3"})
+    later = change(scene, {"model": "lda", "data.derive": "ab=a*b", "data.test": 0.25})
+    back = report.back_to(later.report.pins[0], later)
+    assert (back.spec, back.data.features) == (scene.spec, ("a", "b"))
+    assert (len(back.data), len(back.data.test_set)) == (45, 15)
+    assert back.data.column("ab").formula == "a*b"
+
+
+def test_a_page_has_no_invitation_to_click():
+    scene = change(scene_of(table()), {"view.page": "project", "view.part": "pairs"})
+    hints = [b.text for b in registry.finished("pairs", scene) if getattr(b, "hint", False)]
+    page = unescape(page_of(changed(scene, "pin", True)))
+    assert "Pearson" in page and "lick" in hints[0] and hints[0] not in page

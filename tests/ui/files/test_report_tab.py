@@ -75,3 +75,16 @@ def test_a_draft_that_another_process_writes_has_the_pins(studio, monkeypatch):
     studio.window.exports.pin()
     scene = studio.window.session.scene
     assert drafts._encoded(scene) == encode(scene)
+
+
+def test_a_page_out_of_sight_does_not_widen_the_window(studio, qtbot, finish, table_file):
+    window = studio.window
+    window.documents.open(table_file)
+    finish(studio)
+    before = window.workspace.centre.minimumSizeHint().width()
+    window.exports.pin()
+    report_tab(studio)
+    finish(studio)
+    window.session.change({"view.page": "explore"})
+    finish(studio)
+    assert window.workspace.centre.minimumSizeHint().width() == before

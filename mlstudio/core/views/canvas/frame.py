@@ -63,6 +63,7 @@ class Frame:
     playback: Playback | None = None
     challenge: str = ""
     held_out: Ints | None = None  # ids of the rows to draw hollow
+    to_stack: Points | None = None  # a test set's, where they are counted with the table's
     colors: tuple[Ints, Ints] | None = None  # ids, and each one's cluster or side; others are grey
     one_learner: bool = False  # it shows one part of a multi-class scheme
     drawing: bool = False  # the bootstrap's draws are watched, and the pane shows only them
@@ -170,11 +171,15 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         frame.marks += [*band_marks, *shading.picture(trained, plane)]
         frame.captions += band_captions
     frame.marks += _rings(scene, outcome, groups, tested, plane)
-    frame.marks += test_points.marks(scene, tested.rows) if tested else ()
+    if apart := tested and test_points.of_test_set(scene, tested.rows):
+        if plane.layout.crowded:
+            frame.to_stack = apart
+        else:
+            frame.marks.append(apart)
     if scene.task.finds_clusters:
         frame.colors = (trained.sample.ids, outcome.predicted)
     if (hidden := plane.layout.held) and trained.scores_anywhere:
-        names = ", ".join(hidden[:3]) + (", …" if len(hidden) > 3 else "")
+        names = _(", ").join([*hidden[:3], "…"] if len(hidden) > 3 else hidden)
         frame.captions.append(_("A slice, with typical values for: {names}", names=names))
     if fitted.watches_one_learner(scene, trained) and frame.training:
         frame.one_learner = True

@@ -1,5 +1,6 @@
 """The Test set tab: lock some rows away, and later test the model on them once."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from mlstudio.core.scene.pane_settings import LOCK, LOCK_BY, LOCK_SHARE, RELATIO
 from mlstudio.core.views.panes import fitted, split_diagrams, testing
 from mlstudio.core.views.panes.confusion import confusion
 from mlstudio.core.views.panes.curves.residuals import against_labels
+from mlstudio.core.views.panes.positive import positive_blocks
 from mlstudio.core.views.panes.wide import features_in_use, in_rows, remarks_on_rows
 from mlstudio.core.views.registry import Pane
 from mlstudio.core.views.table_edits import typed_value
@@ -37,6 +39,8 @@ def settings_of(scene: Scene) -> Settings:
     if settings["column"] not in [column.name for column in data.columns]:
         settings = settings.but(column=_likely_column(data).name)
     column = data.column(settings["column"])
+    if settings["relation"] == "in":
+        return settings
     if column.levels is not None:
         if settings["value"] not in column.levels:
             named = (level for level in column.levels if level.lower() in _TEST_WORDS)
@@ -77,10 +81,15 @@ def _rule_controls(data: Dataset, settings: Settings) -> Iterator[Control]:
 
     column, relation = data.column(settings["column"]), RELATION
     if column.levels is not None:
-        relation = replace(RELATION, options={key: RELATION.options[key] for key in ("==", "!=")})
+        relation = replace(
+            RELATION, options={key: RELATION.options[key] for key in ("==", "!=", "in")}
+        )
     yield menu("column", N_("Column"), tuple(each.name for each in data.columns))
     yield Control("lock.relation", relation, settings["relation"])
-    if column.levels is not None:
+    if settings["relation"] == "in":
+        listing = TypedLine("value", N_("Values"), "", hint=_("With commas between them"))
+        yield Control("lock.value", listing, settings["value"])
+    elif column.levels is not None:
         yield menu("value", N_("Value"), column.levels[:_MOST_LISTED])
     else:
         yield Control("lock.value", TypedLine("value", N_("Value"), ""), settings["value"])
@@ -104,6 +113,8 @@ def _offer(data: Dataset, settings: Settings) -> Iterator[Block]:
         yield Text(text, "muted")
         yield from in_rows([Button(_("Open a test file…"), OPEN_FILE)], 3)
         return
+    if settings["by"] == "column" and not settings["value"].strip():
+        return
     try:
         choice = settings["share"] if settings["by"] == "share" else _condition(data, settings)
         after = locking.chosen(data, choice)
@@ -116,14 +127,20 @@ def _offer(data: Dataset, settings: Settings) -> Iterator[Block]:
 
 
 def _condition(data: Dataset, settings: Settings) -> str:
-    column, text = data.column(settings["column"]), settings["value"]
-    if column.levels is not None:
-        value = text if all(map(is_number, column.levels)) else formulas.word_literal(text)
-    elif column.time:
-        value = date_text(typed_value(column, text))[:10]
-    else:
-        value = column.text(typed_value(column, text))
-    return f"{formulas.quoted(column.name)} {settings['relation']} {value}"
+    column = data.column(settings["column"])
+    text, relation = settings["value"], settings["relation"]
+    if relation == "in":
+        values = (_literal(column, word) for word in re.split("[,，、;；]", text) if word.strip())
+        return f"{formulas.quoted(column.name)} in ({', '.join(values)})"
+    return f"{formulas.quoted(column.name)} {relation} {_literal(column, text)}"
+
+
+def _literal(column: Column, text: str) -> str:
+    if column.levels is None:
+        value = typed_value(column, text)
+        return date_text(value)[:10] if column.time else column.text(value)
+    word = text if text in column.levels else text.strip()
+    return word if all(map(is_number, column.levels)) else formulas.word_literal(word)
 
 
 def _sizes(data: Dataset) -> Iterator[Block]:
@@ -160,11 +177,12 @@ def _locked(scene: Scene, test_set: Dataset) -> Iterator[Block]:
             "Choose the features, the model and its hyperparameters by cross-validation first. "
             "Then test once: a model that is changed to suit the test set only seems better."
         )
-        yield Text(advice, "muted")
+        yield Text(advice, "muted", hint=True)
         rest = list(_result(scene) if shown else _sizes(data))
     except StudioError as error:
         rest = [Text(str(error), "note")]
-    yield from in_rows([hide if shown else show, *undoing])
+    rows = Button(_("See each prediction"), {"new": "test-set", "view.part": "predict"})
+    yield from in_rows([hide, rows, *undoing] if shown else [show, *undoing])
     yield from rest
 
 
@@ -181,6 +199,8 @@ def _result(scene: Scene) -> Iterator[Block]:
     )
     yield from (Heading(_("On the test set")), *features_in_use(scene))
     yield Tiles((*tiles, *testing.measure_tiles(found).tiles))
+    yield from positive_blocks(found.sample)[:1]
+    yield from (Text(note.text, "muted") for note in found.measures.notes)
     if found.failure:
         yield Text(found.failure.text, "note")
     rows = found.sample.take(found.tests[0])

@@ -5,42 +5,45 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlstudio.core.base.blocks import (
-    Block,
-    Button,
-    Cell,
-    Control,
-    Fold,
-    Grid,
-    Heading,
-    Text,
-    Tile,
-    Tiles,
-    note_blocks,
-)
-from mlstudio.core.base.i18n import _, ngettext
-from mlstudio.core.base.notes import Refusal, StudioError
-from mlstudio.core.base.numerals import number
-from mlstudio.core.base.parameters import Choice, TypedLine
+from mlstudio.core.base.blocks import Block, Button, Cell, Grid, Heading, Text, note_blocks
+from mlstudio.core.base.i18n import N_, _, ngettext
+from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.progress import Versions
-from mlstudio.core.data import formulas
 from mlstudio.core.data.dataset import Column, Dataset
 from mlstudio.core.evaluation.new_rows import Predictions
 from mlstudio.core.files.predictions import (
+    Form,
     id_columns,
     new_predictions,
     new_predictions_csv,
     said_of_new_rows,
 )
 from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.views.panes import typed_case
 from mlstudio.core.views.panes.summary import short
 from mlstudio.core.views.panes.table import copied
-from mlstudio.core.views.panes.wide import features_in_use, in_rows, remarks_on_rows
+from mlstudio.core.views.panes.wide import in_rows, remarks_on_rows
 from mlstudio.core.views.registry import Pane
-from mlstudio.core.views.table_edits import typed_value
 
-_FIELDS_IN_SIGHT, _MOST_FIELDS, _MOST_LISTED = 12, 200, 200
-_MOST_TILES, _ROWS_QUOTED, _COLUMNS_QUOTED = 5, 10, 8
+_MOST_TALLIED, _ROWS_QUOTED, _COLUMNS_QUOTED = 5, 10, 8
+_EXPORTS = (
+    ("copy-predictions", N_("Copy the predictions"), ""),
+    (
+        "export-ids",
+        N_("Export beside the ids…"),
+        N_("A CSV file with only each row’s id and its predictions."),
+    ),
+    (
+        "export-rows",
+        N_("Export all columns…"),
+        N_("A CSV file with every column of these rows, and then the predictions."),
+    ),
+    (
+        "export-answers",
+        N_("Export only answers…"),
+        N_("A CSV file of two columns, the id and the target, as a competition asks for."),
+    ),
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,81 +54,9 @@ class Sheet(Grid):
     said: Sequence[Column]
 
 
-def inputs(data: Dataset) -> list[Column]:
-    """The columns that a new row needs: the features, or those that they are derived from."""
-    needed = set(data.features)
-    for column in data.columns:
-        if column.formula and column.name in data.features:
-            needed = needed - {column.name} | formulas.roots(data.columns, column)
-    return [column for column in data.columns if column.name in needed]
-
-
-def controls(scene: Scene) -> list[Block]:
-    fields = [_field(c, scene.case.get(c.name, "")) for c in inputs(scene.data)[:_MOST_FIELDS]]
-    shown = [
-        *features_in_use(scene),
-        Heading(_("One new case")),
-        *in_rows(fields[:_FIELDS_IN_SIGHT]),
-    ]
-    if rest := fields[_FIELDS_IN_SIGHT:]:
-        title = ngettext("{count} more feature", "{count} more features", len(rest))
-        shown.append(Fold(title, tuple(in_rows(rest))))
-    return shown
-
-
-def _field(column: Column, text: str) -> Control:
-    path, name = f"case.{column.name}", short(column.name)
-    if column.levels is not None and len(column.levels) <= _MOST_LISTED:
-        options = {"": _("(missing)"), **{word: word for word in (*column.levels, text) if word}}
-        return Control(path, Choice("", "", "", options, verbatim=True), text, title=name)
-    hint = _("(missing)")
-    if column.levels is None and not np.isnan(column.values).all():
-        ends = (np.fmin.reduce(column.values), np.fmax.reduce(column.values))
-        low, high = (column.text(end)[:10] if column.time else number(end) for end in ends)
-        hint = _("{low} to {high}", low=low, high=high)
-    return Control(path, TypedLine("", "", "", hint=hint), text, title=name)
-
-
-def case_table(scene: Scene) -> Dataset:
-    """The typed case, as a table of one row."""
-    columns = []
-    for own in inputs(scene.data):
-        text = scene.case.get(own.name, "")
-        if own.levels is not None and text.strip():
-            columns.append(Column(own.name, (text,), values=np.zeros(1)))
-        else:
-            value = typed_value(own, text) if text.strip() else np.nan
-            columns.append(Column(own.name, time=own.time, values=np.array([value])))
-    return Dataset.of(tuple(columns), None, ())
-
-
 def blocks(scene: Scene) -> Versions:
     analysis.trained(scene.with_view(fold=-1))  # with no model, its refusal is all there is to say
-    yield [*_of_the_case(scene), *_of_the_file(scene)]
-
-
-def _of_the_case(scene: Scene) -> Iterator[Block]:
-    if not any(scene.case.get(column.name, "").strip() for column in inputs(scene.data)):
-        yield Text(_("Fill in what you know, and the prediction appears here."), "muted")
-        return
-    try:
-        found = new_predictions(scene, case_table(scene))
-    except StudioError as error:
-        yield Text(str(error), "note")
-        return
-    answer = said_of_new_rows(scene.data, found)[0]
-    value = float(answer.values[0])
-    word = "" if answer.kind == "numeric" else answer.text(value)
-    label = _("Predicted “{name}”", name=short(scene.data.target or ""))
-    tiles = [Tile("case", label if scene.task.supervised else answer.name, value, word=word)]
-    if found.probabilities is not None and found.classes:
-        for k in sorted(np.argsort(-found.probabilities[0])[: _MOST_TILES - 1]):
-            label = _("Probability of {name}", name=short(found.classes[k]))
-            tiles.append(Tile(f"case_{k + 1}", label, float(found.probabilities[0, k]), True))
-    yield Tiles(tuple(tiles))
-    yield from (Text(note.text, "muted") for note in found.notes if note.code != "other-gaps")
-    if found.rows.missing:
-        yield Text(_("What you leave empty counts as a missing value, as in training."), "muted")
+    yield [*typed_case.answer(scene), *_of_the_file(scene)]
 
 
 def _of_the_file(scene: Scene) -> Iterator[Block]:
@@ -138,21 +69,13 @@ def _of_the_file(scene: Scene) -> Iterator[Block]:
         yield Text(_("Its columns are matched by name, in any order. It needs no target."), "muted")
         yield from in_rows(opening)
         return
+    opening.append(Button(_("Close these rows"), {"new": ""}))
     try:
         found = new_predictions(scene, new)
     except Refusal as refusal:
         yield from (*in_rows(opening), *note_blocks(refusal.note))
         return
-    every = _("A CSV file with every column of these rows, and then the predictions.")
-    only = _("A CSV file with only each row’s id and its predictions.")
-    yield from in_rows(
-        [
-            opening[0],
-            Button(_("Copy the predictions"), {"do": "copy-predictions"}),
-            Button(_("Export beside the ids…"), {"do": "export-ids"}, only),
-            Button(_("Export all columns…"), {"do": "export-rows"}, every),
-        ]
-    )
+    yield from in_rows([Button(_(label), {"do": do}, _(about)) for do, label, about in _EXPORTS])
     yield Text(_tally(new, found))
     yield from remarks_on_rows(found.notes)
     said = [
@@ -162,13 +85,17 @@ def _of_the_file(scene: Scene) -> Iterator[Block]:
     rows: list[Sequence[Cell | str]] = [[column.name for column in quoted]]
     rows += ([cell_of(c, row) for c in quoted] for row in range(min(len(new), _ROWS_QUOTED)))
     yield Sheet(rows, "predictions", token=new.token, said=said)
+    yield from in_rows(opening)
 
 
 def _tally(new: Dataset, found: Predictions) -> str:
     text = ngettext(
-        "“{name}” has {count:,} row.", "“{name}” has {count:,} rows.", len(new), name=new.title
+        "“{name}” has {count:,} row.",
+        "“{name}” has {count:,} rows.",
+        len(new),
+        name=new.title or _("Test set"),
     )
-    if not found.classes or len(found.classes) > _MOST_TILES:
+    if not found.classes or len(found.classes) > _MOST_TALLIED:
         return text
     counts = np.bincount(found.decided, minlength=len(found.trained.sample.labels))
     pairs = zip(found.classes, counts[found.trained.classes].tolist(), strict=True)
@@ -183,9 +110,9 @@ def cell_of(column: Column, row: int) -> Cell:
     return Cell.number(value, digits=4) if too_long else Cell(text, value=value)
 
 
-def predictions_file(scene: Scene, ids_only: bool) -> bytes:
+def predictions_file(scene: Scene, form: Form) -> bytes:
     assert scene.new is not None
-    return new_predictions_csv(scene.data, scene.new, new_predictions(scene, scene.new), ids_only)
+    return new_predictions_csv(scene.data, scene.new, new_predictions(scene, scene.new), form)
 
 
 def predictions_text(scene: Scene) -> str:
@@ -199,4 +126,4 @@ def _reads(scene: Scene) -> object:
     return scene.data, scene.spec, scene.view["threshold"], scene.new, scene.case
 
 
-PANE = Pane(blocks, controls, reads=_reads, wide=True)
+PANE = Pane(blocks, typed_case.controls, reads=_reads, wide=True)

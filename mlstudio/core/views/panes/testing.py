@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,6 +32,7 @@ from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.estimates import Estimate, Evaluation, evaluation_of, true_loss
 from mlstudio.core.evaluation.splits import Splits, splits_of
 from mlstudio.core.evaluation.wording import share_tiles, wording
+from mlstudio.core.learning.pipeline import usable_rows
 from mlstudio.core.scene import Scene, analysis, view
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes import split_diagrams
@@ -147,8 +149,13 @@ def caption(scene: Scene) -> str:
     except Refusal:
         return ""
     rows = len(analysis.sample(scene))
+    used = len(analysis.training_sample(scene))
+    with suppress(Refusal):
+        used = len(usable_rows(analysis.training_sample(scene), scene.spec))
     if method == "own" and (tested := analysis.test_rows(scene)) is not None:
-        return _counts(rows, len(tested)).capitalize()
+        return _counts(used, len(tested)).capitalize()
+    if split is None and used < rows:
+        return _("Trained on {count:,} of the {rows:,} rows.", count=used, rows=rows).rstrip(".。")
     if split is None:
         return ngettext("Trained on its {count:,} point", "Trained on all {count:,} points", rows)
     test = len(split.test)
@@ -159,7 +166,7 @@ def caption(scene: Scene) -> str:
             rows - test,
             test=test,
         )
-    counts = _counts(rows - test, test)
+    counts = _counts(used, test)
     splits = splits_of(scene.data, scene.testing)
     if method == "loo" or len(splits) == 1:
         return counts.capitalize()

@@ -70,6 +70,9 @@ class CardMaker:
         if name in self._aside:
             blocks.append(Text(self._aside[name].text, "muted"))
         blocks += [Text(text, "bad") for text in self.warnings(profile)]
+        if column.formula:
+            change = Button(_("Change the formula"), {"do": f"derive:{name}"})
+            blocks += [change, Button(_("Remove"), {"data.underive": name})]
         return ColumnCard(tuple(blocks), name, about, plot)
 
     def role(self, name: str) -> str:

@@ -1,6 +1,7 @@
 """The Project page's Pairs tab: how the columns go together, two at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from mlstudio.core.base.blocks import Block, Cell, Gallery, Grid, Heading, Pile, Text
@@ -16,11 +17,11 @@ from mlstudio.core.views.panes.columns.plotting import Plotter, what_is_plotted
 from mlstudio.core.views.panes.columns.profiles import Profile, profiles_of
 from mlstudio.core.views.panes.pairs import matrices
 from mlstudio.core.views.panes.pairs.associations import Association, Variable, association
-from mlstudio.core.views.panes.summary import short
+from mlstudio.core.views.panes.summary import listed, short
 from mlstudio.core.views.registry import Pane
 
 MOST_SCATTERED, MOST_MAPPED = 4, 24  # columns
-_RANKED, _NAMED = 5, 4
+_RANKED = 5
 _NARROWEST = 420
 _MEASURES = {
     "r": N_("Pearson’s r = {value}"),
@@ -56,7 +57,7 @@ class PairsPage:
             words = {"count": len(rows), "rows": len(self.data)}
             said.append(_("The points are {count:,} of the {rows:,} rows.", **words))
         if far := [profile.column.name for profile in shown if len(profile.outliers)]:
-            said.append(_("Outliers are off the chart in: {names}.", names=_listed(far)))
+            said.append(_("Outliers are off the chart in: {names}.", names=listed(far, 80)))
         yield _paragraph(said)
 
     def correlations(self, names: Sequence[str]) -> Iterator[Block]:
@@ -74,7 +75,7 @@ class PairsPage:
         if self.left_out:
             text = _(
                 "Left out, as set aside, constant or with too many different words: {names}.",
-                names=_listed(self.left_out),
+                names=listed(self.left_out, 80),
             )
             said.append(text)
         yield _paragraph(said)
@@ -95,7 +96,7 @@ class PairsPage:
             return
         names = [profile.column.name for profile in self._chosen(self.usable, MOST_MAPPED)]
         others = [name for name in names if name != self.target]
-        yield _paragraph(self.plotter.invitation())
+        yield replace(_paragraph(self.plotter.invitation()), hint=True)
         yield from locked_away(self.data)
         the_map = Pile(tuple(self.correlations(names)))
         with_target = [(name, self.target) for name in others if self.target]
@@ -106,7 +107,10 @@ class PairsPage:
             ),
         )
         numeric = [profile for profile in self.usable if profile.column.levels is None]
-        if len(numeric) > 1:
+        if len(numeric) > 1 and len(names) > matrices.MOST_IN_HALF:
+            yield the_map
+            yield Gallery((Pile(tuple(self.scatter(numeric))), Pile(rankings)), _NARROWEST)
+        elif len(numeric) > 1:
             yield Gallery((Pile(tuple(self.scatter(numeric))), the_map, *rankings), _NARROWEST)
         else:
             why = Text(_("A scatter matrix needs at least two columns of numbers."), "muted")
@@ -147,11 +151,6 @@ class PairsPage:
 def _comparable(profile: Profile) -> bool:
     few = profile.column.levels is None or profile.different <= MAX_CLASSES
     return profile.different > 1 and few and not profile.names_rows
-
-
-def _listed(names: Sequence[str]) -> str:
-    text, more = _(", ").join(map(short, names[:_NAMED])), len(names) - _NAMED
-    return _("{names} and {count:,} more", names=text, count=more) if more > 0 else text
 
 
 def _paragraph(sentences: Iterable[str]) -> Text:

@@ -5,6 +5,7 @@ The cell in row i from the top and column j has its middle at (j, n − 1 − i)
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import permutations, product
 from typing import TypeAlias
 
@@ -24,7 +25,8 @@ from mlstudio.core.views.panes.summary import short
 PickOf: TypeAlias = Callable[[str, str], Pick]  # from the names across and up
 _MOST_POINTS = 1_000  # in a cell
 _LEAST_OF_A_CLASS = 5
-_MOST_NAMED, _MOST_WRITTEN = 5, 8  # columns
+_MOST_NAMED = 5  # columns
+MOST_IN_HALF, _MOST_WRITTEN = 8, 16  # whose numbers fit in half of the page, and in all of it
 _CELL, _FILLED = 0.96, 0.86  # of a cell's side: its plate, and the room for its points
 _SHADES: tuple[tuple[str, Style, Callable[[Association], bool]], ...] = (
     (N_("r > 0: rise together"), "accent", lambda a: a.symbol == "r" and a.value > 0),
@@ -85,7 +87,8 @@ def correlation_map(
     marks.append(Boxes(diagonal - 0.5, diagonal + 0.5, 0.13, style="guide"))
     if n <= _MOST_WRITTEN:
         marks.append(Labels(middles, [two_places(a.value) if a else "" for a in found]))
-    return _matrix(marks, names, pick, "correlations")
+    chart = _matrix(marks, names, pick, "correlations")
+    return chart if n <= MOST_IN_HALF else replace(chart, aspect=0.1 + 0.028 * n)
 
 
 def _middles(n: int) -> Floats:
@@ -102,4 +105,4 @@ def _matrix(marks: list[Mark], names: Sequence[str], pick: PickOf, key: str) -> 
         across = tuple(str(k + 1) for k in range(n))
         up = tuple(f"{k + 1}  {name}" for k, name in enumerate(up))
     x, y = Axis(names=across), Axis(names=up[::-1], ruled=False)
-    return Chart(marks, x, y, aspect=0.75 if n < 16 else 1, key=key)
+    return Chart(marks, x, y, aspect=0.75, key=key)

@@ -57,9 +57,8 @@ def _beside(left: Sequence[Block], right: Sequence[Block]) -> Gallery:
 
 
 def _reading(trained: Trained, found: Inference | None) -> Iterator[Block]:
-    yield from map(Text, guide.weights(trained, found))
-    if found:
-        yield from map(Text, guide.columns(found))
+    sentences = [*guide.weights(trained, found), *(guide.columns(found) if found else ())]
+    return (Text(sentence, hint=True) for sentence in sentences)
 
 
 def _training_rows(scene: Scene, trained: Trained) -> str:

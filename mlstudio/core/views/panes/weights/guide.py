@@ -51,8 +51,8 @@ def terms(trained: Trained) -> Iterator[Block]:
     """How words and dates became the terms."""
     if references := reference_values(trained):
         text = _(
-            "A term such as “feature=value” is measured against that feature’s reference value: "
-            "{values}.",
+            "These values have no weight of their own, and their features’ other values are "
+            "measured against them: {values}.",
             values=_listed([f"{name}={word}" for name, word in references.items()]),
         )
         yield Text(text, "muted")
