@@ -35,7 +35,7 @@ def with_derived(data: Dataset, name: str, formula: str) -> Dataset:
         raise StudioError(_("There can be at most {limit} derived columns.", limit=MAX_DERIVED))
     formula = formulas.tidied(formula, by_name)
     followers = _followers(data, name)
-    if circular := formulas.sources(formula) & followers:
+    if circular := formulas.sources(formula) & followers & by_name.keys():
         raise StudioError(_("A formula cannot use its own column, “{name}”.", name=min(circular)))
     column = Column(name, values=formulas.evaluated(formula, by_name), formula=formula)
     if len(data) and np.isnan(column.values).all():

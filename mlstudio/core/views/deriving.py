@@ -11,7 +11,7 @@ from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data import derived
 from mlstudio.core.data.dataset import Column, Dataset, is_number
 from mlstudio.core.data.formulas import quoted, sources, word_literal
-from mlstudio.core.data.targets import GIVEAWAY, gives_away
+from mlstudio.core.data.targets import GIVEAWAY, gives_away, set_aside
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import with_columns
 from mlstudio.core.views.table_edits import renamed
@@ -27,9 +27,10 @@ class FormulaPreview(NamedTuple):
 
 
 def examples(data: Dataset) -> Iterator[str]:
-    """One of each kind that suits the columns, the features first. None reads the target."""
+    """One of each kind that suits the columns, the features first. None reads the target or ids."""
     names = dict.fromkeys([*data.features, *(column.name for column in data.columns)])
-    columns = [data.column(name) for name in list(names)[:_CANDIDATES] if name != data.target]
+    unsuitable = {data.target, *set_aside(data)}
+    columns = [data.column(name) for name in list(names)[:_CANDIDATES] if name not in unsuitable]
     columns = [c for c in columns if not c.formula and not np.isnan(c.values).all()]
     numeric = [column for column in columns if column.kind == "numeric"]
     numbers = [quoted(column.name) for column in numeric]

@@ -52,8 +52,15 @@ def typed(scene: Scene, ids: Ints, name: str, text: str) -> Scene:
 
 
 def typed_value(column: Column, text: str) -> float:
-    """For a column of numbers or of dates."""
-    return _date(text.strip()) if column.time else _number(text, column.name)
+    """For a column of numbers or of dates. A number may be written as its file wrote them."""
+    text, notation = text.strip(), column.notation
+    if column.time:
+        return _date(text)
+    if notation.decimal_comma and "." not in text:
+        text = text.replace(",", ".")
+    if notation.unit == "%" and text.endswith(("%", "％")):
+        return _number(text[:-1], column.name) / 100
+    return _number(text.removesuffix(notation.unit), column.name)
 
 
 def _showing(scene: Scene, ids: Ints, name: str) -> Scene:

@@ -54,7 +54,7 @@ class Opener(QObject):
 
         tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         known = _("Tables, scenes and lessons") + f" ({tables} *{SCENE} *.md)"
-        first = _("Tables") + f" ({tables})" if with_options else known
+        first = _("Table files") + f" ({tables})" if with_options else known
         path = pickers.ask_to_open(self.window, _("Open"), [first, _("All files") + " (*)"])
         if path and with_options and path.suffix != SCENE:
             self.offer_options(path)

@@ -124,7 +124,7 @@ class SecondFiles:
         self.window.show_page("project")
 
     def _ask(self, title: str, then: Callable[[Dataset], None]) -> None:
-        tables = _("Tables") + f" ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        tables = _("Table files") + f" ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
         if path := pickers.ask_to_open(self.window, title, [tables, _("All files") + " (*)"]):
             self.read(path, then)
 

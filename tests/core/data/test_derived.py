@@ -74,7 +74,7 @@ def test_formulas_as_people_type_them(data, formula, expected):
         ("2+2", "at least one column"),
         ("sex", "compute a number"),
         ("ln(-abs(TV))", "no value in any row"),
-        ("new + 1", "its own column"),
+        ("new + 1", "no column “new”"),
         ("__import__('os').system('x')", "no function"),
         ("TV.__class__", "Cannot read"),
         ("TV+" * 200 + "1", "too long"),
@@ -171,3 +171,9 @@ def test_the_canvas_works_the_formula_out_at_every_place():
     assert X[0].tolist() == [2, 3, 6]
     first, second, third = analysis.trained(scene).predict(X)
     assert first == third != second
+
+
+def test_a_changed_formula_cannot_read_its_own_column(data):
+    data = with_derived(with_derived(data, "a", "TV*2"), "b", "a + 1")
+    with pytest.raises(StudioError, match="its own column, “b”"):
+        with_derived(data, "a", "b*2")

@@ -77,14 +77,12 @@ def test_a_draft_that_another_process_writes_has_the_pins(studio, monkeypatch):
     assert drafts._encoded(scene) == encode(scene)
 
 
-def test_a_page_out_of_sight_does_not_widen_the_window(studio, qtbot, finish, table_file):
+def test_a_page_out_of_sight_does_not_widen_the_window(studio, qtbot, finish):
     window = studio.window
-    window.documents.open(table_file)
-    finish(studio)
-    before = window.workspace.centre.minimumSizeHint().width()
+    window.resize(1024, 700)
     window.exports.pin()
-    report_tab(studio)
-    finish(studio)
-    window.session.change({"view.page": "explore"})
-    finish(studio)
-    assert window.workspace.centre.minimumSizeHint().width() == before
+    for page in ("project", "explore"):
+        window.session.change({"view.page": page, "view.part": "report"})
+        finish(studio)
+        qtbot.wait(50)  # for the layouts
+    assert window.width() == 1024

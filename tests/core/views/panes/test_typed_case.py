@@ -47,3 +47,15 @@ def test_a_logarithm_is_given_in_plain_units_too():
 def test_a_value_beyond_the_table_is_named():
     (said,) = answer(400)[1]
     assert "such a value of age" in said
+
+
+@pytest.mark.parametrize(
+    ("cells", "typed", "value"),
+    [("3.5%|12%", "8％", 0.08), ("170cm|182cm", "175 cm", 175), ("1,5|2,25", "1,75", 1.75)],
+)
+def test_a_number_can_be_typed_as_the_file_wrote_it(cells, typed, value):
+    rows = (f"{cell};{k}" for k, cell in enumerate(cells.split("|")))
+    scene = changes.scene_of(read_text("\n".join(["x;y", *rows]), "train.csv"))
+    for text in (typed, str(value)):
+        case = typed_case.case_table(changes.change(scene, {"case.x": text}))
+        assert case.column("x").values == pytest.approx([value])
