@@ -6,7 +6,7 @@ from math import ceil
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
-from mlstudio.core.base.blocks import Formula, Heading, Text, Tiles
+from mlstudio.core.base.blocks import Formula, Heading, Text, Tile, Tiles
 from mlstudio.core.base.typeset import MARGIN, SIZE, Typeset, displayed, typeset_if_quick
 from mlstudio.ui.blocks.base import DIMMED, B, PaintedBlock
 from mlstudio.ui.paint.text import (
@@ -150,17 +150,26 @@ class TilesBlock(PaintedBlock[Tiles]):
     def paint(self, painter: QPainter) -> None:
         look, pad, tiles = self.look, self.look.px(8), self.block.tiles
         some_stale = any(tile.stale for tile in tiles)
-        for tile, box in zip(tiles, self._boxes(self.width()), strict=True):
+        placed = list(zip(tiles, self._boxes(self.width()), strict=True))
+        numbers = [(tile, box) for tile, box in placed if not tile.word]  # they share one size
+        for tile, box in placed:
             painter.setOpacity(DIMMED if self.overdue and (tile.stale or not some_stale) else 1)
             draw_plate(painter, box, look.color("well"), look.px(7))
             inner = box.adjusted(pad, pad, -pad / 2, -pad / 2)
             top = QRectF(inner.left(), inner.top(), inner.width(), look.px(15))
             draw_line(painter, top, tile.label, look.font("small"), look.color("muted"))
             text = "…" if tile.stale and tile.value is None else tile.text
-            fonts = [look.font(role, True) for role in ("figure", "title", "body", "heading")]
-            font = next((f for f in fonts if width_of(text, f) <= inner.width()), fonts[-1])
+            font = self._largest_font([(tile, box)] if tile.word else numbers)
             inner.setTop(inner.bottom() - look.px(30))
             draw_line(painter, inner, text, font, look.color("ink"))
+
+    def _largest_font(self, placed: Sequence[tuple[Tile, QRectF]]) -> QFont:
+        margins = 1.5 * self.look.px(8)
+        for role in ("figure", "title", "body"):
+            font = self.look.font(role, True)
+            if all(width_of(tile.text, font) <= box.width() - margins for tile, box in placed):
+                return font
+        return self.look.font("heading", True)
 
     def _boxes(self, width: int) -> list[QRectF]:
         """In as few rows as leave every label one line to itself."""
