@@ -84,3 +84,15 @@ def trial_models(monkeypatch):
     forget()
     yield
     forget()
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command, and gives its JSON."""
+    from mlstudio.cli import main
+
+    def run(*arguments):
+        assert main([*arguments, "--json"]) == 0
+        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+    return run
