@@ -1,5 +1,6 @@
 """What each command of `cli.py` does. Each imports what only it needs, so that all start fast."""
 
+import io
 import os
 import re
 import sys
@@ -118,6 +119,8 @@ def _predict(options: Namespace) -> int:
         content = predictions.new_predictions_csv(
             scene.data, new, found, "answers" if options.answers_only else "ids"
         )
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a code page may lack the classes' names
+            sys.stdout.reconfigure(encoding="utf-8")
         print(_STEERING.sub("", content.decode("utf-8-sig")), end="", flush=True)
     for note in report["notes"]:
         print(_STEERING.sub("", note["text"]), file=sys.stderr)

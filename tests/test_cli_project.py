@@ -1,5 +1,9 @@
 """Predicting, and testing on rows of one's own, from the command line."""
 
+import io
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -55,3 +59,11 @@ def test_a_bundled_table_opens_by_its_id_unless_a_file_has_that_name(run, tmp_pa
     assert run("inspect", "iris")["rows"] == 150
     Path("iris").write_text("a,b\n1,2\n3,5\n")
     assert run("inspect", "iris")["rows"] == 2
+
+
+def test_piped_predictions_keep_their_chinese_whatever_the_code_page():
+    command = ["predict", "watermelon-3a", "watermelon-3a", "--model", "knn:k=1", "--answers-only"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, "-m", "mlstudio", *command], env=environment)
+    answers = pd.read_csv(io.BytesIO(printed))["好瓜"]
+    assert answers.value_counts().to_dict() == {"否": 9, "是": 8}
