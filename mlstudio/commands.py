@@ -147,7 +147,7 @@ def _fit(options: Namespace) -> dict[str, Any]:
     if lines := trained.fit.linear or trained.fit.class_lines:
         report["digits"] = digits_needed(trained, *lines)
         dates = targets.notes_on_dates(scene.data)
-        report["notes"] += [{"code": note.code, "text": note.text} for note in dates]
+        report["notes"] += [note.entry() for note in dates]
     return _with_table_notes(report, scene)
 
 

@@ -37,7 +37,7 @@ def result_of(
     """A fit's own `report`, with the notes on its table."""
     data, notes = scene.data, list(report.notes)
     if report.coefficients is not None:
-        notes += [Result(code=note.code, text=note.text) for note in notes_on_dates(data)]
+        notes += [Result(note.entry()) for note in notes_on_dates(data)]
     predictor = Predictor(scene, given or inputs.Given(), trained)
     return FitResult(with_table_notes({**report, "notes": notes}, data), predictor)
 

@@ -43,15 +43,14 @@ class Predictor:
         return self._trained
 
     def inference(self) -> dict[str, Any]:
-        from mlstudio.core.learning.inference import inference_report
+        from mlstudio.core.learning.inference import inference_report, refused_report
 
         if not (self._trained or self.scene).spec.model.inference:
             return {}
         try:
             return inference_report(self.trained)
         except Refusal as refusal:
-            reason = {"code": refusal.note.code, "text": refusal.note.text}
-            return {"standard_errors": None, "p_values": None, "inference": {"reason": reason}}
+            return refused_report(refusal.note)
 
     def _some_rows(self) -> bytes:
         """A large X is not copied, so a few of its rows are kept to tell whether it changes."""

@@ -131,5 +131,5 @@ def nested(value: Any) -> Any:
 
 
 def with_table_notes(report: Mapping[str, Any], data: Dataset) -> Result:
-    notes = [Result(code=note.code, text=note.text) for note in true_notes(data)]
+    notes = [Result(note.entry()) for note in true_notes(data)]
     return Result(report, notes=[*report["notes"], *notes])

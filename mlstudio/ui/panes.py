@@ -37,7 +37,6 @@ _LARGE = 1_000  # rows
 _SIDE, _HIDDEN, _LONG, _QUICK = "side", "centre", "long", "live details"
 _OWN_WIDGETS = {  # of the panes that are more than a column of blocks
     "table": "table.pane.TablePane",
-    "predict": "project.predict.PredictPane",
     "report": "project.report.ReportPane",
 }
 

@@ -29,6 +29,10 @@ class Note:
     def text(self) -> str:
         return _(self.template, **self.values)
 
+    def entry(self) -> dict[str, str]:
+        """As a report lists it."""
+        return {"code": self.code, "text": self.text}
+
     def renamed(self, names: Mapping[str, str]) -> "Note":
         """The same note, after the column that it names has been given another name."""
         if (old := str(self.values.get("name"))) not in names:

@@ -11,6 +11,7 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, Refusal, counted_note
+from mlstudio.core.base.phrases import first_few
 from mlstudio.core.data import formulas
 from mlstudio.core.data.dataset import Column, Dataset, is_number
 
@@ -170,9 +171,7 @@ def _by_key(words: Sequence[str], ignored: str = "") -> dict[str | float, str]:
 
 def _lacking(names: list[str], other: Dataset) -> Note:
     def listed(words: list[str]) -> str:
-        shown = (_("“{name}”", name=word[:40]) for word in words[:_LISTED])
-        text, more = _(", ").join(shown), len(words) - _LISTED
-        return _("{names} and {count:,} more", names=text, count=more) if more > 0 else text
+        return first_few([_("“{name}”", name=word[:40]) for word in words[:_LISTED]], len(words))
 
     return counted_note(
         "missing-column",

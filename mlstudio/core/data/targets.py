@@ -43,6 +43,7 @@ ASIDE = (
 )
 ROW_NUMBER = N_("“{name}” only tells the rows apart, so it is set aside.")
 GIVEAWAY = N_("“{name}” gives the answer away, so it is set aside.")
+PER_DAY = N_("“{name}” counts days from 1970-01-01, so its weight is per day.")
 GUESSED = ("target-by-name", "target-in-doubt")
 ON_TARGET = (*GUESSED, "target-as-classes", "target-copy")
 
@@ -187,9 +188,8 @@ def _respells(column: Column, target: Column) -> bool:
 
 def notes_on_dates(data: Dataset) -> list[Note]:
     """For a list of weights that has no other way to give their units."""
-    text = N_("“{name}” counts days from 1970-01-01, so its weight is per day.")
     return [
-        Note("per-day", text, name=c.name)
+        Note("per-day", PER_DAY, name=c.name)
         for c in data.columns
         if c.time and c.name in data.features
     ]

@@ -245,5 +245,5 @@ def compare_report(
         "alpha": alpha,
         "significant": any(pair.significant(alpha) for pair in found.pairs),
         "verdict": found.verdict(alpha),
-        "notes": [{"code": note.code, "text": note.text} for note in notes],
+        "notes": [note.entry() for note in notes],
     }

@@ -42,5 +42,5 @@ def evaluate_report(
         "baseline": baseline_loss(evaluation),
         "confusion": measures.confusion,
         "splits": entries,
-        "notes": [{"code": note.code, "text": note.text} for note in result.notes],
+        "notes": [note.entry() for note in result.notes],
     }

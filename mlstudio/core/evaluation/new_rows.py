@@ -94,7 +94,7 @@ class Predictions:
             "probabilities": self.probabilities,
             "missing_cells": self.rows.missing,
             "unseen_words": self.rows.unseen,
-            "notes": [{"code": n.code, "text": n.text} for n in (*self.notes, *trained.notes)],
+            "notes": [note.entry() for note in (*self.notes, *trained.notes)],
         }
 
 

@@ -51,7 +51,7 @@ class Outcome:
                 "objective": fit.objective,
                 "converged": bool(fit.converged),
                 "metrics": Result(self.measures.values if self.measures else {}),
-                "notes": [Result(code=note.code, text=note.text) for note in notes],
+                "notes": [Result(note.entry()) for note in notes],
                 **own,
             }
         )

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from mlstudio.core.base.phrases import clipped
+
 _SAYS_MISSING = "? ？ NA N/A n/a #N/A <NA> NaN nan NaT NULL null \\N <undefined> <missing>"
 MISSING = frozenset(["", *_SAYS_MISSING.split()])
 # These may be real categories, so they are gaps only among numbers.
@@ -47,7 +49,7 @@ def tidy(cell: str) -> str:
 def short(cell: str) -> str:
     """The cell, fit to be quoted in a sentence."""
     cell = tidy(cell[:200])
-    return cell if len(cell) <= 40 else cell[:39] + "…"
+    return clipped(cell, 40)
 
 
 def folded(word: str) -> str:

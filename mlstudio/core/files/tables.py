@@ -88,7 +88,7 @@ def inspect_report(data: Dataset) -> dict[str, object]:
         "target": data.target,
         "classes": classes,
         "missing_cells": sum(missing),
-        "notes": [{"code": note.code, "text": note.text} for note in data.notes],
+        "notes": [note.entry() for note in data.notes],
     }
 
 

@@ -61,8 +61,7 @@ def inference_report(trained: Trained) -> dict[str, Any]:
     try:
         found = inference_of(trained)
     except Refusal as refusal:
-        details = {"reason": _entry(refusal.note)}
-        return {"standard_errors": None, "p_values": None, "inference": details}
+        return refused_report(refusal.note)
 
     def like_coefficients(key: str) -> Floats:
         values = found.columns[key][:, 1:]
@@ -84,9 +83,13 @@ def inference_report(trained: Trained) -> dict[str, Any]:
             "reference_values": reference_values(trained),
             "table": table,
             "summary": found.summary,
-            "notes": [_entry(note) for note in found.notes],
+            "notes": [note.entry() for note in found.notes],
         },
     }
+
+
+def refused_report(why: Note) -> dict[str, Any]:
+    return {"standard_errors": None, "p_values": None, "inference": {"reason": why.entry()}}
 
 
 def reference_values(trained: Trained) -> dict[str, str]:
@@ -160,7 +163,3 @@ def _cautions(trained: Trained, found: Uncertainty) -> Iterator[Note]:
             trained.features.missing,
         )
         yield note.with_remedy(DROP_GAPS)
-
-
-def _entry(note: Note) -> dict[str, str]:
-    return {"code": note.code, "text": note.text}

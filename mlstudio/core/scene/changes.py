@@ -268,8 +268,7 @@ def with_columns(scene: Scene, data: Dataset) -> Scene:
     if data.task != scene.data.task:
         return with_data(scene, data)
     plotted = layout_of(scene).columns
-    axes = dict(zip("xy", (column.name for column in plotted), strict=False))
-    changed = with_edit(scene, data).with_view(**axes)
+    changed = with_edit(scene, data).with_view(**_axes(scene))
     same = plotted and all(column in data.columns for column in plotted)
     return changed if same else framed(changed.with_view(own=()))
 
@@ -311,7 +310,7 @@ def _with_role(scene: Scene, path: str, value: object) -> Scene:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise StudioError(_("The features must be a list of column names."))
     # The axes are pinned first, since by default they follow the attributes.
-    axes = dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
+    axes = _axes(scene)
     changed = with_edit(scene, edits.with_roles(data, data.target, list(map(str, value))))
     dropped = set(data.features) - set(changed.data.features)
     if scene.view["page"] == "project" and dropped & set(axes.values()) and changed.data.features:
@@ -331,6 +330,11 @@ def _recalled(scene: Scene, name: str) -> Spec:
 
 def _shelved(scene: Scene) -> tuple[Spec, ...]:
     return (scene.spec, *(spec for spec in scene.shelf if spec.id != scene.spec.id))
+
+
+def _axes(scene: Scene) -> dict[str, str]:
+    """The view's settings that name the columns that are plotted now."""
+    return dict(zip("xy", (column.name for column in layout_of(scene).columns), strict=False))
 
 
 def _restarted(scene: Scene) -> Scene:

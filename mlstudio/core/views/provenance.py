@@ -8,6 +8,7 @@ from mlstudio.core.base.blocks import Block, Checklist, Control
 from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import Parameter, Settings
+from mlstudio.core.base.phrases import first_few
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.generators import GENERATORS
 from mlstudio.core.evaluation import testing
@@ -117,8 +118,7 @@ def _size(data: Dataset) -> str:
 
 
 def _listed(names: Sequence[str], most: int) -> str:
-    text, more = _(", ").join(names[:most]), len(names) - most
-    return _("{names} and {count:,} more", names=text, count=more) if more > 0 else text
+    return first_few(names[:most], len(names))
 
 
 def _stated(parameters: Sequence[Parameter], settings: Settings) -> list[str]:

@@ -79,8 +79,9 @@ class BlockView(QWidget):
         if isinstance(block, b.Control):
             widget: BlockWidget = control_for(block.parameter)(self.session)
         else:
-            if type(block) not in WIDGETS:
-                import_module("mlstudio.ui.blocks.gallery")  # kept out of the start
+            if type(block) not in WIDGETS:  # these add their own, and are kept out of the start
+                import_module("mlstudio.ui.blocks.gallery")
+                import_module("mlstudio.ui.blocks.sheet")
             widget = WIDGETS[type(block)](self.session)
         widget.setParent(self)
         widget.ensurePolished()

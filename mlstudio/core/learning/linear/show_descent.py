@@ -23,6 +23,7 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Mark, Path, PointHandle, Points, Rings
 from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.base.parameters import Numbers, Settings, Switch
+from mlstudio.core.base.phrases import paragraph
 from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.linear.fit import DescentFit
 from mlstudio.core.learning.linear.gradient_descent import RATE, DescentState
@@ -75,7 +76,7 @@ class DescentDisplay(Display[DescentType]):
         sentences = [text, *advice]
         if self.trained.features.rescaled:
             sentences.append(_("The steps are taken after centring and scaling the features."))
-        yield Text(" ".join(sentences).replace("。 ", "。"), "muted")
+        yield Text(paragraph(sentences), "muted")
 
     def steps(self) -> Iterator[Step]:
         if not self.player_title:

@@ -13,6 +13,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark, Points
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.numerals import number, percent
+from mlstudio.core.base.phrases import clipped
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.data.tasks import CLUSTERING
 from mlstudio.core.learning.display import facts_of, groups_of
@@ -76,7 +77,7 @@ def _coordinates(layout: Layout, box: Box, place: Floats) -> tuple[str, ...]:
             text = axis.names[int(np.clip(round(value), 0, len(axis.names) - 1))]
         else:
             text = rough_date(value, span) if axis.time else _rough_number(value, span)
-        said.setdefault(axis.label, f"{_cut(axis.label)} = {_cut(text)}")
+        said.setdefault(axis.label, f"{clipped(axis.label, _LONGEST)} = {clipped(text, _LONGEST)}")
     return tuple(said.values())
 
 
@@ -85,10 +86,6 @@ def _rough_number(value: float, span: float) -> str:
     decimals = math.ceil(-math.log10(span / _STEPS))
     value = round(float(value), decimals)
     return number(value, decimals + 1 + math.floor(math.log10(abs(value)))) if value else "0"
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
 
 
 def read_row(scene: Scene, box: Box, row_id: int, ghost: bool = True) -> Iterator[Readout]:

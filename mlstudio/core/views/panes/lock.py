@@ -10,6 +10,7 @@ from mlstudio.core.base.blocks import Block, Button, Control, Heading, Text, Til
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.parameters import Choice, Settings, TypedLine, resolve
+from mlstudio.core.base.phrases import paragraph
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.data import formulas, targets, test_sets
 from mlstudio.core.data.dataset import Column, Dataset, date_text, is_number
@@ -160,7 +161,7 @@ def _locked(scene: Scene, test_set: Dataset) -> Iterator[Block]:
     source = (
         test_set.notes[0].text if taken_out else _("They come from “{name}”.", name=test_set.title)
     )
-    yield from (Heading(_("Your test set")), Text(f"{counts} {source}".replace("。 ", "。")))
+    yield from (Heading(_("Your test set")), Text(paragraph([counts, source])))
     final = _("For the model that you deliver, once the test is done.")
     undoing = [Button(_("Put the rows back"), {"data.test": ""}, final)]
     if not taken_out:

@@ -7,6 +7,7 @@ from string import Formatter
 from mlstudio.core.base.blocks import Block, Button, Control, Fold, Text, note_blocks
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.parameters import Choice
+from mlstudio.core.base.phrases import clipped, first_few
 from mlstudio.core.data import targets
 from mlstudio.core.data.dataset import Dataset
 
@@ -103,9 +104,8 @@ def listed(names: Sequence[str], letters: int = _LIST_LETTERS) -> str:
         if len(", ".join([*shown, name])) > letters:
             break
         shown.append(name)
-    text, more = _(", ").join(shown), len(names) - len(shown)
-    return _("{names} and {count:,} more", names=text, count=more) if more else text
+    return first_few(shown, len(names))
 
 
 def short(name: str) -> str:
-    return name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"
+    return clipped(name, _NAME_LETTERS)

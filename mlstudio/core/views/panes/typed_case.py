@@ -26,10 +26,8 @@ _FIELDS_IN_SIGHT, _MOST_FIELDS, _MOST_LISTED, _MOST_CLASSES = 12, 200, 200, 4
 
 def inputs(data: Dataset) -> list[Column]:
     """The columns that a new row needs: the features, or those that they are derived from."""
-    needed = set(data.features)
-    for column in data.columns:
-        if column.formula and column.name in data.features:
-            needed = needed - {column.name} | formulas.roots(data.columns, column)
+    features = (column for column in data.columns if column.name in data.features)
+    needed = {root for column in features for root in formulas.roots(data.columns, column)}
     return [column for column in data.columns if column.name in needed]
 
 

@@ -8,6 +8,7 @@ from mlstudio.core.base.blocks import Block, Cell, Gallery, Grid, Heading, Pile,
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_, _, ngettext
 from mlstudio.core.base.marks import Pick
+from mlstudio.core.base.phrases import paragraph
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.dataset import MAX_CLASSES
 from mlstudio.core.data.targets import set_aside
@@ -154,7 +155,7 @@ def _comparable(profile: Profile) -> bool:
 
 
 def _paragraph(sentences: Iterable[str]) -> Text:
-    return Text(" ".join(sentences).replace("。 ", "。"), "muted")
+    return Text(paragraph(sentences), "muted")
 
 
 def blocks(scene: Scene) -> Versions:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlstudio.core.base.blocks import Block, Button, Fold, Gallery, Heading, Pile, Text
 from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.phrases import paragraph
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.learning.inference import Inference, inference_of
 from mlstudio.core.learning.pipeline import Trained
@@ -69,7 +70,7 @@ def _training_rows(scene: Scene, trained: Trained) -> str:
         )
     sentences = [_("Trained on {count:,} of the {rows:,} rows.", count=used, rows=rows)]
     split = analysis.shown_split(scene)
-    tested = len(split.test) if split and scene.testing["method"] != "own" else 0
+    tested = len(split.test) if split else 0
     if lacking := rows - used - tested:
         text = ngettext(
             "{count:,} is left out for a missing value.",
@@ -84,7 +85,7 @@ def _training_rows(scene: Scene, trained: Trained) -> str:
             tested,
         )
         sentences.append(text)
-    return " ".join(sentences).replace("。 ", "。")
+    return paragraph(sentences)
 
 
 PANE = Pane(

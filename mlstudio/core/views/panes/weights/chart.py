@@ -9,6 +9,7 @@ from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Boxes, Mark, Points, Rule, Segments
+from mlstudio.core.base.phrases import clipped
 from mlstudio.core.learning.inference import Inference
 from mlstudio.core.learning.pipeline import Trained
 
@@ -34,7 +35,7 @@ def effects(trained: Trained, weights: Floats, found: Inference | None) -> Itera
     else:
         marks.append(Boxes(xy(0, places - 0.3), xy(sizes[order], places + 0.3), color=0))
     names = [trained.problem.names[j] for j in order]
-    short = tuple(name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…" for name in names)
+    short = tuple(clipped(name, _LONGEST) for name in names)
     title = _("The weights on one scale")
     if len(sizes) > _MOST:
         title = _("The {count} largest weights on one scale", count=_MOST)

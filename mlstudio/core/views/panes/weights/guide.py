@@ -7,6 +7,7 @@ import numpy as np
 from mlstudio.core.base.blocks import Block, Text, Tile, Tiles
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.numerals import number
+from mlstudio.core.data.targets import PER_DAY
 from mlstudio.core.learning.inference import Inference, reference_values
 from mlstudio.core.learning.linear.fit import LinearFit
 from mlstudio.core.learning.pipeline import Trained
@@ -61,8 +62,7 @@ def terms(trained: Trained) -> Iterator[Block]:
         text = N_("For ordered values, the weight is for one step up the order: {names}.")
         yield Text(_(text, names=_listed(ordered)), "muted")
     for name in [attribute.name for attribute in attributes if attribute.time][:_MOST_NAMED]:
-        text = N_("“{name}” counts days from 1970-01-01, so its weight is per day.")
-        yield Text(_(text, name=name), "muted")
+        yield Text(_(PER_DAY, name=name), "muted")
 
 
 def weights(trained: Trained, found: Inference | None) -> Iterator[str]:
