@@ -237,6 +237,7 @@ class ResultsPane(JobPane):
         self._earlier = SlowResults()  # it holds the place of what is on its way
         self._subject = _subject(session.scene)
         loader.framed.connect(self.follow)
+        loader.updated.connect(self._make_way)
 
     @property
     def result(self) -> SlowResults:
@@ -284,6 +285,11 @@ class ResultsPane(JobPane):
     def drop_progress(self) -> None:
         if (known := self.estimates.result) and known.testing:
             self.estimates.result = replace(known, testing=tuple(_stopped(known.testing)))
+
+    def _make_way(self) -> None:
+        """A late frame may be waiting for its process, which details that never end would keep."""
+        if self.loader.overdue and self.details.runner == _QUICK and self.details.outdated:
+            self.details.stop()
 
     def _estimate(self) -> None:
         if self.watched and self.estimates.outdated and not self.details.running:

@@ -35,3 +35,29 @@ def test_from_the_example_through_an_endless_loop_and_back(studio, qtbot, choose
 
     rewrite("def fit(X, y): pass\ndef predict(model, X): return [1] * len(X)\n")
     assert studio.result.metrics.recall == 1
+
+
+def test_a_pane_that_is_caught_in_an_endless_loop_gives_way_to_the_canvas(
+    studio, qtbot, choose, tmp_path
+):
+    window, path, looping = studio.window, tmp_path / "mine.py", tmp_path / "looping"
+    choose(path)
+    window.documents.own_model.save_example()
+    window.banner.buttons[0].click()
+    studio.wait(everything=True)
+    working = path.read_text(encoding="utf-8")
+
+    # The pane's job reaches the canvas's process first, as it does now and then by chance.
+    window.session.runner("live 0").submit = lambda request: None
+    before = studio.scene.spec
+    path.write_text(f"open({str(looping)!r}, 'w').close()\nwhile True: pass\n", encoding="utf-8")
+    qtbot.waitUntil(lambda: studio.scene.spec != before)
+    window.workspace.panes.widget("results").details.submit("live details")
+    qtbot.waitUntil(looping.exists, timeout=60_000)
+    del window.session.runner("live 0").submit
+
+    before = studio.scene.spec
+    path.write_text(working, encoding="utf-8")
+    qtbot.waitUntil(lambda: studio.scene.spec != before)
+    studio.wait(timeout=30)
+    assert studio.result.metrics.error < 0.3
