@@ -19,6 +19,9 @@ PARTS = {
     "evaluation": N_("Evaluation"),
     "linear": N_("Linear models"),
     "svm": N_("Support vector machines"),
+    "trees": N_("Decision trees"),
+    "bayes": N_("Bayesian classifiers"),
+    "ensembles": N_("Ensemble learning"),
     "practice": N_("Putting it all together"),
     "later": N_("For a second reading"),  # only on the beginner's route
     "own": N_("Your own lessons"),

@@ -7,9 +7,6 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.parameters import Settings
-from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
-from mlstudio.core.data.tasks import DENSITY as DENSITY
-from mlstudio.core.data.tasks import Task as Task
 from mlstudio.core.learning.adapter import Adapted, Estimator, from_shares, kind
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.seeds import seed_of

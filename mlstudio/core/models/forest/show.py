@@ -9,9 +9,6 @@ from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, Sourc
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.numerals import number
-from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
-from mlstudio.core.data.tasks import DENSITY as DENSITY
-from mlstudio.core.data.tasks import Task as Task
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.models.forest.algorithm import Forest, estimator

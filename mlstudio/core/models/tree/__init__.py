@@ -1,23 +1,13 @@
 """The decision tree."""
 
-from mlstudio.core.base.arrays import Floats as Floats
-from mlstudio.core.base.blocks import Block as Block
-from mlstudio.core.base.blocks import Tile as Tile
-from mlstudio.core.base.blocks import Tiles as Tiles
-from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.i18n import _ as _
-from mlstudio.core.base.marks import Mark as Mark
-from mlstudio.core.base.parameters import Integer, Words
-from mlstudio.core.base.parameters import Settings as Settings
-from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
-from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
-from mlstudio.core.data.tasks import DENSITY as DENSITY
-from mlstudio.core.data.tasks import Task as Task
-from mlstudio.core.learning.adapter import Adapted as Adapted
-from mlstudio.core.learning.adapter import Estimator as Estimator
-from mlstudio.core.learning.adapter import badly_scaled as badly_scaled
-from mlstudio.core.learning.adapter import kind as kind
-from mlstudio.core.learning.fit import Problem as Problem
+from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.blocks import Block, Tile, Tiles
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Mark
+from mlstudio.core.base.parameters import Integer, Settings, Words
+from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, DENSITY, REGRESSION, Task
+from mlstudio.core.learning.adapter import Adapted, Estimator, badly_scaled, kind
+from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.model import Family, Model, always
 from mlstudio.core.learning.recipe import recipe_of
 from mlstudio.core.models.tree.algorithm import Tree, estimator
