@@ -3,7 +3,11 @@
 from functools import partial
 
 from mlstudio.core.base.parameters import Parameter, Settings
-from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, DENSITY, REGRESSION, Task
+from mlstudio.core.data.tasks import CLASSIFICATION
+from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
+from mlstudio.core.data.tasks import DENSITY as DENSITY
+from mlstudio.core.data.tasks import REGRESSION as REGRESSION
+from mlstudio.core.data.tasks import Task as Task
 from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.model import Model
 from mlstudio.core.learning.wrappers import imbalance, multiclass, threshold

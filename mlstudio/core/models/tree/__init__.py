@@ -1,37 +1,31 @@
 """The decision tree."""
 
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Tile, Tiles
-from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.parameters import Integer, Settings, Words
-from mlstudio.core.data.tasks import CLASSIFICATION, CLUSTERING, DENSITY, REGRESSION, Task
-from mlstudio.core.learning.adapter import Adapted, Estimator, badly_scaled, kind
-from mlstudio.core.learning.fit import Problem
+from mlstudio.core.base.arrays import Floats as Floats
+from mlstudio.core.base.blocks import Block as Block
+from mlstudio.core.base.blocks import Tile as Tile
+from mlstudio.core.base.blocks import Tiles as Tiles
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.i18n import _ as _
+from mlstudio.core.base.marks import Mark as Mark
+from mlstudio.core.base.parameters import Integer, Words
+from mlstudio.core.base.parameters import Settings as Settings
+from mlstudio.core.data.tasks import (
+    CLASSIFICATION,
+    REGRESSION,
+)
+from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
+from mlstudio.core.data.tasks import DENSITY as DENSITY
+from mlstudio.core.data.tasks import Task as Task
+from mlstudio.core.learning.adapter import Adapted as Adapted
+from mlstudio.core.learning.adapter import Estimator as Estimator
+from mlstudio.core.learning.adapter import badly_scaled as badly_scaled
+from mlstudio.core.learning.adapter import kind as kind
+from mlstudio.core.learning.fit import Problem as Problem
 from mlstudio.core.learning.model import Family, Model, always
 from mlstudio.core.learning.recipe import recipe_of
+from mlstudio.core.learning.trees.parameters import DEPTH, LEAF
 from mlstudio.core.models.tree.algorithm import Tree, estimator
 from mlstudio.core.models.tree.show import TreeDisplay
-
-DEPTH = Integer(
-    "depth",
-    N_("Maximum depth"),
-    50,
-    1,
-    50,
-    log=True,
-    help=N_("The most questions asked on the way to a leaf."),
-)
-LEAF = Integer(
-    "leaf",
-    N_("Minimum leaf size"),
-    1,
-    1,
-    200,
-    log=True,
-    help=N_("The fewest training points that a leaf may hold."),
-)
-
 
 MODEL = Model(
     id="tree",

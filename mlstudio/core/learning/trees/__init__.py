@@ -1,0 +1,1 @@
+"""What every model made of trees shares: growing one, asking it, and drawing it."""
