@@ -7,22 +7,22 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.parameters import Settings
-from mlstudio.core.learning.adapter import Adapted, Estimator, from_shares, kind
+from mlstudio.core.learning.adapter import Adapted, Estimator, badly_scaled, from_shares, kind
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.seeds import seed_of
-from mlstudio.core.models.tree import algorithm as tree
 from mlstudio.core.numerics.lattice import Lattice
 
 
 def estimator(problem: Problem, settings: Settings) -> Estimator:
-    single = tree.estimator(problem, settings)
     arguments = {
         "n_estimators": settings["trees"],
-        **single.arguments,
+        "max_depth": settings["depth"],
+        "min_samples_leaf": settings["leaf"],
         "random_state": seed_of(problem, settings),
     }
+    scale_target = problem.task.predicts_numbers and badly_scaled(problem.y)
     name = f"RandomForest{kind(problem)}"
-    return replace(single, module="sklearn.ensemble", name=name, arguments=arguments)
+    return Estimator("sklearn.ensemble", name, arguments, badly_scaled(problem.X), scale_target)
 
 
 class Forest(Adapted):
