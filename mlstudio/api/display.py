@@ -15,10 +15,10 @@ from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.baseline import baseline_loss
 from mlstudio.core.evaluation.estimates import evaluation_of
-from mlstudio.core.evaluation.wording import share_tiles, wording
 from mlstudio.core.jobs.worker import JobFailed
 from mlstudio.core.learning.inference import Inference, inference_of
 from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.wording import share_tiles, wording
 from mlstudio.core.scene import Scene, changes
 from mlstudio.core.views import html, registry
 from mlstudio.core.views.panes.confusion import MAX_MATRIX

@@ -10,10 +10,10 @@ from mlstudio.core.base.marks import Mark, Path
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.paired import paired_draw
+from mlstudio.core.learning import shading
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.scene import Scene, analysis
-from mlstudio.core.views.canvas import shading
 
 FITS = 30
 

@@ -24,6 +24,7 @@ from mlstudio.core.base.parameters import Switch
 from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.outcome import Outcome, Result, outcome_of
+from mlstudio.core.learning import shading
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.layout import Layout
 from mlstudio.core.learning.linear.show import bands
@@ -32,7 +33,7 @@ from mlstudio.core.learning.plane import Plane, grid_over
 from mlstudio.core.numerics.lattice import Lattice
 from mlstudio.core.scene import Scene, analysis, player, remedies
 from mlstudio.core.scene.layout import layout_of
-from mlstudio.core.views.canvas import draws, fresh_points, shading, test_points
+from mlstudio.core.views.canvas import draws, fresh_points, test_points
 from mlstudio.core.views.panes import fitted, testing
 
 COARSE = (96, 72)

@@ -12,8 +12,8 @@ from mlstudio.core.base.coordinates import xy
 from mlstudio.core.base.i18n import _, ngettext
 from mlstudio.core.base.marks import Mark, Path, Points, Rings, Rule, Segments
 from mlstudio.core.data.generators import truth_of
-from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.view import FRESH_COUNT

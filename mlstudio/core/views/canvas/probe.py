@@ -16,13 +16,13 @@ from mlstudio.core.base.numerals import number, percent
 from mlstudio.core.base.phrases import clipped
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.data.tasks import CLUSTERING
+from mlstudio.core.learning import shading
 from mlstudio.core.learning.display import facts_of, groups_of
 from mlstudio.core.learning.layout import Layout
 from mlstudio.core.learning.pipeline import Trained, train
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.layout import layout_of
 from mlstudio.core.scene.player import shown_model
-from mlstudio.core.views.canvas import shading
 from mlstudio.core.views.canvas.dates import rough_date
 from mlstudio.core.views.canvas.frame import Frame, frame_of, plane_of
 

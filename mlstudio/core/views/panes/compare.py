@@ -31,7 +31,7 @@ from mlstudio.core.evaluation.estimates import Estimate, evaluation_of
 from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.roc import against_the_rest
 from mlstudio.core.evaluation.significance import ALPHA
-from mlstudio.core.evaluation.wording import LossWording, wording
+from mlstudio.core.learning.wording import LossWording, wording
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.pane_settings import COMPARE, PAIR, SHADE, pair_names
 from mlstudio.core.scene.remedies import remarks

@@ -24,7 +24,7 @@ from mlstudio.core.evaluation import null_charts
 from mlstudio.core.evaluation.comparison import Comparison, p_cell
 from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.significance import TITLES, TestResult
-from mlstudio.core.evaluation.wording import LossWording
+from mlstudio.core.learning.wording import LossWording
 
 MAX_LISTED = 20  # splits
 _HALVES_SPREAD = r"\sqrt{\frac{1}{5}\sum_{i=1}^{5} s_i^2}"

@@ -11,9 +11,9 @@ from mlstudio.core.base.numerals import number
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.outcome import Outcome
 from mlstudio.core.evaluation.splits import tested_sample
-from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.pipeline import Trained
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.scene.player import shown_model
 from mlstudio.core.views.panes.confusion import confusion

@@ -18,7 +18,7 @@ from mlstudio.core.evaluation.baseline import baseline_loss
 from mlstudio.core.evaluation.estimates import evaluation_of
 from mlstudio.core.evaluation.outcome import outcome_of
 from mlstudio.core.evaluation.splits import splits_of
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis, locking
 from mlstudio.core.scene.pane_settings import LOCK, LOCK_BY, LOCK_SHARE, RELATION
 from mlstudio.core.views.panes import fitted, split_diagrams, testing

@@ -13,7 +13,7 @@ from mlstudio.core.base.marks import Path, Rule
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import Sample
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.remedies import remarks
 

@@ -13,7 +13,7 @@ from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.estimates import evaluation_of, true_loss
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis, remedies
 from mlstudio.core.scene.layout import box_of
 from mlstudio.core.scene.player import shown_model

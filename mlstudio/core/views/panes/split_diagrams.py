@@ -13,7 +13,7 @@ from mlstudio.core.base.numerals import percent, subscripted
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.evaluation.estimates import Estimate
 from mlstudio.core.evaluation.splits import Split, Splits
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.views.panes.strips import Part, Role, Strip, diagram
 
 MOST_FOLDS = 40  # that are drawn

@@ -23,7 +23,7 @@ from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.evaluation.baseline import constant_guess
 from mlstudio.core.evaluation.measures import mean_loss
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.columns.cards import CardMaker, statistics
 from mlstudio.core.views.panes.columns.histograms import value_text

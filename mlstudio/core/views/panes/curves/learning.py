@@ -6,7 +6,7 @@ from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.learning import learning_curve
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.loss_charts import (
     closing_remarks,

@@ -15,7 +15,7 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.evaluation.measures import Measures, by_class, f_of, macro, mean_cost, measure
 from mlstudio.core.evaluation.roc import Ranking
-from mlstudio.core.evaluation.wording import share_tiles
+from mlstudio.core.learning.wording import share_tiles
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes.curves.score_chart import by_score

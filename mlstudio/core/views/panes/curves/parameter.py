@@ -24,8 +24,8 @@ from mlstudio.core.evaluation.sweeps import (
     variants,
 )
 from mlstudio.core.evaluation.tuning import best
-from mlstudio.core.evaluation.wording import wording
 from mlstudio.core.learning.spec import Spec
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves.settings import swept
 from mlstudio.core.views.panes.loss_charts import (

@@ -24,7 +24,7 @@ from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.estimates import true_loss
 from mlstudio.core.evaluation.sweeps import HeldOutLosses
 from mlstudio.core.evaluation.tuning import Tuned, conclude, search_within
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves import tuning_diagrams
 from mlstudio.core.views.panes.curves.parameter import Sweep

@@ -13,7 +13,7 @@ from mlstudio.core.base.numerals import number, superscript
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.sweeps import held_out_losses
-from mlstudio.core.evaluation.wording import wording
+from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves.parameter import Sweep
 from mlstudio.core.views.panes.loss_charts import closing_remarks
