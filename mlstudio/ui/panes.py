@@ -266,7 +266,9 @@ class ResultsPane(JobPane):
             details = self._earlier.details if subject[0] == self._subject[0] else None
             self._subject, self._earlier = subject, SlowResults(details=details)
         # While a frame is on its way, it will call this again; the frame comes first.
-        if self.loader.fresh or self.sender() is self.loader:
+        if self.sender() is self.loader and self.loader.frame.preview:
+            self.redraw()  # and a whole ensemble's details would hold up the next preview
+        elif self.loader.fresh or self.sender() is self.loader:
             super().follow()
 
     def blocks(self) -> list[Block]:

@@ -1,7 +1,7 @@
 """How a fit is shown: on the canvas, in the tabs and in the player."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -11,11 +11,21 @@ from mlstudio.core.base.blocks import Block, Group, Heading, Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings, Switch
+from mlstudio.core.data.distributions import Classes, Curve
+from mlstudio.core.data.sample import Sample
 from mlstudio.core.learning.fit import Fit
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
 
 FitType = TypeVar("FitType", bound=Fit)
+
+
+@dataclass(frozen=True, eq=False)
+class Unseen:
+    """What a fit may be measured on, but must never learn or choose from."""
+
+    test: Sample | None = None
+    truth: Classes | Curve | None = None  # the distribution that made the rows
 
 
 class Display(Generic[FitType]):
@@ -26,6 +36,8 @@ class Display(Generic[FitType]):
 
     symbol: str = "f(x)"  # what wᵀx + b stands for in the fitted equation
     player_title: str = ""  # marked with N_, if `steps` can be watched
+    draws_residuals: bool = False  # its `marks` show a regression's errors in a way of their own
+    unseen: Unseen = Unseen()  # filled in for `details` alone
 
     def __init__(self, trained: Trained, view: Settings) -> None:
         self.trained, self.fit = trained, cast(FitType, trained.fit)

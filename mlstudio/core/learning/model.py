@@ -39,6 +39,14 @@ def always(*given: object) -> bool:
     return True
 
 
+@dataclass(frozen=True)
+class Members:
+    """An ensemble's size. With a smaller one, `fit` must give just the first of the members."""
+
+    key: str  # of the parameter that counts them
+    seconds_each: Callable[[Sample, Settings], float]  # roughly, to fit one and to draw it
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
     id: str  # its folder's name, with - for _
@@ -64,6 +72,7 @@ class Model:
     inference: bool = False  # `fit` gives a `LinearFit` with a `noise_model`, for standard errors
     # Whether `fit` runs code that never reaches a checkpoint, and so needs a process to itself.
     isolated: Callable[[Settings], bool] = never
+    members: Members | None = None  # so that the canvas can show the first few at once
     runs_user_code: bool = False  # so no file, lesson or command may ask for it
 
     @property

@@ -1,9 +1,9 @@
 """Keeps one canvas supplied with frames and readings."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,13 +13,14 @@ from mlstudio.core.jobs.runner import Request
 from mlstudio.core.jobs.worker import Job
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import layout_of
-from mlstudio.core.views.canvas import probe
+from mlstudio.core.views.canvas import previews, probe
 from mlstudio.core.views.canvas.frame import COARSE, Frame
 from mlstudio.ui.jobs import place_for
 from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown
 
 Result = TypeVar("Result")
+FrameJob: TypeAlias = Callable[[int | None], Iterator[Frame | probe.Readout]]  # of the dragged row
 PATIENCE = 0.7  # seconds that a fit may run on, so that a steady drag still shows results
 SLOW = 0.25  # a frame that takes longer is marked as out of date
 GHOST = 2.0  # and one that takes longer than this is not fitted again for a ghost
@@ -31,6 +32,11 @@ def _inputs(scene: Scene) -> tuple[object, ...]:
     return scene.data, scene.spec, scene.testing, view, layout_of(scene).standardized
 
 
+def _fitted(scene: Scene) -> tuple[object, ...]:
+    """What the fit in a frame depends on."""
+    return scene.data, scene.spec, scene.testing, scene.view["fold"]
+
+
 class FrameLoader(QObject):
     framed = Signal()  # `frame` is new
     updated = Signal()  # so is `reading` or `overdue`
@@ -38,23 +44,25 @@ class FrameLoader(QObject):
     def __init__(self, session: Session, index: int, parent: QObject) -> None:
         super().__init__(parent)
         self.session = session
-        self.frame = Frame()
+        self.frame, self._model = Frame(), session.scene.spec.model
+        self.captions: list[str] = []
         self.reading: probe.Readout | None = None
         self.overdue = False
         self.dragged: int | None = None  # the row whose facts come with each frame
         self._scene, self._box, self._fine = session.scene, (0.0, 1.0, 0.0, 1.0), COARSE
         self._wanted = self._shown = object()
+        self._whole: object = None  # what was last fitted in full, and so needs no preview
         self._refining = False  # a reading must not take the fine frame's place in the runner
         self._aim: int | Floats | None = None
         self.latency = 0.0  # seconds from asking to having, for the last new fit
-        self._rest = countdown(self, 100, lambda: self._request_frame(self._fine, 0))
+        self._rest = countdown(self, 100, self._refine)
         self._late = countdown(self, int(1000 * SLOW), self._mark_overdue)
         self._runner = session.runner(f"live {index}")
 
     @property
     def fresh(self) -> bool:
         # Not ==: after a quick undo, the undone scene's frame may still be on its way.
-        return self._shown is self._wanted
+        return self._shown is self._wanted and not self.frame.preview
 
     @property
     def busy(self) -> bool:
@@ -80,7 +88,11 @@ class FrameLoader(QObject):
         refit = (scene.data, scene.spec) != (earlier.data, earlier.spec)
         self._rest.stop()
         self._refining = False
-        self._request_frame(COARSE, PATIENCE, time.monotonic() if refit else None)
+        asked = time.monotonic() if refit else None
+        if _fitted(scene) != self._whole and previews.sizes(scene):
+            self._request(partial(previews.first, scene, box), COARSE, PATIENCE, asked)
+        else:
+            self._request(partial(probe.frame_and_row, scene, box, COARSE), COARSE, PATIENCE, asked)
         if not self._late.isActive():
             self._late.start()
         return True
@@ -99,31 +111,40 @@ class FrameLoader(QObject):
     def stop(self) -> None:
         self._runner.cancel()
         self._wanted = self._shown = object()
-        self._refining = False
+        self.frame.preview, self._refining = 0, False
         self._rest.stop()
         self._late.stop()
 
     def _submit(self, job: Job, receive: Callable[[Result], None], patience: float) -> None:
-        where, wanted = place_for(self._scene.with_view(page="explore"), "thread"), self._wanted
+        scene, wanted = self._scene, self._wanted
+        where = place_for(scene.with_view(page="explore"), "thread")
 
         def end(error: Exception | None) -> None:
             if error is not None and not isinstance(error, StudioError):
                 self.session.report(error)
-            if error is not None and (self._shown is not wanted or self._refining):
+            if error is not None and (self._shown is not wanted or self.busy):
                 cause = str(error).splitlines()[-1]
                 note = Note("failed", "This fit could not be finished. {cause}", cause=cause)
-                self._receive(wanted, COARSE, None, Frame(refusal=note))
+                self._receive(scene, wanted, COARSE, None, Frame(refusal=note))
 
         self._runner.submit(Request(job, receive, end, where, patience))
 
-    def _request_frame(
-        self, shape: tuple[int, int], patience: float, asked: float | None = None
+    def _refine(self) -> None:
+        """The hand rests, so an ensemble can fill in, or else the grid can be finer."""
+        scene, box, fine = self._scene, self._box, self._fine
+        if self.frame.preview:
+            self._request(partial(previews.filling_in, scene, box), COARSE, 0)
+        else:
+            self._request(partial(probe.frame_and_row, scene, box, fine), fine, 0)
+
+    def _request(
+        self, frames: FrameJob, shape: tuple[int, int], patience: float, asked: float | None = None
     ) -> None:
-        job = partial(probe.frame_and_row, self._scene, self._box, shape, self.dragged)
-        self._submit(job, partial(self._receive, self._wanted, shape, asked), patience)
+        receive = partial(self._receive, self._scene, self._wanted, shape, asked)
+        self._submit(partial(frames, self.dragged), receive, patience)
 
     def _receive(
-        self, wanted: object, shape: tuple[int, int], asked: float | None,
+        self, scene: Scene, wanted: object, shape: tuple[int, int], asked: float | None,
         result: Frame | probe.Readout,
     ) -> None:  # fmt: skip
         if isinstance(result, probe.Readout):
@@ -131,21 +152,31 @@ class FrameLoader(QObject):
                 self.reading = result
                 self.updated.emit()
             return
-        self.frame, self._shown, self.overdue = result, wanted, False
+        filling_in = self._shown is wanted
+        self._take(scene, result)
+        self._shown, self.overdue = wanted, False
         self._late.stop()
         if result.refusal:
             self.reading = None
         could_be_finer = shape == COARSE and shape != self._fine and not result.exact
         self._refining = self.fresh and could_be_finer
-        if not self.fresh:
+        if wanted is not self._wanted:
             self._late.start()
-        elif self._refining:
+        elif self._refining or (result.preview and not filling_in):
             self._rest.start()
-        else:
+        elif not result.preview:
             self._request_reading()
         if asked is not None:
             self.latency = time.monotonic() - asked
         self.framed.emit()
+
+    def _take(self, scene: Scene, frame: Frame) -> None:
+        if not frame.preview:
+            self._whole = _fitted(scene)
+        elif self._model is scene.spec.model:
+            frame = previews.with_old_numbers(frame, self.frame)
+        self.frame, self._model = frame, scene.spec.model
+        self.captions = [*previews.caption(scene, frame), *frame.captions]
 
     def _request_reading(self) -> None:
         aim = self._aim

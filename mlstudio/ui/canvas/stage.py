@@ -126,11 +126,14 @@ class Stage(QWidget):
         self._write_caption()
 
     def _write_caption(self) -> None:
-        lines = (line for canvas in self.canvases for line in canvas.loader.frame.captions)
+        lines = (line for canvas in self.canvases for line in canvas.loader.captions)
         text = "  ·  ".join(dict.fromkeys(lines))
-        # The canvas must not change size under the hand.
-        if text != self.caption.text() and not any(canvas.gesture for canvas in self.canvases):
-            self.caption.setText(text)
+        # The canvas must not change size under the hand, so the words keep the room they have.
+        held = any(canvas.gesture for canvas in self.canvases)
+        self.caption.setMinimumHeight(self.caption.height() if held else 0)
+        self.caption.setMaximumHeight(self.caption.height() if held else self.maximumHeight())
+        self.caption.setText(text)
+        if not held:
             self.caption.setVisible(bool(text))
 
     def _arrange(self, count: int) -> None:

@@ -6,7 +6,7 @@ from mlstudio.core.data.tasks import (
     CLASSIFICATION,
     REGRESSION,
 )
-from mlstudio.core.learning.model import Family, Model, always
+from mlstudio.core.learning.model import Family, Members, Model, always
 from mlstudio.core.learning.recipe import recipe_of
 from mlstudio.core.learning.seeds import SEED
 from mlstudio.core.learning.trees.parameters import DEPTH, LEAF
@@ -33,4 +33,5 @@ MODEL = Model(
     multiclass=True,
     recipe=recipe_of(estimator, weighted=True),
     isolated=always,
+    members=Members("trees", lambda sample, settings: 1.5e-3 + 1e-6 * sample.X.size),
 )

@@ -69,6 +69,7 @@ class Frame:
     one_learner: bool = False  # it shows one part of a multi-class scheme
     drawing: bool = False  # the bootstrap's draws are watched, and the pane shows only them
     exact: bool = True  # a finer grid would draw the same
+    preview: int = 0  # it shows only so many of an ensemble's members: see `previews.py`
 
     @property
     def messages(self) -> list[Note]:
@@ -164,7 +165,7 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         frame.marks += [mark for display in displays for mark in display.marks(plane)]
         frame.layers += [layer for display in displays for layer in display.layers()]
         frame.captions += [text for display in displays for text in display.captions(plane)]
-        frame.marks += _residuals(scene, outcome, tested, plane)
+        frame.marks += _residuals(scene, outcome, tested, plane, displays[0].draws_residuals)
     if trained.scores_anywhere:
         straight = fit.straight and plane.affine and shape == COARSE
         frame.exact = scene.task.predicts_numbers or straight
@@ -231,7 +232,7 @@ def own_line(scene: Scene) -> Iterator[Mark]:
 
 
 def _residuals(
-    scene: Scene, outcome: Outcome, tested: fitted.Tested | None, plane: Plane
+    scene: Scene, outcome: Outcome, tested: fitted.Tested | None, plane: Plane, drawn: bool
 ) -> Iterator[Mark]:
     """Left out while the student has a line of their own, whose residuals are drawn instead."""
     sample = outcome.trained.sample
@@ -241,8 +242,9 @@ def _residuals(
     def ends(places: Floats, predicted: Floats) -> tuple[Floats, Floats]:
         return places, np.column_stack([places[:, 0], predicted])
 
-    kind = Squares if plane.view["squares"] else Segments
-    yield kind(*ends(plane.locate(sample.ids), outcome.predicted), style="residual")
+    if plane.view["squares"] or not drawn:
+        kind = Squares if plane.view["squares"] else Segments
+        yield kind(*ends(plane.locate(sample.ids), outcome.predicted), style="residual")
     if tested:  # never squares, since those add up to what training makes small
         yield Segments(
             *ends(test_points.places(scene, tested.rows), tested.predicted), style="residual"

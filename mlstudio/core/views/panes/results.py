@@ -13,6 +13,7 @@ from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.progress import Versions
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.estimates import evaluation_of, true_loss
+from mlstudio.core.learning.display import Unseen
 from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis, remedies
 from mlstudio.core.scene.layout import box_of
@@ -52,11 +53,13 @@ def details(scene: Scene) -> Iterator[SlowResults]:
         trained = shown_model(scene)
     except Refusal:
         return
-    loss = None
-    if scene.task.supervised and scene.data.origin and not watches_one_learner(scene, trained):
-        loss = _true_loss(scene.data.origin, trained, scene.view["threshold"])
+    loss, unseen, origin = None, Unseen(), scene.data.origin
+    if scene.task.supervised and not watches_one_learner(scene, trained):
+        unseen = Unseen(analysis.test_rows(scene), truth_of(origin) if origin else None)
+        loss = _true_loss(origin, trained, scene.view["threshold"]) if origin else None
     with np.errstate(all="ignore"):
         plane, displays = plane_of(scene, trained, box_of(scene)), analysis.displays(scene, trained)
+        displays[0].unseen = unseen
         blocks = tuple(block for display in displays for block in display.details(plane))
         if loss is not None and fresh_points.wanted(scene):
             blocks += tuple(fresh_points.settling(scene, fresh_points.tested(scene, trained), loss))

@@ -31,13 +31,13 @@ from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation import testing
 from mlstudio.core.evaluation.estimates import Estimate, Evaluation, evaluation_of, true_loss
 from mlstudio.core.evaluation.splits import Splits, splits_of
+from mlstudio.core.learning.loss_axis import loss_axis, loss_points
 from mlstudio.core.learning.pipeline import usable_rows
 from mlstudio.core.learning.wording import share_tiles, wording
 from mlstudio.core.scene import Scene, analysis, view
 from mlstudio.core.scene.remedies import remarks
 from mlstudio.core.views.panes import split_diagrams
 from mlstudio.core.views.panes.confusion import confusion
-from mlstudio.core.views.panes.loss_charts import loss_axis, loss_points
 from mlstudio.core.views.panes.positive import positive_blocks
 
 MAX_DOTS = 2_000

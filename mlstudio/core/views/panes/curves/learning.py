@@ -6,14 +6,10 @@ from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.learning import learning_curve
+from mlstudio.core.learning.loss_axis import loss_axis
 from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
-from mlstudio.core.views.panes.loss_charts import (
-    closing_remarks,
-    loss_axis,
-    loss_paths,
-    lowest_possible,
-)
+from mlstudio.core.views.panes.loss_charts import closing_remarks, loss_paths, lowest_possible
 
 
 def blocks(scene: Scene, settings: Settings) -> Versions:

@@ -24,16 +24,12 @@ from mlstudio.core.evaluation.sweeps import (
     variants,
 )
 from mlstudio.core.evaluation.tuning import best
+from mlstudio.core.learning.loss_axis import loss_axis
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves.settings import swept
-from mlstudio.core.views.panes.loss_charts import (
-    closing_remarks,
-    loss_axis,
-    loss_paths,
-    lowest_possible,
-)
+from mlstudio.core.views.panes.loss_charts import closing_remarks, loss_paths, lowest_possible
 
 VALUES = 31
 CLEARLY_WORSE = 1.25  # times the lowest error

@@ -24,11 +24,12 @@ from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.estimates import true_loss
 from mlstudio.core.evaluation.sweeps import HeldOutLosses
 from mlstudio.core.evaluation.tuning import Tuned, conclude, search_within
+from mlstudio.core.learning.loss_axis import loss_axis, loss_points
 from mlstudio.core.learning.wording import wording
 from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.panes.curves import tuning_diagrams
 from mlstudio.core.views.panes.curves.parameter import Sweep
-from mlstudio.core.views.panes.loss_charts import closing_remarks, loss_axis, loss_points
+from mlstudio.core.views.panes.loss_charts import closing_remarks
 
 VALUES = 19
 OUTER_FOLDS, MOST_OUTER_FOLDS = 5, 10

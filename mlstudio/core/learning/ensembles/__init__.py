@@ -1,0 +1,1 @@
+"""What ensembles share: their stages, their error curves and their members' pictures."""
