@@ -6,8 +6,8 @@ import pytest
 from mlstudio.core.base.blocks import Chart, Tiles
 from mlstudio.core.base.marks import Rings, Segments
 from mlstudio.core.data.generators import generate
+from mlstudio.core.learning.support_vectors import smo
 from mlstudio.core.models import spec_of
-from mlstudio.core.models.svm import algorithm as smo
 from mlstudio.core.scene import Scene, analysis, player
 from mlstudio.core.views.canvas.frame import frame_of, plane_of
 from tests.displays import display_of

@@ -265,7 +265,7 @@ def test_two_far_points_with_more_powers_than_rows():
 
 
 def test_a_singular_newton_step_ends_the_solver_quietly():
-    flat = Programme(np.array([[0.0, 0.0], [1.0, -1.0]]), np.ones(2), np.zeros(2))
+    flat = Programme(np.array([[0.0, 0.0], [1.0, -1.0]]), np.ones(2), np.ones(2), np.zeros(2))
     assert list(iterates(flat, cautious=True)) == []
 
 

@@ -16,6 +16,7 @@ from mlstudio.core.learning.fit import Problem
 from mlstudio.core.models.svm.algorithm import SvmFit
 from mlstudio.core.numerics.kernels import Kernel
 from mlstudio.core.numerics.svm import linear_svm
+from mlstudio.core.numerics.svm.constraints import Constraints
 from mlstudio.core.numerics.svm.solution import LEAST_WIDTH, Solution
 
 SOFT_MARGIN = Remedy(N_("Use the soft-margin SVM"), {"model": "svm"})
@@ -27,7 +28,7 @@ def widest_margin(problem: Problem) -> Solution | None:
     spreads = np.array([np.ptp(column) for column in problem.X.T])
     width = max(NARROWEST * min(spreads[spreads > 0], default=1), LEAST_WIDTH)
     C = np.full(len(problem.y), 4 / width**2)  # no α exceeds Σα = ‖w‖² = 4 / width²
-    found = linear_svm.solve(problem.X, problem.signs, C)
+    found = linear_svm.solve(problem.X, Constraints.of_margin(problem.signs, C))
     assert found.w is not None
     # Any overlap leaves some margin at 0 or below. Rounding can fake a gap, but only a narrow one.
     real = found.margins.min() > 0.5 and spreads @ np.abs(found.w) < 2 / NARROWEST

@@ -26,8 +26,8 @@ from mlstudio.core.learning.listing import listed, vector
 from mlstudio.core.learning.losses import margin_losses
 from mlstudio.core.learning.places import places_of
 from mlstudio.core.learning.plane import Plane
+from mlstudio.core.learning.runs import plotted
 from mlstudio.core.models.perceptron.algorithm import PerceptronFit, PerceptronState, perceptron
-from mlstudio.core.models.svm.player import plotted
 
 LOSS = r"\sum_{i=1}^{m} \max(0, -y_i f(x_i))"
 

@@ -21,6 +21,7 @@ from mlstudio.core.learning.plane import contour_points
 from mlstudio.core.models.svm.algorithm import LARGEST_C, SvmFit
 from mlstudio.core.numerics.kernels import Gaussian
 from mlstudio.core.numerics.svm import linear_svm
+from mlstudio.core.numerics.svm.constraints import Constraints
 
 HEIGHT = Choice(
     "lift",
@@ -143,7 +144,7 @@ def cutting_plane(fit: SvmFit, height: str) -> tuple[Floats, float]:
     if height not in FEATURES:
         return np.array([0.0, 0.0, 1.0]), 0.0
     X = np.column_stack([fit.problem.X, FEATURES[height](fit.problem.X)])
-    found = linear_svm.solve(X, fit.y, np.minimum(fit.bounds, LARGEST_C))
+    found = linear_svm.solve(X, Constraints.of_margin(fit.y, np.minimum(fit.bounds, LARGEST_C)))
     assert found.w is not None
     return found.w, found.b
 

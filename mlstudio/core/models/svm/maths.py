@@ -9,6 +9,7 @@ from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Text
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.learning.listing import listed, vector
+from mlstudio.core.learning.support_vectors.kernels import kernel_formula
 from mlstudio.core.models.svm.algorithm import SvmFit
 from mlstudio.core.numerics.kernels import Gaussian, Polynomial
 
@@ -24,12 +25,6 @@ def primal_value(fit: SvmFit) -> Formula:
     terms = rf"= {tex(fit.solution.norm**2 / 2)} + {tex(fit.C)} \times {tex(fit.total_slack)}"
     # The braces keep the index beside its Σ, so that this stays one line high.
     return Formula((HALF_NORM + r" + C \, {\sum}_i \, \xi_i", terms, total))
-
-
-def kernel_formula(kernel: Gaussian | Polynomial) -> str:
-    if isinstance(kernel, Gaussian):
-        return rf"= \exp({{-}}{tex(kernel.gamma)} \, \|x_i - x_j\|^2)"
-    return rf"= ({tex(kernel.gamma)} \, x_i^\top x_j + 1)^{{{kernel.degree}}}"
 
 
 def _features(fit: SvmFit) -> str:

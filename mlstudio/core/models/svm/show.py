@@ -24,9 +24,11 @@ from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.losses import margin_losses
 from mlstudio.core.learning.places import drawable
 from mlstudio.core.learning.plane import Plane
+from mlstudio.core.learning.support_vectors.kernels import kernel_formula
+from mlstudio.core.learning.support_vectors.smo import smo
 from mlstudio.core.models.svm import charts, lift, maths, overlays
-from mlstudio.core.models.svm.algorithm import SvmFit, smo
-from mlstudio.core.models.svm.player import SmoStep
+from mlstudio.core.models.svm.algorithm import SvmFit
+from mlstudio.core.models.svm.player import SvmStep
 from mlstudio.core.numerics.kernels import Gaussian, Polynomial
 from mlstudio.core.numerics.svm import interior_point, kernel_svm
 from mlstudio.core.numerics.svm.given_line import hard_optimum, soft_optimum
@@ -109,7 +111,7 @@ class SvmDisplay(Display[SvmFit]):
     def summary(self) -> Iterator[Block]:
         fit = self.fit
         if isinstance(fit.kernel, Gaussian | Polynomial):
-            yield Formula((r"\kappa(x_i, x_j)", maths.kernel_formula(fit.kernel)))
+            yield Formula((r"\kappa(x_i, x_j)", kernel_formula(fit.kernel)))
         yield maths.primal_value(fit)
         remarks = [_("Margin width {width}", width=number(fit.width))] if fit.width else []
         if fit.converged:
@@ -164,8 +166,8 @@ class SvmDisplay(Display[SvmFit]):
 
     def steps(self) -> Iterator[Step]:
         fit = self.fit
-        for state in smo(fit.kernel, self.problem.X, fit.y, fit.bounds):
-            yield SmoStep(fit, state)
+        for state in smo(fit.kernel, self.problem.X, fit.constraints):
+            yield SvmStep(fit, state)
 
     def challenge(self) -> str:
         if not self.fit.linear:

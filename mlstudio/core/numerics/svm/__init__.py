@@ -1,1 +1,1 @@
-"""The SVM’s optimum, found far faster than by SMO."""
+"""The optimum of support vector classification and regression, found far faster than by SMO."""

@@ -49,7 +49,7 @@ def minimise(programme: Programme) -> Optimum:
 
 def polish(programme: Programme, point: Iterate) -> tuple[Floats, Floats]:
     """The β and α that are optimal if `point` is right about which multipliers vanish."""
-    A, c, ridge = programme
+    A, r, c, ridge = programme
     at_zero, at_bound = point.vanishing
     free = np.flatnonzero(~(at_zero | at_bound))
     alpha, beta = np.where(at_bound, c, 0), point.beta.copy()
@@ -67,7 +67,7 @@ def polish(programme: Programme, point: Iterate) -> tuple[Floats, Floats]:
     inverse, null_space = (U[:, :rank] / S[:rank]) @ V[:rank], V[rank:]
     alpha[free] = point.alpha[free]
     for _ in range(2):  # the second turn removes the rounding of the first
-        beta += (1 - rows @ beta) @ inverse
+        beta += (r[free] - rows @ beta) @ inverse
         if len(null_space):
             slope = null_space @ (bound_sum + alpha[free] @ rows - ridge * beta)
             beta += np.linalg.lstsq((null_space * ridge) @ null_space.T, slope)[0] @ null_space
@@ -77,9 +77,9 @@ def polish(programme: Programme, point: Iterate) -> tuple[Floats, Floats]:
 
 def with_gap(programme: Programme, beta: Floats, alpha: Floats) -> Optimum:
     """The duality gap is a sum of terms, each of which is 0 when one KKT condition holds."""
-    A, c, ridge = programme
+    A, r, c, ridge = programme
     sizes = np.abs(A)
-    excess = _without_rounding(beta @ A - 1, np.abs(beta) @ sizes)
+    excess = _without_rounding(beta @ A - r, np.abs(beta) @ sizes)
     residual = _without_rounding(A @ alpha - ridge * beta, sizes @ alpha)
     slack = np.maximum(-excess, 0)
     gap = alpha @ excess + c @ slack + residual[:-1] ** 2 @ (0.5 / ridge[:-1])

@@ -1,6 +1,6 @@
 """Mehrotra's primal-dual interior point method for the soft-margin problem.
 
-    minimise ½ Σⱼ λⱼβⱼ² + Σᵢ cᵢξᵢ   subject to   aᵢᵀβ + ξᵢ − sᵢ = 1,   ξᵢ ≥ 0,   sᵢ ≥ 0
+    minimise ½ Σⱼ λⱼβⱼ² + Σᵢ cᵢξᵢ   subject to   aᵢᵀβ + ξᵢ − sᵢ = rᵢ,   ξᵢ ≥ 0,   sᵢ ≥ 0
 
 Here β = (w; b), aᵢ = yᵢ(xᵢ; 1), and the λ of b is 0. With multipliers α and μ, the optimum has
 
@@ -27,6 +27,7 @@ SHORT_STEP, CAUTIOUS_STEP, LONG_STEP = 0.9, 0.95, 0.995
 
 class Programme(NamedTuple):
     A: Floats  # (d + 1, m): column i is aᵢ
+    r: Floats  # (m,)
     c: Floats  # (m,)
     ridge: Floats  # (d + 1,): λ
 
@@ -40,11 +41,12 @@ class Iterate(NamedTuple):
 
 def iterates(programme: Programme, cautious: bool = False) -> Iterator[Iterate]:
     """Ever better points, until rounding stops the progress. `cautious` is slower but surer."""
-    A, c, ridge = programme
+    A, r, c, ridge = programme
     beta, total = np.zeros(len(A)), 2 * c.sum()
     # Row 0 pairs α with s, and row 1 pairs μ with ξ. A far-off point starts with a small α.
-    s = np.maximum(1, np.abs(A).max(axis=0) / 4)
-    dual, primal = np.array([c / (2 * s), c - c / (2 * s)]), np.array([s, np.full(len(c), 2.0)])
+    s, xi = np.maximum(1, np.maximum(np.abs(A).max(axis=0) / 4, -r)), 2 * np.maximum(1, r)
+    alpha = c * xi / (xi - 2 + 4 * s)
+    dual, primal = np.array([alpha, c - alpha]), np.array([s, xi])
     opposite = np.array([[1.0], [-1.0]])  # α + μ is fixed, so μ moves against α
     factorise, longest = (_by_qr, CAUTIOUS_STEP) if cautious else (_by_normal_equations, LONG_STEP)
     for _ in range(MAX_ITERATIONS):
@@ -54,7 +56,7 @@ def iterates(programme: Programme, cautious: bool = False) -> Iterator[Iterate]:
         if not gap > LEAST_GAP:
             return
         ratio = primal / dual
-        shortfall = 1 - beta @ A
+        shortfall = r - beta @ A
         try:
             newton = factorise(programme, 1 / (ratio[0] + ratio[1]), A @ dual[0] - ridge * beta)
             # Predictor: aim straight at τ = 0. Changes are held as shares of the present values.
@@ -81,28 +83,28 @@ Newton = Callable[[Floats], tuple[Floats, Floats]]
 
 
 def _by_normal_equations(programme: Programme, D: Floats, residual: Floats) -> Newton:
-    """Solves λ Δβ − A Δα = residual and AᵀΔβ + Δα / D = r, for any r."""
-    A, _c, ridge = programme
+    """Solves λ Δβ − A Δα = residual and AᵀΔβ + Δα / D = h, for any h."""
+    A, ridge = programme.A, programme.ridge
     weighted = A * D
     matrix = weighted @ A.T
     matrix.flat[:: len(A) + 1] += ridge
 
-    def solve(r: Floats) -> tuple[Floats, Floats]:
-        d_beta = np.linalg.solve(matrix, residual + weighted @ r)
-        return d_beta, D * (r - d_beta @ A)
+    def solve(h: Floats) -> tuple[Floats, Floats]:
+        d_beta = np.linalg.solve(matrix, residual + weighted @ h)
+        return d_beta, D * (h - d_beta @ A)
 
     return solve
 
 
 def _by_qr(programme: Programme, D: Floats, residual: Floats) -> Newton:
     """The same without forming ADAᵀ, which loses half the digits when inputs are nearly alike."""
-    A, _c, ridge = programme
+    A, ridge = programme.A, programme.ridge
     root = np.sqrt(D)
     Q, R = np.linalg.qr(np.vstack([(A * root).T, np.diag(np.sqrt(ridge))]))
     Q, offset = Q[: len(D)], np.linalg.solve(R.T, residual)
 
-    def solve(r: Floats) -> tuple[Floats, Floats]:
-        rotated = offset + (root * r) @ Q
-        return np.linalg.solve(R, rotated), D * r - root * (Q @ rotated)
+    def solve(h: Floats) -> tuple[Floats, Floats]:
+        rotated = offset + (root * h) @ Q
+        return np.linalg.solve(R, rotated), D * h - root * (Q @ rotated)
 
     return solve

@@ -7,6 +7,7 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats, thinned
 from mlstudio.core.numerics.svm import working_set
 from mlstudio.core.numerics.svm.active_set import CONVERGED_GAP, ROUNDING
+from mlstudio.core.numerics.svm.constraints import Constraints
 from mlstudio.core.numerics.svm.interior_point import Programme
 from mlstudio.core.numerics.svm.solution import NEARLY_ALL, Solution, bias
 
@@ -14,15 +15,15 @@ RIDGE_RANGE = (1e-150, 1e150)  # within which its squares are still numbers
 SCORE_NOISE = 1e-11  # what the solver's inexactness may add to a score
 
 
-def solve(X: Floats, y: Floats, C: Floats) -> Solution:
-    """Minimise ½‖w‖² + Σ Cᵢξᵢ for labels y = ±1."""
+def solve(X: Floats, constraints: Constraints) -> Solution:
     if X.shape[1] > len(X):
-        return _solve_in_span(X, y, C)
-    A, centre, scale = _standardised(X, y)
+        return _solve_in_span(X, constraints)
+    y, r, C = constraints[:3]
+    A, centre, scale = _standardised(X[constraints.rows], y)
     largest_C = C.max()
     c = C / largest_C
     ridge = np.append(np.clip(1 / (largest_C * scale**2), *RIDGE_RANGE), 0)
-    beta, alpha, gap = working_set.minimise(Programme(A, c, ridge))
+    beta, alpha, gap = working_set.minimise(Programme(A, r, c, ridge))
 
     alpha = np.where(alpha > NEARLY_ALL * c, c, alpha)
     v, b, leeway = beta[:-1].copy(), beta[-1], 0.0
@@ -33,9 +34,9 @@ def solve(X: Floats, y: Floats, C: Floats) -> Solution:
     v[unseen & (np.abs(v) * ridge[:-1] < sum_noise)] = 0
     projections = v @ A[:-1] * y
     if not ((alpha > 0) & (alpha < c)).any():
-        b, leeway = bias(projections, y, alpha, c)
+        b, leeway = bias(projections, alpha, constraints._replace(C=c))
     margins = y * (projections + b)
-    margins[np.abs(margins - 1) <= 2 * ROUNDING * (np.abs(beta) @ sizes + 1)] = 1
+    on_margin = np.abs(margins - r) <= 2 * ROUNDING * (np.abs(beta) @ sizes + 1)
     w = v / scale
     # The dual has Σαᵢyᵢxᵢ for w. With large inputs, nearly all of that sum is rounding.
     agrees = np.abs(weighted_sum - ridge[:-1] * v) <= sum_noise
@@ -43,9 +44,9 @@ def solve(X: Floats, y: Floats, C: Floats) -> Solution:
     return Solution(
         alpha=np.where(alpha == c, C, alpha * largest_C),
         b=float(b - w @ centre),
-        margins=margins,
+        margins=np.where(on_margin, r, margins),
         norm=float(np.linalg.norm(w)),
-        dual=float(largest_C * alpha.sum() - dual_w @ dual_w / 2),
+        dual=float(largest_C * (alpha * r).sum() - dual_w @ dual_w / 2),
         converged=gap < CONVERGED_GAP,
         leeway=leeway,
         w=w,
@@ -70,12 +71,12 @@ def _standardised(X: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     return A, centre, scale
 
 
-def _solve_in_span(X: Floats, y: Floats, C: Floats) -> Solution:
+def _solve_in_span(X: Floats, constraints: Constraints) -> Solution:
     """With more inputs than rows: w = Σαᵢyᵢxᵢ lies in the rows' span, so solve it there."""
     order = np.argsort(-np.ptp(X, axis=0))  # largest first, or QR would lose the small inputs
     distinct, rows = np.unique((X - X[0])[:, order], axis=0, return_inverse=True)
     Q, R = np.linalg.qr(distinct.T)
-    found = solve(R.T[rows.ravel()], y, C)
+    found = solve(R.T[rows.ravel()], constraints)
     w = np.empty(len(order))
     w[order] = Q @ found.w
     return replace(found, w=w, b=float(found.b - w @ X[0]))

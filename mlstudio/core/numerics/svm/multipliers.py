@@ -2,7 +2,7 @@
 
 With β = (b; w), aᵢ = yᵢ(1; φ(xᵢ)), earlier multipliers α⁰ and a penalty parameter σ, let
 
-    αᵢ(β) = clip(α⁰ᵢ + σ(1 − aᵢᵀβ), 0, Cᵢ).
+    αᵢ(β) = clip(α⁰ᵢ + σ(rᵢ − aᵢᵀβ), 0, Cᵢ).
 
 Newton's method solves w = Σ αᵢ(β) yᵢφ(xᵢ). Then α becomes α⁰, σ grows, and so on until the KKT
 conditions hold. Only rows with 0 < α < C enter a Newton step, and they are few.
@@ -13,6 +13,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.cancel import checkpoint
+from mlstudio.core.numerics.svm.constraints import Constraints
 from mlstudio.core.numerics.svm.solution import rightly_bounded, violation
 
 MAX_ROUNDS = 100
@@ -24,14 +25,15 @@ LEAST_CURVATURE = 0.01  # beside the 1 that ½‖w‖² gives, a feature that ad
 CONSTANT = 30.0
 
 
-def minimise(Phi: Floats, y: Floats, C: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """α and each wᵀφ(xᵢ), for features Phi (m, r) that come roughly in falling order of size."""
+def minimise(Phi: Floats, constraints: Constraints, tolerance: float) -> tuple[Floats, Floats]:
+    """α and each wᵀφ(xᵢ), for features Phi that come roughly in falling order of size."""
+    y, r, C = constraints[:3]
     A = np.empty((len(y), 1 + Phi.shape[1]))
     A[:, 0] = CONSTANT * y
-    np.multiply(Phi, y[:, None], out=A[:, 1:])
+    np.multiply(Phi[constraints.rows], y[:, None], out=A[:, 1:])
     sizes = np.einsum("ij,ij->j", Phi, Phi)
     beta, gradient = np.zeros((2, A.shape[1]))
-    alpha, excess = np.zeros(len(y)), np.full(len(y), -1.0)  # the excess is yf(x) − 1
+    alpha, excess = np.zeros(len(y)), -r  # the excess is yf(x) − r
     sigma, reach = min(1, C.min()) / 10, np.inf
     for _ in range(MAX_ROUNDS):
         # A round leaves out rows that are well clear of the margin, and its Newton steps leave
@@ -44,12 +46,12 @@ def minimise(Phi: Floats, y: Floats, C: Floats, tolerance: float) -> tuple[Float
         )
         beta += step
         gradient[0] -= step[0]
-        earlier, excess = excess, A @ beta - 1
+        earlier, excess = excess, A @ beta - r
         reach = np.abs(excess - earlier).max() / 10
         if max(violation(excess, alpha, C), np.abs(gradient).max()) < tolerance:
             break
         sigma = min(SIGMA_GROWTH * sigma, LARGEST_SIGMA)
-    return alpha, Phi @ beta[1:]
+    return alpha, (Phi @ beta[1:])[constraints.rows]
 
 
 def _round(

@@ -20,15 +20,15 @@ LEAST_BAND = 1e-3  # in units of the margin: a narrower rounding is too sharp fo
 
 
 def minimise(programme: Programme) -> Optimum:
-    A, c, _ridge = programme
+    A, r, c, _ridge = programme
     size = max(500, int(2 * A.size**0.5), 6 * len(A))
     if len(c) < 2.5 * size:
         return active_set.minimise(programme)
-    excess = _refined(programme, _rough(programme, size), size) @ A - 1
+    excess = _refined(programme, _rough(programme, size), size) @ A - r
     working, inside = _nearest(excess, size), excess < 0
     while working.sum() < len(c) / 2:
         optimum = _merged_optimum(programme, working, inside)
-        excess = optimum.beta @ A - 1
+        excess = optimum.beta @ A - r
         violators = ~(working | rightly_bounded(excess, optimum.alpha, c))
         doubtful = np.flatnonzero(violators)
         sizes = np.abs(optimum.beta) @ np.abs(A.take(doubtful, axis=1))
@@ -44,13 +44,14 @@ def minimise(programme: Programme) -> Optimum:
 
 def _rough(programme: Programme, size: int) -> Floats:
     """β from a subsample in which each class keeps its total cost."""
-    A, c, ridge = programme
+    A, r, c, ridge = programme
     picks, costs = [], []
     for rows in (np.flatnonzero(A[-1] > 0), np.flatnonzero(A[-1] < 0)):
         picked = rows[thinned(len(rows), size // 2)]
         picks.append(picked)
         costs.append(c[picked] * (c[rows].sum() / c[picked].sum()))
-    sample = Programme(A.take(np.concatenate(picks), axis=1), np.concatenate(costs), ridge)
+    few = np.concatenate(picks)
+    sample = Programme(A.take(few, axis=1), r[few], np.concatenate(costs), ridge)
     beta: Floats = np.zeros(len(A))
     for point in iterates(sample):
         beta = point.beta
@@ -64,8 +65,8 @@ def _refined(programme: Programme, beta: Floats, size: int) -> Floats:
 
     The rounding covers a band of rows round the margin, which shrinks to about `size` of them.
     """
-    A, c, ridge = programme
-    excess, band = beta @ A - 1, max(size, len(c) // 6)
+    A, r, c, ridge = programme
+    excess, band = beta @ A - r, max(size, len(c) // 6)
     for _ in range(12):
         checkpoint()
         distances = np.abs(excess)
@@ -106,13 +107,18 @@ def _nearest(excess: Floats, size: int) -> Mask:
 
 def _merged_optimum(programme: Programme, working: Mask, inside: Mask) -> Optimum:
     """The optimum when the rows that are not `working` become one row per class and side."""
-    A, c, ridge = programme
+    A, r, c, ridge = programme
     positive, rows = A[-1] > 0, np.flatnonzero(working)
     groups = [~working & y & side for y in (positive, ~positive) for side in (inside, ~inside)]
     members = np.where([group for group in groups if group.any()], c, 0)
     costs = members.sum(axis=1)
-    merged = np.hstack([A.take(rows, axis=1), A @ members.T / costs])
-    beta, few, gap = active_set.minimise(Programme(merged, np.append(c[rows], costs), ridge))
+    merged = Programme(
+        np.hstack([A.take(rows, axis=1), A @ members.T / costs]),
+        np.append(r[rows], members @ r / costs),
+        np.append(c[rows], costs),
+        ridge,
+    )
+    beta, few, gap = active_set.minimise(merged)
     alpha = (few[len(rows) :] / costs) @ members
     alpha[rows] = few[: len(rows)]
     return Optimum(beta, alpha, gap)

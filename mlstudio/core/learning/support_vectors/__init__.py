@@ -1,0 +1,1 @@
+"""What support vector classification and regression share: kernels, SMO and its player."""
