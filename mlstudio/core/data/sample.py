@@ -21,6 +21,7 @@ class Sample:
     positive: int | None = None
     drawn: bool = False  # the rows are points on a plane whose axes share one unit
     unseen: tuple[int, ...] = ()  # classes that only the rows of one's own test set have
+    columns: tuple[int, ...] = ()  # each attribute's place in the table
 
     def __len__(self) -> int:
         return len(self.y)
@@ -46,7 +47,9 @@ def make_sample(data: Dataset, task: Task) -> Sample:
     labels, classes = data.labels or (), data.classes()
     y = classes if task.predicts_classes else data.column(data.target).values
     positive = labels.index(data.positive) if data.positive in labels else None
-    sample = Sample(task, X, y, data.ids, attributes, labels, positive, drawn)
+    places = {column.name: place for place, column in enumerate(data.columns)}
+    columns = tuple(places[name] for name in data.features)
+    sample = Sample(task, X, y, data.ids, attributes, labels, positive, drawn, columns=columns)
     return sample if (classes >= 0).all() else sample.take(classes >= 0)
 
 

@@ -157,4 +157,8 @@ def pose(sample: Sample, spec: Spec, seed: int = 0) -> tuple[Features, Problem]:
         raise powers_too_large()
     labels, colors = tuple(sample.labels[k] for k in classes), tuple(classes.tolist())
     problem = Problem(sample.task, X, y, sample.ids, features.names, labels, colors)
+    if sample.columns and features.degree:
+        problem = replace(
+            problem, columns=tuple(sample.columns[c.source] for c in features.columns)
+        )
     return features, replace(problem, units=features.units, seed=seed, uncoded=features.uncoded)
