@@ -8,7 +8,7 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -117,8 +117,22 @@ def _from_pattern(latex: str, exact: Callable[[str], Typeset | None]) -> Typeset
 def _ziamath() -> ModuleType:
     """ziamath, with two of its nodes replaced: declaring one puts it in the place of its base."""
     import ziamath
+    from ziafont.glyph import SimpleGlyph
     from ziamath.nodes.moperator import Moperator
     from ziamath.nodes.mrow import Mrow
+    from ziamath.operators import operators
+
+    # It would write out a glyph's outline for every formula, and copy a style for every symbol.
+    SimpleGlyph.svgsymbol = lru_cache(1024)(SimpleGlyph.svgsymbol)  # type: ignore[method-assign]
+    ziamath.styles.asdict = vars  # type: ignore[assignment]
+    stretchy = {text for (text, _form), given in operators.items() if "stretchy" in given}
+
+    def may_stretch(element: ElementTree.Element) -> bool:
+        """With the group that it is in. An inner group has a height of its own."""
+        usually = "true" if (element.text or "").strip() in stretchy else "false"
+        if element.get("stretchy", usually) != "false":
+            return True
+        return element.tag != "mrow" and any(map(may_stretch, element))
 
     class Operator(Moperator, tag="mo"):
         """ziamath stretches Σ to the height of its neighbours, as if it were a bracket."""
@@ -135,13 +149,13 @@ def _ziamath() -> ModuleType:
         """A group is laid out twice: to find how tall its brackets must be, and then for good.
 
         So the time doubles with each level of nesting. Brackets do not count in that first pass,
-        which therefore needs no first pass of its own.
+        which therefore needs no first pass of its own. Nor does a group without brackets.
         """
 
         def _get_height_nostretch(self, line: Any, **options: Any) -> tuple[float, float]:
             if _depth(self) > MAX_DEPTH:
                 raise StudioError(_("This formula is nested too deeply."))
-            if options.get("nostretch"):
+            if options.get("nostretch") or not any(map(may_stretch, line)):
                 return 0.0, 0.0
             return super()._get_height_nostretch(line, **options)
 
@@ -162,7 +176,7 @@ def _draw(latex: str) -> Typeset:
     latex = _SIGN.sub(r"\1{-}", latex)
     for letter, clearer in _CLEARER.items():
         latex = latex.replace(letter, clearer)
-    root = ElementTree.fromstring(ziamath.Latex(latex, size=SIZE, inline=True).svg())
+    root = ziamath.Latex(latex, size=SIZE, inline=True).svgxml()
     left, top, width, height = map(float, root.attrib["viewBox"].split())
     # ziamath leaves room for an accent at the left of its letter, where it is not drawn.
     start = min((float(each.attrib["x"]) for each in root if "x" in each.attrib), default=0)
@@ -170,7 +184,7 @@ def _draw(latex: str) -> Typeset:
     left, width = left + spare, width - spare
     symbols, shapes = {}, []
     for element in root:
-        kind, at = element.tag.partition("}")[2], element.attrib
+        kind, at = element.tag, element.attrib
         if kind == "symbol":
             symbols["#" + at["id"]] = element
         elif kind == "use":
@@ -179,7 +193,7 @@ def _draw(latex: str) -> Typeset:
             scale = float(at["height"]) / full
             x, y = float(at["x"]) - x0 * scale - left, float(at["y"]) - y0 * scale
             # A tall bracket is made of several pieces.
-            for piece in symbol.iterfind(".//{*}path"):
+            for piece in symbol.iter("path"):
                 shapes.append(Shape(piece.attrib["d"], x, y, scale, float(at["width"])))
         elif kind == "rect":
             outline = f"M0 0h{at['width']}v{at['height']}H0z"
