@@ -11,6 +11,8 @@ from mlstudio.core.base.arrays import Box, Floats, Ints, Targets
 Predict = Callable[[Floats], Targets]
 _GOLDEN = (5**0.5 - 1) / 2
 _NEGLIGIBLE = 1e-5  # of the highest density; thinner places could not move an error by 0.1%
+_PAIRS_AT_ONCE = 15_000  # of a point and a centre: few enough to stay in the processor's cache
+_TOO_SMALL_TO_COUNT = -50  # an exponent; exp is slow where it underflows
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,24 +33,31 @@ class Cloud:
 
     def log_density(self, X: Floats) -> Floats:
         """Ignoring `reach`, which keeps the best boundary defined where there are no points."""
-        nearest, total = np.full(len(X), np.inf), np.zeros(len(X))
-        for distance in self._distances(X):  # a running log-sum-exp, as far points underflow
-            closer = np.minimum(nearest, distance)
-            total = total * np.exp((closer - nearest) / 2) + np.exp((closer - distance) / 2)
-            nearest = closer
-        area = 2 * np.pi * abs(np.linalg.det(self.spread)) * self._mass
-        return np.log(total / (len(self.centres) * area)) - nearest / 2
+        nearest, total = self._nearness(X)
+        return np.log(total / self._volume) - nearest / 2
 
     def density(self, X: Floats) -> Floats:
-        density = np.exp(self.log_density(X))
-        if np.isfinite(self.reach):
-            density[np.min(self._distances(X), axis=0) > self.reach**2] = 0
-        return density
+        nearest, total = self._nearness(X)
+        return np.where(nearest > self.reach**2, 0, total / self._volume * np.exp(-nearest / 2))
 
-    def _distances(self, X: Floats) -> list[Floats]:
+    def _nearness(self, X: Floats) -> Floats:
+        """Each point's squared distance d² from its nearest centre, in standard deviations, and
+        Σ exp(−d²/2) over all centres in units of that one's term, as far points would underflow.
+        """
         whiten = np.linalg.inv(self.spread)
-        u, v = whiten.T @ X.T
-        return [(u - a) ** 2 + (v - b) ** 2 for a, b in self.centres @ whiten]
+        centres, pieces = self.centres @ whiten, []
+        halves = (centres**2).sum(axis=1, keepdims=True) / 2
+        for Z in np.array_split(X @ whiten, 1 + len(X) * len(centres) // _PAIRS_AT_ONCE):
+            exponents = centres @ Z.T - halves  # −‖z − c‖²/2, but for the −‖z‖²/2 that all share
+            top = exponents.max(axis=0)
+            terms = np.exp(np.maximum(exponents - top, _TOO_SMALL_TO_COUNT))
+            pieces.append((Z[:, 0] ** 2 + Z[:, 1] ** 2 - 2 * top, terms.sum(axis=0)))
+        return np.concatenate(pieces, axis=1)
+
+    @property
+    def _volume(self) -> float:
+        """Under Σ exp(−d²/2)."""
+        return len(self.centres) * 2 * np.pi * abs(np.linalg.det(self.spread)) * self._mass
 
     @property
     def _mass(self) -> float:
