@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
 from mlstudio.core.base.i18n import _
@@ -89,3 +89,5 @@ def _spin(done: Callable[[], bool], timeout: float) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError(f"The window was still busy after {timeout} s.")
         application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        # Outside its own event loop, Qt would keep every discarded widget.
+        application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
