@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Group, Heading, Text
+from mlstudio.core.base.blocks import Block, Group, Heading, Text, Tile
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings, Switch
@@ -67,6 +67,10 @@ class Display(Generic[FitType]):
     def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
         """Statements and marks that explain the prediction for the input `x` under the cursor."""
         return (), ()
+
+    def headline(self, threshold: float) -> Iterable[Tile]:
+        """Its own numbers for the top of the Results tab, beside the errors."""
+        return ()
 
     def summary(self) -> Iterable[Block]:
         """The objective with its numbers, for the Results tab. It runs on every frame."""

@@ -17,6 +17,8 @@ if TYPE_CHECKING:  # a trained model knows its declaration, which in turn says h
     from mlstudio.core.learning.display import Display
     from mlstudio.core.learning.recipe import ScriptDraft, Source
 
+BASE = "base"  # the setting that names the model which another is put round
+
 
 class Family(Enum):
     """The picker's headings, in its order."""
@@ -73,6 +75,10 @@ class Model:
     # Whether `fit` runs code that never reaches a checkpoint, and so needs a process to itself.
     isolated: Callable[[Settings], bool] = never
     members: Members | None = None  # so that the canvas can show the first few at once
+    # A model that is put round another takes on that one's settings and ways. So it has a
+    # declaration for each `base`, and `around` gives that for a base's id.
+    base: "Model | None" = None
+    around: "Callable[[str], Model] | None" = None
     runs_user_code: bool = False  # so no file, lesson or command may ask for it
 
     @property

@@ -1,5 +1,6 @@
 """A model together with its settings, as in `svm:C=100,kernel=rbf`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,11 +15,12 @@ from mlstudio.core.base.parameters import (
     Parameter,
     Settings,
     SwitchOrAuto,
+    find,
     resolve,
 )
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.learning import wrappers
-from mlstudio.core.learning.model import Model
+from mlstudio.core.learning.model import BASE, Model
 
 DEGREE = Integer(
     "degree", N_("Polynomial degree"), 1, 0, 20, help=N_("Higher powers let the model bend more.")
@@ -68,6 +70,12 @@ class Spec:
     model: Model
     settings: Settings
 
+    @classmethod
+    def of(cls, model: Model, given: Mapping[str, Any]) -> "Spec":
+        """With the checked values from `given`, and the defaults for the rest."""
+        model = _declaration(model, given)
+        return cls(model, resolve(parameters_of(model), given))
+
     @property
     def id(self) -> str:
         return self.model.id
@@ -89,7 +97,10 @@ class Spec:
         return _("{model}: {settings}", model=title, settings=", ".join(settings))
 
     def but(self, **values: Any) -> "Spec":
-        return Spec(self.model, resolve(self.parameters, {**self.settings, **values}))
+        model, kept = _declaration(self.model, values), dict(self.settings)
+        if model is not self.model:  # the old base's settings leave with it
+            kept = {p.key: kept[p.key] for p in self.parameters if p in parameters_of(model)}
+        return Spec.of(model, {**kept, **values})
 
     def __str__(self) -> str:
         """The shortest text that `spec_of` reads back. For the student's model it reads none."""
@@ -99,6 +110,14 @@ class Spec:
             if self.settings[p.key] != p.default
         ]
         return ":".join([self.id, ",".join(pairs)]) if pairs else self.id
+
+
+def _declaration(model: Model, given: Mapping[str, Any]) -> Model:
+    """That of `model` round the base that is `given`, if one is."""
+    bases = [value for key, value in given.items() if key.lower() == BASE]
+    if not (bases and model.around):
+        return model
+    return model.around(find(model.parameters, BASE).parse(bases[-1]))
 
 
 @table_cache(maxsize=2)  # looking for gaps reads every cell, and Compare's titles ask on each pan

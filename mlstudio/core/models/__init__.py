@@ -20,7 +20,13 @@ FIRST_SCREEN = "svm"
 @cache
 def all_models() -> list[Model]:
     """Those that can be asked for by name, in the picker's order."""
-    models = [model for model in map(_declared, _ids()) if not model.runs_user_code]
+    return models_besides("")
+
+
+def models_besides(name: str) -> list[Model]:
+    """The others, for a model that needs them in order to declare itself."""
+    models = [_declared(other) for other in _ids() if other != name]
+    models = [model for model in models if not model.runs_user_code]
     return sorted(models, key=lambda model: (list(Family).index(model.family), model.rank))
 
 
@@ -47,7 +53,7 @@ def spec_of(text: str, given: Mapping[str, Any] | None = None) -> Spec:
         if not equals:
             raise StudioError(_("Write “{pair}” as name=value.", pair=pair.strip()))
         values[key.strip()] = value.strip()
-    return Spec(model, resolve(parameters_of(model), {**values, **(given or {})}))
+    return Spec.of(model, {**values, **(given or {})})
 
 
 @cache
@@ -55,9 +61,10 @@ def _ids() -> list[str]:
     return [found.name.replace("_", "-") for found in pkgutil.iter_modules(__path__) if found.ispkg]
 
 
-def _declared(name: str) -> Model:
-    return import_module(f"{__name__}.{name.replace('-', '_')}").MODEL
+def _declared(name: str, base: str = "") -> Model:
+    model = import_module(f"{__name__}.{name.replace('-', '_')}").MODEL
+    return model.around(base) if base else model
 
 
 # A worker process is sent a model's id, and looks up its own copy.
-copyreg.pickle(Model, lambda model: (_declared, (model.id,)))
+copyreg.pickle(Model, lambda model: (_declared, (model.id, model.base.id if model.base else "")))

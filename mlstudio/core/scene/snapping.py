@@ -30,7 +30,8 @@ def snapped(scene: Scene, row_id: int, place: Floats, reach: float) -> Scene:
     """Move the row to `place`, or to where its own score is 0 if that is within `reach`."""
     ids = np.array([row_id])
     plain = moved(scene, ids, place[None])
-    slow = len(scene.data) > MAX_ROWS or scene.spec.model.isolated(scene.spec.settings)
+    model = scene.spec.model
+    slow = len(scene.data) > MAX_ROWS or model.members or model.isolated(scene.spec.settings)
     if slow or derived_axes(scene) or not scene.task.predicts_classes:
         return plain
 

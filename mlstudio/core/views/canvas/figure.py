@@ -117,7 +117,8 @@ def legend_of(scene: Scene, panel: Panel) -> list[Mark]:
     groups = [g for block in frame.blocks if isinstance(block, Legend) for g in block.groups]
     entries += [Rings(nowhere, style=g.ring, label=g.label) for g in groups if g.ring in drawn]
     if points.hollow is not None and points.hollow.any():
-        entries.append(Points(nowhere, hollow=np.ones(1, bool), label=_("Kept back for the test")))
+        label = next((group.label for group in groups if group.hollow), _("Kept back for the test"))
+        entries.append(Points(nowhere, hollow=np.ones(1, bool), label=label))
     if any(mark.name == "fresh" for mark in frame.marks):
         entries.append(Points(nowhere, hollow=np.ones(1, bool), label=_("Fresh test points")))
     if isinstance(stacks := stacked(points, layout_of(scene).stacks), Stacks):

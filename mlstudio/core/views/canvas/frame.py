@@ -59,6 +59,7 @@ class Frame:
     refusal: Note | None = None
     result: Result | None = None
     training: Tile | None = None
+    headline: tuple[Tile, ...] = ()  # the model's own
     blocks: list[Block] = field(default_factory=list)
     layers: list[Switch] = field(default_factory=list)  # the model's own
     playback: Playback | None = None
@@ -160,6 +161,11 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     outcome = outcome_of(trained, view["threshold"], len(scene.data) - len(analysis.sample(scene)))
     groups, tested = tuple(groups_of(displays)), fitted.tested_by(scene, trained)
     frame.result, frame.training = outcome.report(), fitted.training_tile(outcome)
+    frame.headline = tuple(displays[0].headline(view["threshold"]))
+    if hollow := [group.ids for group in groups if group.hollow and view["workings"]]:
+        frame.held_out = np.concatenate(
+            hollow if frame.held_out is None else [frame.held_out, *hollow]
+        )
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
     if view["workings"]:  # first, so that they lie under the boundary
         frame.marks += [mark for display in displays for mark in display.marks(plane)]

@@ -62,14 +62,16 @@ def with_old_numbers(preview: Frame, earlier: Frame) -> Frame:
     """The `earlier` frame's numbers hold their places, dimmed, until the whole ensemble's come."""
     blocks = [block if isinstance(block, Stale) else Stale(block) for block in earlier.blocks]
     training = earlier.training and replace(earlier.training, stale=True)
-    return replace(
-        preview, result=earlier.result, training=training, blocks=[*blocks], notes=earlier.notes
-    )
+    headline = tuple(replace(tile, stale=True) for tile in earlier.headline)
+    numbers = replace(preview, training=training, headline=headline, blocks=[*blocks])
+    return replace(numbers, result=earlier.result, notes=earlier.notes)
 
 
 def _preview(scene: Scene, box: Box, size: int) -> Frame:
     frame = frame_of(_with_size(scene, size), box)
-    return replace(frame, preview=size, result=None, training=None, blocks=[], notes=[])
+    return replace(
+        frame, preview=size, result=None, training=None, headline=(), blocks=[], notes=[]
+    )
 
 
 def _with_size(scene: Scene, size: int) -> Scene:

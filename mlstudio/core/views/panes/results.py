@@ -133,7 +133,7 @@ def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResu
 
     head: list[Block] = []
     if frame.training and frame.one_learner:
-        head = [Tiles((frame.training,))]
+        head = [Tiles((frame.training, *frame.headline))]
     elif frame.training:
         tiles = [frame.training]
         if scene.view["step"] < 0:  # the estimate is of the finished fit, and not of a step
@@ -142,7 +142,7 @@ def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResu
                 tiles.append(tile(fresh.baseline, old.baseline, _baseline_tile))
         if scene.data.origin:
             tiles.append(tile(fresh.true, old.true, _true_tile))
-        head = [Tiles(tuple(tiles)), *part("remarks")]
+        head = [Tiles((*tiles, *frame.headline)), *part("remarks")]
     if holds_main_chart(part("details")):  # the model's own figure goes where it is seen whole
         return [*head, *part("details"), *frame.blocks, *part("testing"), *part("sweep")]
     return [*head, *frame.blocks, *part("details"), *part("testing"), *part("sweep")]
