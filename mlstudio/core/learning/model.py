@@ -63,6 +63,7 @@ class Model:
     parameters: tuple[Parameter, ...] = ()
     view_parameters: tuple[Parameter, ...] = ()  # saved as view.KEY; they cause no refit
     table_view: OfferedView | None = None  # a projection that it adds to the canvas's View menu
+    words_figure: str = ""  # the key of a chart that takes the centre when all features are words
     rivals: tuple[str, ...] = ()  # the settings with which Compare offers it; "" is its defaults
 
     multiclass: bool = False  # `fit` takes more than two classes by itself

@@ -9,10 +9,9 @@ from typing import Any
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
-from mlstudio.core.base.parameters import resolve
 from mlstudio.core.data.tasks import Task
 from mlstudio.core.learning.model import Family, Model
-from mlstudio.core.learning.spec import Spec, parameters_of
+from mlstudio.core.learning.spec import Spec
 
 FIRST_SCREEN = "svm"
 
