@@ -5,6 +5,7 @@ cancelled sweep resumes where it stopped. A setting with no error, yet or at all
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import comb
 
 import numpy as np
@@ -20,6 +21,7 @@ from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.evaluation.estimates import Evaluation, sound_fit, true_loss, usable
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import DEFAULT_FOLDS, Split, splits_of
+from mlstudio.core.learning.amounts import Amount, suited
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.spec import Spec
 
@@ -33,7 +35,7 @@ _MAX_REMEMBERED = 20_000
 def sweepable(spec: Spec, data: Dataset) -> list[Number]:
     """The numeric parameters that are in force, with the one that matters most first."""
     numbers = [
-        p
+        replace(suited(p, data), default=0) if isinstance(p, Amount) else p  # numbers only
         for p in spec.parameters
         if isinstance(p, Number) and p.applies(spec.settings) and not (p.hidden or p.key == "seed")
     ]

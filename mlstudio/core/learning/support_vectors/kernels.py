@@ -1,9 +1,8 @@
-"""Choosing a kernel: its settings, the kernel that they describe, and its formula."""
+"""Choosing a kernel: its settings, and the kernel that they describe."""
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal
-from mlstudio.core.base.numerals import tex
 from mlstudio.core.base.parameters import Choice, Integer, Number, Settings
 from mlstudio.core.data.sample import Sample
 from mlstudio.core.learning import scaling
@@ -65,9 +64,3 @@ def kernel_for(X: Floats, settings: Settings) -> Kernel:
         )
         raise Refusal(Note("overflow", text).with_remedy(STANDARDISE))
     return kernel
-
-
-def kernel_formula(kernel: Gaussian | Polynomial) -> str:
-    if isinstance(kernel, Gaussian):
-        return rf"= \exp({{-}}{tex(kernel.gamma)} \, \|x_i - x_j\|^2)"
-    return rf"= ({tex(kernel.gamma)} \, x_i^\top x_j + 1)^{{{kernel.degree}}}"

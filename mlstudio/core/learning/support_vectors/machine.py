@@ -7,6 +7,7 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.notes import Note
+from mlstudio.core.base.numerals import number
 from mlstudio.core.learning.features import STANDARDISE
 from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.support_vectors.smo import SmoState
@@ -79,6 +80,13 @@ class Machine(Fit):
     def _support(self) -> tuple[Floats, Floats]:
         rows = np.flatnonzero(self.row_terms)
         return self.problem.X[rows], self.row_terms[rows]
+
+    def loose_bias(self, text: str) -> Note:
+        """A note on the interval, from {low} to {high}, in which b is free."""
+        low, high = self.b - self.solution.leeway, self.b + self.solution.leeway
+        digits = 7 if number(low) == number(high) else 3
+        ends = {"low": number(low, digits), "high": number(high, digits)}
+        return Note("no-free-support-vector", text, **ends)
 
     def report(self) -> dict[str, Any]:
         leeway = self.solution.leeway

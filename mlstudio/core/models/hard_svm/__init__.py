@@ -9,9 +9,9 @@ from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.recipe import ScriptDraft, Source
+from mlstudio.core.learning.support_vectors.recipe import LEAST_PENALTY
 from mlstudio.core.models.hard_svm import algorithm
 from mlstudio.core.models.hard_svm.show import hulls
-from mlstudio.core.models.svm.recipe import LEAST_PENALTY
 from mlstudio.core.models.svm.show import VIEW_PARAMETERS, SvmDisplay
 from mlstudio.core.numerics.svm.kernel_svm import TOLERANCE
 

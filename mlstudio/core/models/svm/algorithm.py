@@ -22,7 +22,6 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
-from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.support_vectors.kernels import kernel_for
@@ -140,12 +139,8 @@ class SvmFit(Machine):
                 name=name,
             ).with_remedy(Remedy(N_("Raise C"), {"model.C": min(100 * self.C, LARGEST_C)}))
         if found.leeway > LEAST_LEEWAY:
-            low, high = found.b - found.leeway, found.b + found.leeway
-            digits = 7 if number(low) == number(high) else 3
-            yield Note(
-                "no-free-support-vector",
+            text = N_(
                 "No point lies on the margin to fix b, so any b from {low} to {high} is optimal. "
-                "The middle is used.",
-                low=number(low, digits),
-                high=number(high, digits),
+                "The middle is used."
             )
+            yield self.loose_bias(text)

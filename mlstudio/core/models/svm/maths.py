@@ -1,6 +1,7 @@
 """The SVM in formulas, from the objective to the dual, with the present numbers."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Text
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.learning.listing import listed, vector
-from mlstudio.core.learning.support_vectors.kernels import kernel_formula
+from mlstudio.core.learning.support_vectors.formulas import (
+    HALF_NORM,
+    SUBJECT_TO,
+    kernel_trick,
+    mapped,
+    row_table,
+    zero_slope,
+)
 from mlstudio.core.models.svm.algorithm import SvmFit
-from mlstudio.core.numerics.kernels import Gaussian, Polynomial
-
-HALF_NORM = r"\frac{1}{2}\|w\|^2"
-SUBJECT_TO = r"\text{s.t.} \;\; "
-MOST_LISTED = 8
 
 
 def primal_value(fit: SvmFit) -> Formula:
@@ -27,15 +30,11 @@ def primal_value(fit: SvmFit) -> Formula:
     return Formula((HALF_NORM + r" + C \, {\sum}_i \, \xi_i", terms, total))
 
 
-def _features(fit: SvmFit) -> str:
-    return "x_i" if fit.kernel.linear else r"\phi(x_i)"
-
-
 def primal(fit: SvmFit) -> Iterator[Block]:
     first, last = fit.problem.labels
     yield Text(_("Write y = −1 for {first}, and y = +1 for {last}.", first=first, last=last))
     yield Text(_("A point’s functional margin is positive when it is on its own side."))
-    yield Formula(rf"y_i f(x_i) = y_i (w^\top {_features(fit)} + b)")
+    yield Formula(rf"y_i f(x_i) = y_i (w^\top {mapped(fit.kernel)} + b)")
     yield Text(_("Its geometric margin is its distance from the boundary."))
     yield Formula(r"r_i = y_i f(x_i) \,/\, \|w\|")
     yield from _hard_objective() if fit.hard else _soft_objective(fit)
@@ -66,7 +65,6 @@ def _soft_objective(fit: SvmFit) -> Iterator[Block]:
 
 
 def dual(fit: SvmFit) -> Iterator[Block]:
-    zero = r"\frac{{\partial \mathcal{{L}}}}{{\partial {}}} = 0 \;\Rightarrow\;".format
     pairs = r"\frac{1}{2} \sum_{i=1}^{m} \sum_{j=1}^{m} \alpha_i \alpha_j y_i y_j " + (
         r"x_i^\top x_j" if fit.kernel.linear else r"\kappa(x_i, x_j)"
     )
@@ -87,10 +85,10 @@ def dual(fit: SvmFit) -> Iterator[Block]:
     least, most = rf"\min_{{{inner}}} \, ", rf"\max_{{{outer} \geq 0}} \, "
     yield Formula((least + most + r"\mathcal{L}", "= " + most + least + r"\mathcal{L}"))
     yield Text(_("At the inner minimum, the derivatives are zero."))
-    yield Formula((zero("w"), rf"w = \sum_{{i=1}}^{{m}} \alpha_i y_i {_features(fit)}"))
-    yield Formula((zero("b"), r"\sum_{i=1}^{m} \alpha_i y_i = 0"))
+    yield zero_slope("w", rf"w = \sum_{{i=1}}^{{m}} \alpha_i y_i {mapped(fit.kernel)}")
+    yield zero_slope("b", r"\sum_{i=1}^{m} \alpha_i y_i = 0")
     if not fit.hard:
-        yield Formula((zero(r"\xi_i"), r"C = \alpha_i + \mu_i"))
+        yield zero_slope(r"\xi_i", r"C = \alpha_i + \mu_i")
     yield Text(_("Gather its terms. By those equations, only the first two are left."))
     gathered = [
         r"\mathcal{L} = \sum_{i=1}^{m} \alpha_i",
@@ -104,9 +102,7 @@ def dual(fit: SvmFit) -> Iterator[Block]:
     yield Formula((r"\max_\alpha \; \sum_{i=1}^{m} \alpha_i", "- " + pairs))
     bounds = r"\alpha_i \geq 0" if fit.hard else r"0 \leq \alpha_i \leq C"
     yield listed([SUBJECT_TO + r"\sum_{i=1}^{m} \alpha_i y_i = 0", bounds])
-    if isinstance(fit.kernel, Gaussian | Polynomial):
-        yield Text(_("Only inner products of φ appear, and the kernel gives those without φ."))
-        yield Formula((r"\kappa(x_i, x_j) = \phi(x_i)^\top \phi(x_j)", kernel_formula(fit.kernel)))
+    yield from kernel_trick(fit.kernel)
     yield Text(
         _(
             "The KKT conditions include complementary slackness: at the optimum, "
@@ -135,7 +131,7 @@ def solution(fit: SvmFit) -> Iterator[Block]:
             else _("Each point with 0 < α < C lies on the margin, and so gives b. Take their mean.")
         )
         yield _intercept_table(fit)
-        mean = rf"b = \frac{{1}}{{|S|}} \sum_{{i \in S}} (y_i - w^\top {_features(fit)})"
+        mean = rf"b = \frac{{1}}{{|S|}} \sum_{{i \in S}} (y_i - w^\top {mapped(fit.kernel)})"
         yield Formula((mean, f"= {tex(found.b)}"))
     else:
         yield Text(_("No point has 0 < α < C, so b is the middle of the interval that KKT allows."))
@@ -154,27 +150,17 @@ def solution(fit: SvmFit) -> Iterator[Block]:
 
 
 def _support_table(fit: SvmFit, support: Ints) -> Grid:
-    rows: list[list[Cell | str]] = [["y", "α", "y·f(x)", "ξ"]]
-    for i in support[:MOST_LISTED]:
-        ids = fit.problem.ids[[i]]
-        values = (fit.solution.alpha[i], fit.functional[i], fit.slack[i])
-        rows.append([_label(fit, i), *(Cell.number(value, ids=ids) for value in values)])
-    if len(support) > MOST_LISTED:
-        rows.append(["…"] * 4)
-    return Grid([row[:3] if fit.hard else row for row in rows], key="support")
+    columns = {"α": fit.solution.alpha, "y·f(x)": fit.functional}
+    if not fit.hard:
+        columns["ξ"] = fit.slack
+    return row_table(support, partial(_label, fit), columns, "support")
 
 
 def _intercept_table(fit: SvmFit) -> Grid:
     """Each free support vector's own b."""
-    projection = "wᵀx" if fit.kernel.linear else "wᵀφ(x)"
-    rows: list[list[Cell | str]] = [["y", projection, f"b = y − {projection}"]]
-    free, intercepts = fit.free, fit.own_intercepts
-    for i in free[:MOST_LISTED]:
-        values, ids = (fit.y[i] - intercepts[i], intercepts[i]), fit.problem.ids[[i]]
-        rows.append([_label(fit, i), *(Cell.number(value, ids=ids) for value in values)])
-    if len(free) > MOST_LISTED:
-        rows.append(["…"] * 3)
-    return Grid(rows, key="intercepts")
+    projection, intercepts = "wᵀx" if fit.kernel.linear else "wᵀφ(x)", fit.own_intercepts
+    columns = {projection: fit.y - intercepts, f"b = y − {projection}": intercepts}
+    return row_table(fit.free, partial(_label, fit), columns, "intercepts")
 
 
 def _label(fit: SvmFit, row: int) -> Cell:

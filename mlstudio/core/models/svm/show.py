@@ -24,7 +24,7 @@ from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.losses import margin_losses
 from mlstudio.core.learning.places import drawable
 from mlstudio.core.learning.plane import Plane
-from mlstudio.core.learning.support_vectors.kernels import kernel_formula
+from mlstudio.core.learning.support_vectors.formulas import kernel_formula
 from mlstudio.core.learning.support_vectors.smo import smo
 from mlstudio.core.models.svm import charts, lift, maths, overlays
 from mlstudio.core.models.svm.algorithm import SvmFit

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from mlstudio.core.base.blocks import Block, Control, Fold, Heading, Picker
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Refusal
+from mlstudio.core.learning.amounts import suited
 from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.pipeline import usable_rows, what_to_standardize
 from mlstudio.core.learning.spec import STANDARDIZE
@@ -82,7 +83,7 @@ def _parameters(scene: Scene) -> list[Block]:
     plain, folded, automatic = list[Control](), list[Control](), list[Control]()
     for parameter in sorted(spec.in_force(scene.data), key=lambda p: p.key != "degree"):
         key = parameter.key
-        control = Control(f"model.{key}", parameter, spec.settings[key])
+        control = Control(f"model.{key}", suited(parameter, scene.data), spec.settings[key])
         if key == "standardize" and _standardizes_by_itself(scene):
             automatic.append(replace(control, parameter=_STANDARDIZING, explained=True))
         elif key in own and len(plain) < room:

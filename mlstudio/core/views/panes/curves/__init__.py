@@ -3,7 +3,7 @@
 from mlstudio.core.base.blocks import Text
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.progress import Versions
-from mlstudio.core.scene import Scene, analysis
+from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.curves import (
     learning,
     measures,
@@ -13,7 +13,7 @@ from mlstudio.core.views.panes.curves import (
     tuning,
     validation_map,
 )
-from mlstudio.core.views.panes.curves.settings import controls, settings_of, swept
+from mlstudio.core.views.panes.curves.settings import controls, settings_of
 from mlstudio.core.views.registry import Pane, what_is_tested
 
 _JOBS = {
@@ -35,12 +35,9 @@ def blocks(scene: Scene) -> Versions:
         text = _("Curves show errors, and this model predicts no target. Choose one that does.")
         yield [Text(text, "muted")]
         return
-    # A swept parameter that is on "auto" is marked at the value that the fit chose.
     count = {"parameter": 1, "tuning": 1, "map": 2}.get(settings["kind"], 0)
     for key in (settings["parameter"], settings["second"])[:count]:
-        if swept(scene, key).zero and not scene.spec.settings[key]:
-            chosen = analysis.trained(scene).fit.report().get(key, 0)
-            scene = scene.with_spec(scene.spec.but(**{key: swept(scene, key).nearest(chosen)}))
+        scene = parameter.as_chosen(scene, key)
     yield from _JOBS[settings["kind"]](scene, settings)
 
 

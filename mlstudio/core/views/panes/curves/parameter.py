@@ -24,6 +24,7 @@ from mlstudio.core.evaluation.sweeps import (
     variants,
 )
 from mlstudio.core.evaluation.tuning import best
+from mlstudio.core.learning.amounts import AUTO
 from mlstudio.core.learning.loss_axis import loss_axis
 from mlstudio.core.learning.spec import Spec
 from mlstudio.core.learning.wording import wording
@@ -95,6 +96,15 @@ class Sweep:
             yield Text(_("The left edge of the chart stands for 0."), "muted")
 
 
+def as_chosen(scene: Scene, key: str) -> Scene:
+    """A swept parameter that is on "auto" is marked at the value that the fit chose."""
+    parameter, value = swept(scene, key), scene.spec.settings[key]
+    if value != AUTO and (value or not parameter.zero):
+        return scene
+    chosen = analysis.trained(scene).fit.report().get(key, 0)
+    return scene.with_spec(scene.spec.but(**{key: parameter.nearest(chosen)}))
+
+
 def blocks(scene: Scene, settings: Settings) -> Versions:
     sweep = Sweep.of(scene, settings["parameter"], VALUES, settings["whole"])
     specs, sample = sweep.specs(scene.spec), analysis.sample(scene)
@@ -146,6 +156,7 @@ def sweep_blocks(scene: Scene) -> Iterator[Block]:
     try:
         fitted = fitted_losses(analysis.training_sample(scene), data.origin)
         held_out = None if data.origin else held_out_losses(data, scene.testing)
+        scene = as_chosen(scene, key)
     except Refusal:
         return
     inputs = max(terms(data, each.settings["degree"]) for each in (specs[0], specs[-1]))
@@ -163,7 +174,7 @@ def sweep_blocks(scene: Scene) -> Iterator[Block]:
     if key != "degree":  # the title says enough
         chart = replace(chart, x=replace(chart.x, label=""), y=replace(chart.y, label=""))
     yield replace(chart, key="sweep")
-    yield from (*sweep.remarks(spec), *closing_remarks(scene, fitted.of(specs)))
+    yield from (*sweep.remarks(scene.spec), *closing_remarks(scene, fitted.of(specs)))
 
 
 def _in_step(specs: Sequence[Spec], *stores: Losses) -> Iterator[int]:
