@@ -25,6 +25,7 @@ from mlstudio.core.data.distributions import Classes
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.evaluation.outcome import Outcome, Result, outcome_of
 from mlstudio.core.learning import shading
+from mlstudio.core.learning.case import CASE
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.layout import Layout
 from mlstudio.core.learning.linear.show import bands
@@ -79,7 +80,12 @@ class Frame:
 
 
 def plane_of(scene: Scene, trained: Trained, box: Box, shape: tuple[int, int] = COARSE) -> Plane:
-    return Plane(layout_of(scene), trained.features, scene.view, box, shape)
+    case = None
+    if CASE in scene.spec.model.view_parameters:
+        from mlstudio.core.views.panes.chosen_case import case_of  # kept out of the start
+
+        case = case_of(scene)
+    return Plane(layout_of(scene), trained.features, scene.view, box, shape, case)
 
 
 def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:

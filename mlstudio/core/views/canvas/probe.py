@@ -16,6 +16,7 @@ from mlstudio.core.base.numerals import number, percent
 from mlstudio.core.base.phrases import clipped
 from mlstudio.core.data.sample import Sample, sample_of
 from mlstudio.core.data.tasks import CLUSTERING
+from mlstudio.core.evaluation.new_rows import probabilities
 from mlstudio.core.learning import shading
 from mlstudio.core.learning.display import facts_of, groups_of
 from mlstudio.core.learning.layout import Layout
@@ -185,12 +186,11 @@ def _prediction(scene: Scene, trained: Trained, attributes: Floats, box: Box) ->
     if scene.task.estimates_density:
         return [_("Density {value}", value=number(answer))]
     title, two = _("Predicts {value}", value=trained.sample.labels[answer]), scores.ndim == 1
-    if not trained.fit.log_odds:
-        return [title, f"f(x) = {number(score)}"] if two else [title]
-    logs = np.array([0, score]) if two else score
-    chances = np.exp(logs - np.logaddexp.reduce(logs))
-    shown = [1] if two else np.argsort(-chances)[:3]
-    return [title, *(f"P({trained.problem.labels[k]}) = {percent(chances[k])}" for k in shown)]
+    said = [title, f"f(x) = {number(score)}"] if two and not trained.fit.log_odds else [title]
+    if (found := probabilities(trained, scores)) is None:
+        return said
+    shown = [1] if two else np.argsort(-found[0])[:3]
+    return [*said, *(f"P({trained.problem.labels[k]}) = {percent(found[0, k])}" for k in shown)]
 
 
 def frame_and_row(
