@@ -55,7 +55,7 @@ def caption(scene: Scene, frame: Frame) -> list[str]:
     count = scene.spec.settings[scene.spec.model.members.key]
     if frame.preview:
         return [_("Members so far: {size} of {count}", size=frame.preview, count=count)]
-    return [_("Members in the ensemble: {count}", count=count)]
+    return [_("Members in all: {count}", count=count)]
 
 
 def with_old_numbers(preview: Frame, earlier: Frame) -> Frame:

@@ -1,0 +1,106 @@
+"""The mathematics that bagging and the forest share, with the present numbers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlstudio.core.base.blocks import Block, Formula, Heading, SourceLink, Text
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.numerals import percent, tex
+from mlstudio.core.learning.ensembles.bagged import Bagged, OutOfBag, out_of_bag
+from mlstudio.core.learning.ensembles.diagnosis import diagnose
+
+
+def mean_of(count: int) -> str:
+    return rf"H(x) = \frac{{1}}{{{count}}} \sum_{{t=1}}^{{{count}}} h_t(x)"
+
+
+def sampling(fit: Bagged) -> Iterator[Block]:
+    m = len(fit.problem.y)
+    yield Heading(_("A bootstrap sample for each member"))
+    yield Text(
+        _(
+            "Each member draws m times, with replacement, from the m training points. The chance "
+            "that it misses a given point is:"
+        )
+    )
+    chance = rf"= \left(1 - \frac{{1}}{{{m}}}\right)^{{{m}}}"
+    yield Formula((r"\left(1 - \frac{1}{m}\right)^m", chance, f"= {tex((1 - 1 / m) ** m)}"))
+    missed = percent(out_of_bag(fit).counts.mean() / fit.size)
+    yield Text(_("Here a member misses {share} of the points, on average.", share=missed), "muted")
+
+
+def combining(fit: Bagged, by_vote: bool) -> Iterator[Block]:
+    """`by_vote` is for members that give a class, but no probabilities."""
+    count = fit.size
+    yield Heading(_("Combining the members"))
+    if fit.problem.task.predicts_numbers:
+        yield Text(_("The ensemble H answers with the mean of its members h."))
+        yield Formula(mean_of(count))
+        return
+    if by_vote:
+        yield Text(_("Each member h votes for one class, and the most votes win."))
+        term = r"\mathbb{I}(h_t(x) = c)"
+    else:
+        yield Text(
+            _(
+                "Each member splits its vote by the probabilities that it gives the classes, and "
+                "the most votes win. A fully grown tree gives one class its whole vote."
+            )
+        )
+        term = r"P_t(c \mid x)"
+    yield Formula(rf"H(x) = \arg\max_c \sum_{{t=1}}^{{{count}}} {term}")
+
+
+def testing(fit: Bagged) -> Iterator[Block]:
+    tally = out_of_bag(fit)
+    if (error := tally.error()) is None:
+        return
+    count = np.count_nonzero(tally.counts)
+    yield Heading(_("The out-of-bag error"))
+    yield Text(
+        _(
+            "Each point is tested by only those members that missed it. Some member missed n of "
+            "the points, and the others are not counted."
+        )
+    )
+    answer = r"H^{\text{oob}}(x_i)"
+    if fit.problem.task.predicts_classes:
+        term, total = rf"\mathbb{{I}}({answer} \ne y_i)", str(round(error * count))
+    else:
+        term, total = rf"({answer} - y_i)^2", tex(error * count)
+    general = rf"\epsilon^{{\text{{oob}}}} = \frac{{1}}{{n}} \sum_{{i=1}}^{{n}} {term}"
+    yield Formula((general, rf"= \frac{{{total}}}{{{count}}}", f"= {tex(error)}"))
+    yield SourceLink.to(OutOfBag, _("Read the code"))
+
+
+def diversity(fit: Bagged) -> Iterator[Block]:
+    if (error := out_of_bag(fit).error()) is None:
+        return
+    found = diagnose(fit, 0.0)
+    yield Heading(_("Why the members must differ"))
+    if fit.problem.task.predicts_numbers:
+        yield Text(
+            _(
+                "The ensemble’s squared error E is its members’ mean error, less their ambiguity: "
+                "the variance of their answers. On the out-of-bag points:"
+            )
+        )
+        numbers = f"= {tex(found.member_error)} - {tex(found.diversity)}"
+        yield Formula((r"E = \bar{E} - \bar{A}", numbers, f"= {tex(error)}"))
+    else:
+        yield Text(
+            _(
+                "A vote mends a mistake only where most members do not share it. Out of bag, one "
+                "member alone errs on {alone} of the points, and the ensemble on {together}.",
+                alone=percent(found.member_error),
+                together=percent(error),
+            )
+        )
+    yield Text(
+        _(
+            "If each of T members has the variance σ², and any two have the correlation ρ, their "
+            "mean has the variance below. More members shrink only its second term."
+        )
+    )
+    yield Formula(r"\rho \sigma^2 + \frac{1 - \rho}{T} \sigma^2")
