@@ -18,6 +18,7 @@ from mlstudio.core.base.typeset import typeset
 from mlstudio.core.data.bundled_words import local_words
 from mlstudio.core.jobs.runner import JobRunner, Request
 from mlstudio.core.jobs.worker import Worker
+from mlstudio.core.learning.case import CASE
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.changes import change, parameter_at
 from mlstudio.core.scene.history import History
@@ -105,6 +106,11 @@ class Session(QObject):
             if isinstance(parameter, Number) and math.isfinite(parameter.high):
                 legal[path] = parameter.nearest(value)
         self.change(legal, gesture)
+
+    def choose_case(self, ids: Ints, gesture: object = None) -> None:
+        """A single row becomes the case, for a model that explains one."""
+        if len(ids) == 1 and CASE in self.scene.spec.model.view_parameters:
+            self.change({"view.case": int(ids[0]) + 1}, gesture)
 
     def undo(self) -> None:
         self._travel(self.history.undo)

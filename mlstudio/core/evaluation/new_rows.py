@@ -24,6 +24,7 @@ def probabilities(trained: Trained, scores: Floats) -> Floats | None:
     if not has_probabilities(trained):
         return None
     fit = trained.fit
+    scores = scores - fit.cost_terms
     with np.errstate(all="ignore"):
         if scores.ndim == 1:  # each from its own side, so that a tiny one keeps its digits
             odds = np.exp(scores * (fit.odds_scale or 1))

@@ -110,7 +110,7 @@ def answers(scene: Scene, trained: Trained, with_scores: bool = False) -> Iterat
     if with_scores and task.predicts_classes and scores.ndim == 1:
         if trained.fit.log_odds:
             name = _("probability of {name}", name=trained.problem.labels[-1])
-            yield Column(name, values=sigmoid(scores))
+            yield Column(name, values=sigmoid(scores - trained.fit.cost_terms))
         else:
             yield Column(_("score"), values=scores)
 

@@ -32,6 +32,13 @@ class Problem:
     units: Floats | None = None
     seed: int = 0
     uncoded: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # such inputs' levels
+    columns: tuple[int, ...] = ()  # where in the table each of the first inputs comes from
+
+    @property
+    def in_table_order(self) -> Ints:
+        """The inputs from left to right in the table, and then their powers."""
+        later = np.arange(len(self.columns), self.X.shape[1])
+        return np.concatenate([np.argsort(self.columns, kind="stable"), later])
 
     @property
     def signs(self) -> Floats:
@@ -67,6 +74,7 @@ class Fit:
     odds_scale: float | None = None  # or else they are, once multiplied by this
     least_share: float = 0.0  # what stands in the scores for a probability of 0
     prior_terms: Floats | None = None  # what the class priors add to the scores, if that is known
+    cost_terms: Floats | float = 0.0  # what costs add to them, which is no part of the odds
     margins: tuple[float, ...] = ()  # scores, besides 0, that mean something to the model
     score_scale: float = 1.0  # a lead over the runner-up that counts as clear
 

@@ -7,6 +7,7 @@ import numpy as np
 from mlstudio.core.base.arrays import Box, Floats, Ints
 from mlstudio.core.base.marks import Mark, Path, Style
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.learning.case import Case
 from mlstudio.core.learning.features import Features
 from mlstudio.core.learning.fit import Fit
 from mlstudio.core.learning.layout import Layout
@@ -22,6 +23,7 @@ class Plane:
     view: Settings
     box: Box  # what is to be drawn
     shape: tuple[int, int] = (96, 72)  # how many samples across and up a field gets
+    case: Case | None = None  # for a model that explains one
 
     @property
     def affine(self) -> bool:

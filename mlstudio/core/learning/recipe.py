@@ -37,6 +37,7 @@ class ScriptDraft:
     definitions: list[str] = field(default_factory=list)  # code that the steps refer to
     caveats: list[str] = field(default_factory=list)  # why the numbers may differ
     threshold: float = 0.0
+    costs: list[float] = field(default_factory=list)  # of missing each of three or more classes
     recentred: bool = False  # the last step sees (X − centre) / unit
 
     # What a recipe may say of its estimator.

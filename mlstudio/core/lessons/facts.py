@@ -22,10 +22,10 @@ from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.generators import truth_of
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLUSTERING
+from mlstudio.core.evaluation.new_rows import probabilities
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.pipeline import what_to_standardize
 from mlstudio.core.lessons.column_facts import column_facts
-from mlstudio.core.numerics.families import sigmoid
 from mlstudio.core.scene import PANE_SECTIONS, SECTIONS, Scene, analysis
 from mlstudio.core.scene.changes import parameter_at
 from mlstudio.core.scene.layout import box_of, layout_of
@@ -128,7 +128,8 @@ class Facts:
     @cached_property
     def _drawn(self) -> Found:
         frame = self._frame
-        return block_facts([Tiles((frame.training,) if frame.training else ()), *frame.blocks])
+        training = (frame.training,) if frame.training else ()
+        return block_facts([Tiles((*training, *frame.headline)), *frame.blocks])
 
     def _followed(self, name: str) -> Fact | None:
         """The Results tab's slower parts, as far as the one that has this fact."""
@@ -274,8 +275,8 @@ def _prediction(scene: Scene, X: Floats) -> Named:
     else:
         yield "predicted", answer + 1 if scene.task.finds_clusters else answer
     yield from _listed("score", scores[0])
-    if trained.fit.log_odds and scores.ndim == 1:
-        yield "probability", Fact(float(sigmoid(scores[0])), share=True)
+    if scores.ndim == 1 and (chances := probabilities(trained, scores)) is not None:
+        yield "probability", Fact(float(chances[0, 1]), share=True)
 
 
 def _listed(name: str, value: Any) -> Named:

@@ -7,6 +7,7 @@ from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Integer, Number, Switch, Words
 from mlstudio.core.evaluation.significance import ALPHA
 from mlstudio.core.evaluation.testing import SHARE
+from mlstudio.core.learning.wrappers.costs import MISS
 from mlstudio.core.scene.view import MAX_MODELS
 
 KIND = Choice(
@@ -87,16 +88,7 @@ CURVES = (
         when={"kind": ("measures",)},
         help=N_("Above 1, recall counts for more in Fβ; below 1, precision does."),
     ),
-    Number(
-        "miss",
-        N_("Cost of a false negative"),
-        1.0,
-        0.01,
-        100,
-        log=True,
-        when={"kind": ("measures", "cost")},
-        help=N_("What missing a positive point costs, if a false alarm costs 1."),
-    ),
+    replace(MISS, when={"kind": ("measures", "cost")}),
 )
 
 

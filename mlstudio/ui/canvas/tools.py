@@ -117,6 +117,7 @@ class DragRows(Gesture):
         self.ids, self.places = ids, layout_of(self.session.scene).locate(ids)
         self.row_id = int(ids[0]) if len(ids) == 1 else None
         self._moved = False
+        self.session.choose_case(ids, self)
 
     def move(self, at: QPointF) -> None:
         scene = self.session.scene

@@ -208,6 +208,7 @@ class TableView(QTableView):
             self._selected = np.flatnonzero(chosen)
             self._selection = self.rows.ids_on(self._selected)
             self.session.point(selection=self._selection)
+            self.session.choose_case(self._selection)
             self.viewport().update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -1,4 +1,4 @@
-"""What can be put round any classifier: multi-class schemes and remedies for imbalance."""
+"""What can be put round any classifier: multi-class schemes, remedies for imbalance, and costs."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from mlstudio.core.data.tasks import REGRESSION as REGRESSION
 from mlstudio.core.data.tasks import Task as Task
 from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.model import Model
-from mlstudio.core.learning.wrappers import imbalance, multiclass, threshold
+from mlstudio.core.learning.wrappers import costs, imbalance, multiclass, threshold
 
 
 def parameters(model: Model) -> tuple[Parameter, ...]:
@@ -26,4 +26,7 @@ def fit(model: Model, problem: Problem, settings: Settings) -> Fit:
         return learn(problem, settings)
     if settings["imbalance"] == "threshold":
         learn = partial(threshold.fit, learn)
+    if multiclass.scheme_of(model, settings, len(problem.labels)):
+        costs.check_scheme(settings)
+    learn = partial(costs.fit, learn)
     return imbalance.fit(partial(multiclass.fit, learn, model), problem, settings)

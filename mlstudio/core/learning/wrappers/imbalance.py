@@ -64,7 +64,7 @@ class Ensemble(Committee):
         super().__init__(problem, parts)
         first = parts[0]
         self.log_odds, self.margins = first.log_odds, first.margins
-        self.odds_scale = first.odds_scale
+        self.odds_scale, self.cost_terms = first.odds_scale, first.cost_terms
         self.notes = tuple({note.code: note for part in parts for note in part.notes}.values())
         if lines := self.straight_lines:
             self.linear, self.straight = (lines[0].mean(axis=0), float(lines[1].mean())), True

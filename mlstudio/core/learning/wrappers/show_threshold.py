@@ -14,10 +14,15 @@ from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wrappers import threshold, threshold_charts
+from mlstudio.core.learning.wrappers.costs import Cheapest
+from mlstudio.core.learning.wrappers.show_costs import CheapestDisplay
 
 
 def displays(trained: Trained, view: Settings) -> list[Display]:
     display = trained.spec.model.display or Display
+    if isinstance(trained.fit, Cheapest):
+        inner = displays(replace(trained, fit=trained.fit.inner), view)
+        return [*inner, CheapestDisplay(trained, view)]
     if isinstance(trained.fit, threshold.Moved):
         return [display(replace(trained, fit=trained.fit.inner), view), MovedDisplay(trained, view)]
     return [display(trained, view)]
@@ -61,7 +66,7 @@ class MovedDisplay(Display[threshold.Moved]):
                 _("The same rule has the least expected cost, if the costs are in this ratio:")
             )
             yield Formula(r"\frac{c_{\text{FN}}}{c_{\text{FP}}} = \frac{m^-}{m^+}")
-            yield threshold_charts.expected_costs(self.problem)
+            yield threshold_charts.expected_costs(self.problem, negatives / positives)
         else:
             yield Text(_("Divide each class's probability by its number of training samples."))
             yield Formula(r"p'_k \propto p_k / m_k")

@@ -56,10 +56,9 @@ def rescaling(problem: Problem) -> Chart:
     return Chart(marks, x, y, _("Rescaling"), aspect=0.8, key="rescaling")
 
 
-def expected_costs(problem: Problem) -> Chart:
-    """Of each prediction against p, for the costs that the moved threshold stands for."""
-    negatives, positives = np.bincount(problem.y)
-    miss, share = negatives / positives, positives / len(problem.y)  # a false positive costs 1
+def expected_costs(problem: Problem, miss: float) -> Chart:
+    """Of each prediction against p, if a false negative costs `miss` and a false positive 1."""
+    share = 1 / (1 + miss)
     p = np.array([0, min(1, 3 * share)])  # the lines cross at `share`
     near_end = 0.7 * p[1]
     names = [_("predict “{name}”", name=label) for label in problem.labels]

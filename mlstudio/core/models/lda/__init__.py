@@ -1,11 +1,13 @@
 """Linear discriminant analysis."""
 
-from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.parameters import Choice
+from mlstudio.core.base.i18n import N_
 from mlstudio.core.data.tasks import CLASSIFICATION
+from mlstudio.core.learning.bayes.recipe import priors_argument
+from mlstudio.core.learning.bayes.rule import PRIOR, PRIORS
 from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.projection import OfferedView
-from mlstudio.core.learning.recipe import NoEquivalent, ScriptDraft, Source
+from mlstudio.core.learning.recipe import ScriptDraft, Source
+from mlstudio.core.learning.wrappers.costs import MISS
 from mlstudio.core.models.lda.algorithm import LdaFit
 from mlstudio.core.models.lda.canvas import SCATTER
 from mlstudio.core.models.lda.show import LdaDisplay
@@ -13,12 +15,7 @@ from mlstudio.core.models.lda.table_view import discriminant_view
 
 
 def recipe(draft: ScriptDraft) -> Source:
-    if draft.threshold:
-        raise NoEquivalent(
-            _("scikit-learn scales LDA’s scores differently, so a threshold does not carry over.")
-        )
-    equal = draft.take_remedy("threshold") or draft.trained.spec.settings["priors"] == "equal"
-    priors = draft.equal_priors() if equal else {}
+    priors = priors_argument(draft)
     return draft.call("sklearn.discriminant_analysis", "LinearDiscriminantAnalysis", **priors)
 
 
@@ -34,15 +31,7 @@ MODEL = Model(
     display=LdaDisplay,
     recipe=recipe,
     table_view=OfferedView(N_("LDA projection"), discriminant_view),
-    parameters=(
-        Choice(
-            "priors",
-            N_("Class priors"),
-            "data",
-            {"data": N_("As in the data"), "equal": N_("Equal")},
-            help=N_("A commoner class gets more room. Equal priors give the textbook’s rule."),
-        ),
-    ),
+    parameters=(PRIORS, PRIOR, MISS),
     multiclass=True,
     view_parameters=(SCATTER,),
     coding="reference",

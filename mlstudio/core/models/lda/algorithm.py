@@ -16,6 +16,7 @@ from mlstudio.core.base.arrays import Floats, Ints
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
 from mlstudio.core.base.parameters import Settings
+from mlstudio.core.learning.bayes.rule import priors_of
 from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.numerics.whitening import whiten
 
@@ -86,9 +87,9 @@ class LdaFit(Fit):
         self.notes = self._notes()
 
         equal = settings["priors"] == "equal"
-        sizes = np.ones(len(scatter.counts)) if equal else scatter.counts
-        self.priors, log_priors = sizes / sizes.sum(), np.log(sizes / sizes.max())
-        if len(sizes) == 2:
+        self.priors = priors_of(scatter.counts, settings)
+        log_priors = np.log(self.priors / self.priors.max())
+        if len(self.priors) == 2:
             self._two_class_rule(log_priors)
         else:
             # Priors are weighed against the most likely covariance, S_w / m, as in scikit-learn.

@@ -1,19 +1,18 @@
 """LDA in formulas, with the present numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, Text
+from mlstudio.core.base.blocks import Block, Formula, Heading, Text
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.numerals import subscripted, tex
+from mlstudio.core.base.numerals import tex
 from mlstudio.core.learning.listing import listed
+from mlstudio.core.learning.matrices import MOST_COLUMNS, square, vectors
 from mlstudio.core.models.lda.algorithm import LdaFit
 
 RATIO = r"J = \frac{w^\top S_b w}{w^\top S_w w}"
 WITHIN = r"S_w = \sum_k \sum_{x \in X_k} (x - \mu_k)(x - \mu_k)^\top"
-MOST_TYPESET, MOST_COLUMNS, MOST_ROWS = 3, 4, 12
 
 
 def objective(fit: LdaFit) -> Iterator[Block]:
@@ -60,8 +59,8 @@ def _many_classes() -> Iterator[Block]:
 def _priors(fit: LdaFit) -> Iterator[Block]:
     yield Text(
         _(
-            "Here the classes are not equally common. Each class’s share of the points is its "
-            "prior π, and Bayes’ rule moves the boundary away from the commoner class."
+            "Here the classes are not equally common. Each one’s share is its prior π, and Bayes’ "
+            "rule moves the boundary away from the commoner class."
         )
     )
     if fit.linear:
@@ -80,47 +79,15 @@ def numbers(fit: LdaFit) -> Iterator[Block]:
     if fit.linear:
         negative, positive = fit.problem.labels
         yield Text(_("Class 0 is {first}, and class 1 is {last}.", first=negative, last=positive))
-        yield from _vectors(names, {r"\mu_0": scatter.means[0], r"\mu_1": scatter.means[1]})
-    yield from _square("S_w", scatter.within)
+        yield from vectors(names, {r"\mu_0": scatter.means[0], r"\mu_1": scatter.means[1]})
+    yield from square("S_w", scatter.within)
     if fit.linear:
-        yield from _vectors(names, {"w": fit.linear[0]})
+        yield from vectors(names, {"w": fit.linear[0]})
         yield Formula(f"b = {tex(fit.linear[1])}")
         return
-    yield from _square("S_b", scatter.between)
+    yield from square("S_b", scatter.between)
     values = fit.eigenvalues[:MOST_COLUMNS]
     if len(values):
         yield listed(rf"\lambda_{n} = {tex(value)}" for n, value in enumerate(values, 1))
-        yield from _vectors(names, {f"w_{n + 1}": fit.directions[:, n] for n in range(len(values))})
+        yield from vectors(names, {f"w_{n + 1}": fit.directions[:, n] for n in range(len(values))})
         yield Text(_("Each is scaled so that the pooled variance along it is 1."), "muted")
-
-
-def _vectors(names: tuple[str, ...], vectors: dict[str, Floats]) -> Iterator[Block]:
-    """Short ones as a formula, and long ones as a table with the inputs' names."""
-    if len(names) <= MOST_TYPESET:
-        yield listed(f"{symbol} = {_matrix(vector[:, None])}" for symbol, vector in vectors.items())
-        return
-    headings = [subscripted(symbol.replace(r"\mu", "μ")) for symbol in vectors]
-    yield _table(headings, names, np.column_stack(list(vectors.values())))
-
-
-def _square(symbol: str, values: Floats) -> Iterator[Block]:
-    if len(values) <= MOST_TYPESET:
-        yield Formula((f"{symbol} =", _matrix(values)))
-        return
-    places = [str(j + 1) for j in range(len(values))]
-    yield from (Formula(f"{symbol} ="), _table(places, places, values[:MOST_COLUMNS]))
-
-
-def _matrix(values: Floats) -> str:
-    rows = (" & ".join(map(tex, row)) for row in values)
-    return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
-
-
-def _table(across: Sequence[str], down: Sequence[str], values: Floats) -> Block:
-    """A large one is cut to its top left corner."""
-    corner = values[:MOST_ROWS, :MOST_COLUMNS]
-    rows: list[list[Cell | str]] = [["", *across[:MOST_COLUMNS]]]
-    rows += [[name, *map(Cell.number, row)] for name, row in zip(down, corner, strict=False)]
-    if len(down) > len(corner):
-        rows.append(["…"] * len(rows[0]))
-    return Grid(rows)

@@ -25,6 +25,7 @@ from mlstudio.core.base.marks import Mark, Rule, Segments
 from mlstudio.core.base.numerals import number, tex
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.plane import Plane
+from mlstudio.core.learning.wrappers.costs import with_costs
 from mlstudio.core.models.lda import charts, maths
 from mlstudio.core.models.lda.algorithm import LdaFit, Scatter
 from mlstudio.core.models.lda.canvas import (
@@ -73,7 +74,8 @@ class LdaDisplay(Display[LdaFit]):
         if not len(fit.eigenvalues):
             return
         if fit.linear:
-            bars = charts.histograms(fit.scores(problem.X), problem.y, problem)
+            scores = with_costs(fit, self.settings).scores(problem.X)
+            bars = charts.histograms(scores, problem.y, problem)
             bars.append(Rule(0, style="boundary"))
         else:
             bars = charts.histograms(fit.transform(problem.X)[:, 0], problem.y, problem)

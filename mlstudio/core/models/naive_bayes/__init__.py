@@ -1,12 +1,16 @@
 """Naive Bayes."""
 
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.parameters import Number
+from mlstudio.core.base.parameters import Choice, Number
 from mlstudio.core.data.tasks import CLASSIFICATION
+from mlstudio.core.learning.bayes.rule import PRIOR, PRIORS
+from mlstudio.core.learning.case import CASE
 from mlstudio.core.learning.model import Family, Model
+from mlstudio.core.learning.wrappers.costs import MISS
 from mlstudio.core.models.naive_bayes.algorithm import NaiveBayes
+from mlstudio.core.models.naive_bayes.own import OWN_FACTOR
 from mlstudio.core.models.naive_bayes.recipe import recipe
-from mlstudio.core.models.naive_bayes.show import NaiveBayesDisplay
+from mlstudio.core.models.naive_bayes.show import FACTOR, NaiveBayesDisplay
 
 SMOOTHING = Number(
     "smoothing",
@@ -18,6 +22,16 @@ SMOOTHING = Number(
     floor=0.01,
     needs="words",
     help=N_("Laplace smoothing adds this to every count of a word, so that none is 0."),
+)
+VARIANCE = Choice(
+    "variance",
+    N_("Variance of a bell curve"),
+    "unbiased",
+    {"unbiased": N_("Divide by m − 1"), "likeliest": N_("Divide by m")},
+    help=N_(
+        "For a class of m points, the textbook’s example divides by m − 1. Maximum likelihood and "
+        "scikit-learn divide by m."
+    ),
 )
 
 MODEL = Model(
@@ -32,7 +46,9 @@ MODEL = Model(
     fit=NaiveBayes,
     display=NaiveBayesDisplay,
     recipe=recipe,
-    parameters=(SMOOTHING,),
+    parameters=(SMOOTHING, PRIORS, PRIOR, MISS, VARIANCE),
+    view_parameters=(CASE, FACTOR, OWN_FACTOR),
+    rivals=("",),
     multiclass=True,
     coding="uncoded",
 )

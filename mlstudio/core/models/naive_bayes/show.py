@@ -1,111 +1,166 @@
-"""Naive Bayes on show: its bell curves, its counts, and the product under the cursor."""
+"""Naive Bayes on show: the product for one case, and the factor that each feature brings to it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Cell, Formula, Grid, Heading, SourceLink, Text
-from mlstudio.core.base.i18n import _, ngettext
-from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.numerals import number
-from mlstudio.core.learning.display import Display
+from mlstudio.core.base.blocks import Block, Button, Changes, Control, Heading, Text
+from mlstudio.core.base.i18n import N_, _
+from mlstudio.core.base.marks import Mark, Points, Rings
+from mlstudio.core.base.parameters import Choice, Integer
+from mlstudio.core.learning.bayes.show import BayesDisplay, BayesStep, first_sentence
+from mlstudio.core.learning.case import TYPED
 from mlstudio.core.learning.places import drawable, gaussian_marks
 from mlstudio.core.learning.plane import Plane
-from mlstudio.core.models.naive_bayes.algorithm import NaiveBayes
+from mlstudio.core.models.naive_bayes import maths, own
+from mlstudio.core.models.naive_bayes.algorithm import Bells, Counts, NaiveBayes
+from mlstudio.core.models.naive_bayes.factors import bell_chart, count_table, edge_bells, tallest
+from mlstudio.core.models.naive_bayes.product import Product, log_terms
 
-MOST_CLASSES, MOST_FACTORS, MOST_TABLES, MOST_WORDS = 3, 4, 8, 12  # what there is room for
-LEAST_LOG = np.log(1e-200)  # a smaller product has a factor that stands for 0
-LARGEST_LOG = 700  # a larger one would overflow
+FACTOR = Integer("factor", "", 1, 1, 2**31, hidden=True)  # the input that is looked at, from 1
+_MOST_LISTED = 200
 
 
-class NaiveBayesDisplay(Display[NaiveBayes]):
+class NaiveBayesDisplay(BayesDisplay[NaiveBayes]):
+    player_title = N_("Add one factor at a time")
+
+    def log_terms(self, x: Floats) -> Floats:
+        return log_terms(self.fit, x)
+
     def marks(self, plane: Plane) -> Iterator[Mark]:
-        if drawable(plane):
-            for mean, variances, color in zip(
-                *self.fit.moments(), self.problem.colors, strict=True
-            ):
+        shown = self.fit
+        if attempt := self._attempt(plane):
+            shown = attempt[1]
+            yield from self.own_boundary(shown, plane)
+        yield from edge_bells(shown, plane)
+        plotted = np.flatnonzero(plane.layout.directions.any(axis=0))
+        if drawable(plane) and all(j in shown.factors for j in plotted):
+            for mean, variances, color in zip(*shown.moments(), self.problem.colors, strict=True):
                 yield from gaussian_marks(mean, np.diag(variances), color, plane)
-
-    def probe(self, x: Floats, plane: Plane) -> tuple[list[str], list[Mark]]:
-        """The prior times each factor, for the likeliest classes."""
-        likelihoods = (logs for _j, logs in self.fit.log_factors(x[None]))
-        logs, products = np.column_stack([np.log(self.fit.priors), *likelihoods]), []
-        for k in np.argsort(-logs.sum(axis=1), kind="stable")[:MOST_CLASSES]:
-            factors = [_probability(log) for log in logs[k, : MOST_FACTORS + 1]]
-            if logs.shape[1] > len(factors):
-                factors.append("…")
-            name, total = self.problem.labels[k], _probability(logs[k].sum())
-            products.append(f"{name}:  {' × '.join(factors)} = {total}")
-        return products, []
+        if plane.case and not np.isnan(plane.case.place).any():
+            yield Rings(plane.case.place[None], style="accent", halo=True, name="case")
+            if self.view["case"] == TYPED:
+                yield Points(plane.case.place[None], style="accent", name="case")
 
     def details(self, plane: Plane) -> Iterator[Block]:
-        return self._count_tables(most=2)
+        case, j = plane.case, self._chosen(plane)
+        x = self.trained.features(case.attributes[None])[0] if case else self.problem.X[0]
+        product = Product(self.fit, x, self._dates)
+        if j is not None and (attempt := self._attempt(plane)):
+            yield from self._learning(j, *attempt)
+            return
+        yield from case.chooser if case else ()
+        yield from (product.grid(j), product.chart())
+        if self.trained.features.rescaled:
+            yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
+        if j is not None:
+            yield from self._factor(j, product, plane)
 
     def maths(self) -> Iterator[Block]:
-        yield Heading(_("The rule"))
-        yield Text(_("Bayes' theorem, with the inputs taken to be independent within each class:"))
-        yield Formula(r"p(c \mid x) \propto p(c) \prod_j p(x_j \mid c)")
-        if self.fit.bells:
-            yield Text(
-                _("Each numeric input has a bell curve for each class, so no ellipse can tilt.")
-            )
-            yield Formula(r"p(x_j \mid c) = \mathcal{N}(x_j; \mu_{cj}, \sigma_{cj}^2)")
-        if self.fit.counts:
-            yield Text(
-                _(
-                    "A word is counted: of the m points in class c, n have that word. Laplace "
-                    "smoothing adds λ to the count of each of the feature’s N words."
-                )
-            )
-            yield Formula(r"p(x_j \mid c) = \frac{n + \lambda}{m + \lambda N}")
+        yield from self.rule()
+        yield from maths.factors(self.fit, self.settings)
         yield from self.with_your_numbers()
-        yield self._bells()
-        yield from self._count_tables(MOST_TABLES)
-        yield SourceLink.to(NaiveBayes, _("Read the code"))
+        yield from maths.numbers(self.fit, self._dates)
 
-    def _class(self, k: int) -> Cell:
-        return Cell(self.problem.labels[k], color=self.problem.colors[k])
+    def steps(self) -> Iterator["Multiplied"]:
+        return (Multiplied(self.fit, count) for count in range(len(self.fit.factors) + 1))
 
-    def _bells(self) -> Grid:
-        shown = list(self.fit.bells)[:2]
-        names = (self.problem.names[j] for j in shown)
-        rows: list[list[Cell | str]] = [["μ ± σ" if shown else "", "p(c)", *names]]
-        for k, prior in enumerate(self.fit.priors):
-            rows.append([self._class(k), Cell.percent(prior)])
-            for j in shown:
-                mean, spread = self.fit.bells[j].means[k], self.fit.bells[j].spreads[k]
-                rows[-1].append(Cell(f"{number(mean)} ± {number(spread, 2)}", value=mean))
-        return Grid(rows, key="bells")
+    @cached_property
+    def _dates(self) -> set[int]:
+        features = self.trained.features
+        return {
+            j for j, c in enumerate(features.columns) if c.attribute.time and not features.rescaled
+        }
 
-    def _count_tables(self, most: int) -> Iterator[Block]:
-        inputs = list(self.fit.counts)
-        if inputs:
-            yield Heading(_("Each value’s probability within each class"))
-        yield from map(self._counts, inputs[:most])
-        if len(inputs) > most:
-            rest = ngettext(
-                "{count} more input is not shown.",
-                "{count} more inputs are not shown.",
-                len(inputs) - most,
+    def _chosen(self, plane: Plane) -> int | None:
+        """The input that is looked at. In the player it is the newest."""
+        inputs, asked = list(self.fit.factors), self.view["factor"] - 1
+        if not inputs:
+            return None
+        if plane.view["step"] >= 0:
+            return inputs[-1]
+        return asked if asked in inputs else inputs[0]
+
+    def _attempt(self, plane: Plane) -> tuple[Floats, NaiveBayes] | None:
+        """The student's numbers for the chosen input, and the model that they make."""
+        if (j := self._chosen(plane)) is None or plane.view["step"] >= 0:
+            return None
+        if (rows := own.own_rows(self.fit, j, self.view["own_factor"])) is None:
+            return None
+        factor = own.own_factor(self.fit.factors[j], rows)
+        return rows, self.fit.with_factors({**self.fit.factors, j: factor})
+
+    def _factor(self, j: int, product: Product, plane: Plane) -> Iterator[Block]:
+        factor, problem, value = self.fit.factors[j], self.problem, product.x[j]
+        yield Heading(_("One feature’s factor"))
+        if plane.view["step"] < 0:
+            if (guess := own.first_guess(self.fit, j)) is not None:
+                about = _("Estimate this factor yourself, and compare it with the model’s.")
+                yield Button(_("Be the learner"), own.setting(j, guess), about, corner=True)
+            listed = sorted({j, *islice(self.fit.factors, _MOST_LISTED)})
+            names = {str(i + 1): problem.names[i] for i in listed}
+            yield Control("view.factor", Choice("", "", "", names, verbatim=True), str(j + 1))
+        if isinstance(factor, Bells):
+            yield bell_chart(problem, j, factor, 1.2 * tallest(factor), j in self._dates, value)
+            return
+
+        def typing(word: str) -> Changes | None:
+            if not plane.case or plane.layout.data.column(problem.names[j]).formula:
+                return None
+            return {**plane.case.typing, f"case.{problem.names[j]}": word}
+
+        yield count_table(problem, j, factor, np.sort(product.leaders), value, typing)
+        yield Text(_("Click a word to give it to the case."), "muted", hint=True)
+
+    def _learning(self, j: int, rows: Floats, fit: NaiveBayes) -> Iterator[Block]:
+        factor, problem = self.fit.factors[j], self.problem
+        yield from (
+            Heading(_("You are the learner")),
+            Button(_("Done"), {own.PATH: ()}, corner=True),
+        )
+        if isinstance(factor, Counts):
+            advice = _("Drag each bar to the probability of that word within its class.")
+            chart = own.own_bars(problem, j, rows)
+        else:
+            advice = _(
+                "Drag each peak until its curve suits the points. A taller curve is narrower."
             )
-            yield Text(rest, "muted")
-
-    def _counts(self, j: int) -> Grid:
-        """Each word's probability in each class, as the fraction that it was counted from."""
-        table, words = self.fit.counts[j], self.problem.uncoded[j]
-        smoothed = table.counts[:MOST_CLASSES] + self.fit.smoothing
-        classes, totals = range(len(smoothed)), smoothed.sum(axis=1)
-        rows: list[list[Cell | str]] = [[self.problem.names[j], *map(self._class, classes)]]
-        for level, word in enumerate(words[:MOST_WORDS]):
-            rows.append([word])
-            for k in classes:
-                fraction = f"{number(smoothed[k, level])}/{number(totals[k])}"
-                rows[-1].append(Cell(fraction, value=table.shares[k, level]))
-        if len(words) > MOST_WORDS:
-            rows.append(["…"] * len(rows[0]))
-        return Grid(rows)
+            chart = own.own_bells(problem, j, factor, rows, j in self._dates)
+        yield Text(advice, "muted", hint=True)
+        yield replace(chart, title=_("Your factor"), main=True, hint=advice)
+        yield from self.scoreboard(fit, self.fit)
 
 
-def _probability(log: float) -> str:
-    return "0" if log < LEAST_LOG else number(np.exp(min(log, LARGEST_LOG)), 2)
+class Multiplied(BayesStep):
+    """The priors times the first `count` factors."""
+
+    def __init__(self, whole: NaiveBayes, count: int) -> None:
+        self.whole, self.count = whole, count
+
+    @cached_property
+    def fit(self) -> NaiveBayes:  # type: ignore[override]
+        return self.whole.with_factors(dict(islice(self.whole.factors.items(), self.count)))
+
+    def sentence(self) -> str:
+        if not self.count:
+            return first_sentence(self.whole)
+        j, factor = list(self.fit.factors.items())[-1]
+        name = self.whole.problem.names[j]
+        if isinstance(factor, Counts):
+            return _(
+                "Count the words of “{name}” in each class, and multiply by their shares.",
+                name=name,
+            )
+        return _(
+            "Fit a bell curve to “{name}” in each class, and multiply by its height.", name=name
+        )
+
+    def formula(self) -> tuple[str, ...]:
+        factors = [rf"\, p(x_{{{j + 1}}} \mid c)" for j in self.fit.factors]
+        if len(factors) > 3:
+            factors[1:-1] = [r"\cdots"]
+        return (r"P(c \mid x) \propto P(c)" + "".join(factors),)

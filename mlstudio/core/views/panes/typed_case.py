@@ -18,7 +18,7 @@ from mlstudio.core.files.predictions import new_predictions, said_of_new_rows
 from mlstudio.core.learning.uncertainty import uncertainty_of
 from mlstudio.core.scene import Scene
 from mlstudio.core.views.panes.summary import listed, short
-from mlstudio.core.views.panes.wide import features_in_use, in_rows
+from mlstudio.core.views.panes.wide import ACROSS, features_in_use, in_rows
 from mlstudio.core.views.table_edits import typed_value
 
 _FIELDS_IN_SIGHT, _MOST_FIELDS, _MOST_LISTED, _MOST_CLASSES = 12, 200, 200, 4
@@ -32,16 +32,16 @@ def inputs(data: Dataset) -> list[Column]:
 
 
 def controls(scene: Scene) -> list[Block]:
+    return [*features_in_use(scene), Heading(_("One new case")), *form(scene)]
+
+
+def form(scene: Scene, in_sight: int = _FIELDS_IN_SIGHT, across: int = ACROSS) -> list[Block]:
     needed = inputs(scene.data)
     fields = [_field(c, scene.case.get(c.name, "")) for c in needed[:_MOST_FIELDS]]
-    shown = [
-        *features_in_use(scene),
-        Heading(_("One new case")),
-        *in_rows(fields[:_FIELDS_IN_SIGHT]),
-    ]
-    if rest := fields[_FIELDS_IN_SIGHT:]:
+    shown: list[Block] = [*in_rows(fields[:in_sight], across)]
+    if rest := fields[in_sight:]:
         title = ngettext("{count} more feature", "{count} more features", len(rest))
-        shown.append(Fold(title, tuple(in_rows(rest))))
+        shown.append(Fold(title, tuple(in_rows(rest, across))))
     if len(needed) > len(fields):
         text = _(
             "Only {count} features can be typed. For the others, use a file.", count=len(fields)

@@ -11,6 +11,7 @@ import numpy as np
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import _
 from mlstudio.core.data.sample import Sample
+from mlstudio.core.evaluation.new_rows import has_probabilities
 from mlstudio.core.evaluation.splits import Split, splits_of, tested_sample
 from mlstudio.core.learning.recipe import ScriptDraft
 from mlstudio.core.scene import Scene, analysis
@@ -99,9 +100,13 @@ def _steps(draft: ScriptDraft, sets: list[tuple[str, str, str]]) -> Iterator[str
             yield f'print("{name} MSE", np.mean(miss**2))'
             continue
         guess = f"model.predict({X})"
-        if draft.threshold and trained.fit.log_odds:
+        if draft.costs:
+            yield f"p = model.predict_proba({X})"
+            guess = f"(p * {draft.costs!r}).argmax(axis=1)"
+        if draft.threshold and has_probabilities(trained):
+            log_odds = draft.threshold * (trained.fit.odds_scale or 1)
             yield f"p = model.predict_proba({X})[:, 1]"
-            guess = f"(p > {(1 + math.tanh(draft.threshold / 2)) / 2!r})"
+            guess = f"(p > {(1 + math.tanh(log_odds / 2)) / 2!r})"
         elif draft.threshold:
             yield f"f = model.decision_function({X})"
             guess = f"(f > {draft.threshold!r})"

@@ -1,5 +1,7 @@
 """A model's own recipe, inside whatever wraps it, as scikit-learn would build them."""
 
+import numpy as np
+
 from mlstudio.core.base.arrays import Mask
 from mlstudio.core.base.i18n import _
 from mlstudio.core.learning.pipeline import Trained
@@ -18,6 +20,7 @@ def draft_of(trained: Trained, gaps: Mask, threshold: float) -> ScriptDraft:
     estimator = model.recipe(draft)
     draft.shows_weights &= classes < 3 and remedy != "threshold"
     _finish_remedy(draft)
+    _add_costs(draft)
     estimator = _with_scheme(draft, estimator)
     prepare(draft)
     draft.steps.append(estimator)
@@ -31,11 +34,20 @@ def draft_of(trained: Trained, gaps: Mask, threshold: float) -> ScriptDraft:
 def _finish_remedy(draft: ScriptDraft) -> None:
     """The remedy for a rare class, if the model's own recipe has not carried it out."""
     if draft.remedy == "threshold" and len(draft.trained.classes) == 2:
-        draft.threshold += float(draft.trained.fit.report().get("threshold", 0))
+        fit = draft.trained.fit
+        draft.threshold += float(fit.report().get("threshold", 0) + fit.cost_terms)
     elif draft.remedy in ("threshold", "weights"):
         raise NoEquivalent(_("scikit-learn has no such remedy for a rare class with this model."))
     elif draft.remedy != "none":
         raise NoEquivalent(_("scikit-learn does not resample. The imbalanced-learn package does."))
+
+
+def _add_costs(draft: ScriptDraft) -> None:
+    terms = draft.trained.fit.cost_terms
+    if np.ndim(terms):
+        draft.costs = [float(f"{cost:.12g}") for cost in np.exp(np.ravel(terms))]
+    else:
+        draft.threshold -= float(terms)
 
 
 def _with_scheme(draft: ScriptDraft, estimator: Source) -> Source:

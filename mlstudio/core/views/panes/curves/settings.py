@@ -19,7 +19,8 @@ def kinds(scene: Scene) -> list[str]:
 
 
 def settings_of(scene: Scene) -> Settings:
-    settings = resolve(CURVES, scene.curves)
+    # Mistakes cost what the model was told that they cost, until another cost is set here.
+    settings = resolve(CURVES, {"miss": scene.spec.settings.get("miss", 1), **scene.curves})
     keys = [parameter.key for parameter in sweepable(scene.spec, scene.data)]
 
     def among(key: str, options: list[str]) -> str:
