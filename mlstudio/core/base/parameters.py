@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
+from mlstudio.core.base.phrases import first_few
 
 
 class Settings(dict[str, Any]):
@@ -32,6 +33,7 @@ class Parameter:
     help: str = ""
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown for these values
     hidden: bool = False  # set by a gesture or a table, so it has no control of its own
+    of_table: bool = False  # it names rows or columns, so another table resets it
     # What the table must have for it to make any difference.
     needs: Literal["", "classes", "many classes", "words", "gaps"] = ""
 
@@ -205,6 +207,25 @@ class Numbers(Parameter):
 
     def allowed(self) -> str:
         return _("numbers separated by spaces")
+
+
+@dataclass(frozen=True)
+class Rows(Numbers):
+    """Rows of the table, by the numbers from 1 that they had when it was opened."""
+
+    of_table: bool = field(default=True, kw_only=True)
+
+    def parse(self, value: Any) -> tuple[int, ...]:
+        numbers = super().parse(value)
+        if not all(number.is_integer() and 1 <= number <= 2**31 for number in numbers):
+            raise self.refuse(value)
+        return tuple(sorted(set(map(int, numbers))))
+
+    def allowed(self) -> str:
+        return _("row numbers separated by spaces")
+
+    def text(self, value: tuple[int, ...]) -> str:
+        return first_few([str(number) for number in value[:12]], len(value)) or _("None")
 
 
 def find(parameters: Iterable[Parameter], key: str) -> Parameter:

@@ -1,7 +1,10 @@
 """The tables that come with the studio."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+import numpy as np
 
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Note, StudioError
@@ -22,6 +25,7 @@ class Bundled:
     file: str = ""  # if it is not named after the id
     without: tuple[str, ...] = ()  # columns of that file that are no part of this table
     numbering: str = "编号"  # a column that is no attribute
+    gaps: Mapping[str, list[int]] = field(default_factory=dict)  # rows, from 1, that lack a value
 
 
 _ZHOU = N_("Zhou Zhihua, Machine Learning, Tsinghua University Press, 2016.")
@@ -30,6 +34,10 @@ _MEASURED = ("密度", "含糖率")
 _DESCRIBED = ("色泽", "根蒂", "敲声", "纹理", "脐部", "触感")
 
 # fmt: off
+_GAPS_OF_TABLE_4_4 = {
+    "色泽": [1, 5, 13], "根蒂": [9, 17], "敲声": [3, 12],
+    "纹理": [8, 10], "脐部": [6, 15], "触感": [2, 11],
+}
 BUNDLED = {entry.id: entry for entry in (
     Bundled("watermelon-3a", N_("Watermelons 3.0α"), CLASSIFICATION, _ZHOU,
             _MEASURED, "watermelon", _DESCRIBED),
@@ -37,6 +45,8 @@ BUNDLED = {entry.id: entry for entry in (
             _MEASURED, "watermelon"),
     Bundled("watermelon-2", N_("Watermelons 2.0"), CLASSIFICATION, _ZHOU,
             ("纹理", "脐部"), "watermelon", _MEASURED),
+    Bundled("watermelon-2a", N_("Watermelons 2.0α, with gaps"), CLASSIFICATION, _ZHOU,
+            ("纹理", "脐部"), "watermelon", _MEASURED, gaps=_GAPS_OF_TABLE_4_4),
     Bundled("iris", N_("Iris flowers"), CLASSIFICATION,
             N_("E. Anderson and R. A. Fisher, 1936. From scikit-learn; CC BY 4.0 at UCI."),
             ("petal length", "petal width")),
@@ -71,12 +81,17 @@ def load(name: str) -> Dataset:
         raise StudioError(_("There is no table “{name}”. Try: {known}.", name=name, known=known))
     entry = BUNDLED[name]
     found, encoding = _columns(entry.file or name)
-    columns = tuple(column for column in found if column.name not in entry.without)
+    columns = tuple(_with_gaps(c, entry) for c in found if c.name not in entry.without)
     *names, target = (column.name for column in columns)
     rest = (other for other in names if other not in (*entry.first, entry.numbering))
     notes = tuple(Note("row-number", ROW_NUMBER, name=n) for n in names if n == entry.numbering)
     data = with_usual_positive(Dataset.of(columns, target, (*entry.first, *rest)))
     return replace(data, title=entry.title, source=name, encoding=encoding, notes=notes)
+
+
+def _with_gaps(column: Column, entry: Bundled) -> Column:
+    lacking = np.isin(np.arange(len(column.values)) + 1, entry.gaps.get(column.name, []))
+    return replace(column, values=np.where(lacking, np.nan, column.values))
 
 
 def _columns(file: str) -> tuple[list[Column], str]:

@@ -104,8 +104,10 @@ def _notes_on_gaps(trained: Trained) -> list[Note]:
     if trained.features.coding == "uncoded":
         note = counted_note(
             "gaps-skipped",
-            "{count:,} cell is missing. It adds no factor to any class’s probability.",
-            "{count:,} cells are missing. They add no factor to any class’s probability.",
+            "{count:,} cell is missing. It is not filled in: the model uses the cells that are "
+            "there.",
+            "{count:,} cells are missing. They are not filled in: the model uses the cells that "
+            "are there.",
             trained.features.missing,
         )
     else:

@@ -16,8 +16,18 @@ _DEFAULTS_IN_VERSION_1: dict[str, Values] = {
     "logistic": {"rate": 1.0},
     "lda": {"priors": "equal"},
     "mlp": {"l2": 0.05},
+    "naive-bayes": {"variance": "likeliest"},
+    "tree": {"criterion": "gini"},
 }
-_ONCE_ON_INDICATORS = ("least-squares", "logistic", "log-linear", "glm", "lda", "naive-bayes")
+_ONCE_ON_INDICATORS = (
+    "least-squares",
+    "logistic",
+    "log-linear",
+    "glm",
+    "lda",
+    "naive-bayes",
+    "tree",
+)
 # A scene holds the English of its notes on reading. These keep version 1's in the catalogue.
 # fmt: off
 _NOTES_IN_VERSION_1 = (

@@ -43,6 +43,7 @@ _FIRST = (
     "models",
     "view.active",
     "model",
+    "model.base",
     "experiment.id",
     "testing.",
     "lock.column",
@@ -60,7 +61,8 @@ def scene_of(data: Dataset, *models: Spec) -> Scene:
     """A fresh scene. A target of numbers is read as classes, or the reverse, if the model asks."""
     for spec in models:
         data = read_for(data, spec)
-    return framed(Scene(data, models or (spec_of(usual_model(data.task).id),)))
+    scene = framed(Scene(data, models or (spec_of(usual_model(data.task).id),)))
+    return scene.with_view(figure=_words_figure(scene))
 
 
 def on_best_axes(scene: Scene) -> Scene:
@@ -75,7 +77,8 @@ def first_picture(scene: Scene) -> Scene:
     """How a table opens: on its best axes, with a model that learns from just those."""
     scene = on_best_axes(scene)
     plotted = [name for name in (scene.view["x"], scene.view["y"]) if name]
-    return replace(scene, data=edits.with_roles(scene.data, scene.data.target, plotted))
+    narrowed = replace(scene, data=edits.with_roles(scene.data, scene.data.target, plotted))
+    return _centred(scene, narrowed)
 
 
 def plotted_only(scene: Scene) -> Scene:
@@ -93,9 +96,10 @@ def with_data(scene: Scene, data: Dataset) -> Scene:
     changed = changed.with_view(x="", y="", projection="attributes", own=(), **_UNFITTED)
     if (data.source, data.title) != (scene.data.source, scene.data.title):
         changed = replace(changed, new=None, case=Settings(), lock=Settings())
+        changed = replace(changed, models=_freed(changed.models), shelf=_freed(changed.shelf))
     if data.test_set is None:
         changed = with_test_choice(changed, data)
-    return change(framed(changed), {})
+    return _centred(scene, change(framed(changed), {}))
 
 
 def read_again(before: Scene, fresh: Scene, keep_roles: bool) -> Scene:
@@ -122,7 +126,7 @@ def change(scene: Scene, changes: Changes) -> Scene:
     for path in in_order(changes):
         scene = _ready(scene) if path.startswith("report.") else scene
         scene = _change(scene, path, changes[path])
-    scene = _ready(scene)
+    scene = _ready(scene) if "view.figure" in changes else _centred(before, _ready(scene))
     return scene if "view.box" in changes else following_units(before, scene)
 
 
@@ -130,6 +134,25 @@ def _ready(scene: Scene) -> Scene:
     """Compare needs two models."""
     lonely = scene.view["page"] == "compare" and len(scene.models) < 2
     return with_rival(scene) if lonely else scene
+
+
+def _words_figure(scene: Scene) -> str:
+    """The model's own chart, where the canvas would have only words to plot."""
+    data, key = scene.data, scene.spec.model.words_figure
+    wanted = key and scene.view["page"] == "explore" and data.features
+    return key if wanted and all(data.column(name).levels for name in data.features) else ""
+
+
+def _centred(before: Scene, after: Scene) -> Scene:
+    """That chart takes the centre when it comes to be needed, and leaves it afterwards."""
+    old, new = _words_figure(before), _words_figure(after)
+    follows = old != new and after.view["figure"] in ("", old)
+    return after.with_view(figure=new) if follows else after
+
+
+def _freed(specs: tuple[Spec, ...]) -> tuple[Spec, ...]:
+    """Without the settings that name an earlier table's rows or columns."""
+    return tuple(s.but(**{p.key: p.default for p in s.parameters if p.of_table}) for s in specs)
 
 
 def in_order(paths: Iterable[str]) -> list[str]:

@@ -15,6 +15,7 @@ from mlstudio.core.base.parameters import (
     Integer,
     Number,
     Parameter,
+    Rows,
     Switch,
     TypedLine,
     Words,
@@ -23,7 +24,7 @@ from mlstudio.ui import theme
 from mlstudio.ui.blocks.base import BlockWidget
 from mlstudio.ui.slider import Slider
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import Item, column, countdown, label, row, tip
+from mlstudio.ui.widgets import Item, column, countdown, label, push_button, row, tip
 
 _STOPS = 900  # along a slider
 _SNAP = 0.008  # of a slider's length: a hand this near the default means the default
@@ -220,11 +221,32 @@ class LineControl(_Control[TypedLine]):
             self.box.setText(self.block.value)
 
 
+class RowsControl(_Control[Rows]):
+    def build(self) -> None:
+        super().build()
+        self.listed = label(name="muted", wrap=True)
+        self.take = push_button(_("Use the selected rows"), self._take)
+        self.clear = push_button(_("Clear"), lambda: self.propose(()))
+        self.arrange((self.take,), self.name, self.listed, self.take, self.clear)
+
+    def show_value(self) -> None:
+        self.listed.setText(self.parameter.text(self.block.value))
+        self.clear.setVisible(bool(self.block.value))
+
+    def _take(self) -> None:
+        if len(self.session.selection):
+            self.propose((self.session.selection + 1).tolist())
+        else:
+            self.session.said.emit(_("First select some rows, in the Table tab or on the canvas."))
+
+
 def control_for(parameter: Parameter) -> type[BlockWidget[Control]]:
     if isinstance(parameter, Number):
         return NumberControl
     if isinstance(parameter, Choice):
         return ChoiceControl
+    if isinstance(parameter, Rows):
+        return RowsControl
     if isinstance(parameter, TypedLine):
         return LineControl
     return SwitchControl if isinstance(parameter, Switch) else WordsControl

@@ -90,10 +90,11 @@ def _draw_card(
         draw_line(painter, line, text, _font(look, size), look.color(ink), CENTRE)
         line.translate(0, line.height())
     x, y = line.center().x(), line.center().y()
-    if rows <= min(m.MOST_SYMBOLS, round(line.width() / m.SYMBOL_PITCH)):
-        classes = np.repeat(np.arange(len(card.mix)), card.mix).tolist() if rows else []
+    whole = all(count == round(count) for count in card.mix)
+    if whole and rows <= min(m.MOST_SYMBOLS, round(line.width() / m.SYMBOL_PITCH)):
+        classes = [number for number, count in enumerate(card.mix) for _row in range(round(count))]
         return [(x + (k - (rows - 1) / 2) * m.SYMBOL_PITCH, y, c) for k, c in enumerate(classes)]
-    total, font = f"{rows:,}", _font(look, m.DETAIL_SIZE)
+    total, font = f"{rows:,.{0 if whole else 1}f}", _font(look, m.DETAIL_SIZE)
     draw_line(painter, line, total, font, look.color("muted"), RIGHT)
     length = line.width() - width_of(total, font) - _GAP
     bar = QRectF(line.left(), y - _BAR_HEIGHT / 2, 0, _BAR_HEIGHT)

@@ -23,12 +23,13 @@ from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.trees.nodes import (
     LEAST_PART,
     NO_QUESTION,
+    TIE,
     Address,
     Parts,
     Questions,
     Tree,
 )
-from mlstudio.core.learning.trees.splits import TIE, Splits, SplitSearch
+from mlstudio.core.learning.trees.splits import Splits, SplitSearch
 
 MAX_NUMBERS = 40_000_000  # in a tree's arrays
 
@@ -53,7 +54,8 @@ def grow(problem: Problem, rules: Rules, ranks: Ints | None = None) -> Tree:
     parent, portion = np.array([-1]), np.ones(1)  # within a level, nodes are numbered from 0
     answer = np.zeros((1, len(problem.labels) or 1))
     addresses: dict[Address, int] = {(): 0}  # of this level's nodes that lead to an overrule
-    levels, first = [], 0
+    levels: list[tuple[Ints | Floats, ...]] = []
+    first = 0  # the number, in the whole tree, of this level's first node
     while count := len(parent):
         points = np.bincount(parts.nodes, parts.shares, count)
         inherited = answer[parent]  # by a branch that no row takes

@@ -37,13 +37,13 @@ class Contributions(NamedTuple):
         return cls(problem.y[rows], weights, shares, len(problem.labels))
 
     def near_one(self, nodes: Ints) -> tuple["Contributions", Floats]:
-        """Scaled node by node, so that one running sum suits them all; and each node's unit of y."""
+        """Scaled at each node, so that one running sum suits all; and each node's unit of y."""
 
         def mean(values: Floats) -> Floats:
             return np.maximum(np.bincount(nodes, values) / sizes, TINY)
 
         sizes, y = np.bincount(nodes), self.y
-        unit = np.ones(len(sizes))
+        unit: Floats = np.ones(len(sizes))
         if not self.classes:
             y = y - (np.bincount(nodes, y) / sizes)[nodes]
             unit = mean(np.abs(y))

@@ -7,9 +7,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.arrays import Floats, Ints, Mask, Targets
+from mlstudio.core.data.tasks import Task
 
 ROOT, NO_QUESTION = 0, -1
+TIE = 1e-9  # shares or scores that are closer than this differ only by rounding
 LEAST_PART = 0.01  # of a row. Dividing it further would take time without end, and change little.
 Address: TypeAlias = tuple[int, ...]  # the branches that lead to a node; () is the root
 
@@ -73,8 +75,8 @@ class Tree(Questions):
     answer: Floats  # (nodes, K): each class's share; or (nodes, 1): the mean target
 
     def children(self, node: int) -> range:
-        first = int(self.first_child[node])
-        return range(first, first + int(self.branches[node]) * int(self.asks[node]))
+        first = self.first_child.item(node)
+        return range(first, first + self.branches.item(node) * self.asks.item(node))
 
     def path_to(self, node: int) -> list[int]:
         """The nodes from the root to this one."""
@@ -128,22 +130,42 @@ class Tree(Questions):
     def descend(self, X: Floats) -> Iterator[tuple[Parts, Mask]]:
         """The rows of X at each level in turn, and which of them go no further."""
         parts = Parts.at_root(np.arange(len(X)))
-        while len(parts.rows):
+        while True:
             going = self.asks[parts.nodes] & (parts.shares >= LEAST_PART)
             yield parts, ~going
-            parts, gaps = self.ask(X, parts if going.all() else parts.take(going))
+            if not going.any():
+                return
+            parts, gaps = self.ask(X, parts.take(going))
             if gaps:
                 parts = Parts.joined(parts, self.divide(gaps, self.portion))
                 parts = parts.take(parts.shares > 0)
 
+    def visits(self, X: Floats, rows: Ints) -> Parts:
+        """These rows of X at every node that they pass."""
+        visits = Parts.joined(*(parts for parts, _ended in self.descend(X[rows])))
+        return visits._replace(rows=rows[visits.rows])
+
     def ends(self, X: Floats) -> Parts:
         """Where the rows of X come to rest."""
-        return Parts.joined(
-            Parts.at_root(np.arange(0)), *(parts.take(ended) for parts, ended in self.descend(X))
-        )
+        return Parts.joined(*(parts.take(ended) for parts, ended in self.descend(X)))
 
     def answers(self, X: Floats) -> Floats:
         """Each row's leaf's `answer`, or the weighted mean over its leaves if it has gaps."""
         rows, nodes, shares = self.ends(X)
         totals = [np.bincount(rows, shares * column[nodes], len(X)) for column in self.answer.T]
         return np.column_stack(totals)
+
+
+def verdicts(answers: Floats, task: Task) -> Targets:
+    """The class or the number for each row of `answers`.
+
+    Of two classes that tie, the positive one wins, as in the textbook.
+    """
+    if task.predicts_numbers:
+        return answers[:, 0]
+    return answers.argmax(axis=1) if answers.shape[1] > 2 else 1 * (answers[:, 1] > 0.5 - TIE)
+
+
+def totals(sets: Ints, values: Floats, count: int) -> Floats:
+    """The sum of the values in each of `count` sets."""
+    return np.bincount(sets, values, count).astype(float, copy=False)  # with no values, it is whole

@@ -13,9 +13,8 @@ from mlstudio.core.base.arrays import Floats, Ints, Mask
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.trees.impurity import Contributions, measure_for, weight_of, x_log_x
-from mlstudio.core.learning.trees.nodes import Parts
+from mlstudio.core.learning.trees.nodes import TIE, Parts
 
-TIE = 1e-9  # scores that are closer than this differ only by rounding
 _CELLS_AT_ONCE = 30_000  # few enough to stay in the processor's cache
 
 
@@ -120,7 +119,7 @@ class SplitSearch:
 
     def thresholds(self, parts: Parts, runs: Runs, run: Ints, j: Ints | int) -> Floats:
         """Halfway from each of these runs to the next, on the attribute j."""
-        either_side = runs.order.take(runs.last[run] + [[0], [1]], mode="clip")
+        either_side = runs.order.take(np.array([runs.last[run], runs.last[run] + 1]), mode="clip")
         low, high = self.problem.X[parts.rows[either_side % len(parts.rows)], j]
         middle = (low + high) / 2
         return np.where(middle < high, middle, low)  # there may be no number between the two

@@ -1,31 +1,19 @@
 """The decision tree."""
 
-from mlstudio.core.base.arrays import Floats as Floats
-from mlstudio.core.base.blocks import Block as Block
-from mlstudio.core.base.blocks import Tile as Tile
-from mlstudio.core.base.blocks import Tiles as Tiles
+from dataclasses import replace
+
 from mlstudio.core.base.i18n import N_
-from mlstudio.core.base.i18n import _ as _
-from mlstudio.core.base.marks import Mark as Mark
-from mlstudio.core.base.parameters import Integer, Words
-from mlstudio.core.base.parameters import Settings as Settings
-from mlstudio.core.data.tasks import (
-    CLASSIFICATION,
-    REGRESSION,
-)
-from mlstudio.core.data.tasks import CLUSTERING as CLUSTERING
-from mlstudio.core.data.tasks import DENSITY as DENSITY
-from mlstudio.core.data.tasks import Task as Task
-from mlstudio.core.learning.adapter import Adapted as Adapted
-from mlstudio.core.learning.adapter import Estimator as Estimator
-from mlstudio.core.learning.adapter import badly_scaled as badly_scaled
-from mlstudio.core.learning.adapter import kind as kind
-from mlstudio.core.learning.fit import Problem as Problem
-from mlstudio.core.learning.model import Family, Model, always
-from mlstudio.core.learning.recipe import recipe_of
+from mlstudio.core.base.parameters import Choice, Number, Rows, Switch, Words
+from mlstudio.core.data.tasks import CLASSIFICATION, REGRESSION
+from mlstudio.core.learning.model import Family, Model
+from mlstudio.core.learning.seeds import SEED
 from mlstudio.core.learning.trees.parameters import DEPTH, LEAF
-from mlstudio.core.models.tree.algorithm import Tree, estimator
+from mlstudio.core.models.tree.algorithm import fit
+from mlstudio.core.models.tree.overrules import OwnSplits
+from mlstudio.core.models.tree.recipe import recipe
 from mlstudio.core.models.tree.show import TreeDisplay
+
+_PRUNED = {"prune": ("pre", "post")}
 
 MODEL = Model(
     id="tree",
@@ -34,11 +22,67 @@ MODEL = Model(
     family=Family.TREES,
     rank=1,
     tasks=(CLASSIFICATION, REGRESSION),
-    fit=Tree,
+    fit=fit,
     display=TreeDisplay,
-    parameters=(DEPTH, LEAF),
+    recipe=recipe,
+    parameters=(
+        Choice(
+            "criterion",
+            N_("Splitting criterion"),
+            "gain",
+            {
+                "gain": N_("Information gain (ID3)"),
+                "gain-ratio": N_("Gain ratio (C4.5)"),
+                "gini": N_("Gini index (CART)"),
+            },
+            help=N_("How each node scores the features that it could ask about."),
+            needs="classes",
+        ),
+        Choice(
+            "prune",
+            N_("Pruning"),
+            "none",
+            {"none": N_("No pruning"), "pre": N_("Pre-pruning"), "post": N_("Post-pruning")},
+            help=N_("Keeps only the splits that help on validation rows."),
+        ),
+        DEPTH,
+        LEAF,
+        Number(
+            "validation",
+            N_("Validation share"),
+            0.3,
+            0.05,
+            0.5,
+            percent=True,
+            help=N_("The share of the training rows that is set aside to judge the splits."),
+            when={**_PRUNED, "validation_rows": ((),)},
+        ),
+        replace(SEED, when={**_PRUNED, "validation_rows": ((),)}),
+        Rows(
+            "validation_rows",
+            N_("Validation rows of your own"),
+            (),
+            help=N_("The tree is not grown from these rows. They judge its splits."),
+        ),
+        Switch(
+            "keep_ties",
+            N_("Keep a subtree that ties with a leaf"),
+            False,
+            help=N_("Otherwise the simpler tree wins a tie. The textbook’s figure 4.7 keeps it."),
+            when={"prune": ("post",)},
+        ),
+        OwnSplits(
+            "splits",
+            N_("Your own splits"),
+            "",
+            help=N_("Each entry gives a node, the number of a column, and perhaps a threshold."),
+            hidden=True,
+            of_table=True,
+        ),
+    ),
     view_parameters=(Words("node", "", "", hidden=True),),  # the selected one, such as "1.2.1"
+    words_figure="results.tree",
+    rivals=("", "prune=post"),
     multiclass=True,
-    recipe=recipe_of(estimator, weighted=True),
-    isolated=always,
+    coding="uncoded",
 )

@@ -1,77 +1,115 @@
-"""A CART decision tree (Zhou, *Machine Learning*, §4): each node asks about one input.
+"""A decision tree (Zhou, *Machine Learning*, §4): set validation rows aside, grow, and prune.
 
-A node with the rows D takes the question "is xⱼ ≤ t?" that parts them into the purest D₁ and D₂:
-
-    minimise  |D₁|/|D| · I(D₁) + |D₂|/|D| · I(D₂)
-
-The impurity I is the Gini index of the classes, or the variance of the targets. scikit-learn grows
-the tree. It numbers the nodes depth first, from 0 at the root.
+The growing is in `learning/trees/growth.py`, since ensembles are made of trees too.
 """
 
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Mask
+from mlstudio.core.base.i18n import N_
+from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
-from mlstudio.core.learning.adapter import Adapted, Estimator, badly_scaled, kind
-from mlstudio.core.learning.fit import Problem
+from mlstudio.core.learning.adapter import LEAST_SHARE, from_shares
+from mlstudio.core.learning.fit import Fit, Problem
+from mlstudio.core.learning.seeds import seed_of
+from mlstudio.core.learning.trees.growth import Rules, grow
+from mlstudio.core.learning.trees.nodes import ROOT, TIE, Parts, Tree
+from mlstudio.core.models.tree import pruning
+from mlstudio.core.models.tree.overrules import overrules_for
+from mlstudio.core.models.tree.scores import NodeScores
+from mlstudio.core.numerics.lattice import Lattice
 
-ROOT = 0
-
-
-def estimator(problem: Problem, settings: Settings) -> Estimator:
-    arguments = {
-        "max_depth": settings["depth"],
-        "min_samples_leaf": settings["leaf"],
-        "random_state": problem.seed % 2**32,  # it settles ties between equally good splits
-    }
-    scale_target = problem.task.predicts_numbers and badly_scaled(problem.y)
-    name = f"DecisionTree{kind(problem)}"
-    return Estimator("sklearn.tree", name, arguments, badly_scaled(problem.X), scale_target)
+_FORGET_ROWS = Remedy(N_("Clear the validation rows"), {"model.validation_rows": ()})
 
 
-class Tree(Adapted):
-    def __init__(self, problem: Problem, settings: Settings) -> None:
-        super().__init__(problem, estimator(problem, settings))
-        self.nodes = self.estimator.tree_
+@dataclass(eq=False)
+class DecisionTree(Fit):
+    problem: Problem
+    growing: Problem  # the same, with no weight on the validation rows
+    rules: Rules
+    grown: Tree  # before any pruning
+    tree: Tree
+    validation: pruning.Validation | None = None
+    split_loss: Floats | None = None  # that pruning weighed against each node's loss as a leaf
+    focus: int | None = None  # the node that the player is at
+    notes: tuple[Note, ...] = ()
 
-    def question(self, node: int) -> tuple[int, float]:
-        """The j and the t of the node's question."""
-        j = self.nodes.feature[node]
-        return j, float(self.nodes.threshold[node] * self.scale[j] + self.shift[j])
+    least_share = LEAST_SHARE
 
-    def children(self, node: int) -> list[int]:
-        """The node for xⱼ ≤ t, and then the one for xⱼ > t. A leaf has none."""
-        below, above = self.nodes.children_left[node], self.nodes.children_right[node]
-        return [int(below), int(above)] if below >= 0 else []
+    def __post_init__(self) -> None:
+        if self.problem.labels:
+            self.log_odds, self.score_scale = True, 3.0
 
-    def path_of(self, x: Floats) -> list[int]:
-        """The nodes that the input x passes, from the root to its leaf."""
-        return self.estimator.decision_path(self.inputs(x[None])).indices.tolist()
+    def scores(self, X: Floats) -> Floats:
+        answers = self.tree.answers(X)
+        if not self.problem.labels:
+            return answers[:, 0]
+        scores = from_shares(answers)
+        # A tie between two classes goes to the positive one, as `verdicts` says.
+        return np.where(np.abs(scores) < TIE, TIE, scores) if scores.ndim == 1 else scores
 
-    def rows(self, node: int) -> Ints:
-        """The training rows that reach the node."""
-        order, leaves = self._rows_by_leaf
-        first = leaves.searchsorted(node)  # a node's leaves follow it in the numbering
-        return order[first : first + self.nodes.n_node_samples[node]]
-
-    def answer(self, node: int) -> float:
-        """The commonest class of its rows, or their mean target."""
-        value = self.nodes.value[node, 0]
-        if self.problem.task.predicts_classes:
-            return int(value.argmax())
-        return float(value[0] * self.y_scale + self.y_shift)
-
-    def impurity(self, node: int) -> float:
-        return float(self.nodes.impurity[node] * self.y_scale**2)
+    def lattice_scores(self, lattice: Lattice) -> Floats:
+        return lattice.stepwise(self.scores, self.tree.attribute, self.tree.threshold)
 
     def report(self) -> dict[str, Any]:
-        return {"leaves": int(self.nodes.n_leaves), "depth": int(self.nodes.max_depth)}
+        report = {"leaves": self.tree.leaves, "depth": self.tree.height, "root": self._root()}
+        if self.validation:
+            report["validation_loss"] = self.validation.mean_loss(self.tree)
+        return report
 
-    @cached_property
-    def _rows_by_leaf(self) -> tuple[Ints, Ints]:
-        leaves = self.estimator.apply(self.inputs(self.problem.X))
-        order = np.argsort(leaves, kind="stable")
-        return order, leaves[order]
+    def _root(self) -> dict[str, Any]:
+        rows = np.flatnonzero(self.growing.row_weights > 0)
+        found, names = NodeScores(self.growing, self.rules, Parts.at_root(rows)), self.problem.names
+        j, threshold, asks = (
+            self.tree.attribute[ROOT],
+            self.tree.threshold[ROOT],
+            self.tree.asks[ROOT],
+        )
+        return {
+            "attribute": names[j] if asks else None,
+            "threshold": float(threshold) if asks and j not in self.problem.uncoded else None,
+            "scores": {names[j]: float(found.scores[j]) for j in found.able},
+        }
+
+
+def fit(problem: Problem, settings: Settings) -> DecisionTree:
+    overrules = overrules_for(problem, settings["splits"])
+    rules = Rules(settings["criterion"], settings["depth"], settings["leaf"], overrules)
+    held_out = _validation_rows(problem, settings)
+    if not held_out.any():
+        tree = grow(problem, rules)
+        notes = () if settings["prune"] == "none" else (_too_few(),)
+        return DecisionTree(problem, problem, rules, tree, tree, notes=notes)
+
+    growing = replace(problem, weights=problem.row_weights * ~held_out)
+    grown = grow(growing, rules)
+    validation = pruning.validate(grown, problem, np.flatnonzero(held_out))
+    keep, split_loss = grown.asks, None
+    if settings["prune"] == "pre":
+        keep, split_loss = pruning.prune_before(grown, validation)
+    elif settings["prune"] == "post":
+        keep, split_loss = pruning.prune_after(grown, validation, settings["keep_ties"])
+    return DecisionTree(
+        problem, growing, rules, grown, grown.cut_back(keep), validation, split_loss
+    )
+
+
+def _validation_rows(problem: Problem, settings: Settings) -> Mask:
+    """Those that the user chose; or else, for pruning, a share of the training rows."""
+    chosen = np.zeros(len(problem.y), dtype=bool)
+    if settings["validation_rows"]:
+        chosen = np.isin(problem.ids + 1, settings["validation_rows"])
+    if chosen.all():
+        text = N_("Every training row is a validation row, so none is left to grow the tree from.")
+        raise Refusal(Note("all-validation", text).with_remedy(_FORGET_ROWS))
+    if chosen.any() or settings["prune"] == "none":
+        return chosen
+    return pruning.stratified_rows(problem, settings["validation"], seed_of(problem, settings))
+
+
+def _too_few() -> Note:
+    text = N_("There are too few rows to set any aside for validation, so the tree is not pruned.")
+    return Note("not-pruned", text)

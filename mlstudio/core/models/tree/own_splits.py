@@ -1,0 +1,52 @@
+"""The student as the learner: the handle on a cut, and what their own splits cost."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Box
+from mlstudio.core.base.blocks import Block, Button, Cell, Grid, Heading
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.marks import Mark
+from mlstudio.core.base.parameters import Settings
+from mlstudio.core.learning.trees.regions import Regions
+from mlstudio.core.models.tree import algorithm, show_pruning
+from mlstudio.core.models.tree.algorithm import DecisionTree
+from mlstudio.core.models.tree.show_node import NodeReport
+
+
+def canvas_handle(report: NodeReport, regions: Regions, box: Box) -> Iterator[Mark]:
+    """In the middle of the node's cut, if that is on the canvas."""
+    tree, node = report.fit.tree, report.node
+    if tree.asks[node] and len(regions.parts(node, box)) == 2:
+        axis, place = regions.axis[tree.attribute[node]], np.reshape(box, (2, 2)).mean(axis=1)
+        place[axis] = regions.limit(node)
+        yield from filter(None, [report.handle(place[0], place[1], axis)])
+
+
+def cost(fit: DecisionTree, settings: Settings) -> Iterator[Block]:
+    """The finished tree, beside the one that the criterion alone would grow."""
+    if not settings["splits"] or fit.focus is not None:
+        return
+    both = fit, algorithm.fit(fit.problem, settings.but(splits=""))
+    error = _("Training error") if fit.problem.labels else _("Training MSE")
+    rows: list[list[Cell | str]] = [
+        ["", _("With your splits"), _("Without")],
+        [_("Leaves"), *(Cell.count(each.tree.leaves) for each in both)],
+        [_("Depth"), *(Cell.count(each.tree.height) for each in both)],
+        [error, *map(_training_loss, both)],
+    ]
+    if fit.validation:
+        losses = (show_pruning.cell(each, show_pruning.mean_loss(each)) for each in both)
+        rows.append([show_pruning.measure_name(fit), *losses])
+    yield Heading(_("What your splits cost"))
+    yield Grid(rows, "own")
+    yield Button(_("Let the tree choose every split"), {"model.splits": ""})
+
+
+def _training_loss(fit: DecisionTree) -> Cell:
+    problem = fit.problem
+    said = problem.task.decide(fit.scores(problem.X), np.arange(len(problem.labels)), 0)
+    if problem.labels:
+        return Cell.percent(np.mean(said != problem.y))
+    return Cell.number(np.mean((said - problem.y) ** 2))

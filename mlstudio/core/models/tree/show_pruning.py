@@ -1,0 +1,112 @@
+"""The validation rows, and each decision that pruning made with them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mlstudio.core.base.arrays import Ints
+from mlstudio.core.base.blocks import Block, Cell, Grid, Group, Heading, Text, Tile
+from mlstudio.core.base.i18n import _
+from mlstudio.core.base.phrases import clipped
+from mlstudio.core.learning.trees.nodes import verdicts
+from mlstudio.core.learning.trees.questions import ReadableTree
+from mlstudio.core.models.tree.algorithm import DecisionTree
+from mlstudio.core.models.tree.overrules import address_text
+
+MOST_DECISIONS = 10
+
+
+class Decision(NamedTuple):
+    """The losses are the whole tree's at that moment, with the node as a leaf and as a split."""
+
+    node: int
+    as_leaf: float
+    as_split: float
+    kept: bool
+
+
+def decisions(fit: DecisionTree, readable: ReadableTree, prune: str) -> Iterator[Decision]:
+    """In the order of the textbook's algorithm. `fit` is the finished one."""
+    assert fit.validation and fit.split_loss is not None
+    grown, weight = fit.grown, fit.validation.weight
+    changes = (fit.split_loss - fit.validation.as_leaf) / weight
+    order: Ints = readable.reading_order(grown)
+    if prune == "pre":
+        order, loss = (
+            order[(grown.asks & fit.tree.alive)[order]],
+            fit.validation.as_leaf[0] / weight,
+        )
+    else:
+        order = order[np.argsort(-grown.depth[order], kind="stable")]
+        order, loss = order[grown.asks[order]], fit.validation.mean_loss(grown)
+    for node in order.tolist():
+        leaf = loss if prune == "pre" else loss - changes[node]
+        made = Decision(node, max(leaf, 0), max(leaf + changes[node], 0), bool(fit.tree.asks[node]))
+        loss = made.as_split if made.kept else made.as_leaf
+        yield made
+
+
+def measure_name(fit: DecisionTree) -> str:
+    return _("Validation accuracy") if fit.problem.labels else _("Validation MSE")
+
+
+def cell(fit: DecisionTree, loss: float) -> Cell:
+    """A mean loss, as the measure that `measure_name` names."""
+    return Cell.percent(1 - loss) if fit.problem.labels else Cell.number(loss)
+
+
+def mean_loss(fit: DecisionTree) -> float:
+    assert fit.validation
+    return fit.validation.mean_loss(fit.tree)
+
+
+def tiles(fit: DecisionTree) -> Iterator[Tile]:
+    if fit.validation:
+        shown = cell(fit, mean_loss(fit))
+        about = _(
+            "Measured on the validation rows. Pruning chooses by it, so it flatters a pruned tree."
+        )
+        yield Tile("validation", measure_name(fit), shown.value, shown.share, about)
+
+
+def groups(fit: DecisionTree) -> Iterator[Group]:
+    if not fit.validation:
+        return
+    problem, rows = fit.problem, fit.validation.rows
+    yield Group("growing", _("Used to grow the tree"), np.delete(problem.ids, rows))
+    yield Group("validation", _("Set aside for validation"), problem.ids[rows], hollow=True)
+    if problem.labels:
+        wrong = verdicts(fit.tree.answers(problem.X), problem.task) != problem.y
+        yield Group("wrong", _("Misclassified"), problem.ids[wrong], ring="wrong")
+
+
+def blocks(fit: DecisionTree, readable: ReadableTree, prune: str) -> Iterator[Block]:
+    if not fit.validation or fit.focus is not None:
+        return
+    held = len(fit.validation.rows)
+    yield Heading(_("Validation") if prune == "none" else _("Pruning"))
+    yield Text(
+        _(
+            "The tree grows from {grown:,} of the training rows. The other {held:,} are for "
+            "validation.",
+            grown=len(fit.problem.y) - held,
+            held=held,
+        ),
+        "muted",
+    )
+    made = [] if prune == "none" else list(decisions(fit, readable, prune))
+    if not made:
+        return
+    # Post-pruning ends at the root, and its last decisions are the ones that matter.
+    shown = made[:MOST_DECISIONS] if prune == "pre" else made[-MOST_DECISIONS:]
+    rows: list[list[Cell | str]] = [[_("Question"), _("As a leaf"), _("If split"), ""]]
+    for node, as_leaf, as_split, kept in shown:
+        name = clipped(readable.name(int(fit.grown.attribute[node])), 14)
+        select = {"view.node": address_text(fit.grown.address_of(node))}
+        verdict = Cell(_("kept"), value=1) if kept else Cell(_("pruned"), "strong", value=0)
+        rows.append([Cell(name, changes=select), cell(fit, as_leaf), cell(fit, as_split), verdict])
+    yield Text(_("{measure} of the whole tree at each decision:", measure=measure_name(fit)))
+    yield Grid(rows, "pruning")
+    if len(made) > len(shown):
+        yield Text(_("The player shows all {count:,} decisions.", count=len(made)), "muted", True)
