@@ -14,6 +14,7 @@ from mlstudio.core.learning.linear.fit import DescentFit
 from mlstudio.core.learning.plane import grid_over, outline
 
 _LEVELS = np.array([0.06, 0.15, 0.28, 0.44, 0.63, 0.85])  # as shares of the surface's depth
+_SCORES_AT_ONCE = 8_000  # few enough to stay in the processor's cache
 _ROWS_MEASURED = 2_000
 _ON_THE_EDGE = 1e-9  # a place that only rounding puts outside the box is inside
 
@@ -92,14 +93,20 @@ class Slice:
 
     def _values(self, across: Floats, up: Floats) -> Floats:
         """The scores are linear in the two parameters, so X is needed only three times."""
-        objective, best, values = self.fit.loss, self.fit.best, np.empty((len(up), len(across)))
-        first, second = (objective.scores(e.reshape(best.shape)) for e in np.eye(2, best.size))
-        rest = objective.scores(self.beta((0, 0)))
-        for j, v in enumerate(up):
-            base = rest + v * second
-            for i, u in enumerate(across):
-                checkpoint()
-                loss = objective.row_loss(base + u * first, objective.y)[0]
-                total = loss.sum() if objective.weights is None else objective.weights @ loss
-                values[j, i] = total + objective.penalty_at(self.beta((u, v)))
-        return values
+        objective, best, rest = self.fit.loss, self.fit.best, self.beta((0, 0))
+        betas = [rest, *(e.reshape(best.shape) for e in np.eye(2, best.size))]
+        u, v = (grid.reshape(-1, 1) for grid in np.meshgrid(across, up))
+        places = np.hstack([np.ones_like(u), u, v])  # how much of each of the three βs
+        scores = np.stack([objective.scores(beta) for beta in betas], axis=-2)
+        totals, at_once = [], max(1, _SCORES_AT_ONCE // len(objective.y))
+        for start in range(0, len(places), at_once):
+            checkpoint()
+            some = places[start : start + at_once]
+            z = (some @ scores).reshape(*best.shape[:-1], -1)  # as if the rows were repeated
+            loss = objective.row_loss(z, np.tile(objective.y, len(some)))[0].reshape(len(some), -1)
+            totals.append(loss.sum(1) if objective.weights is None else loss @ objective.weights)
+        values = np.concatenate(totals)
+        if objective.penalty is not None:
+            penalised = np.array([(beta[..., :-1] @ objective.penalty.T).ravel() for beta in betas])
+            values += np.sum((places @ penalised) ** 2, axis=1) / 2
+        return values.reshape(len(up), len(across))
