@@ -87,7 +87,8 @@ class CourseProgress:
         """`scenes` are, by step, the latest ones that met a goal."""
         shown = [attempt.shown for attempt in record.attempts]
         self.catch_up(lesson, record)
-        write_atomically(self._new_file(lesson, ".json"), msgspec.json.encode(record))
+        if record != _read(file := self._new_file(lesson, ".json")):  # a write waits for the disk
+            write_atomically(file, msgspec.json.encode(record))
         for step, scene in (scenes or {}).items():
             # "Show me" here never replaces the student's own solution from another window.
             if record.attempts[step].shown or not shown[step]:
