@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -18,6 +19,7 @@ try:
 except StudioError as missing:
     pytest.exit(str(missing))
 
+gc.set_threshold(50_000)  # at the usual 700, it spends seconds searching the libraries and tests
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 

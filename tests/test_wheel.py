@@ -36,18 +36,35 @@ def test_it_holds_the_source_and_every_resource_and_nothing_else(site):
     assert [path.name for path in site.iterdir() if path.suffix != ".dist-info"] == ["mlstudio"]
 
 
-def test_it_runs_outside_the_checkout(site, tmp_path):
+def test_it_passes_its_self_test_with_no_display_and_leaves_the_users_files_alone(site, tmp_path):
+    def state():
+        return {path: path.stat().st_mtime_ns for path in profile.rglob("*")}
+
+    profile, scratch = tmp_path / "profile", tmp_path / "scratch"
+    (profile / "mlstudio/unsaved/crashed").mkdir(parents=True)  # a real start would clear it away
+    (profile / "mlstudio/mlstudio.ini").write_text("[General]\nlanguage=zh_TW\n")
+    scratch.mkdir()
+    before = state()
     # Its folder comes first on the path, before any install of the checkout.
+    variables = {"PYTHONPATH": str(site), "PYTHONUTF8": "1", "TMPDIR": str(scratch)}
+    variables |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(profile))
+    blind = sys.platform == "linux"  # elsewhere there is always a display
+    if blind:
+        variables |= dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"), "")
     script = "import mlstudio.cli as cli; print(cli.__file__); raise SystemExit(cli.main())"
     run = subprocess.run(
-        [sys.executable, "-B", "-c", script, "self-test"],
+        [sys.executable, "-c", script, "self-test"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(site), "PYTHONUTF8": "1"},
+        env=os.environ | variables,
         capture_output=True,
         encoding="utf-8",
     )
     assert run.returncode == 0, run.stdout + run.stderr
     assert run.stdout.startswith(str(site))
+    assert run.stdout.count("\nPassed: ") == 7 and "numpy 2." in run.stdout
+    assert ("drawn off screen" in run.stdout) == blind
+    assert state() == before
+    assert not list(scratch.iterdir())
 
 
 def test_the_installers_pin_a_version_of_all_that_it_requires(site):

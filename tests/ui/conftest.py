@@ -8,6 +8,14 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from mlstudio.core.scene import changes
 from mlstudio.ui import launch
+from tests.ui.forking import fork_workers
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _forked_workers():
+    with pytest.MonkeyPatch.context() as patch:
+        fork_workers(patch)
+        yield
 
 
 @pytest.fixture

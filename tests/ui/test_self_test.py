@@ -1,10 +1,11 @@
-"""Each run is a process of its own, as the self-test changes where settings are kept."""
+"""The self-test finds faults. tests/test_wheel.py has the run in which it passes.
+
+Each run is a process of its own, as the self-test changes where settings are kept.
+"""
 
 import os
 import subprocess
 import sys
-
-import pytest
 
 SABOTAGE = """
 from mlstudio.core.files import scenes
@@ -19,11 +20,11 @@ text.formula_image = lambda *arguments: QImage()
 """
 
 
-def self_test(before="", **variables):
+def self_test(before):
     script = f"{before}\nfrom mlstudio.cli import main\nraise SystemExit(main())"
     return subprocess.run(
         [sys.executable, "-c", script, "self-test"],
-        env=os.environ | {"PYTHONUTF8": "1"} | variables,
+        env=os.environ | {"PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
     )
@@ -32,26 +33,6 @@ def self_test(before="", **variables):
 def steps(run, verdict):
     lines = (line.partition(": ") for line in run.stdout.splitlines())
     return [step for start, _colon, step in lines if start == verdict]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
-def test_it_passes_with_no_display_and_leaves_the_users_files_alone(tmp_path):
-    def state():
-        return {path: path.stat().st_mtime_ns for path in profile.rglob("*")}
-
-    profile, scratch = tmp_path / "profile", tmp_path / "scratch"
-    (profile / "mlstudio/unsaved/crashed").mkdir(parents=True)  # a real start would clear it away
-    (profile / "mlstudio/mlstudio.ini").write_text("[General]\nlanguage=zh_TW\n")
-    scratch.mkdir()
-    before = state()
-    folders = {"XDG_CONFIG_HOME": str(profile), "XDG_DATA_HOME": str(profile)}
-    blind = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"), "")
-    run = self_test(TMPDIR=str(scratch), **folders, **blind)
-    assert run.returncode == 0, run.stdout + run.stderr
-    assert len(steps(run, "Passed")) == 7
-    assert "drawn off screen" in run.stdout and "numpy 2." in run.stdout
-    assert state() == before
-    assert not list(scratch.iterdir())
 
 
 def test_it_names_just_the_steps_that_went_wrong():

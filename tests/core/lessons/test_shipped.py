@@ -22,6 +22,11 @@ def source():
     return "".join(path.read_text(encoding="utf-8") for path in (PACKAGE / "core").rglob("*.py"))
 
 
+@cache
+def mathml(latex):
+    return convert(filled(latex, None, True))
+
+
 @every_lesson
 def test_a_lesson_is_complete(path):
     check_form(lesson := read_lesson(path))
@@ -54,7 +59,7 @@ def test_each_language_has_the_same_formulas_and_clean_text(path):
                 # Chinese punctuation just inside ** keeps the stars from making bold type.
                 assert not re.search(r"\*\*|\[\[|\$", prose(passage.text, None).html), where
                 for latex in formulas:
-                    assert "\\" not in convert(filled(latex, None, True)), f"{where}: {latex}"
+                    assert "\\" not in mathml(latex), f"{where}: {latex}"
 
 
 def test_the_report_lists_each_lesson():
