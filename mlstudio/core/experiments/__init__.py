@@ -12,6 +12,7 @@ from mlstudio.core.experiments import (
     no_free_lunch,
     optimism,
     pac,
+    voting,
 )
 from mlstudio.core.experiments.base import Experiment
 
@@ -24,6 +25,7 @@ _IN_ORDER = (
     false_alarms.EXPERIMENT,
     friedman.EXPERIMENT,
     bias_variance.EXPERIMENT,
+    voting.EXPERIMENT,
     mathematics.EXPERIMENT,
 )
 EXPERIMENTS = {experiment.id: experiment for experiment in _IN_ORDER}
