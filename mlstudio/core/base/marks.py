@@ -5,7 +5,7 @@ these marks and drawn by one painter.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 from unicodedata import east_asian_width
@@ -182,6 +182,23 @@ class Points(Mark):
     ids: Ints | None = None  # the rows that these stand for, so that pointing lights them up
     hollow: Mask | None = None
     size: float = 1.0
+    weights: Floats | None = None  # each one's area, where 1 is the usual
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Mark):
+    """Draws nothing itself: the canvas gives the rows `ids` these areas, where 1 is the usual."""
+
+    ids: Ints
+    weights: Floats
+
+    def applied(self, points: Points) -> Points:
+        """A row that is listed twice gets the sum, and one that is not listed stays as it is."""
+        assert points.ids is not None
+        real, room = self.ids >= 0, points.ids.max(initial=0) + 1
+        listed = np.bincount(self.ids[real], minlength=room) > 0
+        totals = np.bincount(self.ids[real], self.weights[real], room)
+        return replace(points, weights=np.where(listed, totals, 1)[points.ids])
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +210,7 @@ class Stacks(Mark):
     classes: Ints  # (k,) of each kind
     hollow: Mask  # (k,)
     singles: Points  # the rows that are alone
+    weights: Floats | None = None  # (n,) the mean of its rows' weights
 
 
 @dataclass(frozen=True, eq=False)

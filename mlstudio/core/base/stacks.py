@@ -33,16 +33,24 @@ def stacked(points: Points, numbers: Ints | None) -> Points | Stacks:
     hollow = np.zeros(len(numbers), dtype=bool) if points.hollow is None else points.hollow
     alone, rows = np.flatnonzero(numbers < 0), np.flatnonzero(numbers >= 0)
     numbers, count = numbers[rows], int(numbers.max()) + 1
+    own_weights = mean_weights = None
+    if points.weights is not None:
+        own_weights = points.weights[alone]
+        mean_weights = np.bincount(numbers, points.weights[rows]) / np.bincount(numbers)
     kinds = 2 * (points.classes[rows] + 1) + hollow[rows]
     width = int(kinds.max()) + 1
     tally = np.bincount(numbers * width + kinds, minlength=count * width).reshape(count, width)
     present = np.flatnonzero(np.bincount(kinds))
     example = np.empty(count, dtype=int)
     example[numbers] = rows
-    singles = Points(points.points[alone], points.classes[alone], hollow=hollow[alone])
+    singles = Points(
+        points.points[alone], points.classes[alone], hollow=hollow[alone], weights=own_weights
+    )
     places = points.points[example]
     classes, hollow = present // 2 - 1, present % 2 == 1
-    return Stacks(places, tally[:, present], classes, hollow, singles, name=points.name)
+    return Stacks(
+        places, tally[:, present], classes, hollow, singles, mean_weights, name=points.name
+    )
 
 
 def stack_radii(pixels: Floats, counts: Ints, single: float, limit: float) -> Floats:

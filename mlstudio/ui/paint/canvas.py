@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QPainter
 
 from mlstudio.core.base.blocks import Chart
-from mlstudio.core.base.marks import Mark
+from mlstudio.core.base.marks import Mark, Weights
 from mlstudio.core.base.stacks import stacked
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.layout import layout_of
@@ -28,9 +28,13 @@ def canvas_painter(painter: QPainter, plot: Plot) -> MarkPainter:
 
 
 def rows_of(scene: Scene, frame: Frame) -> Mark:
+    points = points_of(scene, frame)
     if frame.to_stack:
-        return stacked_together(points_of(scene, frame), frame.to_stack)
-    return stacked(points_of(scene, frame), layout_of(scene).stacks)
+        return stacked_together(points, frame.to_stack)
+    for mark in frame.marks:
+        if isinstance(mark, Weights):
+            points = mark.applied(points)
+    return stacked(points, layout_of(scene).stacks)
 
 
 def paint_scene(

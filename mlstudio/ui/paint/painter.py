@@ -35,7 +35,7 @@ class Sizes:
     """How large points were drawn, for whatever goes round them or is aimed at them."""
 
     radius: float  # of the most crowded single points
-    # The stacks' pixels as x + iy, which can be sorted and searched, and their radii.
+    # The pixels of stacks and heavy points as x + iy, which can be searched, and their radii.
     stacks: NDArray[np.complexfloating] = field(default_factory=lambda: np.zeros(0, complex))
     stack_radii: Floats = field(default_factory=lambda: np.zeros(0))
 
@@ -46,6 +46,11 @@ class Sizes:
         places = pixels @ (1, 1j)
         found = np.searchsorted(self.stacks, places).clip(max=len(self.stacks) - 1)
         return np.where(self.stacks[found] == places, self.stack_radii[found], self.radius)
+
+    def including(self, pixels: Floats, radii: Floats) -> "Sizes":
+        places = np.append(self.stacks, pixels @ (1, 1j))
+        order = np.argsort(places)
+        return Sizes(self.radius, places[order], np.append(self.stack_radii, radii)[order])
 
 
 class MarkPainter:
@@ -224,6 +229,13 @@ class MarkPainter:
         radius = symbols.radius_for(len(pixels) + stacks) * self.size * self.look.scale
         self.sizes = replace(self.sizes, radius=min(self.sizes.radius, radius))
         draw, size = partial(symbols.draw_points, self.painter, self.look), radius * mark.size
+        if mark.weights is not None:
+            radii = size * symbols.growth_for(mark.weights[seen])
+            self.sizes = self.sizes.including(pixels[radii > size], radii[radii > size])
+            for each in sorted(set(radii.tolist()), reverse=True):  # the small ones on top
+                alike = radii == each
+                draw(pixels[alike], classes[alike], hollow[alike], each, mark.style)
+            return
         grey = classes < 0
         if grey.any() and not grey.all():  # underneath, and if many, small and pale
             few = grey.sum() <= _FEW
@@ -240,12 +252,13 @@ class MarkPainter:
             scale, counts = self.size * self.look.scale, tally.sum(axis=1)
             single = symbols.radius_for(len(singles) + len(pixels)) * scale
             radii = stack_radii(pixels, counts, single, pies.LARGEST * scale)
+            if mark.weights is not None:
+                radii = radii * symbols.growth_for(mark.weights[seen])
+                radii = radii.clip(max=2 * pies.LARGEST * scale)
             pies.draw_pies(self.painter, self.look, mark, pixels, tally, radii)
             if len(pixels) <= pies.MAX_COUNTS and len(singles) <= TOO_MANY:
                 pies.draw_counts(self.painter, self.look, pixels, counts, radii, singles)
-            places = pixels @ (1, 1j)
-            order = np.argsort(places)
-            self.sizes = Sizes(self.sizes.radius, places[order], radii[order])
+            self.sizes = self.sizes.including(pixels, radii)
         self._points(mark.singles, int(seen.sum()))
 
     def _rings(self, mark: m.Rings) -> None:

@@ -26,6 +26,7 @@ from mlstudio.ui.theme import Theme
 
 RADIUS, RING, HALO = 5.2, 10.5, 13.5
 _SPECKS_FROM = 8_000
+_LIGHTEST, _HEAVIEST = 1 / 8, 16  # weights beyond these would vanish, or bury their neighbours
 # Corners, the first one's angle, and the radii that they take in turn.
 _SHAPES = (
     (0, 0, (1,)), (3, 90, (1.36,)), (4, 45, (1.26,)), (4, 0, (1.3,)),
@@ -37,6 +38,11 @@ _SHAPES = (
 def radius_for(count: int) -> float:
     """Points shrink as they crowd."""
     return round(4 * min(RADIUS, max(2.0, RADIUS * (150 / max(count, 1)) ** 0.27))) / 4
+
+
+def growth_for(weights: Floats) -> Floats:
+    """Factors of the radius that make area follow weight. They are few, as each needs a sheet."""
+    return 2 ** (np.round(3 * np.log2(weights.clip(_LIGHTEST, _HEAVIEST))) / 6)
 
 
 def draw_symbol(
@@ -88,7 +94,7 @@ def is_raster(painter: QPainter) -> bool:
 Artist = Callable[[QPainter, QPointF, int], None]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _symbol_artist(look: Theme, radius: float, style: Style) -> Artist:
     return lambda p, at, kind: draw_symbol(p, look, at, kind // 2 - 1, radius, kind % 2 == 1, style)
 
@@ -112,7 +118,7 @@ def stamp(painter: QPainter, pixels: Floats, kinds: Ints, reach: float, artist: 
         batches.stamp(painter, _sheet(artist, side, ratio, cells), pixels, kinds)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _sheet(artist: Artist, side: int, ratio: float, cells: int) -> QPixmap:
     sheet = QPixmap(side * cells, side)
     sheet.fill(Qt.GlobalColor.transparent)

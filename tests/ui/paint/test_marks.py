@@ -113,3 +113,11 @@ def test_the_hover_card_takes_the_corner_that_hides_no_points():
     rows, plot = np.array([(350.0, 350), (50, 350), (350, 50)]), QRectF(0, 0, 400, 400)
     place = clearest_place(QSizeF(100, 100), plot, QPointF(200, 200), rows, Theme())
     assert place == QRectF(6, 6, 100, 100)
+
+
+def test_a_points_area_follows_its_rows_weight(draw):
+    places, classes = np.array([(50.0, 50), (100, 50), (150, 50)]), np.zeros(3, int)
+    weights = m.Weights(np.array([7, 7, 9, -1]), np.array([4, 5, 0.25, 99]))  # 7 was drawn twice
+    color, _written = draw(weights.applied(m.Points(places, classes, np.array([7, 8, 9]))))
+    widths = [sum(color(x + k, 50) != WHITE for k in range(-24, 25)) for x in (50, 100, 150)]
+    assert widths == pytest.approx([3 * 11, 11, 11 / 2], abs=1.5)
