@@ -19,6 +19,7 @@ Style: TypeAlias = Literal[
     "margin",  # dashed ink
     "guide",  # thin grey: construction lines, contours, reference lines
     "faint",  # one of many translucent lines
+    "member",  # one of an ensemble's few lines
     "series",  # a curve in a chart
     "dashed",  # its dashed companion
     "accent",  # what the present step is about
