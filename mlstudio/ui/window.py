@@ -106,16 +106,17 @@ class Window(Shell):
     def _build(self) -> None:
         look = theme.Theme(self.preferences.dark, self._scale(), self.presenting)
         application.dress(self.preferences.language, look)
-        self.workspace, self.pages = Workspace(self.session), QStackedWidget()
-        self.pages.addWidget(self.workspace)
-        contents = QWidget()
+        # From the outside in, since Qt styles all of a widget afresh when it gets a new parent.
+        contents, self.pages = QWidget(), QStackedWidget()
+        self.setCentralWidget(contents)
         files = [*self.documents.buttons(contents), self.exports.button(contents)]
         self.topbar = TopBar(self, files, self.course.show_glossary)
         contents.setLayout(column(self.topbar, self.pages, gap=0))
+        self.workspace = Workspace(self.session, self.pages)
+        self.pages.addWidget(self.workspace)
         self.banner = Banner(contents, self.topbar.gap, self.pages)
         if self.presenting:
             Spotlight(contents)
-        self.setCentralWidget(contents)
         self.course.rebuild()
         self.documents.retitle()
         self.arrange_panels()
@@ -127,6 +128,7 @@ class Window(Shell):
         for name, runner in self.session.runners.items():
             if name != "files":
                 runner.cancel()
-        if contents := self.takeCentralWidget():
+        if contents := self.centralWidget():
+            contents.hide()
             contents.deleteLater()
             QApplication.sendPostedEvents(contents, QEvent.Type.DeferredDelete)

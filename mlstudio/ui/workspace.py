@@ -23,8 +23,8 @@ _USUAL_SHARE, _FIGURE_SHARE = 0.255, 0.41  # of the window, without a model's ow
 
 
 class Workspace(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
         self.session = session
         self.sidebar, self.stage = ControlPane(session), Stage(session)
         self.sidebar.setFixedWidth(px(250))
