@@ -31,7 +31,7 @@ MODEL = Model(
     recipe=recipe,
     parameters=(
         Amount("epsilon", N_("Tolerance ε"), AUTO, 0, 1e18, log=True, shares=(1e-3, 10),
-               help=N_("Errors of up to ε, in the target’s units, cost nothing.")),
+               help=N_("Errors of up to ε cost nothing. Try dragging the tube’s handles.")),
         Amount("C", N_("Penalty C"), AUTO, 1e-18, 1e18, log=True, shares=(1e-5, 1e3),
                help=N_("Larger C: the fit follows the points. Smaller C: it stays flatter.")),
         replace(KERNEL, help=N_("A kernel lets the tube bend.")),

@@ -35,13 +35,14 @@ from mlstudio.core.learning.support_vectors.machine import (
     optimum,
 )
 from mlstudio.core.learning.support_vectors.smo import SmoState
+from mlstudio.core.models.svr.automatic import automatic_epsilon, automatic_penalty
 from mlstudio.core.numerics.kernels import Kernel
 from mlstudio.core.numerics.svm.constraints import Constraints
 from mlstudio.core.numerics.svm.solution import Solution, solution_of
 
 MAX_KERNEL_ROWS = 50_000
-AUTOMATIC_EPSILON, AUTOMATIC_C = 0.1, 3.0  # in spreads of the target
 FLAT = 0.01  # an f that covers a smaller share of the target's spread looks level
+TINY_C = 0.01  # as a share of the automatic one
 
 
 class Tube(NamedTuple):
@@ -76,24 +77,13 @@ def tube_for(problem: Problem, settings: Settings) -> Tube:
         note = Note("too-many-rows", text, most=MAX_KERNEL_ROWS, rows=len(y))
         raise Refusal(note.with_remedy(Remedy(N_("Use no kernel"), {"model.kernel": "linear"})))
     kernel, spread = kernel_for(X, settings), spread_of(y)
-    if C == AUTO:
-        C = rounded(AUTOMATIC_C * spread / (least_variance(X) if kernel.linear else 1))
-    if epsilon == AUTO:
-        epsilon = rounded(AUTOMATIC_EPSILON * spread)
     offset = float(np.sort(y)[len(y) // 2])
+    if C == AUTO:
+        C = automatic_penalty(X, kernel, spread)
+    if epsilon == AUTO:
+        epsilon = automatic_epsilon(X, y - offset, kernel, spread)
     constraints = Constraints.of_tube(y - offset, epsilon, C * problem.row_weights, spread)
     return Tube(kernel, C, epsilon, offset, constraints)
-
-
-def least_variance(X: Floats) -> float:
-    """The narrowest input needs the largest weight, and C must be able to pay for that."""
-    variances = [float((column - column[0]).var()) for column in X.T]
-    return min(filter(None, variances), default=1)
-
-
-def rounded(value: float) -> float:
-    """To the digits that are shown, so that typing them in gives the same fit."""
-    return float(f"{value:.3g}")
 
 
 def insensitive_loss(residuals: Floats, epsilon: float) -> Floats:
@@ -164,7 +154,7 @@ class SvrFit(Machine):
             )
 
     def _held_level(self) -> bool:
-        """Whether C is what keeps f level: even with every α at C, it could hardly rise."""
-        X = self.problem.X
-        reach = self.C * len(X) * (least_variance(X) if self.kernel.linear else 1)
-        return bool(max(np.ptp(self.fitted), reach / 10) < FLAT * self.constraints.unit)
+        """Whether f is level for want of C, and not because the inputs tell nothing."""
+        spread = self.constraints.unit
+        level = bool(np.ptp(self.fitted) < FLAT * spread)
+        return level and TINY_C * automatic_penalty(self.problem.X, self.kernel, spread) > self.C

@@ -37,7 +37,7 @@ def losses(fit: SvrFit) -> tuple[Chart, Chart]:
     squared = [Path(xy(along, along**2), style="truth"), _points(fit, z, z**2)]
 
     def chart(marks: list[Mark], top: float, title: str, key: str) -> Chart:
-        x, y = Axis(_("Residual"), (-reach, reach)), Axis("", (-0.08 * top, top))
+        x, y = Axis(_("Residual, y − f(x)"), (-reach, reach)), Axis("", (-0.08 * top, top))
         return Chart(marks, x, y, title, aspect=0.5, key=key)
 
     return (
@@ -54,14 +54,14 @@ def kkt(fit: SvrFit) -> Chart:
     top = fit.C if limited else (1.3 * largest or 1)
     risers = xy([-epsilon, -epsilon, np.nan, epsilon, epsilon], [-top, 0, np.nan, 0, top])
     marks: list[Mark] = [
-        Path(xy([-epsilon, epsilon], 0), style="series", label=_("Inside"), name="tube"),
+        Path(xy([-epsilon, epsilon], 0), style="series", label=_("Inside the tube"), name="tube"),
         Path(risers, style="accent", label=_("On the edge")),
     ]
     if limited:
         treads = xy([-reach, -epsilon, np.nan, epsilon, reach], [-top, -top, np.nan, top, top])
-        marks.append(Path(treads, style="own", label=_("Outside"), name="C"))
+        marks.append(Path(treads, style="own", label=_("Outside the tube"), name="C"))
     marks.append(_points(fit, fit.residuals, terms))
-    x, y = Axis(_("Residual"), (-reach, reach)), Axis("α̂ − α", (-1.2 * top, 1.2 * top))
+    x, y = Axis(_("Residual, y − f(x)"), (-reach, reach)), Axis("α̂ − α", (-1.2 * top, 1.2 * top))
     return Chart(marks, x, y, _("The KKT conditions"), aspect=0.8, key="kkt")
 
 
@@ -76,7 +76,7 @@ def straightened(fit: SvrFit) -> Chart:
         EdgeHandle("model.epsilon", float(ends.mean()), fit.epsilon, name="tube"),
     ]
     x, y = (
-        Axis(_("Prediction"), (ends[0], ends[1])),
-        Axis(_("Residual"), (-_reach(fit), _reach(fit))),
+        Axis(_("Prediction, f(x)"), (ends[0], ends[1])),
+        Axis(_("Residual, y − f(x)"), (-_reach(fit), _reach(fit))),
     )
     return Chart(marks, x, y, _("The tube, laid flat"), aspect=0.7, key="tube")

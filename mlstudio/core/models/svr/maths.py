@@ -22,9 +22,9 @@ from mlstudio.core.models.svr.algorithm import SvrFit
 SUM = r"\sum_{i=1}^{m}"
 SLACKS = r"(\xi_i + \hat{\xi}_i)"
 TERM = r"(\hat{\alpha}_i - \alpha_i)"
-BELOW = r"(f(x_i) - y_i - \epsilon - \xi_i)"
-ABOVE = r"(y_i - f(x_i) - \epsilon - \hat{\xi}_i)"
-GAINS = (rf"{SUM} y_i {TERM}", rf"- \epsilon {SUM} (\hat{{\alpha}}_i + \alpha_i)")
+BELOW = r"(f(x_i) - y_i - \varepsilon - \xi_i)"
+ABOVE = r"(y_i - f(x_i) - \varepsilon - \hat{\xi}_i)"
+GAINS = (rf"{SUM} y_i {TERM}", rf"- \varepsilon {SUM} (\hat{{\alpha}}_i + \alpha_i)")
 
 
 def objective(half_norm: float, C: float, total_slack: float) -> Formula:
@@ -42,19 +42,19 @@ def primal(fit: SvrFit) -> Iterator[Block]:
     yield Text(
         _(
             "An error of up to ε is free. A point may lie below that tube by a slack ξ, or above "
-            "it by a slack ξ̂, at a price of C for each unit. A short w keeps f flat."
+            "it by a slack ξˆ, at a price of C for each unit. A short w keeps f flat."
         )
     )
     yield Formula((r"\min_{w,b,\xi,\hat{\xi}} \; " + HALF_NORM, f"+ C {SUM} {SLACKS}"))
     yield listed(
         [
-            SUBJECT_TO + r"f(x_i) - y_i \leq \epsilon + \xi_i",
-            r"y_i - f(x_i) \leq \epsilon + \hat{\xi}_i",
+            SUBJECT_TO + r"f(x_i) - y_i \leq \varepsilon + \xi_i",
+            r"y_i - f(x_i) \leq \varepsilon + \hat{\xi}_i",
             r"\xi_i, \hat{\xi}_i \geq 0",
         ]
     )
     yield Text(_("At the optimum, a point’s slack is its ε-insensitive loss."))
-    yield Formula((r"\xi_i + \hat{\xi}_i", r"= \max(0,\; |y_i - f(x_i)| - \epsilon)"))
+    yield Formula((r"\xi_i + \hat{\xi}_i", r"= \max(0,\; |y_i - f(x_i)| - \varepsilon)"))
 
 
 def dual(fit: SvrFit) -> Iterator[Block]:
@@ -64,7 +64,7 @@ def dual(fit: SvrFit) -> Iterator[Block]:
             rf"\mathcal{{L}} = {HALF_NORM} + C {SUM} {SLACKS}",
             rf"+ {SUM} \alpha_i {BELOW}",
             rf"+ {SUM} \hat{{\alpha}}_i {ABOVE}",
-            rf"- {SUM} (\mu_i \xi_i + \hat{{\mu}}_i \hat{{\xi}}_i)",
+            rf"- {SUM} (\mu_i \xi_i + \hat{{\mu}}_i \, \hat{{\xi}}_i)",
         )
     )
     yield Text(_("At its minimum over w, b and the slacks, the derivatives are zero."))
@@ -87,7 +87,7 @@ def dual(fit: SvrFit) -> Iterator[Block]:
     )
     yield listed([rf"\alpha_i {BELOW} = 0", rf"\hat{{\alpha}}_i {ABOVE} = 0"])
     yield listed([r"(C - \alpha_i) \xi_i = 0", r"(C - \hat{\alpha}_i) \hat{\xi}_i = 0"])
-    yield listed([r"\alpha_i \hat{\alpha}_i = 0", r"\xi_i \hat{\xi}_i = 0"])
+    yield listed([r"\alpha_i \, \hat{\alpha}_i = 0", r"\xi_i \, \hat{\xi}_i = 0"])
 
 
 def solution(fit: SvrFit) -> Iterator[Block]:
@@ -99,7 +99,7 @@ def solution(fit: SvrFit) -> Iterator[Block]:
     )
     yield Text(_(about, count=len(support), rows=len(fit.residuals)))
     if len(support):
-        columns = {"α": fit.alpha, "α̂": fit.alpha_hat, "ξ": fit.slack, "ξ̂": fit.slack_hat}
+        columns = {"α": fit.alpha, "α̂": fit.alpha_hat, "ξ": fit.slack, "ξˆ": fit.slack_hat}
         yield _table(fit, support[np.argsort(~free, kind="stable")], columns, "support")
     if fit.linear:
         yield Formula((f"w = {SUM} {TERM} x_i", "= " + vector(fit.linear[0])))
@@ -126,7 +126,7 @@ def _intercept(fit: SvrFit, free: Ints) -> Iterator[Block]:
             "Add ε on the lower edge, and subtract it on the upper."
         )
     )
-    yield Formula(rf"b = y_i \pm \epsilon - w^\top {mapped(fit.kernel)}")
+    yield Formula(rf"b = y_i \pm \varepsilon - w^\top {mapped(fit.kernel)}")
     shifts, projections = -np.sign(fit.row_terms) * fit.epsilon, fit.fitted - fit.b
     columns = {
         "±ε": shifts,

@@ -13,7 +13,8 @@ from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Switch
 from mlstudio.core.learning.linear.show import curve
 from mlstudio.core.learning.plane import Plane
-from mlstudio.core.models.svr.algorithm import SvrFit, insensitive_loss, rounded
+from mlstudio.core.models.svr.algorithm import SvrFit, insensitive_loss
+from mlstudio.core.models.svr.automatic import rounded
 
 LEAST_SQUARES = Switch("least_squares", N_("Least squares, for comparison"), False)
 MULTIPLIERS = Switch("tube_multipliers", N_("Each support vector’s multiplier"), False)

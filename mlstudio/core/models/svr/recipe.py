@@ -4,7 +4,8 @@ from typing import cast
 
 from mlstudio.core.learning.recipe import ScriptDraft, Source
 from mlstudio.core.learning.support_vectors.recipe import kernel_arguments
-from mlstudio.core.models.svr.algorithm import SvrFit, rounded
+from mlstudio.core.models.svr.algorithm import SvrFit
+from mlstudio.core.models.svr.automatic import rounded
 from mlstudio.core.numerics.kernels import Gaussian, Polynomial
 from mlstudio.core.numerics.svm.kernel_svm import TOLERANCE
 

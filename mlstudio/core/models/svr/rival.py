@@ -2,28 +2,18 @@
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, sum_of_squares
+from mlstudio.core.base.arrays import sum_of_squares
 from mlstudio.core.base.blocks import Cell, Grid
 from mlstudio.core.base.i18n import _
-from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.models.svr.algorithm import SvrFit, insensitive_loss
-from mlstudio.core.numerics.orthogonal import SumOfSquares
-
-
-class LeastSquares(Fit):
-    def __init__(self, problem: Problem) -> None:
-        squares = SumOfSquares.of(problem.X, problem.y)
-        self.problem, self.w = problem, squares.svd.shortest(squares.svd.inverse @ squares.svd.z)
-        self.b = squares.intercept(self.w)
-
-    def scores(self, X: Floats) -> Floats:
-        return X @ self.w + self.b
+from mlstudio.core.models.svr.automatic import LeastSquares
 
 
 def comparison(fit: SvrFit, trained: Trained) -> Grid:
     """Each model's total under both losses, and its slope if there is just one."""
-    X, y, rival = fit.problem.X, fit.problem.y, LeastSquares(fit.problem)
+    X, y = fit.problem.X, fit.problem.y
+    rival = LeastSquares(X, y)
     both = (fit.residuals, y - rival.scores(X))
     totals = {
         _("ε-insensitive loss"): [insensitive_loss(each, fit.epsilon).sum() for each in both],
@@ -32,6 +22,6 @@ def comparison(fit: SvrFit, trained: Trained) -> Grid:
     if fit.linear and X.shape[1] == 1:
         lines = (fit.linear, (rival.w, rival.b))
         totals[_("Slope")] = [trained.features.in_table_units(*line)[0][0] for line in lines]
-    rows: list[list[Cell | str]] = [["", _("SVR"), _("Least squares")]]
+    rows: list[list[Cell | str]] = [["", "SVR", _("Least squares")]]
     rows += [[name, *map(Cell.number, np.array(values))] for name, values in totals.items()]
     return Grid(rows, key="rival")

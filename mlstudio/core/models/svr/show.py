@@ -21,7 +21,6 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Mark, Path, Style
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Switch
-from mlstudio.core.base.phrases import paragraph
 from mlstudio.core.learning.amounts import AUTO
 from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.linear.show import curve
@@ -30,14 +29,16 @@ from mlstudio.core.learning.support_vectors.formulas import kernel_formula
 from mlstudio.core.learning.support_vectors.smo import smo
 from mlstudio.core.models.svr import algorithm, charts, maths, overlays, rival
 from mlstudio.core.models.svr.algorithm import SvrFit, insensitive_loss
+from mlstudio.core.models.svr.automatic import LeastSquares
 from mlstudio.core.models.svr.player import SvrStep
 from mlstudio.core.numerics.kernels import Gaussian, Polynomial
 
 # Each case's label, its ring, what holds at the optimum, and what holds on the way there.
+# In plain text the hat stands after ξ, since one above it is lost in the letter.
 CASES: dict[str, tuple[str, Style | None, str, str]] = {
     "inside": (N_("Inside the tube"), None, "α = α̂ = 0", "|y − f(x)| < ε"),
     "support": (N_("On the edge"), "support", "0 ≤ α, α̂ ≤ C", "|y − f(x)| = ε"),
-    "above": (N_("Above the tube"), "slack", "α̂ = C, ξ̂ > 0", "ξ̂ > 0"),
+    "above": (N_("Above the tube"), "slack", "α̂ = C, ξˆ > 0", "ξˆ > 0"),
     "below": (N_("Below the tube"), "slack", "α = C, ξ > 0", "ξ > 0"),
 }
 
@@ -69,7 +70,7 @@ class SvrDisplay(Display[SvrFit]):
         if self.view[overlays.TERMS.key] and not fit.kernel.linear:
             yield from overlays.terms(fit, plane)
         if self.view[overlays.LEAST_SQUARES.key]:
-            line = curve(rival.LeastSquares(self.problem), plane)
+            line = curve(LeastSquares(self.problem.X, self.problem.y), plane)
             yield Path(line, style="series", color=4, name="least-squares")
         if self.view[overlays.MULTIPLIERS.key]:
             yield from overlays.multipliers(fit, plane)
@@ -83,7 +84,7 @@ class SvrDisplay(Display[SvrFit]):
         for symbol, alpha in (("α", fit.alpha[row]), ("α̂", fit.alpha_hat[row])):
             yield f"{symbol} = {'C = ' if alpha == fit.bounds[row] else ''}{number(alpha)}"
         yield f"ξ = {number(fit.slack[row])}"
-        yield f"ξ̂ = {number(fit.slack_hat[row])}"
+        yield f"ξˆ = {number(fit.slack_hat[row])}"
 
     def probe(self, x: Floats, plane: Plane) -> tuple[list[str], list[Mark]]:
         f, epsilon = self.fit.scores(x[None])[0], self.fit.epsilon
@@ -96,14 +97,11 @@ class SvrDisplay(Display[SvrFit]):
         if isinstance(fit.kernel, Gaussian | Polynomial):
             yield Formula((r"\kappa(x_i, x_j)", kernel_formula(fit.kernel)))
         yield maths.primal_value(fit)
-        guesses = {
-            "epsilon": _(
-                "On auto, ε = {value}: a tenth of the target’s spread.", value=number(fit.epsilon)
-            ),
-            "C": _("On auto, C = {value}, which suits the units of the data.", value=number(fit.C)),
-        }
-        if made := [text for key, text in guesses.items() if self.settings[key] == AUTO]:
-            yield Text(paragraph(made), "muted")
+        values = {"epsilon": f"ε = {number(fit.epsilon)}", "C": f"C = {number(fit.C)}"}
+        if guesses := [text for key, text in values.items() if self.settings[key] == AUTO]:
+            text = N_("Chosen to suit the scatter and the units of the data: {values}.")
+            unbroken = (guess.replace(" ", "\N{NO-BREAK SPACE}") for guess in guesses)
+            yield Text(_(text, values=_(", ").join(unbroken)), "muted")
 
     def details(self, plane: Plane) -> Iterator[Block]:
         if plane.layout.hidden:

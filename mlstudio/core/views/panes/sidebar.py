@@ -79,7 +79,7 @@ def _parameters(scene: Scene) -> list[Block]:
     spec, classes = scene.spec, len(scene.data.labels or ())
     own = {parameter.key for parameter in spec.model.parameters} - {"solver"}
     own.add("multiclass")
-    room = 3 if classes else 2
+    room = 2 if "degree" in own and not classes else 3
     plain, folded, automatic = list[Control](), list[Control](), list[Control]()
     for parameter in sorted(spec.in_force(scene.data), key=lambda p: p.key != "degree"):
         key = parameter.key

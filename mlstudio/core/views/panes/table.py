@@ -43,7 +43,7 @@ _PER_ROW = {
     "alpha_below": ("α", N_("multiplier"), N_("The row’s pull downwards on the tube."), True),
     "alpha_above": ("α̂", N_("multiplier"), N_("The row’s pull upwards on the tube."), True),
     "slack_below": ("ξ", N_("slack"), N_("How far the row lies below the tube."), False),
-    "slack_above": ("ξ̂", N_("slack"), N_("How far the row lies above the tube."), False),
+    "slack_above": ("ξˆ", N_("slack"), N_("How far the row lies above the tube."), False),
 }
 
 
