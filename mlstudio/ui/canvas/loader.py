@@ -29,7 +29,7 @@ GHOST = 2.0  # and one that takes longer than this is not fitted again for a gho
 def _inputs(scene: Scene) -> tuple[object, ...]:
     """What a frame depends on."""
     view = scene.view.but(tab="", page="", figure="", box=(), active=0)
-    return scene.data, scene.spec, scene.testing, view, layout_of(scene).standardized
+    return scene.data, scene.spec, scene.testing, scene.case, view, layout_of(scene).standardized
 
 
 def _fitted(scene: Scene) -> tuple[object, ...]:
