@@ -71,7 +71,18 @@ class Passage:
 
 class LessonHead(msgspec.Struct, forbid_unknown_fields=True):
     format: Literal[1, 2] = 1  # format 1 keeps the models' defaults that it was written for
-    part: Literal["preparation", "basics", "evaluation", "linear", "svm", "practice", "own"] = "own"
+    part: Literal[
+        "preparation",
+        "basics",
+        "evaluation",
+        "linear",
+        "svm",
+        "trees",
+        "bayes",
+        "ensembles",
+        "practice",
+        "own",
+    ] = "own"
     sections: list[str] = []
     language: Literal["en", "zh_CN", "zh_TW"] = "en"
     later: bool = False  # the beginner's route puts it off
