@@ -32,10 +32,11 @@ _STYLES: dict[Style, tuple[str, float, tuple[float, ...]]] = {  # colour, width,
     "accent": ("accent", 2, ()), "truth": ("good", 2, (4, 2)), "own": ("magenta", 2.2, ()),
     "ghost": ("bad", 1.8, (1.2, 1.6)), "support": ("ink", 1.5, ()), "slack": ("violet", 1.4, ()),
     "edge": ("magenta", 2, ()), "wrong": ("bad", 1.4, ()), "residual": ("bad", 1.2, ()),
+    "member": ("accent", 1.1, ()),
 }
 # fmt: on
 _RING_DASHES: dict[Style, tuple[float, ...]] = {"slack": (5, 2), "wrong": (2, 1.4)}
-_OPACITY: dict[Style, float] = {"faint": 0.2, "residual": 0.6}
+_OPACITY: dict[Style, float] = {"faint": 0.2, "member": 0.42, "residual": 0.6}
 _SIZES = {"small": 12, "body": 13, "heading": 11, "title": 16, "figure": 22}
 _SMALLEST_CHINESE = 12  # below it, the strokes run together
 

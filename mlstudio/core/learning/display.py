@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Group, Heading, Text, Tile
+from mlstudio.core.base.blocks import Block, Chart, Group, Heading, Text, Tile
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings, Switch
@@ -79,6 +79,10 @@ class Display(Generic[FitType]):
     def details(self, plane: Plane) -> Iterable[Block]:
         """Charts and tables for the Results tab. They may be slow: they follow the frame."""
         return ()
+
+    def portrait(self) -> Chart | None:
+        """The fit in one picture that changes no setting, for an ensemble to show a member by."""
+        return None
 
     def maths(self) -> Iterable[Block]:
         """The objective, its derivation and the solution with the present numbers."""

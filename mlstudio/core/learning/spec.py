@@ -84,6 +84,13 @@ class Spec:
     def parameters(self) -> tuple[Parameter, ...]:
         return parameters_of(self.model)
 
+    @property
+    def inner(self) -> "Spec":
+        """The base learner by itself, for a model that is put round one."""
+        assert self.model.base
+        keys = {p.key for p in parameters_of(self.model.base)} & self.settings.keys()
+        return Spec.of(self.model.base, {key: self.settings[key] for key in keys})
+
     def in_force(self, data: Dataset) -> list[Parameter]:
         """Those that have a control, and make a difference with these settings and these data."""
         applying = (p for p in self.parameters if p.applies(self.settings) and not p.hidden)

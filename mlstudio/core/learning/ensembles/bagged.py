@@ -41,6 +41,7 @@ class Member:
 
 class Bagged(Staged):
     least_share = LEAST_SHARE
+    by_vote = False  # its members give a class, but no probabilities
 
     def __init__(self, problem: Problem, members: Sequence[Member]) -> None:
         self.problem, self.members, self.size = problem, members, len(members)

@@ -11,8 +11,12 @@ from mlstudio.core.learning.ensembles.bagged import Bagged, OutOfBag, out_of_bag
 from mlstudio.core.learning.ensembles.diagnosis import diagnose
 
 
-def mean_of(count: int) -> str:
-    return rf"H(x) = \frac{{1}}{{{count}}} \sum_{{t=1}}^{{{count}}} h_t(x)"
+def rule_of(fit: Bagged) -> str:
+    each = rf"\sum_{{t=1}}^{{{fit.size}}}"
+    if fit.problem.task.predicts_numbers:
+        return rf"H(x) = \frac{{1}}{{{fit.size}}} {each} h_t(x)"
+    vote = r"\mathbb{I}(h_t(x) = c)" if fit.by_vote else r"P_t(c \mid x)"
+    return rf"H(x) = \arg\max_c {each} {vote}"
 
 
 def sampling(fit: Bagged) -> Iterator[Block]:
@@ -30,17 +34,12 @@ def sampling(fit: Bagged) -> Iterator[Block]:
     yield Text(_("Here a member misses {share} of the points, on average.", share=missed), "muted")
 
 
-def combining(fit: Bagged, by_vote: bool) -> Iterator[Block]:
-    """`by_vote` is for members that give a class, but no probabilities."""
-    count = fit.size
+def combining(fit: Bagged) -> Iterator[Block]:
     yield Heading(_("Combining the members"))
     if fit.problem.task.predicts_numbers:
         yield Text(_("The ensemble H answers with the mean of its members h."))
-        yield Formula(mean_of(count))
-        return
-    if by_vote:
+    elif fit.by_vote:
         yield Text(_("Each member h votes for one class, and the most votes win."))
-        term = r"\mathbb{I}(h_t(x) = c)"
     else:
         yield Text(
             _(
@@ -48,8 +47,7 @@ def combining(fit: Bagged, by_vote: bool) -> Iterator[Block]:
                 "the most votes win. A fully grown tree gives one class its whole vote."
             )
         )
-        term = r"P_t(c \mid x)"
-    yield Formula(rf"H(x) = \arg\max_c \sum_{{t=1}}^{{{count}}} {term}")
+    yield Formula(rule_of(fit))
 
 
 def testing(fit: Bagged) -> Iterator[Block]:

@@ -40,13 +40,13 @@ class StageHandle(Handle):
 
 
 def member_lines(
-    trained: Trained, members: Iterable[Fit], plane: Plane, style: Style = "faint"
+    trained: Trained, members: Iterable[Fit], plane: Plane, style: Style = "member"
 ) -> Iterator[Mark]:
     """The boundary or the curve of each of these fits, which take `trained`'s inputs."""
     plane = replace(plane, view=plane.view.but(threshold=0.0))  # only the ensemble's can be moved
     for member in members:
         for line in shading.boundary(replace(trained, fit=member), plane, style):
-            yield replace(line, name="members" if style == "faint" else "member")
+            yield replace(line, name="members" if style == "member" else "member")
 
 
 def errors_chart(
@@ -87,4 +87,4 @@ def errors_chart(
     else:
         marks.append(StageHandle("view.step", shown, size=whole.size, first_step=first_step))
     x = Axis(x_label, (0, whole.size + 1), whole=True)
-    return Chart(marks, x, axis, _("Error as the ensemble grows"), key="stages")
+    return Chart(marks, x, axis, _("Error as the ensemble grows"), aspect=0.55, key="stages")

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Button, Control, Group, Heading, Text, Tile
+from mlstudio.core.base.blocks import Block, Button, Chart, Control, Group, Heading, Text, Tile
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Labels, Mark, Weights
 from mlstudio.core.base.numerals import number
@@ -71,7 +71,7 @@ class BaggedDisplay(Display[BaggedType]):
             )
             yield text
         elif self.view["member_lines"] and not self.fit.whole:
-            yield _("Thin lines: single members. Black line: all of them together.")
+            yield _("Thin lines: single members. Thick line: all of them together.")
 
     def groups(self) -> Iterator[Group]:
         if (t := self.chosen) is None:
@@ -117,10 +117,14 @@ class BaggedDisplay(Display[BaggedType]):
             yield Control("view.member", replace(MEMBER, high=size), min(self.view["member"], size))
 
     def details(self, plane: Plane) -> Iterator[Block]:
+        t = self.chosen
+        if t is not None and (chart := self.portrait_of(t)):
+            title = _("Member {number}", number=t + 1)
+            yield replace(chart, title=title, aspect=0.8, key="member")
         yield from bagged_charts.growth(self, plane)
         if self.fit.size and not self.fit.has_made_up_rows:
             yield Heading(_("The members, one by one"))
-            yield from bagged_charts.members(self.fit, self.trained.sample, self.chosen, plane)
+            yield from bagged_charts.members(self.fit, self.trained.sample, t, plane)
             if not self.fit.whole:  # it is too slow to follow the player
                 yield from bagged_charts.importance(self.fit, self.trained, plane)
         elif self.fit.size:
@@ -132,6 +136,10 @@ class BaggedDisplay(Display[BaggedType]):
         yield from bagged_maths.testing(self.fit)
         yield from bagged_maths.diversity(self.fit)
 
+    def portrait_of(self, t: int) -> Chart | None:
+        """Member `t` in a picture of its own, if it has one."""
+        raise NotImplementedError
+
     def rule(self) -> Iterator[Block]:
         """How this model's members learn, and how they are combined."""
         raise NotImplementedError
@@ -140,11 +148,15 @@ class BaggedDisplay(Display[BaggedType]):
         return _("Be a member: fit your line to the solid points. The hollow ones test it.")
 
     def attempt(self, ends: Floats, plane: Plane) -> tuple[Iterable[Block], Iterable[Mark]]:
-        if self.chosen is None:
+        fit: Bagged = self.fit
+        t = self.chosen
+        if (step := min(plane.view["step"], fit.size)) >= 0:  # the player shows another sample
+            fit, t = fit.part(0, step), step - 1 if step else None
+        if t is None:
             text = _("Take the place of a member, and learn from its bootstrap sample.")
             first = Button(_("Show the first member’s sample"), {"view.member": 1, "view.step": -1})
             return (Heading(_("Your line")), Text(text, hint=True), first), ()
-        return own_member.judged(self.fit, self.chosen, ends, plane)
+        return own_member.judged(fit, t, ends, plane)
 
     def steps(self) -> Iterator[Step]:
         return (Joining(self.fit, count) for count in range(self.fit.size + 1))
@@ -182,4 +194,4 @@ class Joining(Step):
         )
 
     def formula(self) -> tuple[str, ...]:
-        return (bagged_maths.mean_of(self.fit.size),) if self.fit.size else ()
+        return (bagged_maths.rule_of(self.fit),) if self.fit.size else ()

@@ -46,6 +46,7 @@ class Bagging(Bagged):
         fits = [member.fit for member in members if member.fit]
         self.converged = all(fit.converged for fit in fits)
         self.failed = any(fit.failed for fit in fits)
+        self.by_vote = not any(fit.log_odds for fit in fits)
         self.notes = _notes_of(fits, count)
         self._join_lines()
 
@@ -122,8 +123,11 @@ def _vote(fit: Fit, scores: Floats) -> Floats:
 
 def _check(base: Model, problem: Problem, count: int) -> None:
     if problem.task not in base.tasks:
-        text = N_("{model} cannot predict this kind of target. Choose another base learner.")
-        raise Refusal(Note("unsuited-base", text, model=Refusal(Note("title", base.title))))
+        text = N_("This base learner predicts numbers, but the target holds classes.")
+        if problem.task.predicts_numbers:
+            text = N_("This base learner predicts classes, but the target holds measurements.")
+        usual = Remedy(N_("Use the usual base learner"), {"model": "bagging:"})
+        raise Refusal(Note("unsuited-base", text).with_remedy(usual))
     most = max(1, MAX_CELLS // (len(problem.y) * (problem.X.shape[1] + 8)))
     if count > most:
         text = N_("Each member keeps its own copy of the table, and there is room for {count}.")

@@ -6,7 +6,6 @@ from mlstudio.core.learning.model import Model
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.learning.recipe import ScriptDraft, Source
 from mlstudio.core.learning.seeds import seed_of
-from mlstudio.core.learning.spec import Spec, parameters_of
 from mlstudio.core.learning.wrappers.multiclass import scheme_of
 
 
@@ -16,10 +15,7 @@ def recipe(base: Model, draft: ScriptDraft) -> Source:
     problem, settings = trained.problem, trained.spec.settings
     inner = "" if outer else scheme_of(base, settings, len(problem.labels))
     # The base's recipe reads a fit of its own, and writes its needs into the same draft.
-    alone = Spec.of(
-        base, {p.key: settings[p.key] for p in parameters_of(base) if p.key in settings}
-    )
-    draft.trained, draft.scheme = train(trained.sample, alone), outer or inner
+    draft.trained, draft.scheme = train(trained.sample, trained.spec.inner), outer or inner
     member = base.recipe(draft)
     draft.trained, draft.scheme = trained, outer
     draft.shows_weights = draft.same_scores = False

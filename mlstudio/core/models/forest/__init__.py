@@ -36,6 +36,6 @@ MODEL = Model(
     view_parameters=VIEW_PARAMETERS,
     multiclass=True,
     isolated=always,
-    members=Members("trees", lambda sample, settings: 1.5e-3 + 1e-6 * sample.X.size),
+    members=Members("trees", lambda sample, settings: 2e-3 + 1e-6 * sample.X.size),
 )
 # fmt: on

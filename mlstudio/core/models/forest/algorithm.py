@@ -47,7 +47,7 @@ class Grower(Adapted):
             super()._learn()
 
 
-class Tree(Member):
+class ForestTree(Member):
     def __init__(self, grower: Grower, nodes: Any, drawn: Ints) -> None:
         super().__init__(grower.problem, drawn)
         self.nodes = nodes
@@ -61,7 +61,7 @@ class Tree(Member):
 
 
 class Forest(Bagged):
-    members: Sequence[Tree]
+    members: Sequence[ForestTree]
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.grower = Grower(problem, estimator(problem, settings))
@@ -71,7 +71,9 @@ class Forest(Bagged):
         )
         self.k = trees[0].max_features_  # inputs that a node chooses among
         grown = zip(trees, samples, strict=True)
-        super().__init__(problem, [Tree(self.grower, tree.tree_, drawn) for tree, drawn in grown])
+        super().__init__(
+            problem, [ForestTree(self.grower, tree.tree_, drawn) for tree, drawn in grown]
+        )
 
     def inputs(self, X: Floats) -> Floats:
         return self.grower.inputs(X).astype(np.float32)

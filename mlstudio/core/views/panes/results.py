@@ -6,7 +6,17 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from mlstudio.core.base.blocks import Block, Chart, Heading, Stale, Text, Tile, Tiles, flattened
+from mlstudio.core.base.blocks import (
+    Block,
+    Chart,
+    Heading,
+    Legend,
+    Stale,
+    Text,
+    Tile,
+    Tiles,
+    flattened,
+)
 from mlstudio.core.base.caches import table_cache
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import Refusal
@@ -143,9 +153,20 @@ def results_blocks(scene: Scene, frame: Frame, fresh: SlowResults, old: SlowResu
         if scene.data.origin:
             tiles.append(tile(fresh.true, old.true, _true_tile))
         head = [Tiles((*tiles, *frame.headline)), *part("remarks")]
-    if holds_main_chart(part("details")):  # the model's own figure goes where it is seen whole
-        return [*head, *part("details"), *frame.blocks, *part("testing"), *part("sweep")]
-    return [*head, *frame.blocks, *part("details"), *part("testing"), *part("sweep")]
+    at = _place_of_details(scene, frame, part("details"))
+    above, below = frame.blocks[:at], frame.blocks[at:]
+    return [*head, *above, *part("details"), *below, *part("testing"), *part("sweep")]
+
+
+def _place_of_details(scene: Scene, frame: Frame, details: Iterable[Block]) -> int:
+    """How many of the frame's blocks come before them."""
+    if holds_main_chart(details):  # the model's own figure goes where it is seen whole
+        return 0
+    blocks = (block.block if isinstance(block, Stale) else block for block in frame.blocks)
+    legends = [n for n, block in enumerate(blocks) if isinstance(block, Legend)]
+    if scene.spec.model.members and legends:  # its growth matters more than the points' roles
+        return legends[-1] - 1
+    return len(frame.blocks)
 
 
 def holds_main_chart(blocks: Iterable[Block]) -> bool:

@@ -132,7 +132,7 @@ def test_the_members_notes_are_counted_and_their_remedies_work():
 
 
 def test_refusals(monkeypatch):
-    with pytest.raises(Refusal, match="Least squares cannot predict this kind of target"):
+    with pytest.raises(Refusal, match="predicts numbers, but the target holds classes"):
         bagged("base=least-squares", MOONS)
     monkeypatch.setattr(algorithm, "MAX_CELLS", 120 * 10 * 4)
     with pytest.raises(Refusal, match="room for 4") as refused:

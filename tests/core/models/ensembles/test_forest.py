@@ -11,6 +11,7 @@ from mlstudio.core.data.sample import sample_of
 from mlstudio.core.learning.pipeline import train
 from mlstudio.core.models import spec_of
 from mlstudio.core.models.forest import algorithm
+from mlstudio.core.models.forest.nodes import as_tree
 from mlstudio.core.numerics.lattice import Lattice
 from tests.course_tables import table_of
 
@@ -60,3 +61,14 @@ def test_a_picture_is_right_even_beside_a_cut(shift):
     lattice = Lattice(np.zeros(2), 0, steps + shift, 1, steps)
     for grid in (lattice, replace(lattice, ys=steps[::-1])):
         assert np.array_equal(fit.lattice_scores(grid), fit.scores(grid.points()))
+
+
+@pytest.mark.parametrize("name", ["wine", "diabetes"])
+def test_the_tree_that_is_drawn_answers_as_the_member_does(name):
+    sample = sample_named(name)
+    fit = train(replace(sample, X=sample.X / 1e6), spec_of("forest:trees=1")).fit
+    (member,), X = fit.members, fit.problem.X * 1.0123
+    tree = as_tree(member, fit.grower)
+    assert np.array_equal(tree.answers(X), member.answers(fit.inputs(X)))
+    assert (tree.leaves, tree.height) == (member.nodes.n_leaves, member.nodes.max_depth)
+    assert tree.points[0] == len(sample)
