@@ -3,6 +3,7 @@
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Parameter, Settings
 from mlstudio.core.experiments import (
+    bayes_decision,
     bias_variance,
     estimators,
     false_alarms,
@@ -25,6 +26,7 @@ _IN_ORDER = (
     false_alarms.EXPERIMENT,
     friedman.EXPERIMENT,
     bias_variance.EXPERIMENT,
+    bayes_decision.EXPERIMENT,
     voting.EXPERIMENT,
     mathematics.EXPERIMENT,
 )

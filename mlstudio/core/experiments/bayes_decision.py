@@ -176,7 +176,7 @@ def _error(s: Settings) -> list[Block]:
         "Each curve is a class’s prior × likelihood, times the cost of missing that class. The "
         "shaded area is what the mistakes cost. Drag your boundary, or drag the peaks."
     )
-    return [Tiles(tiles), Row(tuple(replace(c, aspect=0.7) for c in charts)), Text(text, "muted")]
+    return [Tiles(tiles), *(replace(c, aspect=0.24) for c in charts), Text(text, "muted")]
 
 
 def _run(settings: Settings) -> Versions:

@@ -9,6 +9,7 @@ from mlstudio.core.learning.model import Family, Model
 from mlstudio.core.learning.wrappers.costs import MISS
 from mlstudio.core.models.naive_bayes.algorithm import NaiveBayes
 from mlstudio.core.models.naive_bayes.own import OWN_FACTOR
+from mlstudio.core.models.naive_bayes.product import FIGURE
 from mlstudio.core.models.naive_bayes.recipe import recipe
 from mlstudio.core.models.naive_bayes.show import FACTOR, NaiveBayesDisplay
 
@@ -48,6 +49,7 @@ MODEL = Model(
     recipe=recipe,
     parameters=(SMOOTHING, PRIORS, PRIOR, MISS, VARIANCE),
     view_parameters=(CASE, FACTOR, OWN_FACTOR),
+    words_figure=f"results.{FIGURE}",
     rivals=("",),
     multiclass=True,
     coding="uncoded",

@@ -55,6 +55,16 @@ def count_table(
     return Grid(rows, key=f"counts{j + 1}")
 
 
+def tally(problem: Problem, j: int) -> Grid:
+    """How many rows of each class have each word."""
+    words, column = problem.uncoded[j], problem.X[:, j]
+    rows: list[list[Cell | str]] = [[problem.names[j], *words, _("Total")]]
+    for k in range(len(problem.labels)):
+        counts = [np.count_nonzero(column[problem.y == k] == level) for level in range(len(words))]
+        rows.append([class_cell(problem, k), *map(Cell.count, [*counts, sum(counts)])])
+    return Grid(rows, key="tally")
+
+
 def _tone(chosen: bool) -> Tone:
     return "strong" if chosen else "plain"
 
@@ -93,7 +103,8 @@ def bell_chart(
     values = np.append(problem.X[:, j], value)
     low, high = np.nanmin(values), np.nanmax(values)
     across = Axis(problem.names[j], (low - (high - low) / 5, high + (high - low) / 5), time=dated)
-    return Chart(marks, across, Axis(_("Probability density"), (-depth, top)), key=f"bells{j + 1}")
+    up = Axis(_("Probability density"), (-depth, top))
+    return Chart(marks, across, up, aspect=0.42, key=f"bells{j + 1}")
 
 
 def edge_bells(fit: NaiveBayes, plane: Plane) -> Iterator[Mark]:

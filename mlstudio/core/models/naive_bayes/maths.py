@@ -1,7 +1,6 @@
 """Naive Bayes in formulas, and all that it has learned: every count table and bell curve."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -53,7 +52,7 @@ def numbers(fit: NaiveBayes, dates: set[int]) -> Iterator[Block]:
     for j, factor in islice(fit.factors.items(), MOST_SHOWN):
         if isinstance(factor, Bells):
             chart = bell_chart(problem, j, factor, 1.1 * tallest(factor), j in dates)
-            yield from (replace(chart, aspect=0.55), _moments(fit, j, factor))
+            yield from (chart, _moments(fit, j, factor))
         else:
             yield count_table(problem, j, factor, np.sort(likeliest(fit.priors)))
     if (rest := len(fit.factors) - MOST_SHOWN) > 0:

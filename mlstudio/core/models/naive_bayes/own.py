@@ -11,7 +11,6 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Axis, Chart
 from mlstudio.core.base.coordinates import xy
-from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Boxes, Handle, Labels, Mark
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Numbers
@@ -96,7 +95,7 @@ def own_bells(problem: Problem, j: int, learned: Bells, rows: Floats, dated: boo
         PeakHandle(PATH, x, y, input=j, rows=rows, k=k, lowest=lowest, style="own")
         for k, (x, y) in enumerate(rows.tolist())
     )
-    return replace(chart, marks=[*chart.marks, *handles], key="own")
+    return replace(chart, marks=[*chart.marks, *handles], y=replace(chart.y, label=""), aspect=0.5)
 
 
 def own_bars(problem: Problem, j: int, rows: Floats) -> Chart:
@@ -113,4 +112,4 @@ def own_bars(problem: Problem, j: int, rows: Floats) -> Chart:
         ]
     names = tuple(clipped(word, 16) for word in problem.uncoded[j])
     across = Axis(problem.names[j], names=names, ruled=False)
-    return Chart(marks, across, Axis(_("Probability"), (0, 1.12)), key="own")
+    return Chart(marks, across, Axis(range=(0, 1.12)), aspect=0.4)

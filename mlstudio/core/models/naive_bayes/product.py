@@ -16,6 +16,7 @@ from mlstudio.core.learning.bayes.show import LARGEST_LOG, class_cell, exp_text,
 from mlstudio.core.models.naive_bayes.algorithm import Counts, NaiveBayes
 from mlstudio.core.models.naive_bayes.factors import fraction
 
+FIGURE = "factors"  # the main chart's key, which the student's own chart takes over
 MOST_FACTORS = 12
 _LONGEST = 15  # letters of a name, and of a word
 _SHORTEST_REACH, _LONGEST_REACH = np.log(4), np.log(1e6)  # of the evidence chart's bars
@@ -54,11 +55,11 @@ class Product:
         rows.append([_("Prior"), *(_cell(log) for log in self.logs[classes, 0])])
         for j in self.shown:
             tone: Tone = "strong" if j == chosen else "plain"
-            name = Cell(f"× {self._name(j)}", tone, changes=choosing(j))
+            name = Cell(self._name(j), tone, changes=choosing(j))
             rows.append([name, *self._factor_cells(j, classes)])
         if self.rest.size:
-            rows.append([f"× {self._others()}", *map(_cell, self.rest[classes].sum(axis=1))])
-        rows.append([_("= Product"), *map(_cell, self.logs[classes].sum(axis=1))])
+            rows.append([self._others(), *map(_cell, self.rest[classes].sum(axis=1))])
+        rows.append([_("Product"), *map(_cell, self.logs[classes].sum(axis=1))])
         tones: list[Tone] = ["strong" if k == self.leaders[0] else "plain" for k in classes]
         rows.append([_("Posterior"), *map(Cell.percent, self.posteriors[classes], tones)])
         return Grid(rows, key="product")
@@ -91,9 +92,9 @@ class Product:
         across = Axis(label, (np.exp(-1.1 * reach), np.exp(1.1 * reach)), log=True)
         up = Axis(names=(_("All together"), *names[::-1]), ruled=False)
         hint = _("Each bar multiplies the odds. It has the colour of the class that it favours.")
-        aspect = 0.2 + 0.06 * len(logs)
+        aspect = 0.14 + 0.05 * len(logs)
         return Chart(
-            marks, across, up, _("Evidence"), aspect=aspect, key="evidence", main=True, hint=hint
+            marks, across, up, _("Evidence"), aspect=aspect, key=FIGURE, main=True, hint=hint
         )
 
     def _evidence(self, logs: Floats) -> Floats:
@@ -104,7 +105,7 @@ class Product:
     def _name(self, j: int) -> str:
         name, value = clipped(self.problem.names[j], _LONGEST), self.x[j]
         if np.isnan(value):
-            return f"{name} {_('(missing)')}"
+            return name + " " + _("(missing)")
         if words := self.problem.uncoded.get(j):
             return f"{name} = {clipped(words[int(value)], _LONGEST)}"
         return f"{name} = {date_text(value)[:10] if j in self.dates else number(value)}"
@@ -127,4 +128,6 @@ def choosing(j: int) -> dict[str, object]:
 
 def _cell(log: float) -> Cell:
     tone: Tone = "bad" if np.isinf(log) else "plain"
-    return Cell(exp_text(log), tone, value=float(np.exp(min(log, LARGEST_LOG))))
+    return Cell(
+        exp_text(log, 4 if log > 0 else 3), tone, value=float(np.exp(min(log, LARGEST_LOG)))
+    )

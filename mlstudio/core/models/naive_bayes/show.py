@@ -18,8 +18,14 @@ from mlstudio.core.learning.places import drawable, gaussian_marks
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.models.naive_bayes import maths, own
 from mlstudio.core.models.naive_bayes.algorithm import Bells, Counts, NaiveBayes
-from mlstudio.core.models.naive_bayes.factors import bell_chart, count_table, edge_bells, tallest
-from mlstudio.core.models.naive_bayes.product import Product, log_terms
+from mlstudio.core.models.naive_bayes.factors import (
+    bell_chart,
+    count_table,
+    edge_bells,
+    tallest,
+    tally,
+)
+from mlstudio.core.models.naive_bayes.product import FIGURE, Product, log_terms
 
 FACTOR = Integer("factor", "", 1, 1, 2**31, hidden=True)  # the input that is looked at, from 1
 _MOST_LISTED = 200
@@ -54,11 +60,12 @@ class NaiveBayesDisplay(BayesDisplay[NaiveBayes]):
             yield from self._learning(j, *attempt)
             return
         yield from case.chooser if case else ()
-        yield from (product.grid(j), product.chart())
+        yield product.grid(j)
         if self.trained.features.rescaled:
             yield Text(_("These numbers are for the inputs after centring and scaling."), "muted")
         if j is not None:
             yield from self._factor(j, product, plane)
+        yield product.chart()
 
     def maths(self) -> Iterator[Block]:
         yield from self.rule()
@@ -123,15 +130,16 @@ class NaiveBayesDisplay(BayesDisplay[NaiveBayes]):
             Button(_("Done"), {own.PATH: ()}, corner=True),
         )
         if isinstance(factor, Counts):
-            advice = _("Drag each bar to the probability of that word within its class.")
+            advice = _("Drag each bar to the share of its class’s points that have that word.")
             chart = own.own_bars(problem, j, rows)
+            yield tally(problem, j)
         else:
             advice = _(
                 "Drag each peak until its curve suits the points. A taller curve is narrower."
             )
             chart = own.own_bells(problem, j, factor, rows, j in self._dates)
         yield Text(advice, "muted", hint=True)
-        yield replace(chart, title=_("Your factor"), main=True, hint=advice)
+        yield replace(chart, title=_("Your factor"), key=FIGURE, main=True, hint=advice)
         yield from self.scoreboard(fit, self.fit)
 
 

@@ -50,7 +50,7 @@ class Sheet:
         """Equal circles in a row, which know nothing of the classes."""
         centre, classes = self.problem.X.mean(axis=0), len(self.problem.labels)
         across = centre[0] + self.unit[0] * np.linspace(-1.2, 1.2, classes)
-        return tuple(float(v) for x in across for v in (x, centre[1], 0.9, 0, 1))
+        return tuple(float(v) for x in across for v in (x, centre[1], 1.1, 0, 1))
 
     def ellipses(self, numbers: tuple[float, ...]) -> Floats | None:
         """A row for each class, if the numbers suit these classes."""
