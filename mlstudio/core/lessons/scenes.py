@@ -160,10 +160,10 @@ def _table(text: str) -> Dataset:
 
 
 def _ordered(data: Dataset, name: str, levels: list[str]) -> Dataset:
-    """The column's words in this order; with no `levels`, in no order."""
+    """The column's words in this order; with no `levels`, its words or numbers in no order."""
     column = data.column(name)
     if not levels:
-        return edits.replace_column(data, replace(column, ordered=False))
+        return edits.replace_column(data, replace(column.as_categories(), ordered=False))
     if sorted(levels) != sorted(column.levels or ()):
         known = ", ".join(column.levels or ())
         raise StudioError(_("List each of these once: {known}.", known=known))

@@ -61,5 +61,7 @@ def _names(blocks: Sequence[b.Block]) -> dict[int, list[str]]:
                 own.append("legend")
             case b.Control() | b.Picker() | b.Checklist():
                 own.append("controls")
+            case b.Button():
+                own.append("buttons")
         names[id(block)] = own
     return names

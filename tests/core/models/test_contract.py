@@ -68,9 +68,15 @@ CASES = {
 }
 # The only refusals that such data can deserve.
 HOPELESS = {"no-points", "one-class", "one-point", "not-separable"}
-MISMATCHED = {"impossible-target", "unsuitable-link"}  # an option may not suit the data
+MISMATCHED = {"impossible-target", "unsuitable-link", "unsuited-base"}  # an option may not suit the data
 
-QUICK = {"forest": {"trees": 2}, "mlp": {"units": 2, "l2": 1}}
+QUICK = {
+    "adaboost": {"rounds": 3},
+    "bagging": {"learners": 2},
+    "boosting": {"rounds": 2},
+    "forest": {"trees": 2},
+    "mlp": {"units": 2, "l2": 1},
+}
 SCHEMES = ["multiclass=ovr", "multiclass=ovo", "multiclass=ecoc,coding=ternary,broken=2"]
 REMEDIES = [
     f"imbalance={name}"
@@ -107,7 +113,8 @@ def quick_spec(text, case="ordinary"):
     spec = student.spec(student.EXAMPLE) if text == "student" else spec_of(text)
     extra = {"members": 2} if spec.settings.get("imbalance") == "easy-ensemble" else {}
     given = CASES[case][2] if len(CASES[case]) > 2 else {}
-    return spec.but(**QUICK.get(spec.id, {}), **given, **extra)
+    quick = {**QUICK.get(spec.settings.get("base"), {}), **QUICK.get(spec.id, {})}
+    return spec.but(**quick, **given, **extra)
 
 
 def check_scores(trained, plane, places):

@@ -42,6 +42,11 @@ CLASSIFIERS = {
     "tree": tree.DecisionTreeClassifier(random_state=0),
     "naive-bayes": naive_bayes.GaussianNB(),
     "forest": ensemble.RandomForestClassifier(50, random_state=0),
+    "tree:prune=post": tree.DecisionTreeClassifier(random_state=0),
+    "qda": discriminant_analysis.QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.1),
+    "bagging": ensemble.BaggingClassifier(n_estimators=25, random_state=0),
+    "adaboost": ensemble.AdaBoostClassifier(random_state=0),
+    "boosting": ensemble.HistGradientBoostingClassifier(max_iter=20),
     "mlp": neural_network.MLPClassifier(**NETWORK),
 }
 REGRESSORS = {
@@ -52,6 +57,10 @@ REGRESSORS = {
     "knn": neighbors.KNeighborsRegressor(),
     "tree": tree.DecisionTreeRegressor(random_state=0),
     "forest": ensemble.RandomForestRegressor(50, random_state=0),
+    "bagging": ensemble.BaggingRegressor(n_estimators=25, random_state=0),
+    "boosting": ensemble.HistGradientBoostingRegressor(max_iter=40),
+    "svr": TransformedTargetRegressor(svm.SVR(kernel="linear"), transformer=StandardScaler()),
+    "svr:kernel=rbf": TransformedTargetRegressor(svm.SVR(), transformer=StandardScaler()),
     "mlp": TransformedTargetRegressor(
         neural_network.MLPRegressor(**NETWORK), transformer=StandardScaler()
     ),

@@ -19,7 +19,9 @@ import numpy as np
 from mlstudio.core.base.arrays import TINY, Floats, Ints, Mask
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
+from mlstudio.core.data.tasks import Task
 from mlstudio.core.learning.fit import Problem
+from mlstudio.core.learning.trees.impurity import Contributions, weight_of
 from mlstudio.core.learning.trees.nodes import (
     LEAST_PART,
     NO_QUESTION,
@@ -28,6 +30,7 @@ from mlstudio.core.learning.trees.nodes import (
     Parts,
     Questions,
     Tree,
+    totals,
 )
 from mlstudio.core.learning.trees.splits import Splits, SplitSearch
 
@@ -35,7 +38,7 @@ MAX_NUMBERS = 40_000_000  # in a tree's arrays
 
 
 class Overrule(NamedTuple):
-    attribute: int
+    attribute: int  # NO_QUESTION makes the node a leaf
     threshold: float | None = None  # by default the attribute's best
 
 
@@ -49,39 +52,20 @@ class Rules:
 
 def grow(problem: Problem, rules: Rules, ranks: Ints | None = None) -> Tree:
     """Whoever grows many trees on one X can save time by giving `ranks_of(X)`."""
-    search, weights = SplitSearch(problem, rules.criterion, rules.leaf, ranks), problem.row_weights
-    parts = Parts.at_root(np.flatnonzero(weights > 0))
-    parent, portion = np.array([-1]), np.ones(1)  # within a level, nodes are numbered from 0
-    answer = np.zeros((1, len(problem.labels) or 1))
+    search = SplitSearch(problem, rules.criterion, rules.leaf, ranks)
+    # Within a level, the nodes are numbered from 0.
+    parts, count = Parts.at_root(np.flatnonzero(problem.row_weights > 0)), 1
     addresses: dict[Address, int] = {(): 0}  # of this level's nodes that lead to an overrule
-    levels: list[tuple[Ints | Floats, ...]] = []
-    first = 0  # the number, in the whole tree, of this level's first node
-    while count := len(parent):
-        points = np.bincount(parts.nodes, parts.shares, count)
-        inherited = answer[parent]  # by a branch that no row takes
-        answer = np.where(points[:, None] > 0, _answers(problem, parts, count), inherited)
-        may_split = _mixed(problem, parts, count) & (len(levels) < rules.depth)
-        asked = _questions(search, rules, parts.take(may_split[parts.nodes]), may_split, addresses)
-        levels.append((
-            asked.attribute, asked.threshold, asked.first_child + first + count, asked.branches,
-            np.full(count, len(levels)), points, portion, answer,
-        ))  # fmt: skip
-        first += count
-        _check_size(first + int(asked.branches.sum()), answer.shape[1])
-
-        parent = np.repeat(np.arange(count), asked.branches)
-        parts, gaps = asked.ask(problem.X, parts.take(asked.branches[parts.nodes] > 0))
-        known = np.bincount(parts.nodes, parts.shares * weights[parts.rows], len(parent))
-        portion = known / np.bincount(parent, known)[parent]
-        if gaps:
-            parts = Parts.joined(parts, asked.divide(gaps, portion))
-            parts = parts.take(parts.shares >= LEAST_PART)
+    levels, tallies, size = list[Questions](), list[Floats](), 0
+    while count:
+        _check_size(size := size + count, len(problem.labels))
+        tallies.append(Contributions.of(problem, parts).tallies(parts.nodes, count))
+        may_split = _mixed(search, parts, count) & (len(levels) < rules.depth)
+        parts = parts.take(may_split[parts.nodes])
+        levels.append(asked := _questions(search, rules, parts, may_split, addresses))
+        parts, count = _at_children(problem, asked, parts), int(asked.branches.sum())
         addresses = _next_addresses(addresses, asked, rules)
-    attribute, threshold, first_child, branches, *rest = map(
-        np.concatenate, zip(*levels, strict=True)
-    )
-    parents = np.concatenate([[-1], np.repeat(np.arange(first), branches)])
-    return Tree(attribute, threshold, first_child, branches, parents, *rest)
+    return _assembled(levels, np.hstack(tallies), problem.task)
 
 
 def candidates(splits: Splits, problem: Problem, criterion: str) -> Floats:
@@ -108,13 +92,13 @@ def _questions(
         place = may_split.cumsum() - 1  # among the open nodes
         parts = parts._replace(nodes=place[parts.nodes])
         splits = search.best(parts)
-        order = problem.in_table_order
+        order = search.in_table_order
         best = among_the_best(candidates(splits, problem, rules.criterion))[:, order]
         chosen = order[best.argmax(axis=1)]  # a tie goes to the earlier column
         for address, node in addresses.items():
             if may_split[node] and (overrule := rules.overrules.get(address)):
                 _overrule(overrule, place[node], chosen, splits, problem, parts)
-        able = best.any(axis=1)
+        able = best.any(axis=1) & (chosen != NO_QUESTION)
         nodes, chosen = open_nodes[able], chosen[able]
         attribute[nodes], threshold[nodes] = chosen, splits.threshold[able, chosen]
         branches[nodes] = search.branches[chosen]
@@ -126,7 +110,9 @@ def _overrule(
 ) -> None:
     """It is followed only as far as it still parts the node's rows."""
     j, threshold = overrule
-    if np.isfinite(splits.gain[node, j]):
+    if j == NO_QUESTION:
+        chosen[node] = j
+    elif np.isfinite(splits.gain[node, j]):
         chosen[node], values = j, problem.X[parts.rows[parts.nodes == node], j]
         wanted = threshold is not None and j not in problem.uncoded
         if wanted and np.nanmin(values) <= threshold < np.nanmax(values):
@@ -146,20 +132,47 @@ def _next_addresses(
     }
 
 
-def _answers(problem: Problem, parts: Parts, count: int) -> Floats:
-    """Each node's class shares, or its mean target."""
-    y, weights = problem.y[parts.rows], parts.shares * problem.row_weights[parts.rows]
-    totals = np.maximum(np.bincount(parts.nodes, weights, count), TINY)[:, None]
-    if problem.task.predicts_numbers:
-        return np.bincount(parts.nodes, weights * y, count)[:, None] / totals
-    K = len(problem.labels)
-    return np.bincount(parts.nodes * K + y, weights, count * K).reshape(count, K) / totals
-
-
-def _mixed(problem: Problem, parts: Parts, count: int) -> Mask:
-    y, any_one = problem.y[parts.rows], np.zeros(count)
+def _mixed(search: SplitSearch, parts: Parts, count: int) -> Mask:
+    """Whether each node's rows disagree."""
+    y, K = search.problem.y[parts.rows], len(search.problem.labels)
+    if K and search.has_gaps:  # less than half a row could outvote the others in no branch
+        mix = totals(y * count + parts.nodes, parts.shares, K * count).reshape(K, count)
+        return mix.sum(axis=0) - mix.max(axis=0) >= 0.5
+    any_one = np.empty(count, y.dtype)
     any_one[parts.nodes] = y
     return np.bincount(parts.nodes, y != any_one[parts.nodes], count) > 0
+
+
+def _at_children(problem: Problem, asked: Questions, parts: Parts) -> Parts:
+    """A row with a gap is divided as the weight of the other rows is (§4.4.2)."""
+    asking = asked.branches[parts.nodes] > 0
+    parts, gaps = asked.ask(problem.X, parts if asking.all() else parts.take(asking))
+    if not gaps:
+        return parts
+    parent = np.arange(len(asked.branches)).repeat(asked.branches)
+    known = totals(parts.nodes, Contributions.of(problem, parts).weights, len(parent))
+    parts = Parts.joined(parts, asked.divide(gaps, _portions(known, parent)))
+    return parts.take(parts.shares >= LEAST_PART)
+
+
+def _assembled(levels: list[Questions], tallies: Floats, task: Task) -> Tree:
+    attribute = np.concatenate([level.attribute for level in levels])
+    threshold = np.concatenate([level.threshold for level in levels])
+    branches = np.concatenate([level.branches for level in levels])
+    depth = np.arange(len(levels)).repeat([len(level.branches) for level in levels])
+    parent = np.concatenate([[-1], np.arange(len(branches)).repeat(branches)])
+    weights = weight_of(tallies, task)
+    source = np.where(weights > 0, np.arange(len(parent)), parent)  # for a branch with no rows
+    sums = tallies[2:3] if task.predicts_numbers else tallies[1:]
+    answer, first_child = (sums[:, source] / weights[source]).T, 1 + branches.cumsum() - branches
+    portion = _portions(weights, parent + 1)
+    return Tree(
+        attribute, threshold, first_child, branches, parent, depth, tallies[0], portion, answer
+    )
+
+
+def _portions(weights: Floats, parent: Ints) -> Floats:
+    return weights / np.bincount(parent, weights)[parent]
 
 
 def _check_size(nodes: int, width: int) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 from mlstudio.core.base.arrays import TINY, Floats, Ints, Targets
 from mlstudio.core.data.tasks import Task
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.trees.nodes import Parts
+from mlstudio.core.learning.trees.nodes import Parts, totals
 
 _ROUNDING = 1e-12  # a tally is a difference of running sums, so an empty one is not exactly 0
 
@@ -26,9 +26,9 @@ class Contributions(NamedTuple):
     """What each of some parts adds to a tally."""
 
     y: Targets
-    weights: Floats
+    weights: Floats  # the very same array as `points`, unless the rows have weights
     points: Floats
-    classes: int  # 0 for a regression
+    K: int  # classes; 0 for a regression
 
     @classmethod
     def of(cls, problem: Problem, parts: Parts) -> "Contributions":
@@ -36,33 +36,36 @@ class Contributions(NamedTuple):
         weights = shares if problem.weights is None else shares * problem.weights[rows]
         return cls(problem.y[rows], weights, shares, len(problem.labels))
 
-    def near_one(self, nodes: Ints) -> tuple["Contributions", Floats]:
-        """Scaled at each node, so that one running sum suits all; and each node's unit of y."""
-
-        def mean(values: Floats) -> Floats:
-            return np.maximum(np.bincount(nodes, values) / sizes, TINY)
-
-        sizes, y = np.bincount(nodes), self.y
-        unit: Floats = np.ones(len(sizes))
-        if not self.classes:
-            y = y - (np.bincount(nodes, y) / sizes)[nodes]
-            unit = mean(np.abs(y))
-            y /= unit[nodes]
-        return self._replace(y=y, weights=self.weights / mean(self.weights)[nodes]), unit
-
     def take(self, chosen: Ints) -> "Contributions":
-        return Contributions(
-            self.y[chosen], self.weights[chosen], self.points[chosen], self.classes
-        )
+        points = self.points[chosen]
+        weights = points if self.weights is self.points else self.weights[chosen]
+        return Contributions(self.y[chosen], weights, points, self.K)
 
     def tallies(self, sets: Ints, count: int) -> Floats:
         """One for each of `count` sets. `sets` says which of them each part is in."""
         y, weights, points, K = self
-        if K:
-            by_class = np.bincount(y * count + sets, weights, K * count).reshape(K, count)
-            return np.concatenate([np.bincount(sets, points, count)[None], by_class])
-        terms = points, weights, weights * y, weights * y * y
-        return np.array([np.bincount(sets, term, count) for term in terms])
+        if not K:
+            terms = points, weights, weights * y, weights * y * y
+            return np.array([np.bincount(sets, term, count) for term in terms])
+        tallies = totals((y + 1) * count + sets, weights, (K + 1) * count).reshape(K + 1, count)
+        tallies[0] = tallies.sum(axis=0) if weights is points else np.bincount(sets, points, count)
+        return tallies
+
+    def near_one(self, nodes: Ints) -> tuple["Contributions", Floats | float]:
+        """Scaled at each node, so that one running sum suits all; and each node's unit of y."""
+
+        def mean(values: Floats) -> Floats:
+            return np.bincount(nodes, values) / np.bincount(nodes)
+
+        y, weights, points, K = self
+        unit: Floats | float = 1.0
+        if weights is not points:
+            weights = weights / mean(weights)[nodes]
+        if not K:
+            y = y - mean(y)[nodes]
+            unit = units = np.maximum(mean(np.abs(y)), TINY)
+            y /= units[nodes]
+        return Contributions(y, weights, points, K), unit
 
 
 def x_log_x(x: Floats) -> Floats:

@@ -15,16 +15,15 @@ from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.trees.impurity import Contributions, measure_for, weight_of, x_log_x
 from mlstudio.core.learning.trees.nodes import TIE, Parts
 
-_CELLS_AT_ONCE = 30_000  # few enough to stay in the processor's cache
+_CELLS_AT_ONCE = 90_000  # few enough to stay in the processor's cache
 
 
 class Splits(NamedTuple):
     """Each array has a row for each node, and a column for each attribute."""
 
-    gain: Floats  # how much the impurity falls; −∞ where the attribute cannot split the node
+    gain: Floats  # the fall in impurity, after `near_one`; −∞ where the attribute cannot split
     threshold: Floats  # NaN for words
-    intrinsic: Floats  # the entropy of the branches' sizes, which the gain ratio divides by
-    unit: Floats  # for each node: a regression's gain is in the square of this
+    intrinsic: Floats  # for the gain ratio only: the entropy of the branches' sizes
 
 
 class Runs(NamedTuple):
@@ -46,6 +45,7 @@ class SplitSearch:
         self.impurity = measure_for(problem.task, criterion)
         self.ranks = ranks_of(problem.X) if ranks is None else ranks
         self.has_gaps = bool(np.isnan(problem.X.sum()))
+        self.wants_ratio, self.in_table_order = criterion == "gain-ratio", problem.in_table_order
         self.words = np.array(list(problem.uncoded), dtype=int)
         self.numbers = np.delete(np.arange(problem.X.shape[1]), self.words)
         self.branches = np.full(problem.X.shape[1], 2)  # of a split on each attribute
@@ -56,16 +56,18 @@ class SplitSearch:
 
     def best(self, parts: Parts) -> Splits:
         """The `parts` are at nodes that are numbered from 0, with none left out."""
-        added, unit = Contributions.of(self.problem, parts).near_one(parts.nodes)
-        shape = len(unit), self.problem.X.shape[1]
-        best = Splits(np.full(shape, -np.inf), np.full(shape, np.nan), np.ones(shape), unit)
-        step = max(1, _CELLS_AT_ONCE // len(parts.rows))
+        added = Contributions.of(self.problem, parts).near_one(parts.nodes)[0]
+        weights = np.bincount(parts.nodes, added.weights)
+        best = Splits(*np.empty((3, len(weights), self.problem.X.shape[1])))
+        best.gain[:], best.threshold[:], best.intrinsic[:] = -np.inf, np.nan, 1
+        step = max(1, _CELLS_AT_ONCE // (len(parts.rows) * (2 + added.K)))
         for attributes in (self.numbers, self.words):
             for start in range(0, len(attributes), step):
                 checkpoint()
                 self._fill(best, parts, added, attributes[start : start + step])
         # The rows with a gap count here alone, which multiplies the gain by the textbook's ρ.
-        return best._replace(gain=best.gain / np.bincount(parts.nodes, added.weights)[:, None])
+        best.gain[:] /= weights[:, None]
+        return best
 
     def runs(self, parts: Parts, added: Contributions, attributes: Ints, skip: bool) -> Runs:
         ranks = self.ranks[attributes].take(parts.rows, axis=1)
@@ -74,7 +76,7 @@ class SplitSearch:
         order = keys.argsort()
         if self.has_gaps:
             order = order[ranks.ravel()[order] >= 0]
-        added = added.take(np.tile(np.arange(len(parts.rows)), len(attributes))[order])
+        added = added.take(order - order // ranks.shape[1] * ranks.shape[1])  # quicker than %
         ends_group, ends_run = _changes(groups.ravel()[order]), _changes(keys[order])
         if skip:
             tied = ~ends_run  # with the next row; and so one of several at one value
@@ -88,16 +90,22 @@ class SplitSearch:
         return Runs(tally, last, order, starts, ends - starts)
 
     def threshold_gains(self, runs: Runs) -> tuple[Floats, Floats]:
-        """For a threshold after each run: its gain times the weight, and the share below it."""
-        whole, task = np.add.reduceat(runs.tally, runs.starts, axis=1), self.problem.task
+        """For a threshold after each run: its gain times the weight, and the sides' tallies."""
+        whole = np.add.reduceat(runs.tally, runs.starts, axis=1)
         steps = runs.tally.copy()
         steps[:, runs.starts[1:]] -= whole[:, :-1]  # so the sum starts afresh in each group
-        below = steps.cumsum(axis=1)
-        above = whole.repeat(runs.sizes, axis=1) - below
-        before = self.impurity(whole).repeat(runs.sizes)
-        gains = before - self.impurity(below) - self.impurity(above)
-        gains[np.minimum(below[0], above[0]) < self.leaf] = -np.inf
-        return gains, weight_of(below, task) / weight_of(whole, task).repeat(runs.sizes)
+        sides = np.empty((len(steps), 2, steps.shape[1]))
+        sides[:, 0] = steps.cumsum(axis=1)
+        sides[:, 1] = whole.repeat(runs.sizes, axis=1) - sides[:, 0]
+        below, above = self.impurity(sides)
+        lasts = runs.starts + runs.sizes - 1  # with all of the group below them
+        gains = self._worth_splitting(below[lasts]).repeat(runs.sizes) - below - above
+        gains[np.minimum(*sides[0]) < self.leaf] = -np.inf
+        return gains, sides
+
+    def _worth_splitting(self, impurities: Floats) -> Floats:
+        """A node may be mixed only by rows with a gap, which this attribute cannot part."""
+        return np.where(impurities > TIE, impurities, -np.inf) if self.has_gaps else impurities
 
     def _fill(self, best: Splits, parts: Parts, added: Contributions, attributes: Ints) -> None:
         worded = attributes[0] in self.problem.uncoded
@@ -110,12 +118,14 @@ class SplitSearch:
         if worded:
             best.gain[cells], best.intrinsic[cells] = self._word_gains(runs)
             return
-        gains, shares = self.threshold_gains(runs)
+        gains, sides = self.threshold_gains(runs)
         enough = np.maximum.reduceat(gains, runs.starts) - TIE
         good = (gains >= enough.repeat(runs.sizes)).nonzero()[0]
         run = good[good.searchsorted(runs.starts)]  # of equally good thresholds, the lowest
         best.gain[cells], best.threshold[cells] = gains[run], self.thresholds(parts, runs, run, j)
-        best.intrinsic[cells] = -x_log_x(shares[run]) - x_log_x(1 - shares[run])
+        if self.wants_ratio:
+            weights = weight_of(sides[..., run], self.problem.task)
+            best.intrinsic[cells] = -x_log_x(weights / weights.sum(axis=0)).sum(axis=0)
 
     def thresholds(self, parts: Parts, runs: Runs, run: Ints, j: Ints | int) -> Floats:
         """Halfway from each of these runs to the next, on the attribute j."""
@@ -128,7 +138,8 @@ class SplitSearch:
         def total(values: Floats) -> Floats:
             return np.add.reduceat(values, runs.starts, axis=-1)
 
-        gains = self.impurity(total(runs.tally)) - total(self.impurity(runs.tally))
+        gains = self._worth_splitting(self.impurity(total(runs.tally)))
+        gains -= total(self.impurity(runs.tally))
         gains[total(1.0 * (runs.tally[0] >= self.leaf)) < 2] = -np.inf
         weights = weight_of(runs.tally, self.problem.task)
         return gains, -total(x_log_x(weights / total(weights).repeat(runs.sizes)))
@@ -148,6 +159,6 @@ def ranks_of(X: Floats) -> Ints:
 
 def _changes(values: Ints) -> Mask:
     """Whether each is the last of a stretch of equal values."""
-    last = np.ones(len(values), dtype=bool)
-    last[:-1] = values[1:] != values[:-1]
+    last = np.empty(len(values), dtype=bool)
+    last[:-1], last[-1:] = values[1:] != values[:-1], True
     return last

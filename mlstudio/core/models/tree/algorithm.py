@@ -16,7 +16,7 @@ from mlstudio.core.learning.adapter import LEAST_SHARE, from_shares
 from mlstudio.core.learning.fit import Fit, Problem
 from mlstudio.core.learning.seeds import seed_of
 from mlstudio.core.learning.trees.growth import Rules, grow
-from mlstudio.core.learning.trees.nodes import ROOT, TIE, Parts, Tree
+from mlstudio.core.learning.trees.nodes import ROOT, TIE, Parts, Tree, verdicts
 from mlstudio.core.models.tree import pruning
 from mlstudio.core.models.tree.overrules import overrules_for
 from mlstudio.core.models.tree.scores import NodeScores
@@ -54,6 +54,13 @@ class DecisionTree(Fit):
     def lattice_scores(self, lattice: Lattice) -> Floats:
         return lattice.stepwise(self.scores, self.tree.attribute, self.tree.threshold)
 
+    @property
+    def growing_loss(self) -> float:
+        """The error rate or the MSE on the rows that it grew from."""
+        rows = self.growing.row_weights > 0
+        said = verdicts(self.tree.answers(self.problem.X[rows]), self.problem.task)
+        return float(pruning.losses(said, self.problem.y[rows], self.problem.task).mean())
+
     def report(self) -> dict[str, Any]:
         report = {"leaves": self.tree.leaves, "depth": self.tree.height, "root": self._root()}
         if self.validation:
@@ -63,15 +70,15 @@ class DecisionTree(Fit):
     def _root(self) -> dict[str, Any]:
         rows = np.flatnonzero(self.growing.row_weights > 0)
         found, names = NodeScores(self.growing, self.rules, Parts.at_root(rows)), self.problem.names
-        j, threshold, asks = (
-            self.tree.attribute[ROOT],
-            self.tree.threshold[ROOT],
-            self.tree.asks[ROOT],
-        )
+        scores = {names[j]: found.at_best(j).score for j in found.able}
+        if not self.tree.asks[ROOT]:
+            return {"attribute": None, "threshold": None, "score": None, "scores": scores}
+        made = found.scored(self.tree.attribute[ROOT], self.tree.threshold[ROOT])
         return {
-            "attribute": names[j] if asks else None,
-            "threshold": float(threshold) if asks and j not in self.problem.uncoded else None,
-            "scores": {names[j]: float(found.scores[j]) for j in found.able},
+            "attribute": names[made.attribute],
+            "threshold": None if made.attribute in self.problem.uncoded else made.threshold,
+            "score": made.score,
+            "scores": scores,
         }
 
 

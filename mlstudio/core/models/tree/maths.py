@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from mlstudio.core.base.blocks import Axis, Block, Chart, Formula, Heading, SourceLink, Text
-from mlstudio.core.base.coordinates import xy
+from mlstudio.core.base.blocks import Block, Formula, Heading, SourceLink, Text
 from mlstudio.core.base.i18n import _
-from mlstudio.core.base.marks import Mark, Path, Rule
 from mlstudio.core.base.numerals import tex
-from mlstudio.core.learning.trees import impurity
 from mlstudio.core.learning.trees.growth import grow
 from mlstudio.core.learning.trees.nodes import ROOT
-from mlstudio.core.models.tree import pruning
-from mlstudio.core.models.tree.show_node import NodeReport
+from mlstudio.core.models.tree import impurity_charts, pruning
+from mlstudio.core.models.tree.node import NodeReport
+from mlstudio.core.models.tree.show_node import worked
 from mlstudio.core.models.tree.worked_sum import FALL, GAIN, INDEX, IV, MOST_TERMS, RATIO
 
 _SHARE = r"\frac{|D^v|}{|D|}"
@@ -24,13 +20,13 @@ def blocks(report: NodeReport, prune: str) -> Iterator[Block]:
     criterion = report.fit.rules.criterion if report.problem.labels else "variance"
     yield from _impurity(criterion)
     if len(report.problem.labels) == 2:
-        yield _measures_chart(report)
+        yield from impurity_charts.blocks(report)
     yield from _score(criterion)
     if report.fit.tree.points[report.node]:
         yield Heading(_("With your numbers"))
         yield Text(_("At the root:") if report.node == ROOT else _("At the selected node:"))
         yield _impurity_sum(report)
-        yield from report.worked() if report.question else ()
+        yield from worked(report, report.asked) if report.asked else ()
     if prune != "none":
         yield Heading(_("Pruning"))
         if prune == "pre":
@@ -112,21 +108,3 @@ def _impurity_sum(report: NodeReport) -> Formula:
     if gini:
         return Formula((r"\mathrm{Gini}(D) = 1", *terms, result))
     return Formula((r"\mathrm{Ent}(D)", f"= {{{terms[0]}}}", *terms[1:], result))
-
-
-def _measures_chart(report: NodeReport) -> Chart:
-    p = np.linspace(0, 1, 201)
-    tallies = np.array([np.ones_like(p), 1 - p, p])
-    marks: list[Mark] = [
-        Path(xy(p, impurity.entropy(tallies)), color=0, label=_("Entropy"), name="entropy"),
-        Path(xy(p, impurity.gini(tallies)), color=1, label=_("Gini value"), name="gini"),
-        Path(xy(p, np.minimum(p, 1 - p)), color=2, label=_("Error rate"), name="error"),
-        Rule(
-            x=report.fit.tree.answer[report.node, 1],
-            style="accent",
-            label=_("This node"),
-            name="share",
-        ),
-    ]
-    x = Axis(_("Share of class {name}", name=report.problem.labels[1]), (0, 1), share=True)
-    return Chart(marks, x, Axis(range=(0, 1.05)), _("Three measures of impurity"), key="impurity")

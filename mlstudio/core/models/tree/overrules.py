@@ -1,7 +1,8 @@
 """The splits that the student has chosen, as the text of one setting.
 
 "1:6 1.2:8:0.38" makes the root ask about the table's sixth column, and its second child about the
-eighth, with the threshold 0.38. Columns go by number, since their names follow the language.
+eighth, with the threshold 0.38. "1.2:0" makes that child a leaf. Columns go by number, since their
+names follow the language.
 """
 
 import math
@@ -14,10 +15,10 @@ from mlstudio.core.base.marks import Handle
 from mlstudio.core.base.parameters import Words
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.trees.growth import Overrule
-from mlstudio.core.learning.trees.nodes import Address
+from mlstudio.core.learning.trees.nodes import NO_QUESTION, Address
 
 MOST_OVERRULES = 100
-_ENTRY = re.compile(r"(1(?:\.[1-9]\d{0,5}){0,50}):([1-9]\d{0,5})(?::(\S+))?", re.ASCII)
+_ENTRY = re.compile(r"(1(?:\.[1-9]\d{0,5}){0,50}):(\d{1,6})(?::(\S+))?", re.ASCII)
 _Chosen: TypeAlias = dict[Address, tuple[int, float | None]]  # a column from 0, and a threshold
 
 
@@ -49,11 +50,11 @@ def can_be_chosen(problem: Problem, j: int) -> bool:
 
 
 def overrules_for(problem: Problem, text: str) -> dict[Address, Overrule]:
-    inputs = {column: j for j, column in enumerate(problem.columns)}
+    inputs = {column: j for j, column in enumerate(problem.columns)} | {NO_QUESTION: NO_QUESTION}
     return {
         address: Overrule(inputs[column], threshold)
         for address, (column, threshold) in _read(text).items()
-        if column in inputs and can_be_chosen(problem, inputs[column])
+        if column == NO_QUESTION or problem.columns.count(column) == 1
     }
 
 

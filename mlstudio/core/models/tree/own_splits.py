@@ -12,7 +12,7 @@ from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.trees.regions import Regions
 from mlstudio.core.models.tree import algorithm, show_pruning
 from mlstudio.core.models.tree.algorithm import DecisionTree
-from mlstudio.core.models.tree.show_node import NodeReport
+from mlstudio.core.models.tree.node import NodeReport
 
 
 def canvas_handle(report: NodeReport, regions: Regions, box: Box) -> Iterator[Mark]:
@@ -21,7 +21,7 @@ def canvas_handle(report: NodeReport, regions: Regions, box: Box) -> Iterator[Ma
     if tree.asks[node] and len(regions.parts(node, box)) == 2:
         axis, place = regions.axis[tree.attribute[node]], np.reshape(box, (2, 2)).mean(axis=1)
         place[axis] = regions.limit(node)
-        yield from filter(None, [report.handle(place[0], place[1], axis)])
+        yield from report.handle(place[0], place[1], axis)
 
 
 def cost(fit: DecisionTree, settings: Settings) -> Iterator[Block]:
@@ -29,24 +29,20 @@ def cost(fit: DecisionTree, settings: Settings) -> Iterator[Block]:
     if not settings["splits"] or fit.focus is not None:
         return
     both = fit, algorithm.fit(fit.problem, settings.but(splits=""))
-    error = _("Training error") if fit.problem.labels else _("Training MSE")
     rows: list[list[Cell | str]] = [
         ["", _("With your splits"), _("Without")],
         [_("Leaves"), *(Cell.count(each.tree.leaves) for each in both)],
         [_("Depth"), *(Cell.count(each.tree.height) for each in both)],
-        [error, *map(_training_loss, both)],
     ]
     if fit.validation:
-        losses = (show_pruning.cell(each, show_pruning.mean_loss(each)) for each in both)
-        rows.append([show_pruning.measure_name(fit), *losses])
+        for tiles in zip(*map(show_pruning.tiles, both), strict=True):
+            rows.append(
+                [tiles[0].label, *(Cell(t.text, value=t.value, share=t.share) for t in tiles)]
+            )
+    elif fit.problem.labels:
+        rows.append([_("Training error"), *(Cell.percent(each.growing_loss) for each in both)])
+    else:
+        rows.append([_("Training MSE"), *(Cell.number(each.growing_loss) for each in both)])
     yield Heading(_("What your splits cost"))
     yield Grid(rows, "own")
     yield Button(_("Let the tree choose every split"), {"model.splits": ""})
-
-
-def _training_loss(fit: DecisionTree) -> Cell:
-    problem = fit.problem
-    said = problem.task.decide(fit.scores(problem.X), np.arange(len(problem.labels)), 0)
-    if problem.labels:
-        return Cell.percent(np.mean(said != problem.y))
-    return Cell.number(np.mean((said - problem.y) ** 2))

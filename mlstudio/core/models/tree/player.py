@@ -9,15 +9,16 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.numerals import number
-from mlstudio.core.base.phrases import first_few, paragraph
+from mlstudio.core.base.phrases import paragraph
 from mlstudio.core.learning.display import Step
 from mlstudio.core.learning.features import Features
 from mlstudio.core.learning.trees.diagram import point_count
-from mlstudio.core.learning.trees.nodes import ROOT
+from mlstudio.core.learning.trees.nodes import ROOT, TIE
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.models.tree import show_pruning
 from mlstudio.core.models.tree.algorithm import DecisionTree
-from mlstudio.core.models.tree.show_node import SCORES, NodeReport
+from mlstudio.core.models.tree.node import NodeReport
+from mlstudio.core.models.tree.score_charts import SCORES
 from mlstudio.core.models.tree.show_pruning import Decision
 
 
@@ -79,7 +80,8 @@ class TreeStep(Step):
         conditions = self.timeline.readable.conditions(self.node)
         if not conditions:
             return _("At the root")
-        return _("Where {conditions}", conditions=first_few(conditions[:2], len(conditions)))
+        nearest = conditions[-3:] if len(conditions) <= 3 else ["…", *conditions[-2:]]
+        return _("Where {conditions}", conditions=_(" and ").join(nearest))
 
 
 class Split(TreeStep):
@@ -93,7 +95,7 @@ class Split(TreeStep):
         said = _(
             "{place}, “{name}” has the best score, so the node asks about it. {score}: {value}.",
             score=_(SCORES[found.criterion]),
-            value=number(found.scores[j]),
+            value=number(found.at_best(j).score),
             **words,
         )
         tie = _("It ties with others, and is the earliest column.")
@@ -116,4 +118,8 @@ class Judgement(TreeStep):
             leaf=show_pruning.cell(fit, decision.as_leaf).text,
             split=show_pruning.cell(fit, decision.as_split).text,
         )
-        return paragraph([said, _("The split is kept.") if decision.kept else _("It is pruned.")])
+        if not decision.kept:
+            return paragraph([said, _("The split does not help, so it is pruned.")])
+        if decision.as_leaf <= decision.as_split * (1 + TIE):
+            return paragraph([said, _("It is a tie, so the split is kept.")])
+        return paragraph([said, _("The split helps, so it is kept.")])

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints, Mask
+from mlstudio.core.base.arrays import Floats, Ints, Mask, Targets
+from mlstudio.core.data.tasks import Task
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.trees.nodes import TIE, Parts, Tree, totals, verdicts
+from mlstudio.core.learning.trees.nodes import LEAST_PART, TIE, Parts, Tree, totals, verdicts
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +21,17 @@ class Validation:
     """Each node's loss on the validation rows that reach it: mistakes, or squared errors."""
 
     rows: Ints
+    visits: Parts
     weight: float  # of all of them
     as_leaf: Floats
     stranded: Floats  # on the parts of rows that are too small to go further
 
     def mean_loss(self, tree: Tree) -> float:
-        losses = np.where(tree.asks, self.stranded, self.as_leaf)
-        return float(losses[tree.alive].sum() / self.weight)
+        return float(self.at_ends(tree)[tree.alive].sum() / self.weight)
+
+    def at_ends(self, tree: Tree) -> Floats:
+        """Each node's loss on the rows that come to rest there."""
+        return np.where(tree.asks, self.stranded, self.as_leaf)
 
 
 def stratified_rows(problem: Problem, share: float, seed: int) -> Mask:
@@ -44,17 +49,20 @@ def stratified_rows(problem: Problem, share: float, seed: int) -> Mask:
     return np.isin(problem.ids, np.concatenate(chosen))
 
 
+def losses(said: Targets, y: Targets, task: Task) -> Floats:
+    return (said - y) ** 2 if task.predicts_numbers else 1.0 * (said != y)
+
+
 def validate(tree: Tree, problem: Problem, rows: Ints) -> Validation:
     said, weights = verdicts(tree.answer, problem.task), problem.row_weights
 
-    def losses(parts: Parts) -> Floats:
-        answers, y = said[parts.nodes], problem.y[parts.rows]
-        each = answers != y if problem.labels else (answers - y) ** 2
+    def by_node(parts: Parts) -> Floats:
+        each = losses(said[parts.nodes], problem.y[parts.rows], problem.task)
         return totals(parts.nodes, each * parts.shares * weights[parts.rows], len(said))
 
-    ends = tree.ends(problem.X[rows])
-    stranded = losses(ends._replace(rows=rows[ends.rows]))
-    return Validation(rows, weights[rows].sum(), losses(tree.visits(problem.X, rows)), stranded)
+    visits = tree.visits(problem.X, rows)
+    stranded = visits.take((visits.shares < LEAST_PART) & tree.asks[visits.nodes])
+    return Validation(rows, visits, weights[rows].sum(), by_node(visits), by_node(stranded))
 
 
 def prune_before(tree: Tree, validation: Validation) -> tuple[Mask, Floats]:

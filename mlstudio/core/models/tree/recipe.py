@@ -1,14 +1,12 @@
 """The tree in scikit-learn, for the Code tab."""
 
-import numpy as np
-
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.adapter import Estimator, badly_scaled, kind
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.recipe import NoEquivalent, ScriptDraft, Source, recipe_of
-from mlstudio.core.learning.trees.growth import Rules, among_the_best, candidates, grow
-from mlstudio.core.learning.trees.splits import SplitSearch
+from mlstudio.core.learning.trees.growth import Rules, grow
+from mlstudio.core.learning.trees.script import TIES, meets_a_tie, with_words_coded
 
 
 def estimator(problem: Problem, settings: Settings) -> Estimator:
@@ -29,18 +27,7 @@ def recipe(draft: ScriptDraft) -> Source:
         raise NoEquivalent(_("scikit-learn does not prune a tree by its validation rows."))
     if settings["splits"]:
         raise NoEquivalent(_("scikit-learn cannot be told which splits to make."))
-    code, several = recipe_of(estimator, weighted=True)(draft), _several_words(problem)
-    if several:
-        coder = draft.call(
-            "sklearn.preprocessing", "OneHotEncoder", handle_unknown="ignore", sparse_output=False
-        )
-        words = draft.call(
-            "sklearn.compose", "make_column_transformer", (coder, several), remainder="passthrough"
-        )
-        code = draft.call("sklearn.pipeline", "make_pipeline", words, code)
-        draft.caveats.append(
-            _("scikit-learn has no branch for each word: it asks about one word at a time.")
-        )
+    code = with_words_coded(draft, recipe_of(estimator, weighted=True)(draft))
     if draft.trained.features.coding == "uncoded" and draft.gaps.any():
         draft.caveats.append(
             _("scikit-learn sends a row with a missing value down one branch only.")
@@ -49,27 +36,7 @@ def recipe(draft: ScriptDraft) -> Source:
         draft.caveats.append(
             _("scikit-learn has no gain ratio, so this uses the information gain.")
         )
-    if not draft.caveats and _meets_a_tie(problem, settings):
-        draft.caveats.append(
-            _("Some splits tie. scikit-learn picks one at random, and not the first.")
-        )
-    return code
-
-
-def _several_words(problem: Problem) -> list[int]:
-    return [j for j, levels in problem.uncoded.items() if len(levels) > 2]
-
-
-def _meets_a_tie(problem: Problem, settings: Settings) -> bool:
     rules = Rules(settings["criterion"], settings["depth"], settings["leaf"])
-    tree = grow(problem, rules)
-    visits = tree.visits(problem.X, np.arange(len(problem.y)))
-    visits = visits.take(tree.asks[visits.nodes])
-    if not len(visits.rows):
-        return False
-    place = tree.asks.cumsum() - 1
-    search = SplitSearch(problem, rules.criterion, rules.leaf)
-    splits = search.best(visits._replace(nodes=place[visits.nodes]))
-    return bool(
-        (among_the_best(candidates(splits, problem, rules.criterion)).sum(axis=1) > 1).any()
-    )
+    if not draft.caveats and meets_a_tie(grow(problem, rules), problem, rules):
+        draft.caveats.append(_(TIES))
+    return code

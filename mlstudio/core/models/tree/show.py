@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Changes, Group, Tile
+from mlstudio.core.base.blocks import Block, Changes, Group, Tile, Tiles
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Mark, Path, Rings
 from mlstudio.core.learning.display import Display, Step
@@ -17,12 +17,12 @@ from mlstudio.core.learning.trees.diagram import count_text, diagram
 from mlstudio.core.learning.trees.nodes import ROOT
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.learning.trees.regions import Regions, corners_of, upright
-from mlstudio.core.models.tree import maths, own_splits, player, show_pruning
+from mlstudio.core.models.tree import maths, own_splits, player, show_node, show_pruning
 from mlstudio.core.models.tree.algorithm import DecisionTree
+from mlstudio.core.models.tree.node import NodeReport
 from mlstudio.core.models.tree.overrules import address_from
-from mlstudio.core.models.tree.show_node import NodeReport
 
-MOST_CUTS, MOST_STEPS = 500, 30  # a regression's cuts all run from top to bottom
+MOST_CUTS, MOST_STEPS = 100, 30  # a regression's cuts all run from top to bottom
 MOST_STATEMENTS = 6
 MOST_RINGED = 300
 
@@ -78,7 +78,6 @@ class TreeDisplay(Display[DecisionTree]):
         return [*said, _("Training points in this leaf: {count}", count=count)], outline
 
     def headline(self, threshold: float) -> Iterator[Tile]:
-        yield from show_pruning.tiles(self.fit)
         yield Tile("leaves", _("Leaves"), self.fit.tree.leaves)
         yield Tile("depth", _("Depth"), self.fit.tree.height)
 
@@ -93,10 +92,14 @@ class TreeDisplay(Display[DecisionTree]):
             return _("pruned") if fit.focus is None and fit.grown.asks[leaf] else ""
 
         chart = diagram(self.readable, self.selected, on_click, remark)
-        hint = _("Click a node to see its points and each feature’s score.")
+        hint = _("Click a node to see its points and how it splits them.")
         yield replace(chart, key="tree", main=True, hint=hint)
-        yield from self.node_report().blocks(chosen=self.selected is not None)
+        if fit.validation:
+            yield Tiles(show_pruning.tiles(fit))
+        report = self.node_report()
+        yield from show_node.blocks(report, self.selected is not None)
         yield from own_splits.cost(fit, self.settings)
+        yield from show_node.workings(report)
         yield from show_pruning.blocks(fit, self.readable, self.settings["prune"])
 
     def maths(self) -> Iterable[Block]:

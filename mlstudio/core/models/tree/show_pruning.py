@@ -9,9 +9,11 @@ from mlstudio.core.base.arrays import Ints
 from mlstudio.core.base.blocks import Block, Cell, Grid, Group, Heading, Text, Tile
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.phrases import clipped
+from mlstudio.core.learning.trees.diagram import count_text
 from mlstudio.core.learning.trees.nodes import verdicts
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.models.tree.algorithm import DecisionTree
+from mlstudio.core.models.tree.node import NodeReport
 from mlstudio.core.models.tree.overrules import address_text
 
 MOST_DECISIONS = 10
@@ -56,18 +58,55 @@ def cell(fit: DecisionTree, loss: float) -> Cell:
     return Cell.percent(1 - loss) if fit.problem.labels else Cell.number(loss)
 
 
-def mean_loss(fit: DecisionTree) -> float:
+def tiles(fit: DecisionTree) -> tuple[Tile, Tile]:
     assert fit.validation
-    return fit.validation.mean_loss(fit.tree)
+    grown, held = cell(fit, fit.growing_loss), cell(fit, fit.validation.mean_loss(fit.tree))
+    name = _("Accuracy on the growing rows") if fit.problem.labels else _("MSE on the growing rows")
+    about = _(
+        "Measured on the validation rows. Pruning chooses by it, so it flatters a pruned tree."
+    )
+    return (
+        Tile(
+            "growing",
+            name,
+            grown.value,
+            grown.share,
+            _("Measured on the rows that the tree grew from."),
+        ),
+        Tile("validation", measure_name(fit), held.value, held.share, about),
+    )
 
 
-def tiles(fit: DecisionTree) -> Iterator[Tile]:
-    if fit.validation:
-        shown = cell(fit, mean_loss(fit))
-        about = _(
-            "Measured on the validation rows. Pruning chooses by it, so it flatters a pruned tree."
-        )
-        yield Tile("validation", measure_name(fit), shown.value, shown.share, about)
+def held_at(report: NodeReport) -> Iterator[Block]:
+    """The validation rows that reach a node with a question, so that a decision can be checked."""
+    fit, node, validation = report.fit, report.node, report.fit.validation
+    if not (validation and fit.grown.asks[node]):
+        return
+    rows, _nodes, shares = validation.visits.take(validation.visits.nodes == node)
+    if not len(rows):
+        yield Text(_("No validation row comes here."), "muted")
+        return
+    total, ids = float(shares @ fit.problem.row_weights[rows]), fit.problem.ids[rows]
+
+    def outcome(loss: float) -> Cell:
+        if not fit.problem.labels:
+            return Cell.number(loss / total, ids=ids)
+        right = max(total - loss, 0)
+        text = _("{right} of {count}", right=count_text(right), count=count_text(total))
+        return Cell(text, ids=ids, value=right)
+
+    split = fit.split_loss[node] if fit.split_loss is not None else _subtree_loss(fit, node)
+    name = _("Correct") if fit.problem.labels else _("MSE")
+    heads = [_("Validation rows"), _("As a leaf"), _("If split")]
+    yield Grid([heads, [name, outcome(validation.as_leaf[node]), outcome(split)]], "held")
+
+
+def _subtree_loss(fit: DecisionTree, top: int) -> float:
+    assert fit.validation
+    nodes = [top]
+    for node in nodes:
+        nodes += fit.grown.children(node)
+    return float(fit.validation.at_ends(fit.grown)[nodes].sum())
 
 
 def groups(fit: DecisionTree) -> Iterator[Group]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.numerals import tex
-from mlstudio.core.learning.trees.impurity import x_log_x
-from mlstudio.core.models.tree.scores import NodeScores
+from mlstudio.core.learning.trees.nodes import TIE
+from mlstudio.core.models.tree.scores import NodeScores, Scored
 
 MOST_TERMS = 5
 GAIN, RATIO, INDEX, FALL = (
@@ -16,41 +16,29 @@ GAIN, RATIO, INDEX, FALL = (
 IV = r"\mathrm{IV}(a)"
 
 
-def formulas(found: NodeScores, branches: Floats) -> Iterator[tuple[str, ...]]:
-    """The parts of each line. `branches` has a tally for each branch."""
-    branches = branches[:, branches[0] > 0]
+def formulas(found: NodeScores, split: Scored, branches: Floats) -> Iterator[tuple[str, ...]]:
+    """The parts of each line. `branches` has a tally for each branch that holds rows."""
     weights, impurities = found.weights(branches), found.impurities(branches)
-    total, before = weights.sum(), float(found.impurities(branches.sum(axis=1, keepdims=True))[0])
-    rho, after = total / found.tally[0, 0], weights @ impurities / total
-    gain = rho * (before - after) if before - after > 1e-12 * before else 0.0
-    shares = [_fraction(weight, total) for weight in weights]
+    known, everything = weights.sum(), found.tally[0, 0]
+    shares = [_fraction(weight, known) for weight in weights]
     terms = [rf"{share} \times {tex(each)}" for share, each in zip(shares, impurities, strict=True)]
-    whole = rho > 1 - 1e-9
+    before = found.impurities(branches.sum(axis=1, keepdims=True))[0]
+    fall, gaps = [tex(before), *_added(terms, "-", bracketed=True)], known < everything * (1 - TIE)
+    if gaps:
+        fall[0], fall[-1] = rf"{_fraction(known, everything)} \times [{fall[0]}", f"{fall[-1]}]"
 
-    if found.criterion == "gini" and whole:
-        yield INDEX, *_added(terms, "="), f"= {tex(after)}"
-        return
-    name = FALL if found.criterion == "variance" else GAIN
-    fall = (tex(before), *_added(terms, "-", bracketed=True))
-    if not whole:
-        rho_text = _fraction(total, found.tally[0, 0])
-        fall = (rf"{rho_text} \times [{fall[0]}", *fall[1:-1], f"{fall[-1]}]")
-    if found.criterion == "gini":
-        yield (
-            INDEX,
-            f"= {tex(found.impurity)}",
-            f"- {fall[0]}",
-            *fall[1:],
-            f"= {tex(found.impurity - gain)}",
-        )
-        return
-    yield name, f"= {fall[0]}", *fall[1:], f"= {tex(gain)}"
+    result = f"= {tex(split.score)}"
+    if found.criterion != "gini":
+        name = FALL if found.criterion == "variance" else GAIN
+        yield name, f"= {fall[0]}", *fall[1:], f"= {tex(split.gain)}"
+    elif gaps:
+        yield INDEX, f"= {tex(found.impurity)}", f"- {fall[0]}", *fall[1:], result
+    else:
+        yield INDEX, *_added(terms, "="), result
     if found.criterion == "gain-ratio":
-        intrinsic = float(-x_log_x(weights / total).sum())
-        logs = [rf"{share} \log_2 {share}" for share in shares]
-        first, *others = _added(logs, "-", bracketed=True)
-        yield IV, f"= {{{first}}}", *others, f"= {tex(intrinsic)}"
-        yield RATIO, f"= {tex(gain)} / {tex(intrinsic)}", f"= {tex(gain / intrinsic)}"
+        first, *others = _added([rf"{p} \log_2 {p}" for p in shares], "-", bracketed=True)
+        yield IV, f"= {{{first}}}", *others, f"= {tex(split.intrinsic)}"
+        yield RATIO, f"= {tex(split.gain)} / {tex(split.intrinsic)}", result
 
 
 def _added(terms: list[str], sign: str, bracketed: bool = False) -> list[str]:
