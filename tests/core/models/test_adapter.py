@@ -22,7 +22,7 @@ from tests.displays import display_of
 
 THREE, MOONS, SINE = generate("several", {"overlap": 2}), generate("moons"), generate("sine")
 PLACES = np.random.default_rng(0).uniform(-3, 3, (300, 2))
-SUPERVISED = ["knn:k=4", "tree", "forest:trees=5", "mlp:units=3,l2=1"]
+SUPERVISED = ["knn:k=4", "tree:leaf=15,depth=2", "forest:trees=5", "mlp:units=3,l2=1"]
 
 
 def opened(text, data=THREE):
@@ -77,7 +77,7 @@ def test_a_tree_fits_tiny_targets():
 
 
 def test_naive_bayes_gives_scikit_learn_s_probabilities_and_ignores_a_constant():
-    trained, _plane = opened("naive-bayes")
+    trained, _plane = opened("naive-bayes:variance=likeliest")
     X, y = trained.sample.X, trained.sample.y
     expected = GaussianNB().fit(X, y).predict_proba(PLACES)
     assert softmax(trained.scores(PLACES), axis=1) == pytest.approx(expected, abs=1e-6)

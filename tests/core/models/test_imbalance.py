@@ -54,7 +54,10 @@ def test_the_threshold_rescales_the_odds():
 
 def test_rescaling_many_classes_is_using_equal_priors():
     y = np.where(np.arange(len(Y)) % 5 == 0, 2, Y)
-    moved = fitted("naive-bayes:imbalance=threshold", replace(SAMPLE, y=y, labels=("A", "B", "C")))
+    moved = fitted(
+        "naive-bayes:imbalance=threshold,variance=likeliest",
+        replace(SAMPLE, y=y, labels=("A", "B", "C")),
+    )
     assert np.array_equal(moved.predict(X), GaussianNB(priors=[1 / 3] * 3).fit(X, y).predict(X))
 
 

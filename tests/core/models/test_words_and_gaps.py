@@ -89,8 +89,10 @@ def test_naive_bayes_has_the_books_factors_for_the_first_melon():
 
 def test_naive_bayes_gives_a_gap_no_factor():
     data = troubled("gaps", CLASSIFICATION)
-    whole = trained_on(data, "naive-bayes")
-    without = trained_on(edits.with_roles(data, "y", ["b", "wet"]), "naive-bayes")
+    whole = trained_on(data, "naive-bayes:variance=likeliest")
+    without = trained_on(
+        edits.with_roles(data, "y", ["b", "wet"]), "naive-bayes:variance=likeliest"
+    )
     X = whole.sample.X[np.isnan(whole.sample.X[:, 0])]
     assert whole.scores(X) == pytest.approx(without.scores(X[:, 1:]))
     ages = whole.sample.X[whole.problem.y == 0, 0]

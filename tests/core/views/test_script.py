@@ -65,7 +65,7 @@ def check(scene):
         assert theirs == [scene.data.labels[k] for k in trained.predict(X)]
 
 
-LIBRARY = ["knn:k=3", "tree:depth=3", "forest:trees=5,depth=3"]
+LIBRARY = ["knn:k=3", "tree:depth=2,leaf=9", "forest:trees=5,depth=3"]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ LIBRARY = ["knn:k=3", "tree:depth=3", "forest:trees=5,depth=3"]
         *LIBRARY,
         *("naive-bayes", "mlp:units=2,l2=3"),
         *(f"{m}:imbalance=weights" for m in ("logistic", "svm", "naive-bayes")),
-        *("tree:depth=3,imbalance=weights", "forest:trees=5,depth=3,imbalance=weights"),
+        *("tree:depth=2,leaf=9,imbalance=weights", "forest:trees=5,depth=3,imbalance=weights"),
         *(f"{m}:imbalance=threshold" for m in ("logistic", "svm", "lda", "knn", "naive-bayes")),
     ],
 )
@@ -131,7 +131,10 @@ def test_extreme_degrees(degree):
 
 
 @pytest.mark.parametrize("method", ["holdout", "cv", "bootstrap"])
-@pytest.mark.parametrize(("classes", "spec"), [(2, "logistic:l2=1"), (3, "tree"), (0, "knn")])
+@pytest.mark.parametrize(
+    ("classes", "spec"),
+    [(2, "logistic:l2=1"), (3, "tree:depth=2,leaf=9,words=indicators"), (0, "knn")],
+)
 def test_words_gaps_and_splits(classes, spec, method):
     scene = changes.scene_of(table(classes, mixed=True), spec_of(spec))
     check(changes.change(scene, {"testing.method": method}))
@@ -237,3 +240,18 @@ def test_many_rows_are_exported_but_not_shown():
     assert isinstance(shown[-1], Code)
     assert len(shown[-1].text.splitlines()) < 30
     check(scene)
+
+
+@pytest.mark.parametrize(
+    ("data", "spec", "reasons"),
+    [
+        (table(2, mixed=True), "tree", ["no branch for each word", "down one branch only"]),
+        (table(2), "tree:criterion=gain-ratio", ["no gain ratio"]),
+        (table(0), "tree", ["Some splits tie"]),
+    ],
+)
+def test_a_tree_s_script_runs_and_says_why_it_may_differ(data, spec, reasons):
+    scene = changes.scene_of(data, spec_of(spec))
+    for reason, caveat in zip(reasons, method_of(scene).caveats, strict=True):
+        assert reason in caveat
+    assert list(run(scene)[0].values()) == [0]  # a full tree fits its training rows either way

@@ -96,7 +96,7 @@ class ThresholdHandle(Handle):
     def moved(self, x: float, y: float) -> dict[str, object]:
         low, high = self.limits
         digits = 3 - math.floor(math.log10(high - low))  # finer than a hand can tell
-        threshold = round(((x, y)[self.axis] - self.shift) / self.scale, digits)
+        threshold = round((float((x, y)[self.axis]) - self.shift) / self.scale, digits)
         highest = min(high - 10.0**-digits, math.nextafter(high, low))
         threshold = max(min(threshold, highest), low)  # so that each side keeps a point
         return {self.path: with_choice(self.own, self.address, self.column, threshold)}
