@@ -5,6 +5,7 @@ from mlstudio.core.models import all_models, student
 from mlstudio.core.scene.changes import change, example, with_model
 from mlstudio.core.views.panes import sidebar
 from mlstudio.ui.blocks.choosers import ChecklistBlock
+from mlstudio.ui.blocks.controls import RowsControl
 from mlstudio.ui.blocks.picker import PickerBlock
 from mlstudio.ui.blocks.summary import SummaryBlock
 from mlstudio.ui.blocks.view import BlockView
@@ -108,3 +109,18 @@ def test_two_buttons_share_a_line_only_where_both_fit(studio):
     first, second = view.widgets
     assert view.arrange(400) == first.height() and first.geometry().right() < second.x()
     assert view.arrange(150) > 2 * first.height() and second.width() == 150
+
+
+def test_validation_rows_are_those_that_are_selected(open_studio):
+    studio = open_studio(after({"model": "tree:leaf=2"}))  # which opens More options
+    session, control = studio.window.session, studio.window.findChild(RowsControl)
+    control.take.click()
+    assert studio.scene.spec.settings["validation_rows"] == ()
+    session.point(selection=session.scene.data.ids[[3, 7]])
+    control.take.click()
+    studio.wait()
+    assert (
+        studio.scene.spec.settings["validation_rows"] == (4, 8) and control.listed.text() == "4, 8"
+    )
+    control.clear.click()
+    assert studio.scene.spec.settings["validation_rows"] == ()

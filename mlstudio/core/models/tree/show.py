@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Changes, Group, Tile, Tiles
+from mlstudio.core.base.blocks import Block, Button, Changes, Group, Tile, Tiles
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Mark, Path, Rings
+from mlstudio.core.data.dataset import Dataset
+from mlstudio.core.data.targets import usable
 from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.places import places_of
 from mlstudio.core.learning.plane import Plane
@@ -94,6 +96,7 @@ class TreeDisplay(Display[DecisionTree]):
         chart = diagram(self.readable, self.selected, on_click, remark)
         hint = _("Click a node to see its points and how it splits them.")
         yield replace(chart, key="tree", main=True, hint=hint)
+        yield from _more_features(plane.layout.data)
         if fit.validation:
             yield Tiles(show_pruning.tiles(fit))
         report = self.node_report()
@@ -107,3 +110,10 @@ class TreeDisplay(Display[DecisionTree]):
 
     def steps(self) -> Iterator[Step]:
         return player.steps(self.fit, self.trained.features, self.settings["prune"])
+
+
+def _more_features(data: Dataset) -> Iterator[Button]:
+    """A table opens on the two features that the canvas can plot, but a tree can show them all."""
+    every = usable(data)
+    if data.title and len(data.features) <= 2 < len(every):
+        yield Button(_("Use all {count:,} features", count=len(every)), {"data.features": every})

@@ -255,3 +255,9 @@ def test_a_dragged_threshold_has_its_own_score():
     name, score = details(scene, Grid, "scores").rows[1]
     assert (name.text, score.value) == ("密度 ≤ 0.600", pytest.approx(gain, abs=1e-4))
     assert analysis.trained(scene).fit.report()["root"]["score"] == score.value
+
+
+def test_figure_4_4_is_one_click_from_the_table_as_it_opens():
+    opened = change(scene_of(MOONS), {"data": "watermelon-2", "model": "tree"})
+    whole = change(opened, details(opened, Button)[0].changes)
+    assert analysis.trained(whole).fit.tree.leaves == 9 and not details(whole, Button)
