@@ -11,8 +11,10 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF, QTimer
 
 import mlstudio
+from mlstudio.core.base.charts import cards_of
 from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.models import all_models
+from mlstudio.ui.figure.centre import Centre
 from tests.benchmarks.timing import clouds, median_ms, ratio
 
 SIZES = (200, 2_000, 20_000)
@@ -161,3 +163,22 @@ def stalls(orange):
             studio.window.session.change({"model": spec, **changes})
             longest_stall_ms(lambda turn: None, 1)
             yield name, *_gestures(studio.window.workspace.canvas)
+
+
+def diagram(orange):
+    """Milliseconds for a repaint of a tree of about 2,000 nodes, while it is panned."""
+    yield "View", "Nodes", "Median", "Longest"
+    with opened(9_000, "tree") as studio:
+        studio.window.session.change({"view.figure": "results.tree"})
+        studio.wait(everything=True)
+        figure = studio.window.findChild(Centre).figure
+        for name, zoom in (("Whole", 1), ("A quarter of its width", 0.25), ("Legible", None)):
+            figure.look_at(None)
+            middle, times = figure.view.rect.center(), []
+            figure.plot.zoom(middle, zoom or figure.view.scale[0] / 0.5)
+            for turn in range(100):
+                start = time.perf_counter()
+                figure.plot.pan(QPointF(np.cos(turn / 9), np.sin(turn / 9)) * 9)
+                figure.viewport().repaint()
+                times.append(1000 * (time.perf_counter() - start))
+            yield name, f"{len(cards_of(figure.chart)):,}", statistics.median(times), max(times)

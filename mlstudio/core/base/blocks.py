@@ -211,6 +211,7 @@ class Button(Block):
     changes: Changes
     help: str = ""
     corner: bool = False  # small, at the right of the heading just before it
+    key: str = ""  # lessons find it by this
 
 
 @dataclass(frozen=True)

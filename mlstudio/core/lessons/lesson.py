@@ -31,7 +31,7 @@ Coordinate: TypeAlias = Annotated[float, Meta(gt=-MAX_MAGNITUDE, lt=MAX_MAGNITUD
 Setting: TypeAlias = bool | int | float | str | list[float | str]
 Tool: TypeAlias = Literal["place", "spray", "select", "relabel", "erase", "pan"]
 PaneItem: TypeAlias = Annotated[
-    str, Meta(pattern=r"\A(legend|controls|buttons|(tile|chart|grid|heading)\.[\w-]+)\Z")
+    str, Meta(pattern=r"\A(legend|controls|(tile|chart|grid|button|heading)\.[\w-]+)\Z")
 ]
 Kind: TypeAlias = Literal["explain", "predict", "task"]
 

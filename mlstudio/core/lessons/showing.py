@@ -61,7 +61,7 @@ def _names(blocks: Sequence[b.Block]) -> dict[int, list[str]]:
                 own.append("legend")
             case b.Control() | b.Picker() | b.Checklist():
                 own.append("controls")
-            case b.Button():
-                own.append("buttons")
+            case b.Button() if block.key:
+                own.append(f"button.{block.key}")
         names[id(block)] = own
     return names

@@ -85,7 +85,7 @@ def _draw_card(
     texts = [(card.title, m.TITLE_SIZE, "ink"), (card.detail, m.DETAIL_SIZE, "muted")]
     texts, rows = [text for text in texts if text[0]], sum(card.mix)
     line = box.adjusted(m.CARD_PADDING, 4, -m.CARD_PADDING, -4)
-    line.setHeight(line.height() / max(len(texts) + min(rows, 1), 1))
+    line.setHeight(line.height() / max(len(texts) + (rows > 0), 1))
     for text, size, ink in texts:
         draw_line(painter, line, text, _font(look, size), look.color(ink), CENTRE)
         line.translate(0, line.height())
@@ -94,7 +94,7 @@ def _draw_card(
     if whole and rows <= min(m.MOST_SYMBOLS, round(line.width() / m.SYMBOL_PITCH)):
         classes = [number for number, count in enumerate(card.mix) for _row in range(round(count))]
         return [(x + (k - (rows - 1) / 2) * m.SYMBOL_PITCH, y, c) for k, c in enumerate(classes)]
-    total, font = f"{rows:,.{0 if whole else 1}f}", _font(look, m.DETAIL_SIZE)
+    total, font = f"{rows:,.{0 if whole else 2 if rows < 100 else 1}f}", _font(look, m.DETAIL_SIZE)
     draw_line(painter, line, total, font, look.color("muted"), RIGHT)
     length = line.width() - width_of(total, font) - _GAP
     bar = QRectF(line.left(), y - _BAR_HEIGHT / 2, 0, _BAR_HEIGHT)

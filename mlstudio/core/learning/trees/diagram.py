@@ -105,7 +105,8 @@ def _grow(readable: ReadableTree, opened: set[int]) -> Node:
             node.detail = _("no points")
         elif not readable.problem.labels:
             node.detail = point_count(points)
-        symbols = 0 if node.detail else round(points)
+        # In a larger tree, a symbol for each row would make a few cards far wider than the rest.
+        symbols = round(points) if tree.points[ROOT] <= m.MOST_SYMBOLS and not node.detail else 0
         needed = max(m.card_width(node.title, node.detail, symbols), m.card_width(node.answer))
         node.width = min(max(needed, NARROWEST), WIDEST)
     return root

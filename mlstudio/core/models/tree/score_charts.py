@@ -83,7 +83,7 @@ def threshold_curve(report: NodeReport, asked: Scored) -> Iterator[Chart]:
         points[:, 1] = found.impurity - points[:, 1]
     marks: list[Mark] = [Path(points[:-1], color=0, name="curve")]
     if len(points) <= MOST_DOTS:
-        marks.append(Points(points[:-1], color=0, size=0.5, name="candidates"))
+        marks.append(Points(points[:-1], color=0, size=0.7, name="candidates"))
     marks += [Points(points[-1:], style="accent"), *report.handle(points[-1, 0], None)]
     dated = j < len(report.problem.columns) and readable.features.columns[j].attribute.time
     x = Axis(_("Threshold on {name}", name=clipped(report.problem.names[j], 24)), time=dated)

@@ -16,7 +16,7 @@ from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.places import places_of
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.trees.diagram import count_text, diagram
-from mlstudio.core.learning.trees.nodes import ROOT
+from mlstudio.core.learning.trees.nodes import NO_QUESTION, ROOT
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.learning.trees.regions import Regions, corners_of, upright
 from mlstudio.core.models.tree import maths, own_splits, player, show_node, show_pruning
@@ -84,14 +84,21 @@ class TreeDisplay(Display[DecisionTree]):
         yield Tile("depth", _("Depth"), self.fit.tree.height)
 
     def details(self, plane: Plane) -> Iterator[Block]:
-        fit = self.fit
+        fit, overrules = self.fit, self.fit.rules.overrules
+        by_hand = {
+            node
+            for address, overrule in overrules.items()
+            if overrule.attribute == NO_QUESTION
+            and fit.tree.depth[node := fit.tree.node_at(address)] == len(address)
+        }
 
         def on_click(address: str) -> Changes:
             again = address == self.view["node"]
             return {"view.node": "" if again else address}
 
         def remark(leaf: int) -> str:
-            return _("pruned") if fit.focus is None and fit.grown.asks[leaf] else ""
+            cut = leaf in by_hand or (fit.focus is None and fit.grown.asks[leaf])
+            return _("pruned") if cut else ""
 
         chart = diagram(self.readable, self.selected, on_click, remark)
         hint = _("Click a node to see its points and how it splits them.")

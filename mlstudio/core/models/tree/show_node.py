@@ -41,7 +41,7 @@ def blocks(report: NodeReport, selected: bool) -> Iterator[Block]:
     yield _contents(report)
     yield from show_pruning.held_at(report)
     if report.made_a_leaf:
-        yield Button(_("Let this node split again"), report.setting(None))
+        yield Button(_("Let this node split again"), report.setting(None), key="leaf")
     elif not (asked := report.asked):
         yield Text(_why_a_leaf(report), "muted")
     else:
@@ -51,7 +51,7 @@ def blocks(report: NodeReport, selected: bool) -> Iterator[Block]:
             yield Text(_("Click another bar to split by that feature."), "muted", hint=True)
         yield from score_charts.threshold_curve(report, asked)
         if selected and report.fit.tree.asks[report.node] and report.fit.focus is None:
-            yield Button(_("Make this node a leaf"), report.setting(NO_QUESTION))
+            yield Button(_("Make this node a leaf"), report.setting(NO_QUESTION), key="leaf")
 
 
 def workings(report: NodeReport) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from mlstudio.core.base.blocks import Block, Cell, Grid, Group, Heading, Text, T
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.phrases import clipped
 from mlstudio.core.learning.trees.diagram import count_text
-from mlstudio.core.learning.trees.nodes import verdicts
+from mlstudio.core.learning.trees.nodes import ROOT, verdicts
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.models.tree.algorithm import DecisionTree
 from mlstudio.core.models.tree.node import NodeReport
@@ -140,8 +140,11 @@ def blocks(fit: DecisionTree, readable: ReadableTree, prune: str) -> Iterator[Bl
     # Post-pruning ends at the root, and its last decisions are the ones that matter.
     shown = made[:MOST_DECISIONS] if prune == "pre" else made[-MOST_DECISIONS:]
     rows: list[list[Cell | str]] = [[_("Question"), _("As a leaf"), _("If split"), ""]]
+    whole = ReadableTree(fit.grown, fit.growing, readable.features)
     for node, as_leaf, as_split, kept in shown:
         name = clipped(readable.name(int(fit.grown.attribute[node])), 14)
+        if node != ROOT:  # several nodes may ask the same
+            name += f" ({clipped(whole.branches(fit.grown.parent[node])[node], 10)})"
         select = {"view.node": address_text(fit.grown.address_of(node))}
         verdict = Cell(_("kept"), value=1) if kept else Cell(_("pruned"), "strong", value=0)
         rows.append([Cell(name, changes=select), cell(fit, as_leaf), cell(fit, as_split), verdict])
