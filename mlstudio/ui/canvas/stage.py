@@ -128,8 +128,9 @@ class Stage(QWidget):
     def _write_caption(self) -> None:
         lines = (line for canvas in self.canvases for line in canvas.loader.captions)
         text = "  ·  ".join(dict.fromkeys(lines))
-        # The canvas must not change size under the hand, so the words keep the room they have.
-        held = any(canvas.gesture for canvas in self.canvases)
+        # The canvas must not change size under the hand, nor while an ensemble fills in.
+        filling_in = any(c.loader.frame.preview for c in self.canvases) and self.caption.isVisible()
+        held = filling_in or any(canvas.gesture for canvas in self.canvases)
         self.caption.setMinimumHeight(self.caption.height() if held else 0)
         self.caption.setMaximumHeight(self.caption.height() if held else self.maximumHeight())
         self.caption.setText(text)

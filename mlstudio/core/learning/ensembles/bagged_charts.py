@@ -73,10 +73,10 @@ def importance(fit: Bagged, trained: Trained, plane: Plane) -> Iterator[Block]:
     sample, threshold, loss = trained.sample, plane.view["threshold"], wording(fit.problem.task)
     if len(sample.attributes) < 2 or out_of_bag(fit).error() is None:
         return
-    yield Heading(_("Permutation importance"))
+    title = _("Permutation importance")
     if len(sample.attributes) > MOST_SHUFFLED:
         text = _("Choose at most {count} features to see this.", count=MOST_SHUFFLED)
-        yield Text(text, "muted")
+        yield from (Heading(title), Text(text, "muted"))
         return
     rises = importances(fit, sample, trained.features, threshold)
     if not np.isfinite(rises).all():
@@ -93,7 +93,7 @@ def importance(fit: Bagged, trained: Trained, plane: Plane) -> Iterator[Block]:
     room = (high - low) / 4 or 0.1  # for the longest bar's number
     x = Axis(_("Rise in the out-of-bag error"), (low, high + room), share=loss.share)
     y = Axis(names=tuple(clipped(name, LONGEST) for name in names[::-1]), ruled=False)
-    yield Chart(marks, x, y, aspect=0.2 + 0.07 * len(order), key="importance")
+    yield Chart(marks, x, y, title, aspect=0.2 + 0.07 * len(order), key="importance")
     text = _(
         "One feature’s values are shuffled among the training rows. The more the members rely on "
         "it, the more the error rises."

@@ -11,12 +11,21 @@ from mlstudio.core.learning.ensembles.bagged import Bagged, OutOfBag, out_of_bag
 from mlstudio.core.learning.ensembles.diagnosis import diagnose
 
 
-def rule_of(fit: Bagged) -> str:
+def _rule(fit: Bagged) -> str:
     each = rf"\sum_{{t=1}}^{{{fit.size}}}"
     if fit.problem.task.predicts_numbers:
         return rf"H(x) = \frac{{1}}{{{fit.size}}} {each} h_t(x)"
     vote = r"\mathbb{I}(h_t(x) = c)" if fit.by_vote else r"P_t(c \mid x)"
     return rf"H(x) = \arg\max_c {each} {vote}"
+
+
+def so_far(fit: Bagged) -> str:
+    """The mean of the members, written out on one low line."""
+    whole, each = ("P(c \\mid x)", "P") if fit.problem.task.predicts_classes else ("H(x)", "h")
+    terms = [f"{each}_{{{t}}}" for t in range(1, fit.size + 1)]
+    if fit.size > 4:
+        terms[2:-1] = [r"\cdots"]
+    return rf"{whole} = ({' + '.join(terms)}) \,/\, {fit.size}"
 
 
 def sampling(fit: Bagged) -> Iterator[Block]:
@@ -47,7 +56,7 @@ def combining(fit: Bagged) -> Iterator[Block]:
                 "the most votes win. A fully grown tree gives one class its whole vote."
             )
         )
-    yield Formula(rule_of(fit))
+    yield Formula(_rule(fit))
 
 
 def testing(fit: Bagged) -> Iterator[Block]:

@@ -64,14 +64,9 @@ class BaggedDisplay(Display[BaggedType]):
 
     def captions(self, plane: Plane) -> Iterator[str]:
         if (t := self.chosen) is not None:
-            text = _(
-                "Blue line: member {number}. It never saw the hollow points, and drew the large "
-                "ones more than once.",
-                number=t + 1,
-            )
-            yield text
-        elif self.view["member_lines"] and not self.fit.whole:
-            yield _("Thin lines: single members. Thick line: all of them together.")
+            yield _("Blue: member {number}, which never saw the hollow points", number=t + 1)
+        elif self._lines:
+            yield _("Each thin line is one member")
 
     def groups(self) -> Iterator[Group]:
         if (t := self.chosen) is None:
@@ -150,13 +145,17 @@ class BaggedDisplay(Display[BaggedType]):
     def attempt(self, ends: Floats, plane: Plane) -> tuple[Iterable[Block], Iterable[Mark]]:
         fit: Bagged = self.fit
         t = self.chosen
-        if (step := min(plane.view["step"], fit.size)) >= 0:  # the player shows another sample
+        step = min(plane.view["step"], fit.size)
+        if step >= 0 and plane.view["model"]:  # the player shows its own member's sample
             fit, t = fit.part(0, step), step - 1 if step else None
         if t is None:
             text = _("Take the place of a member, and learn from its bootstrap sample.")
             first = Button(_("Show the first member’s sample"), {"view.member": 1, "view.step": -1})
             return (Heading(_("Your line")), Text(text, hint=True), first), ()
-        return own_member.judged(fit, t, ends, plane)
+        blocks, marks = own_member.judged(fit, t, ends, plane)
+        if not plane.view["model"]:  # the student still needs the sample
+            marks += self._sample_marks(t, plane)
+        return blocks, marks
 
     def steps(self) -> Iterator[Step]:
         return (Joining(self.fit, count) for count in range(self.fit.size + 1))
@@ -194,4 +193,4 @@ class Joining(Step):
         )
 
     def formula(self) -> tuple[str, ...]:
-        return (bagged_maths.rule_of(self.fit),) if self.fit.size else ()
+        return (bagged_maths.so_far(self.fit),) if self.fit.size else ()

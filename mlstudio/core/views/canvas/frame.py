@@ -1,6 +1,6 @@
 """One frame: everything that the window shows of a fit, worked out away from the window."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -168,12 +168,9 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     groups, tested = tuple(groups_of(displays)), fitted.tested_by(scene, trained)
     frame.result, frame.training = outcome.report(), fitted.training_tile(outcome)
     frame.headline = tuple(displays[0].headline(view["threshold"]))
-    if hollow := [group.ids for group in groups if group.hollow and view["workings"]]:
-        frame.held_out = np.concatenate(
-            hollow if frame.held_out is None else [frame.held_out, *hollow]
-        )
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
     if view["workings"]:  # first, so that they lie under the boundary
+        _add_hollow(frame, groups)
         frame.marks += [mark for display in displays for mark in display.marks(plane)]
         frame.layers += [layer for display in displays for layer in display.layers()]
         frame.captions += [text for display in displays for text in display.captions(plane)]
@@ -231,6 +228,13 @@ def _add_attempt(frame: Frame, scene: Scene, box: Box) -> None:
         blocks, marks = display.attempt(np.reshape(ends, (2, 2)), plane_of(scene, trained, box))
         frame.blocks += blocks
         frame.marks += marks
+        if not scene.view["model"]:
+            _add_hollow(frame, groups_of([display]))
+
+
+def _add_hollow(frame: Frame, groups: Iterable[Group]) -> None:
+    for ids in (group.ids for group in groups if group.hollow):
+        frame.held_out = ids if frame.held_out is None else np.append(frame.held_out, ids)
 
 
 def own_line(scene: Scene) -> Iterator[Mark]:
