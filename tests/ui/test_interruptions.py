@@ -28,11 +28,13 @@ SCENES = {
 
 
 @pytest.mark.parametrize("job", SCENES)
-def test_a_long_job_gives_way(studio, qtbot, tmp_path, monkeypatch, job):
-    window, children, start = studio.window, [], worker.subprocess.Popen
+def test_a_long_job_gives_way(open_studio, qtbot, tmp_path, monkeypatch, job):
+    children, start = [], worker.subprocess.Popen
     monkeypatch.setattr(
         worker.subprocess, "Popen", lambda *a, **k: children.append(start(*a, **k)) or children[-1]
     )
+    studio = open_studio()  # only now, so that its first workers are among the children
+    window = studio.window
     small, large = tmp_path / "small.csv", tmp_path / "large.csv"
     small.write_text("a,b,y\n0,0,no\n1,0,yes\n0,1,no\n1,1,yes\n")
     large.write_text("a,b,y\n" + "0.125,0.5,no\n0.75,0.25,yes\n" * 400_000 * (job == "reading"))
