@@ -168,7 +168,7 @@ def stalls(orange):
 def diagram(orange):
     """Milliseconds for a repaint of a tree of about 2,000 nodes, while it is panned."""
     yield "View", "Nodes", "Median", "Longest"
-    with opened(9_000, "tree") as studio:
+    with opened(11_000, "tree") as studio:
         studio.window.session.change({"view.figure": "results.tree"})
         studio.wait(everything=True)
         figure = studio.window.findChild(Centre).figure

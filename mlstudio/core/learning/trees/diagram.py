@@ -68,7 +68,7 @@ def diagram(
         *_legend(readable),
     ]
     hidden = Axis(hidden=True)
-    return Chart(marks, hidden, hidden, _("Tree"), equal=True, aspect=1.2)
+    return Chart(marks, hidden, hidden, _("Tree"), equal=True, aspect=1.8)
 
 
 def _legend(readable: ReadableTree) -> list[m.Mark]:

@@ -34,7 +34,7 @@ from mlstudio.core.learning.trees.nodes import (
 )
 from mlstudio.core.learning.trees.splits import Splits, SplitSearch
 
-MAX_NUMBERS = 40_000_000  # in a tree's arrays
+MAX_NUMBERS = 20_000_000  # in a tree's arrays
 
 
 class Overrule(NamedTuple):
