@@ -17,6 +17,7 @@ LOSSES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
     "zero-one": (N_("0/1 loss"), lambda z: np.where(z <= 0, 1.0, 0.0)),
     "hinge": (N_("Hinge loss"), lambda z: np.maximum(0, 1 - z)),
     "logistic": (N_("Logistic loss"), lambda z: np.logaddexp(0, -z)),
+    "exponential": (N_("Exponential loss"), lambda z: np.exp(-z)),
     "perceptron": (N_("Perceptron loss"), lambda z: np.maximum(0, -z)),
 }
 
