@@ -22,8 +22,10 @@ from mlstudio.core.evaluation.estimates import Evaluation, sound_fit, true_loss,
 from mlstudio.core.evaluation.measures import mean_loss
 from mlstudio.core.evaluation.splits import DEFAULT_FOLDS, Split, splits_of
 from mlstudio.core.learning.amounts import Amount, suited
+from mlstudio.core.learning.bayes.rule import PRIOR
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.spec import Spec
+from mlstudio.core.learning.wrappers.costs import MISS
 
 MAX_SPLITS = 100
 MAX_ROWS_FITTED = 200_000  # for one point of a curve, over all its splits
@@ -36,12 +38,17 @@ def sweepable(spec: Spec, data: Dataset) -> list[Number]:
     """The numeric parameters that are in force, with the one that matters most first."""
     numbers = [
         replace(suited(p, data), default=0) if isinstance(p, Amount) else p  # numbers only
-        for p in spec.parameters
-        if isinstance(p, Number) and p.applies(spec.settings) and not (p.hidden or p.key == "seed")
+        for p in spec.in_force(data)
+        if isinstance(p, Number) and p.key != "seed"
     ]
     # Bending is what makes a fitted curve over-fit, where there is room for enough degrees.
     bends = data.task.predicts_numbers and spec.model.stable_basis and _top_degree(data) > 3
-    return sorted(numbers, key=lambda p: ("solver" in p.when, bends and p.key != "degree"))
+
+    def turn(p: Number) -> tuple[bool, ...]:
+        only_moves_the_decision = p in (PRIOR, MISS)
+        return only_moves_the_decision, "solver" in p.when, bends and p.key != "degree"
+
+    return sorted(numbers, key=turn)
 
 
 def values_of(parameter: Number, data: Dataset, count: int, whole: bool = False) -> list[float]:

@@ -99,7 +99,7 @@ class SvrDisplay(Display[SvrFit]):
         yield maths.primal_value(fit)
         values = {"epsilon": f"ε = {number(fit.epsilon)}", "C": f"C = {number(fit.C)}"}
         if guesses := [text for key, text in values.items() if self.settings[key] == AUTO]:
-            text = N_("Chosen to suit the scatter and the units of the data: {values}.")
+            text = N_("On auto, a setting follows the scatter and units of the data: {values}.")
             unbroken = (guess.replace(" ", "\N{NO-BREAK SPACE}") for guess in guesses)
             yield Text(_(text, values=_(", ").join(unbroken)), "muted")
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from mlstudio.core.base.blocks import Block, Control, Fold, Heading, Picker
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Refusal
+from mlstudio.core.base.parameters import Choice, Parameter
 from mlstudio.core.learning.amounts import suited
-from mlstudio.core.learning.model import Family, Model
+from mlstudio.core.learning.model import BASE, Family, Model
 from mlstudio.core.learning.pipeline import usable_rows, what_to_standardize
 from mlstudio.core.learning.spec import STANDARDIZE
-from mlstudio.core.models import all_models
+from mlstudio.core.models import all_models, model_named
 from mlstudio.core.scene import Scene, analysis, view
 from mlstudio.core.views.canvas import fresh_points
 from mlstudio.core.views.panes import data_controls, testing
@@ -79,11 +80,13 @@ def _parameters(scene: Scene) -> list[Block]:
     spec, classes = scene.spec, len(scene.data.labels or ())
     own = {parameter.key for parameter in spec.model.parameters} - {"solver"}
     own.add("multiclass")
-    room = 2 if "degree" in own and not classes else 3
+    room = (2 if "degree" in own and not classes else 3) + bool(spec.model.base)
     plain, folded, automatic = list[Control](), list[Control](), list[Control]()
-    for parameter in sorted(spec.in_force(scene.data), key=lambda p: p.key != "degree"):
+    for parameter in sorted(
+        spec.in_force(scene.data), key=lambda p: (p.key != BASE, p.key != "degree")
+    ):
         key = parameter.key
-        control = Control(f"model.{key}", suited(parameter, scene.data), spec.settings[key])
+        control = Control(f"model.{key}", _for_this_table(parameter, scene), spec.settings[key])
         if key == "standardize" and _standardizes_by_itself(scene):
             automatic.append(replace(control, parameter=_STANDARDIZING, explained=True))
         elif key in own and len(plain) < room:
@@ -93,6 +96,18 @@ def _parameters(scene: Scene) -> list[Block]:
     changed = any(control.value != control.parameter.default for control in folded)
     more = Fold(_("More options"), tuple(folded), changed)
     return [Heading(_("Hyperparameters")), *plain, *automatic, more]
+
+
+def _for_this_table(parameter: Parameter, scene: Scene) -> Parameter:
+    """With only the base learners, or the range of values, that suit it."""
+    if not (parameter.key == BASE and isinstance(parameter, Choice)):
+        return suited(parameter, scene.data)
+    options = {
+        name: title
+        for name, title in parameter.options.items()
+        if name == scene.spec.settings[BASE] or scene.task in model_named(name).tasks
+    }
+    return replace(parameter, options=options)
 
 
 def _standardizes_by_itself(scene: Scene) -> bool:

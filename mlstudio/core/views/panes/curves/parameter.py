@@ -142,7 +142,7 @@ def blocks(scene: Scene, settings: Settings) -> Versions:
 def sweep_blocks(scene: Scene) -> Iterator[Block]:
     """The small chart in the Results tab, where the model has a main parameter and is quick."""
     spec, data = scene.spec, scene.data
-    if not scene.task.supervised:
+    if not scene.task.supervised or spec.model.members:  # an ensemble charts its own error
         return
     key = sweepable(spec, data)[0].key
     # Any solver but the usual one is there to be watched, and is slow.
