@@ -22,7 +22,7 @@ def test_the_first_members_come_first_and_the_old_numbers_wait_for_the_rest(stud
     earlier = studio.result.oob_error
     (first, fresh, caption), *_rest, (whole, _fresh, last) = frames_after(studio, {"data.seed": 7})
     assert 0 < first.preview < 40 and not fresh and not whole.preview
-    assert (caption, last) == (f"Members so far: {first.preview} of 40", "Members in all: 40")
+    assert (caption, last) == (f"Members so far: {first.preview} of 40", "The ensemble is complete")
     assert [(tile.value, tile.stale) for tile in first.headline] == [(earlier, True)]
     assert studio.result.oob_error == analysis.trained(studio.scene).fit.report()["oob_error"]
     assert studio.result.oob_error != earlier

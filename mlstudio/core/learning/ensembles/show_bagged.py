@@ -18,6 +18,7 @@ from mlstudio.core.learning.ensembles.bagged import Bagged, out_of_bag
 from mlstudio.core.learning.ensembles.charts import member_lines
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wording import wording
+from mlstudio.core.learning.wrappers.costs import MISS
 
 MOST_MEMBERS = 300
 MOST_DRAWN = 10  # members' lines
@@ -84,7 +85,7 @@ class BaggedDisplay(Display[BaggedType]):
         if count:
             (answer,) = self.fit.decisions(tally.totals[[row]] / count)
             said = self.problem.labels[answer] if self.problem.labels else number(answer)
-            yield _("Their answer: {value}", value=said)
+            yield _("Out-of-bag answer: {value}", value=said)
 
     def probe(self, x: Floats, plane: Plane) -> tuple[Iterable[str], Iterable[Mark]]:
         if not self.fit.size:
@@ -107,6 +108,10 @@ class BaggedDisplay(Display[BaggedType]):
         yield loss.tile("oob_error", _(loss.out_of_bag), error, about)
 
     def summary(self) -> Iterator[Block]:
+        moved = self.settings["imbalance"] == "threshold" or self.settings.get(MISS.key, 1) != 1
+        if moved and self.problem.task.predicts_classes:
+            text = _("The out-of-bag error and the charts are from before the threshold moved.")
+            yield Text(text, "muted")
         if not self.fit.whole:
             size = self.fit.size
             yield Control("view.member", replace(MEMBER, high=size), min(self.view["member"], size))
@@ -171,7 +176,7 @@ class BaggedDisplay(Display[BaggedType]):
         yield Weights(ids, copies.astype(float))
         if np.count_nonzero(again := copies > 1) <= MOST_LABELLED:
             texts = [f"×{count}" for count in copies[again]]
-            yield Labels(plane.locate(ids[again]), texts, (1, 1), name="copies")
+            yield Labels(plane.locate(ids[again]), texts, (0, 2), name="copies")
 
 
 class Joining(Step):

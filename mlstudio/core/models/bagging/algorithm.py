@@ -46,7 +46,7 @@ class Bagging(Bagged):
         fits = [member.fit for member in members if member.fit]
         self.converged = all(fit.converged for fit in fits)
         self.failed = any(fit.failed for fit in fits)
-        self.by_vote = not any(fit.log_odds for fit in fits)
+        self.by_vote = not any(map(_gives_odds, fits))
         self.notes = _notes_of(fits, count)
         self._join_lines()
 
@@ -110,13 +110,17 @@ class Learner(Member):
         return np.tile(np.eye(self.width)[self.classes], (rows, 1))
 
 
+def _gives_odds(fit: Fit) -> bool:
+    return bool(fit.log_odds or fit.odds_scale)
+
+
 def _vote(fit: Fit, scores: Floats) -> Floats:
     """(K, n): split by the fit's probabilities if it has any, and else all for the winner."""
     scores = np.array([np.zeros(len(scores)), scores]) if scores.ndim == 1 else scores.T
     scores = np.nan_to_num(np.ascontiguousarray(scores))
-    if not fit.log_odds:
+    if not _gives_odds(fit):
         return scores.argmax(axis=0) == np.arange(len(scores))[:, None]
-    shares = np.exp(scores - scores.max(axis=0))
+    shares = np.exp((scores - scores.max(axis=0)) * (fit.odds_scale or 1))
     shares[shares <= fit.least_share * shares.sum(axis=0)] = 0  # which is what those stand for
     return shares / shares.sum(axis=0)
 

@@ -5,36 +5,30 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Box, Floats, Ints
+from mlstudio.core.base.arrays import Box, Ints
 from mlstudio.core.base.blocks import Block, Group, Tile
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import (
     Labels,
     Line,
     Mark,
-    Path,
     PointHandle,
     Points,
     Rings,
-    Segments,
-    Squares,
 )
 from mlstudio.core.base.notes import Note, Refusal
 from mlstudio.core.base.parameters import Switch
-from mlstudio.core.data.distributions import Classes
-from mlstudio.core.data.generators import truth_of
-from mlstudio.core.evaluation.outcome import Outcome, Result, outcome_of
+from mlstudio.core.evaluation.outcome import Result, outcome_of
 from mlstudio.core.learning import shading
 from mlstudio.core.learning.case import CASE
 from mlstudio.core.learning.display import groups_of
 from mlstudio.core.learning.layout import Layout
 from mlstudio.core.learning.linear.show import bands
 from mlstudio.core.learning.pipeline import Trained
-from mlstudio.core.learning.plane import Plane, grid_over
-from mlstudio.core.numerics.lattice import Lattice
+from mlstudio.core.learning.plane import Plane
 from mlstudio.core.scene import Scene, analysis, player, remedies
 from mlstudio.core.scene.layout import layout_of
-from mlstudio.core.views.canvas import draws, fresh_points, test_points
+from mlstudio.core.views.canvas import draws, fresh_points, overlays, test_points
 from mlstudio.core.views.panes import fitted, testing
 
 COARSE = (96, 72)
@@ -106,7 +100,7 @@ def frame_of(scene: Scene, box: Box, shape: tuple[int, int] = COARSE) -> Frame:
             frame = Frame(list(evidence), refusal=note, held_out=frame.held_out)
         frame.captions += _layout_captions(layout_of(scene))
         if scene.view["truth"]:
-            frame.marks += _truth(scene, box, shape)
+            frame.marks += overlays.best_answer(scene, box, shape)
             frame.exact = False
     return frame
 
@@ -174,14 +168,16 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
         frame.marks += [mark for display in displays for mark in display.marks(plane)]
         frame.layers += [layer for display in displays for layer in display.layers()]
         frame.captions += [text for display in displays for text in display.captions(plane)]
-        frame.marks += _residuals(scene, outcome, tested, plane, displays[0].draws_residuals)
+        frame.marks += overlays.residuals(
+            scene, outcome, tested, plane, displays[0].draws_residuals
+        )
     if trained.scores_anywhere:
         straight = fit.straight and plane.affine and shape == COARSE
         frame.exact = scene.task.predicts_numbers or straight
         band_marks, band_captions = bands(trained, plane)
         frame.marks += [*band_marks, *shading.picture(trained, plane)]
         frame.captions += band_captions
-    frame.marks += _rings(scene, outcome, groups, tested, plane)
+    frame.marks += overlays.rings(scene, outcome, groups, tested, plane)
     if apart := tested and test_points.of_test_set(scene, tested.rows):
         if plane.layout.crowded:
             frame.to_stack = apart
@@ -245,57 +241,3 @@ def own_line(scene: Scene) -> Iterator[Mark]:
         for index in (0, 1):
             x, y = ends[2 * index : 2 * index + 2]
             yield PointHandle("view.own", x, y, values=ends, index=index, style="own")
-
-
-def _residuals(
-    scene: Scene, outcome: Outcome, tested: fitted.Tested | None, plane: Plane, drawn: bool
-) -> Iterator[Mark]:
-    """Left out while the student has a line of their own, whose residuals are drawn instead."""
-    sample = outcome.trained.sample
-    if not sample.task.predicts_numbers or plane.view["own"]:
-        return
-
-    def ends(places: Floats, predicted: Floats) -> tuple[Floats, Floats]:
-        return places, np.column_stack([places[:, 0], predicted])
-
-    if plane.view["squares"] or not drawn:
-        kind = Squares if plane.view["squares"] else Segments
-        yield kind(*ends(plane.locate(sample.ids), outcome.predicted), style="residual")
-    if tested:  # never squares, since those add up to what training makes small
-        yield Segments(
-            *ends(test_points.places(scene, tested.rows), tested.predicted), style="residual"
-        )
-
-
-def _rings(
-    scene: Scene,
-    outcome: Outcome,
-    groups: tuple[Group, ...],
-    tested: fitted.Tested | None,
-    plane: Plane,
-) -> Iterator[Mark]:
-    ringed = [group for group in groups if group.ring and plane.view["workings"]]
-    for group in ringed:
-        assert group.ring
-        yield Rings(plane.locate(group.ids), style=group.ring)
-    sample = outcome.trained.sample
-    wanted = sample.task.predicts_classes and plane.view["errors"] and plane.view["labels"]
-    if wanted and not any(group.ring == "wrong" for group in ringed):
-        yield Rings(plane.locate(sample.ids[outcome.predicted != sample.y]), style="wrong")
-    if wanted and tested:
-        places = test_points.places(scene, tested.rows)
-        yield Rings(places[tested.predicted != tested.rows.y], style="wrong")
-
-
-def _truth(scene: Scene, box: Box, shape: tuple[int, int]) -> Iterator[Mark]:
-    layout = layout_of(scene)
-    if scene.data.origin is None or not layout.usual:
-        return
-    truth = truth_of(scene.data.origin)
-    if isinstance(truth, Classes):
-        xs, ys = grid_over(box, shape)
-        scores: Floats = truth.best_scores(Lattice(np.zeros(2), 0, xs, 1, ys).points())
-        yield shading.borders(scores.reshape(len(ys), len(xs), -1), box, "truth")
-    else:
-        xs = shading.curve_xs(box)
-        yield Path(np.column_stack([xs, truth.function(xs)]), style="truth")

@@ -51,11 +51,11 @@ def caption(scene: Scene, frame: Frame) -> list[str]:
     """It stays once all have come, or the canvas would change its size with every edit."""
     if not sizes(scene) or frame.refusal:
         return []
+    if not frame.preview:
+        return [_("The ensemble is complete")]
     assert scene.spec.model.members
     count = scene.spec.settings[scene.spec.model.members.key]
-    if frame.preview:
-        return [_("Members so far: {size} of {count}", size=frame.preview, count=count)]
-    return [_("Members in all: {count}", count=count)]
+    return [_("Members so far: {size} of {count}", size=frame.preview, count=count)]
 
 
 def with_old_numbers(preview: Frame, earlier: Frame) -> Frame:

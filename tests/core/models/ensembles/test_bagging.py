@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import BaggingClassifier, BaggingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
@@ -43,6 +44,7 @@ def theirs(kind, member, trained):
     [
         ("base=knn,k=1", KNeighborsClassifier(1), THREE),
         ("base=logistic,l2=2", LogisticRegression(C=0.5, tol=1e-10), MOONS),
+        ("base=lda", LinearDiscriminantAnalysis(solver="lsqr"), MOONS),
         ("base=svm,C=3", SVC(C=3, kernel="linear", tol=1e-8), MOONS),
     ],
 )
