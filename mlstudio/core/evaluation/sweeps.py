@@ -61,8 +61,10 @@ def values_of(parameter: Number, data: Dataset, count: int, whole: bool = False)
         high = min(high, max(len(data) // 2, 2 * parameter.default, low + 1))
     elif parameter.log and parameter.default and not whole:
         low, high = max(low, parameter.default / 1000), min(high, parameter.default * 1000)
-    # No penalty is the limit of small ones. Elsewhere a 0 on a log scale means "automatic".
-    if parameter.log and not low and parameter.key not in ("l1", "l2"):
+        if not parameter.low and low <= parameter.floor:  # the slider has no stop between them
+            low = 0
+    # For these, 0 is the limit of small values. Elsewhere a 0 on a log scale means "automatic".
+    if parameter.log and not low and parameter.key not in ("l1", "l2", "smoothing"):
         low = parameter.floor
     if isinstance(parameter, Integer) and high - low < count:
         return list(range(int(low), int(high) + 1))

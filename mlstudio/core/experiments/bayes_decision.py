@@ -101,7 +101,7 @@ def _peaks(bells: tuple[Bell, Bell]) -> Iterator[Mark]:
 
 def _readings(x: float, heights: Floats, texts: list[str]) -> list[Mark]:
     places = xy(x, heights)
-    labels = Labels(places, [f" {text}" for text in texts], (1, 1), name="x")
+    labels = Labels(places, [f" {text}" for text in texts], (1, 1), boxed=True, name="x")
     return [Points(places, np.arange(len(texts)), name="x"), labels]
 
 
@@ -158,6 +158,7 @@ def _error(s: Settings) -> list[Block]:
     own, best = [(-math.inf, s["cut"], 0), (s["cut"], math.inf, 1)], best_rule(*bells)
     cuts = [Rule(x=low, style="boundary") for low, _high, _k in best[1:]]
     yours = [*_mistakes(bells, own), Handle("experiment.cut", s["cut"], style="own")]
+    yours.append(Rule(x=s["cut"], style="own"))
     names = (
         (_("Your mean cost"), _("Bayes risk"))
         if costly

@@ -8,7 +8,7 @@ import numpy as np
 from mlstudio.core.base.blocks import Block, Formula, Heading, SourceLink, Text, Tile, Tiles
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
-from mlstudio.core.base.numerals import percent, tex
+from mlstudio.core.base.numerals import number, percent, tex
 from mlstudio.core.learning import shading
 from mlstudio.core.learning.display import Display
 from mlstudio.core.learning.fit import Fit
@@ -38,7 +38,7 @@ class CheapestDisplay(Display[Cheapest]):
                 "With these costs, the probability of class {name} counts {times} times in the "
                 "decision. The probabilities themselves do not change.",
                 name=name,
-                times=f"{miss:g}",
+                times=number(miss),
             )
         yield Text(text, "muted")
         about = _("The mean cost of the mistakes on the training points.")
