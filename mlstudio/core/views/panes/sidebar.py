@@ -50,7 +50,8 @@ def blocks(scene: Scene) -> list[Block]:
 
 def _picker(scene: Scene) -> ModelPicker:
     used = [spec.model for spec in (scene.spec, *scene.shelf, *scene.models)]  # the latest first
-    models = dict.fromkeys([*all_models(), *used])  # the student's own is listed once it is used
+    # The student's own is listed once it is used.
+    models = {model.id: model for model in (*all_models(), *used)}.values()
     unsuited = frozenset(m.id for m in models if m.supervised and scene.data.task not in m.tasks)
 
     def entry(family: Family) -> FamilyEntry:

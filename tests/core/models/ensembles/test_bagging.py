@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
+from mlstudio.core.base.blocks import Control
 from mlstudio.core.base.notes import Refusal, StudioError
 from mlstudio.core.data.generators import generate, points_table
 from mlstudio.core.data.sample import sample_of
@@ -23,6 +24,7 @@ from mlstudio.core.models import all_models, model_named, spec_of
 from mlstudio.core.models.bagging import algorithm
 from mlstudio.core.scene import analysis
 from mlstudio.core.scene.changes import change, scene_of
+from mlstudio.core.views.panes import sidebar
 from mlstudio.core.views.script import whole_script
 from tests.course_tables import troubled
 
@@ -157,3 +159,13 @@ def test_the_script_answers_as_the_studio_does(settings, data):
     exec(whole_script(scene), names)
     places = PLACES[:, : len(data.features)]
     assert np.isclose(names["model"].predict(places), trained.predict(places)).mean() > 0.97
+
+
+def test_the_sidebar_lists_it_once_with_the_bases_that_suit_and_their_settings():
+    blocks = sidebar.blocks(scene_of(SINE, spec_of("bagging:base=knn")))
+    (picker,) = (block for block in blocks if isinstance(block, sidebar.ModelPicker))
+    assert [option[0] for option in picker.options].count("bagging") == 1
+    controls = {block.path: block for block in blocks if isinstance(block, Control)}
+    assert {"model.learners", "model.k"} < controls.keys()
+    offered = controls["model.base"].parameter.options
+    assert "least-squares" in offered and "svm" not in offered
