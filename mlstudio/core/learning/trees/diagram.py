@@ -16,6 +16,7 @@ MOST_NODES = 2_500  # drawn from the root down, and as many again from the selec
 MOST_LIT = 5_000  # rows
 MOST_NAMED = 12  # classes in the legend
 NARROWEST, WIDEST, GAP = 76, 220, 14
+BUSHY, NARROWEST_IF_BUSHY = 6, 40  # branches of one node; and then their width
 LEVEL_HEIGHT, ANSWER_HEIGHT = 98, 20
 THICKEST_BRANCH = 9
 
@@ -108,7 +109,8 @@ def _grow(readable: ReadableTree, opened: set[int]) -> Node:
         # In a larger tree, a symbol for each row would make a few cards far wider than the rest.
         symbols = round(points) if tree.points[ROOT] <= m.MOST_SYMBOLS and not node.detail else 0
         needed = max(m.card_width(node.title, node.detail, symbols), m.card_width(node.answer))
-        node.width = min(max(needed, NARROWEST), WIDEST)
+        bushy = node is not root and tree.branches[tree.parent[node.number]] > BUSHY
+        node.width = min(max(needed, NARROWEST_IF_BUSHY if bushy else NARROWEST), WIDEST)
     return root
 
 

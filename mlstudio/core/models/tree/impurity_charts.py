@@ -46,8 +46,14 @@ def _chart(report: NodeReport, measures: list[str], key: str) -> Chart:
             dots = xy(shares, _height(measure, shares))
             mean = xy(share, tree.portion[children] @ dots[:, 1])
             marks += [
-                Segments(dots, mean.repeat(len(dots), axis=0), style="guide", name="branches"),
-                Points(dots, color=color, size=0.8, name="branches"),
+                Segments(
+                    dots,
+                    mean.repeat(len(dots), axis=0),
+                    style="dashed",
+                    color=color,
+                    name="branches",
+                ),
+                Points(dots, color=color, name="branches"),
                 Segments(mean, xy(share, _height(measure, share)), style="accent", name="gain"),
             ]
     x = Axis(_("Share of class {name}", name=report.problem.labels[1]), (0, 1), share=True)
