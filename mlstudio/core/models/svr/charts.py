@@ -8,7 +8,7 @@ from mlstudio.core.base.coordinates import band, xy
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Area, Boxes, Mark, Path, Points, Rule
 from mlstudio.core.models.svr.algorithm import SvrFit, insensitive_loss
-from mlstudio.core.models.svr.overlays import EdgeHandle
+from mlstudio.core.models.svr.overlays import ORANGE, EdgeHandle
 
 FEW_POINTS, MOST_POINTS = 50, 500
 
@@ -34,7 +34,7 @@ def losses(fit: SvrFit) -> tuple[Chart, Chart]:
         _points(fit, z, insensitive_loss(z, epsilon)),
         EdgeHandle("model.epsilon", epsilon, name="tube"),
     ]
-    squared = [Path(xy(along, along**2), style="truth"), _points(fit, z, z**2)]
+    squared = [Path(xy(along, along**2), color=ORANGE), _points(fit, z, z**2)]
 
     def chart(marks: list[Mark], top: float, title: str, key: str) -> Chart:
         x, y = Axis(_("Residual, y − f(x)"), (-reach, reach)), Axis("", (-0.08 * top, top))

@@ -21,6 +21,7 @@ MULTIPLIERS = Switch("tube_multipliers", N_("Each support vector’s multiplier"
 TERMS = Switch("kernel_terms", N_("Each support vector’s term in f(x)"), False)
 PARAMETERS = (LEAST_SQUARES, MULTIPLIERS, TERMS)
 MOST_LABELLED, MOST_TERMS = 24, 40
+ORANGE = 4  # the colour of least squares
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

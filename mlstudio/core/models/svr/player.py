@@ -46,5 +46,8 @@ class SvrStep(SmoStep[SvrFit]):
             top = answer.C
             marks += [Rule(y=top, style="margin"), Rule(y=-top, style="margin")]
             marks.append(Labels(xy(0, top), ["C"], (1, 1)))
-        x, y = Axis(_("Points"), (0, len(rows) + 1), hidden=True), Axis("", (-1.2 * top, 1.4 * top))
+        x, y = (
+            Axis(_("One bar for each point"), (0, len(rows) + 1), hidden=True),
+            Axis("", (-1.2 * top, 1.4 * top)),
+        )
         return Chart(marks, x, y, aspect=0.55, key="multipliers")

@@ -41,6 +41,7 @@ CASES: dict[str, tuple[str, Style | None, str, str]] = {
     "above": (N_("Above the tube"), "slack", "α̂ = C, ξˆ > 0", "ξˆ > 0"),
     "below": (N_("Below the tube"), "slack", "α = C, ξ > 0", "ξ > 0"),
 }
+MOST_RINGED = 60  # in one case; any more rings would hide the tube
 
 
 class SvrDisplay(Display[SvrFit]):
@@ -52,7 +53,8 @@ class SvrDisplay(Display[SvrFit]):
         for case, rows in fit.cases.items():
             label, ring, optimal, geometric = CASES[case]
             # On the way, they are not yet support vectors, and their rings would bury the pair.
-            ring = None if fit.unfinished else ring
+            if fit.unfinished or len(rows) > MOST_RINGED:
+                ring = None
             detail = optimal if fit.converged else geometric
             yield Group(case, _(label), self.problem.ids[rows], detail, ring)
 
@@ -71,11 +73,13 @@ class SvrDisplay(Display[SvrFit]):
             yield from overlays.terms(fit, plane)
         if self.view[overlays.LEAST_SQUARES.key]:
             line = curve(LeastSquares(self.problem.X, self.problem.y), plane)
-            yield Path(line, style="series", color=4, name="least-squares")
+            yield Path(line, style="series", color=overlays.ORANGE, name="least-squares")
         if self.view[overlays.MULTIPLIERS.key]:
             yield from overlays.multipliers(fit, plane)
 
     def captions(self, plane: Plane) -> Iterator[str]:
+        if plane.layout.held:
+            yield _("Each point’s slack is measured in its own slice")
         if self.view[overlays.LEAST_SQUARES.key]:
             yield _("Orange: least squares")
 
@@ -90,7 +94,7 @@ class SvrDisplay(Display[SvrFit]):
         f, epsilon = self.fit.scores(x[None])[0], self.fit.epsilon
         digits = 7 if epsilon and number(f - epsilon) == number(f + epsilon) else 3
         low, high = number(f - epsilon, digits), number(f + epsilon, digits)
-        return [_("A point from {low} to {high} would cost nothing here.", low=low, high=high)], []
+        return [_("Tube: {low} to {high}", low=low, high=high)], []
 
     def summary(self) -> Iterator[Block]:
         fit = self.fit
