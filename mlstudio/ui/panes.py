@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, keyed
+from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, Tile, Tiles, keyed
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.tasks import Task
@@ -148,7 +148,7 @@ class JobPane(BlockPane):
 
     @property
     def fresh(self) -> bool:
-        return all(job.fresh for job in self.jobs)
+        return all(job.fresh for job in self.wanted or self.jobs)
 
     @property
     def settled(self) -> bool:
@@ -254,11 +254,19 @@ class ResultsPane(JobPane):
     def wanted(self) -> tuple[Job, ...]:
         """Out of sight it still looks for the model's own figure, and keeps that up to date."""
         if self.watched:
-            return self.jobs
+            return (self.details,) if self._hides_costly_estimate else self.jobs
         details = self._earlier.details
         figure = details is None or results.holds_main_chart(details)
         on_page = self.name in registry.on_page(self.session.scene) and self.window().isVisible()
         return (self.details,) if figure and on_page else ()
+
+    @property
+    def _hides_costly_estimate(self) -> bool:
+        """Cross-validation would fit ten whole ensembles, for tiles that a lesson leaves out."""
+        scene = self.session.scene
+        if not (self.sieve and scene.spec.model.members and scene.testing["method"] == "none"):
+            return False
+        return not self.sieve([Tiles((Tile("test_error", "", None), Tile("baseline", "", None)))])
 
     def follow(self) -> None:
         if (subject := _subject(self.session.scene)) != self._subject:
@@ -294,7 +302,7 @@ class ResultsPane(JobPane):
             self.details.stop()
 
     def _estimate(self) -> None:
-        if self.watched and self.estimates.outdated and not self.details.running:
+        if self.estimates in self.wanted and self.estimates.outdated and not self.details.running:
             self.estimates.submit(_SIDE if self.isVisible() else _HIDDEN)
 
     def _go_on(self) -> None:
