@@ -15,7 +15,7 @@ def test_a_dragged_point_becomes_the_case_in_the_same_undo_step(open_studio, han
     row = int(layout_of(before).points[:, 1].argmax())
     start = QPointF(*canvas.pixels()[row])
     hand.drag(canvas, start, start + QPointF(-30, 20))
-    studio.wait()
+    studio.wait(everything=True)
     grids = (grid.block for grid in studio.window.findChildren(GridBlock))
     product = next(grid for grid in grids if grid.key == "product")
     assert product.rows[2][0].text == f"x₁ = {number(layout_of(studio.scene).points[row, 0])}"

@@ -145,7 +145,9 @@ def _posterior(s: Settings) -> list[Block]:
 
 def _mistakes(bells: tuple[Bell, Bell], rule: Rules) -> Iterator[Mark]:
     for low, high, k in rule:
-        xs = np.linspace(*np.clip([low, high], -EDGE, EDGE), 121)
+        if high < -EDGE or low > EDGE:
+            continue
+        xs = np.linspace(max(low, -EDGE), min(high, EDGE), 121)
         yield Area(band(xs, 0, bells[1 - k].heights(xs)), color=1 - k, name="mistakes")
         if xs[-1] - xs[0] > 1.5:
             place = xy((xs[0] + xs[-1]) / 2, max(b.weight for b in bells) / (_ROOT * NARROWEST))

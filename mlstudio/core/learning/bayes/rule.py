@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats
+from mlstudio.core.base.arrays import Floats, Targets
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.parameters import Choice, Number, Settings
 from mlstudio.core.learning.adapter import from_logs
@@ -35,7 +35,7 @@ PRIOR = Number(
 )
 
 
-def priors_of(counts: Floats, settings: Settings) -> Floats:
+def priors_of(counts: Targets, settings: Settings) -> Floats:
     """P(c), for classes with so many rows each. The positive one is last."""
     if settings["priors"] == "equal":
         return np.full(len(counts), 1 / len(counts))

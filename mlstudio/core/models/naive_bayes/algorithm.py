@@ -13,40 +13,32 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlstudio.core.base.arrays import TINY, Floats, Ints, varies
+from mlstudio.core.base.arrays import TINY, Floats
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.bayes.rule import LARGEST_SQUARE, BayesFit
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.learning.scaling import mean_and_spread
+from mlstudio.core.numerics.moments import Moments, class_moments
 
 LEAST_VARIANCE = 1e-9  # added to each class's, as a share of the attribute's own
 
 
 @dataclass(frozen=True, eq=False)
 class Bells:
-    """p(x | c) = N(x; μ_c, σ_c²), for a number."""
+    """p(x | c) = N(x; μ_c, σ_c²), for a number, with its mean and variance in class c."""
 
     means: Floats  # (K,)
     spreads: Floats  # (K,)
     flat: tuple[int, ...] = ()  # the classes in which x never varies
 
     @classmethod
-    def of(cls, x: Floats, y: Ints, weights: Floats, classes: int, unbiased: bool) -> "Bells":
-        (centre,), (unit,) = mean_and_spread(x[:, None])
-        z = (x - centre) / unit  # so that no square overflows or vanishes
-        counts = np.bincount(y, weights, classes)
-        seen = counts > 0  # a class with no value here gets the bell of all classes together
-        counts[~seen] = 1
-        means = np.bincount(y, weights * z, classes) / counts
-        variances = np.bincount(y, weights * (z - means[y]) ** 2, classes) / counts
-        if unbiased:  # divide by n − 1, as the book's example does
-            n = np.bincount(y, minlength=classes)
-            variances *= n / np.maximum(n - 1, 1)
-        variances[~seen] = 1
-        flat = tuple(np.flatnonzero(variances < LEAST_VARIANCE).tolist())
-        return cls(centre + unit * means, unit * np.sqrt(variances + LEAST_VARIANCE), flat)
+    def of(cls, moments: Moments, unbiased: bool) -> "Bells":
+        variances, n = moments.variances, moments.counts
+        if unbiased:  # divide by n − 1 and not by n, as the book's example does
+            variances = variances * np.maximum(n, 1) / np.maximum(n - 1, 1)
+        flat = tuple((variances < LEAST_VARIANCE).nonzero()[0].tolist())
+        return cls(moments.means, moments.spread * np.sqrt(variances + LEAST_VARIANCE), flat)
 
     @property
     def peaks(self) -> Floats:
@@ -69,11 +61,12 @@ class Counts:
     shares: Floats  # (K, N)
 
     @classmethod
-    def of(
-        cls, x: Floats, y: Ints, weights: Floats, shape: tuple[int, int], smoothing: float
-    ) -> "Counts":
-        cells = y * shape[1] + x.astype(int)
-        counts = np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape) + float(smoothing)
+    def of(cls, problem: Problem, j: int, smoothing: float) -> "Counts":
+        classes, words = len(problem.labels), len(problem.uncoded[j])
+        known = ~np.isnan(problem.X[:, j])
+        cells = problem.y[known] * words + problem.X[known, j].astype(int)
+        tally = np.bincount(cells, problem.row_weights[known], classes * words)
+        counts = tally.reshape(classes, words) + float(smoothing)
         counts[~counts.any(axis=1)] = 1  # a class with no value here favours no word
         return cls(counts, counts / counts.sum(axis=1, keepdims=True))
 
@@ -88,15 +81,16 @@ class NaiveBayes(BayesFit):
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.problem = problem
         self.set_priors(settings)
-        classes, weights = len(problem.labels), problem.row_weights
-        self.factors: dict[int, Factor] = {}  # by input
-        for j, column in enumerate(np.ascontiguousarray(problem.X.T)):
-            known = ~np.isnan(column) if np.isnan(column.sum()) else slice(None)
-            rows = column[known], problem.y[known], weights[known]
-            if levels := problem.uncoded.get(j):
-                self.factors[j] = Counts.of(*rows, (classes, len(levels)), settings["smoothing"])
-            elif varies(column):  # a constant says nothing
-                self.factors[j] = Bells.of(*rows, classes, settings["variance"] == "unbiased")
+        factors: dict[int, Factor] = {
+            j: Counts.of(problem, j, settings["smoothing"]) for j in problem.uncoded
+        }
+        numbers = [j for j in range(len(problem.names)) if j not in factors]
+        for j, moments in zip(
+            numbers, class_moments(problem.X, numbers, problem.y, problem.weights), strict=True
+        ):
+            if moments.spread:  # a constant says nothing
+                factors[j] = Bells.of(moments, settings["variance"] == "unbiased")
+        self.factors = dict(sorted(factors.items()))  # by input
         self.notes = tuple(self._notes())
 
     def log_factors(self, X: Floats) -> Iterator[tuple[int, Floats]]:

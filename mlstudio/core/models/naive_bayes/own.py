@@ -37,7 +37,9 @@ def first_guess(fit: NaiveBayes, j: int) -> Floats | None:
         fits = words > 1 and classes * words <= MOST_HANDLES
         return np.full((classes, words), 1 / words) if fits else None
     low, high = np.nanmin(fit.problem.X[:, j]), np.nanmax(fit.problem.X[:, j])
-    peaks = xy(np.linspace(low, high, classes + 2)[1:-1], min(1 / (high - low), tallest(factor)))
+    peaks = xy(
+        np.linspace(low, high, classes + 2)[1:-1], min(float(1 / (high - low)), tallest(factor))
+    )
     return peaks if classes <= MOST_HANDLES else None
 
 

@@ -15,13 +15,12 @@ from typing import Any
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.learning.bayes.rule import LARGEST_SQUARE, BayesFit
 from mlstudio.core.learning.fit import Problem
-from mlstudio.core.numerics.whitening import Whitening, whiten
+from mlstudio.core.numerics.spreads import Spreads
 
 MAX_CELLS = 8_000_000  # in all the covariance matrices together
 NO_SPREAD = 1e-12  # a class's variance, as a share of the pooled one, that is only rounding
@@ -45,58 +44,13 @@ class Gaussian:
         return self.log_peak - self.squared_distances(X) / 2
 
 
-class Spreads:
-    """Each class's mean and covariance, also along axes in which the pooled covariance is I.
-
-    There, no unit of an input matters, and shrinking only moves each variance towards 1.
-    """
-
-    def __init__(self, problem: Problem, diagonal: bool) -> None:
-        # Measured from one point and in spans, constants are exactly 0 and no square overflows.
-        origin, spans = problem.X[0], np.ptp(problem.X, axis=0)
-        self.unit = unit = np.where(spans > 0, spans, 1)
-        sizes, centres, residuals = np.bincount(problem.y, problem.weights), [], []
-        for k, size in enumerate(sizes):
-            own = problem.y == k
-            Z, weights = problem.X.T.compress(own, axis=1), problem.row_weights[own]
-            Z = (Z - origin[:, None]) / unit[:, None]
-            centres.append(Z @ weights / size)
-            Z -= centres[-1][:, None]
-            Z *= np.sqrt(weights)
-            residuals.append(np.diag(np.linalg.norm(Z, axis=1)) if diagonal else Z)
-        self.means = origin + unit * np.array(centres)
-        self.covariances = [R @ R.T / size for R, size in zip(residuals, sizes, strict=True)]
-        self.pooled = np.average(self.covariances, axis=0, weights=sizes)
-        self.whitening = _whitening(self.pooled, residuals, sizes, np.array(centres), origin / unit)
-        self.T = self.whitening.T[:, self.whitening.T.any(axis=0)] * np.sqrt(sizes.sum())
-        self.axes = []  # each class's variances, and their directions
-        for R, size in zip(residuals, sizes, strict=True):
-            checkpoint()
-            whitened = self.T.T @ R
-            self.axes.append(np.linalg.eigh(whitened @ whitened.T / size))
-
-    def gaussians(self, shrinkage: float) -> Iterator[Gaussian]:
-        stretch = np.abs(np.diag(np.linalg.qr(self.T, mode="r")))
-        log_volume = np.log(self.unit).sum() - np.log(stretch).sum()  # ½ ln |Σ|
-        for mean, own, (variances, axes) in zip(
-            self.means, self.covariances, self.axes, strict=True
-        ):
-            variances = (1 - shrinkage) * variances.clip(0) + shrinkage
-            covariance = (1 - shrinkage) * own + shrinkage * self.pooled
-            yield Gaussian(
-                mean,
-                covariance * np.outer(self.unit, self.unit),
-                self.T @ axes / np.sqrt(variances) / self.unit[:, None],
-                float(-np.log(2 * np.pi * variances).sum() / 2 - log_volume),
-            )
-
-
-def _whitening(
-    pooled: Floats, residuals: list[Floats], sizes: Floats, centres: Floats, origin: Floats
-) -> Whitening:
-    m, centre = sizes.sum(), sizes @ centres / sizes.sum()
-    variances = np.diag(pooled) + sizes @ (centres - centre) ** 2 / m
-    return whiten(m * pooled, np.hstack(residuals), m, variances, origin + centre, centres - centre)
+def gaussians(spreads: Spreads, shrinkage: float) -> list[Gaussian]:
+    """Along the axes of `spreads` the pooled variance is 1, so shrinking moves each towards 1."""
+    covariances = (1 - shrinkage) * spreads.covariances + shrinkage * spreads.pooled
+    variances = (1 - shrinkage) * spreads.variances.clip(0) + shrinkage
+    roots = spreads.T @ spreads.axes / np.sqrt(variances)[:, None]
+    log_peaks = -np.log(2 * np.pi * variances).sum(axis=1) / 2 - spreads.log_volume()
+    return list(map(Gaussian, spreads.means, covariances, roots, log_peaks))
 
 
 class Qda(BayesFit):
@@ -104,21 +58,22 @@ class Qda(BayesFit):
         _check_size(problem)
         self.problem = problem
         self.set_priors(settings)
-        self.spreads = spreads = Spreads(problem, settings["covariance"] == "diagonal")
-        self.shrinkage = 1.0 if settings["covariance"] == "shared" else settings["shrinkage"]
-        least = [variances.min(initial=1) for variances, _axes in spreads.axes]
-        self.rescued = max(min(least), self.shrinkage) < NO_SPREAD
+        kind = settings["covariance"]
+        self.spreads = Spreads(problem.X, problem.y, problem.weights, diagonal=kind == "diagonal")
+        self.shrinkage = 1.0 if kind == "shared" else settings["shrinkage"]
+        least = self.spreads.variances.min(axis=1, initial=1)
+        self.rescued = max(least.min(), self.shrinkage) < NO_SPREAD
         if self.rescued:
             self.shrinkage = HALFWAY
-        self.gaussians = list(spreads.gaussians(self.shrinkage))
-        self.notes = tuple(self._notes(int(np.argmin(least)), settings["covariance"]))
+        self.gaussians = gaussians(self.spreads, self.shrinkage)
+        self.notes = tuple(self._notes(int(least.argmin()), kind))
 
     def log_likelihoods(self, X: Floats) -> Floats:
         return np.array([gaussian.logs(X) for gaussian in self.gaussians])
 
-    def with_gaussians(self, gaussians: list[Gaussian]) -> "Qda":
+    def with_gaussians(self, others: list[Gaussian]) -> "Qda":
         other = copy(self)
-        other.gaussians = gaussians
+        other.gaussians = others
         return other
 
     def report(self) -> dict[str, Any]:

@@ -78,9 +78,10 @@ class Sheet:
             mean, arms = row[:2], self.arms(row)
             yield ellipse_marks(mean, arms.T @ arms / _REACH**2, color)[0]
             yield Segments(np.array([mean, mean]), mean + arms, style="dashed", color=color)
-            for part, (x, y) in enumerate([mean, *(mean + arms)]):
-                where = {"rows": rows, "unit": self.unit, "k": k, "part": part}
-                yield EllipseHandle(PATH, float(x), float(y), style="own", **where)
+            for part, (x, y) in enumerate(np.vstack([mean, mean + arms]).tolist()):
+                yield EllipseHandle(
+                    PATH, x, y, rows=rows, unit=self.unit, k=k, part=part, style="own"
+                )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

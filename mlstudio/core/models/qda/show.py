@@ -17,9 +17,10 @@ from mlstudio.core.learning.places import cloud_marks, drawable, gaussian_marks,
 from mlstudio.core.learning.plane import Plane, grid_over
 from mlstudio.core.learning.wrappers.costs import with_costs
 from mlstudio.core.models.qda import maths
-from mlstudio.core.models.qda.algorithm import Gaussian, Qda, Spreads
+from mlstudio.core.models.qda.algorithm import Gaussian, Qda, gaussians
 from mlstudio.core.models.qda.own import PATH, Sheet
 from mlstudio.core.numerics.lattice import Lattice
+from mlstudio.core.numerics.spreads import Spreads
 
 _ALONG = np.linspace(-1.5, 2.5, 321)  # the cut, from 0 at one mean to 1 at the other
 _MOST_CURVES = 12
@@ -70,12 +71,12 @@ class QdaDisplay(BayesDisplay[Qda]):
         yield from maths.numbers(self.fit)
 
     def steps(self) -> Iterator["Stage"]:
-        fit, labels = self.fit, self.problem.labels
-        upright = list(Spreads(self.problem, diagonal=True).gaussians(1))
+        fit, problem, labels = self.fit, self.problem, self.problem.labels
+        upright = gaussians(Spreads(problem.X, problem.y, problem.weights, diagonal=True), 1)
         centre = fit.priors @ fit.spreads.means
         yield Stage(fit, [replace(upright[0], mean=centre)] * len(labels), "priors")
         yield Stage(fit, upright, "means")
-        shared = list(fit.spreads.gaussians(1))
+        shared = gaussians(fit.spreads, 1)
         if self.settings["covariance"] != "diagonal":
             yield Stage(fit, shared, "shared")
         for k in range(len(labels) if fit.shrinkage < 1 else 0):
@@ -118,8 +119,8 @@ class QdaDisplay(BayesDisplay[Qda]):
 
 
 class Stage(BayesStep):
-    def __init__(self, whole: Qda, gaussians: list[Gaussian], kind: str, name: str = "") -> None:
-        self.fit: Qda = whole.with_gaussians(gaussians)
+    def __init__(self, whole: Qda, so_far: list[Gaussian], kind: str, name: str = "") -> None:
+        self.fit: Qda = whole.with_gaussians(so_far)
         self.kind, self.name = kind, name
 
     def sentence(self) -> str:
