@@ -87,6 +87,7 @@ class LessonHead(msgspec.Struct, forbid_unknown_fields=True):
     language: Literal["en", "zh_CN", "zh_TW"] = "en"
     later: bool = False  # the beginner's route puts it off
     words: dict[str, str] = {}  # what the tables' columns and values are called in this language
+    quiet: list[str] = []  # the codes of notes that would give away what it teaches
     symbols: Annotated[dict[str, str], Meta(max_length=60)] = {}  # what each means, by its LaTeX
     lights: dict[str, list[str]] = {}  # the names of the marks that stand for each symbol
 

@@ -45,7 +45,9 @@ class Spreads:
         # Each class's variances (K, r), along its own axes (K, r, r).
         self.variances, self.axes = np.linalg.eigh(np.nan_to_num(T.T @ self.covariances @ T))
         condition = np.abs(T * np.sqrt(variances)[:, None]).max(initial=1) ** 2
-        for k in np.flatnonzero(self.variances.min(axis=1, initial=1) < _TRUSTED * condition):
+        for k in np.flatnonzero(
+            self.variances.min(axis=1, initial=1) < _TRUSTED * condition
+        ).tolist():
             checkpoint()
             whitened = T.T @ parts[k]  # the residuals themselves were never squared
             self.variances[k], self.axes[k] = np.linalg.eigh(whitened @ whitened.T / sizes[k])

@@ -113,7 +113,8 @@ class Course(QObject):
         self.run = run = self.runs[lesson.path]
         run.follow_language()
         self.window.in_lesson = True
-        session.muted = ("no-label",)  # in a lesson such a row is a sample to predict, not a fault
+        # In a lesson, a row with no label is a sample to predict, and not a fault.
+        session.muted = ("no-label", *lesson.head.quiet)
         self.window.show_page(session.scene.view["page"])
         self.window.banner.dismiss()
         self.turn_to(run.index)
