@@ -345,6 +345,7 @@ class Panes(QObject):
         for pane in self._widgets.values():
             if isinstance(pane, JobPane) and (pane.sieve or pane is chosen):
                 pane.sieve = sieve if pane is chosen else None
+                pane.follow()  # it may now want a job that it could do without
                 pane.redraw()
 
     def in_sight(self) -> JobPane | None:

@@ -171,9 +171,9 @@ class FrameLoader(QObject):
         self.framed.emit()
 
     def _take(self, scene: Scene, frame: Frame) -> None:
-        if not frame.preview:
+        if frame.result is not None:
             self._whole = _fitted(scene)
-        elif self._model is scene.spec.model:
+        elif frame.preview and self._model is scene.spec.model:
             frame = previews.with_old_numbers(frame, self.frame)
         self.frame, self._model = frame, scene.spec.model
         self.captions = [*previews.caption(scene, frame), *frame.captions]

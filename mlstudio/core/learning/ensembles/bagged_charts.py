@@ -24,19 +24,20 @@ MOST_BARS = 10
 LONGEST = 18  # letters of a name
 
 
-def growth(display: Display, plane: Plane) -> Iterator[Block]:
+def growth(display: Display, plane: Plane) -> Chart:
     fit = display.fit
     whole = fit.whole or fit
     stages = None if fit.has_made_up_rows else diagnose(whole, plane.view["threshold"]).stages
-    yield errors_chart(display, whole, plane, _("Members"), fit.size, 1, stages)
+    return errors_chart(display, whole, plane, _("Members"), fit.size, 1, stages)
 
 
 def members(fit: Bagged, sample: Sample, chosen: int | None, plane: Plane) -> Iterator[Block]:
     """A bar for each member's error, under which that of all of them together is a line."""
     threshold, loss = plane.view["threshold"], wording(sample.task)
-    found, together = diagnose(fit, threshold), out_of_bag(fit).error(threshold)
-    if together is None:
+    if (together := out_of_bag(fit).error(threshold)) is None:
         return
+    found = diagnose(fit, threshold)
+    yield Heading(_("The members, one by one"))
     name, about = _("Disagreement"), _("How often two members give a point different classes.")
     if sample.task.predicts_numbers:
         name, about = _("Ambiguity"), _("The variance of the members’ answers about their mean.")

@@ -112,23 +112,22 @@ class BaggedDisplay(Display[BaggedType]):
         if moved and self.problem.task.predicts_classes:
             text = _("The out-of-bag error and the charts are from before the threshold moved.")
             yield Text(text, "muted")
-        if not self.fit.whole:
-            size = self.fit.size
+        size = self.fit.size
+        if self.fit.whole:  # in the player, the member on show is the step's
+            yield Control("view.step", replace(MEMBER, high=self.fit.whole.size), size)
+        else:
             yield Control("view.member", replace(MEMBER, high=size), min(self.view["member"], size))
 
     def details(self, plane: Plane) -> Iterator[Block]:
-        t = self.chosen
-        if t is not None and (chart := self.portrait_of(t)):
-            title = _("Member {number}", number=t + 1)
-            yield replace(chart, title=title, aspect=0.8, key="member")
-        yield from bagged_charts.growth(self, plane)
-        if self.fit.size and not self.fit.has_made_up_rows:
-            yield Heading(_("The members, one by one"))
-            yield from bagged_charts.members(self.fit, self.trained.sample, t, plane)
-            if not self.fit.whole:  # it is too slow to follow the player
-                yield from bagged_charts.importance(self.fit, self.trained, plane)
-        elif self.fit.size:
+        fit, t = self.fit, self.chosen
+        yield bagged_charts.growth(self, plane)
+        if fit.has_made_up_rows:
             yield Text(_(_NO_ESTIMATE), "muted")
+        yield from bagged_charts.members(fit, self.trained.sample, t, plane)
+        if t is not None and (chart := self.portrait_of(t)):
+            yield replace(chart, title=_("Member {number}", number=t + 1), aspect=0.9, key="member")
+        if not fit.whole:  # it is too slow to follow the player
+            yield from bagged_charts.importance(fit, self.trained, plane)
 
     def maths(self) -> Iterator[Block]:
         yield from bagged_maths.sampling(self.fit)
