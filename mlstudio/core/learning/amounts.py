@@ -50,6 +50,6 @@ def suited(parameter: ParameterType, data: Dataset) -> ParameterType:
     targets = data.column(data.target).values[thinned(len(data), _ROWS_MEASURED)]
     known = targets[~np.isnan(targets)]
     # A power of ten, so that the slider stays the same while points are dragged.
-    size = 10 ** np.round(np.log10(spread_of(known))) if len(known) else 1
+    size = 10.0 ** round(np.log10(spread_of(known))) if len(known) else 1
     low, high = (parameter.nearest(share * size) for share in parameter.shares)
     return replace(parameter, low=low, high=high)

@@ -156,6 +156,11 @@ def test_a_level_line_is_explained_and_its_remedy_works(settings, code):
     assert note.code == code and np.ptp(fitted(X, y, **(settings | mended)).fitted) > 1
 
 
+def test_a_penalty_beyond_all_precision_is_not_called_solved():
+    fit = fitted(*wave(30), kernel="rbf", C=1e18, epsilon=0.01)
+    assert [note.code for note in fit.notes] == ["not-converged"]
+
+
 def test_limits():
     for text in ("svr:epsilon=-1", "svr:C=0", "svr:C=much"):
         with pytest.raises(StudioError, match="must be auto, or a number"):

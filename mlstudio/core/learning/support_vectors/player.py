@@ -46,7 +46,7 @@ class SmoStep(Step, Generic[FitType]):
         """Primal and dual."""
         found, constraints = self.solution(), self.answer.constraints
         slack = np.maximum(constraints.r - found.margins, 0)
-        return found.norm**2 / 2 + constraints.C @ slack, found.dual
+        return found.norm**2 / 2 + float(constraints.C @ slack), found.dual
 
     def names(self, update: PairUpdate) -> tuple[str, str]:
         return "α(i)", "α(j)"  # as subscripts, i and j look alike

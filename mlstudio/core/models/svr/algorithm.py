@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Ints
+from mlstudio.core.base.arrays import Floats, Ints, varies
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
@@ -106,7 +106,8 @@ class SvrFit(Machine):
         self.alpha_hat, self.alpha = solution.alpha.reshape(2, -1)
         self.total_slack = float(problem.row_weights @ (self.slack + self.slack_hat))
         self.objective = solution.norm**2 / 2 + self.C * self.total_slack
-        self.notes = () if self.unfinished else tuple(self._notes())
+        if varies(problem.y) and not self.unfinished:
+            self.notes = tuple(self._notes())
 
     @cached_property
     def cases(self) -> dict[str, Ints]:
@@ -131,21 +132,19 @@ class SvrFit(Machine):
         }
 
     def _notes(self) -> Iterator[Note]:
-        leeway, unit = self.solution.leeway, self.constraints.unit
-        varies = np.ptp(self.problem.y) > 0
         if not self.converged:
-            yield from () if self.state else [NOT_CONVERGED]  # the player tells of its own end
-        elif varies and not self.row_terms.any():
+            yield NOT_CONVERGED
+        elif not self.row_terms.any():
             text = N_("A level tube this wide holds every point, so w = 0. Lower ε.")
             remedy = Remedy(N_("Set ε to auto"), {"model.epsilon": AUTO})
             yield Note("tube-holds-all", text).with_remedy(remedy)
-        elif varies and self._held_level():
+        elif self._held_level():
             text = N_(
                 "With this C, the slack costs less than the larger w that would reduce it, so "
                 "f(x) is almost level. Raise C."
             )
             yield Note("level", text).with_remedy(Remedy(N_("Set C to auto"), {"model.C": AUTO}))
-        elif varies and leeway > LEAST_LEEWAY * unit:
+        elif self.solution.leeway > LEAST_LEEWAY * self.constraints.unit:
             yield self.loose_bias(
                 N_(
                     "No point on the tube’s edge fixes b, so any b from {low} to {high} is "
@@ -156,5 +155,6 @@ class SvrFit(Machine):
     def _held_level(self) -> bool:
         """Whether f is level for want of C, and not because the inputs tell nothing."""
         spread = self.constraints.unit
-        level = bool(np.ptp(self.fitted) < FLAT * spread)
-        return level and TINY_C * automatic_penalty(self.problem.X, self.kernel, spread) > self.C
+        if np.ptp(self.fitted) > FLAT * spread:
+            return False
+        return self.C / automatic_penalty(self.problem.X, self.kernel, spread) < TINY_C

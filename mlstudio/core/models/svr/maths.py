@@ -1,6 +1,6 @@
 """Support vector regression in formulas, from the objective to the dual, with the live numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -109,7 +109,7 @@ def solution(fit: SvrFit) -> Iterator[Block]:
     yield Text(_("The dual never exceeds the primal. Where they meet, both are optimal."))
     yield primal_value(fit)
     half_norm, cost = fit.solution.norm**2 / 2, fit.epsilon * fit.solution.alpha.sum()
-    gain = (fit.problem.y - fit.tube.offset) @ fit.row_terms  # the terms add up to 0
+    gain = float((fit.problem.y - fit.tube.offset) @ fit.row_terms)  # the terms add up to 0
     terms = f"= {tex(gain)} - {tex(cost)} - {tex(half_norm)}"
     yield Formula((*GAINS, "- " + HALF_NORM, terms, f"= {tex(fit.solution.dual)}"))
 
@@ -136,7 +136,7 @@ def _intercept(fit: SvrFit, free: Ints) -> Iterator[Block]:
     yield _table(fit, free, columns, "intercepts")
 
 
-def _table(fit: SvrFit, rows: Ints, columns: dict[str, Floats], key: str) -> Grid:
+def _table(fit: SvrFit, rows: Ints, columns: Mapping[str, Floats], key: str) -> Grid:
     def target(row: int) -> Cell:
         return Cell.number(fit.problem.y[row], ids=fit.problem.ids[[row]])
 

@@ -11,9 +11,8 @@ from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.marks import Area, Handle, Labels, Mark, Path, Segments, Style
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Switch
-from mlstudio.core.learning.linear.show import curve
 from mlstudio.core.learning.plane import Plane
-from mlstudio.core.models.svr.algorithm import SvrFit, insensitive_loss
+from mlstudio.core.models.svr.algorithm import SvrFit
 from mlstudio.core.models.svr.automatic import rounded
 
 LEAST_SQUARES = Switch("least_squares", N_("Least squares, for comparison"), False)
@@ -21,6 +20,7 @@ MULTIPLIERS = Switch("tube_multipliers", N_("Each support vector’s multiplier"
 TERMS = Switch("kernel_terms", N_("Each support vector’s term in f(x)"), False)
 PARAMETERS = (LEAST_SQUARES, MULTIPLIERS, TERMS)
 MOST_LABELLED, MOST_TERMS = 24, 40
+CURVE_POINTS = 201  # odd, so that one lies in the middle
 ORANGE = 4  # the colour of least squares
 
 
@@ -35,7 +35,10 @@ class EdgeHandle(Handle):
 
 
 def tube(fit: SvrFit, plane: Plane) -> Iterator[Mark]:
-    xs, f = plane.squared(curve(fit, plane), (400, 1)).T
+    count = 3 if fit.straight and plane.affine else CURVE_POINTS
+    places = xy(np.linspace(*plane.box[:2], count), 0)
+    places[:, 1] = fit.scores(plane.inputs(places))
+    xs, f = plane.squared(places, (count, 1)).T
     low, high = f - fit.epsilon, f + fit.epsilon
     yield Area(band(xs, low, high), outline=False, style="accent", name="tube")
     for edge in (low, high):
@@ -49,10 +52,12 @@ def tube(fit: SvrFit, plane: Plane) -> Iterator[Mark]:
 
 def slacks(places: Floats, residuals: Floats, epsilon: float, style: Style) -> Iterator[Mark]:
     """From each point that is outside a tube to the nearer edge."""
-    past = np.sign(residuals) * insensitive_loss(residuals, epsilon)
-    for name, rows in (("above", past > 0), ("below", past < 0)):
-        starts = places[rows]
-        yield Segments(starts, starts - xy(0, past[rows]), style=style, name=name)
+    for name, side in (("above", 1), ("below", -1)):
+        rows = np.flatnonzero(side * residuals > epsilon)
+        starts = places.take(rows, axis=0)
+        ends = starts.copy()
+        ends[:, 1] -= residuals[rows] - side * epsilon
+        yield Segments(starts, ends, style=style, name=name)
 
 
 def multipliers(fit: SvrFit, plane: Plane) -> Iterator[Mark]:
@@ -70,7 +75,7 @@ def terms(fit: SvrFit, plane: Plane) -> Iterator[Mark]:
     """The largest of the curves (α̂ᵢ − αᵢ)κ(xᵢ, x), standing on the level b."""
     rows = np.argsort(-np.abs(fit.row_terms))[:MOST_TERMS]
     rows = rows[fit.row_terms[rows] != 0]
-    xs = np.linspace(*plane.box[:2], 160)
+    xs = np.linspace(*plane.box[:2], CURVE_POINTS)
     heights = fit.kernel(fit.problem.X[rows], plane.inputs(xy(xs, 0))) * fit.row_terms[rows, None]
     for height in heights:
         yield Path(xy(xs, fit.b + height), style="guide", color=int(height.sum() < 0), name="terms")

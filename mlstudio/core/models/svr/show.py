@@ -52,7 +52,7 @@ class SvrDisplay(Display[SvrFit]):
         fit = self.fit
         for case, rows in fit.cases.items():
             label, ring, optimal, geometric = CASES[case]
-            # On the way, they are not yet support vectors, and their rings would bury the pair.
+            # During SMO, rings would bury the pair that moves.
             if fit.unfinished or len(rows) > MOST_RINGED:
                 ring = None
             detail = optimal if fit.converged else geometric
@@ -140,9 +140,8 @@ class SvrDisplay(Display[SvrFit]):
         fit, ((x0, y0), (x1, y1)) = self.fit, ends.tolist()
         run = np.linalg.norm(np.diff(plane.inputs(ends), axis=0))  # as the model measures it
         if plane.layout.x.names or plane.layout.following or not (run or x0 == x1):
-            return [
-                Text(_("A line of your own needs a numeric feature on the x axis."), "note")
-            ], []
+            why = _("A line of your own needs a numeric feature on the x axis.")
+            return [Text(why, "note")], []
         if x0 == x1:
             return [Text(_("An upright line predicts no y. Tilt it."), "note")], []
         places, slope = mean_filled(plane.locate(self.problem.ids)), (y1 - y0) / (x1 - x0)

@@ -34,7 +34,8 @@ def solve(kernel: Gaussian | Polynomial, X: Floats, constraints: Constraints) ->
     Phi = low_rank_features(kernel, X, max(TOLERANCE / 10 / largest_C, KERNEL_ROUNDING), limit)
     if Phi is None:
         return _by_libsvm(kernel, X, constraints)
-    tolerance = TOLERANCE * max(1, largest_C**0.5 / 30)  # large α bring large rounding
+    # Large α bring large rounding.
+    tolerance = min(TOLERANCE * max(1, largest_C**0.5 / 30), LOOSEST_TOLERANCE)
     alpha, projections = multipliers.minimise(Phi, constraints, tolerance / 3)
     return solution_of(alpha, projections, constraints, tolerance)
 

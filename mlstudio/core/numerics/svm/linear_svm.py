@@ -37,6 +37,7 @@ def solve(X: Floats, constraints: Constraints) -> Solution:
         b, leeway = bias(projections, alpha, constraints._replace(C=c))
     margins = y * (projections + b)
     on_margin = np.abs(margins - r) <= 2 * ROUNDING * (np.abs(beta) @ sizes + 1)
+    margins[on_margin] = r[on_margin]
     w = v / scale
     # The dual has Σαᵢyᵢxᵢ for w. With large inputs, nearly all of that sum is rounding.
     agrees = np.abs(weighted_sum - ridge[:-1] * v) <= sum_noise
@@ -44,7 +45,7 @@ def solve(X: Floats, constraints: Constraints) -> Solution:
     return Solution(
         alpha=np.where(alpha == c, C, alpha * largest_C),
         b=float(b - w @ centre),
-        margins=np.where(on_margin, r, margins),
+        margins=margins,
         norm=float(np.linalg.norm(w)),
         dual=float(largest_C * (alpha * r).sum() - dual_w @ dual_w / 2),
         converged=gap < CONVERGED_GAP,
