@@ -101,7 +101,8 @@ def _peaks(bells: tuple[Bell, Bell]) -> Iterator[Mark]:
 
 def _readings(x: float, heights: Floats, texts: list[str]) -> list[Mark]:
     places = xy(x, heights)
-    labels = Labels(places, [f" {text}" for text in texts], (1, 1), boxed=True, name="x")
+    named = [f"{name}: {text}" for name, text in zip("AB", texts, strict=True)]
+    labels = Labels(places, named, (1, 1), boxed=True, name="x")
     return [Points(places, np.arange(len(texts)), name="x"), labels]
 
 

@@ -22,12 +22,11 @@ _STEPS = np.linspace(-4, 4, 65)  # along a bell curve, in standard deviations
 _EDGE = 0.13  # the share of the canvas that the tallest bell curve on its edge takes
 
 
-def fraction(table: Counts, k: int, level: int, worked: bool = False) -> Cell:
+def fraction(table: Counts, k: int, level: int) -> Cell:
     """A word's probability in class k, as the fraction that it was counted from."""
     share = float(table.shares[k, level])
     text = f"{number(table.counts[k, level])}/{number(table.counts[k].sum())}"
-    tone: Tone = "plain" if share else "bad"
-    return Cell(f"{text} = {number(share)}" if worked else text, tone, value=share)
+    return Cell(text, "plain" if share else "bad", value=share)
 
 
 def count_table(
@@ -104,7 +103,7 @@ def bell_chart(
     low, high = np.nanmin(values), np.nanmax(values)
     across = Axis(problem.names[j], (low - (high - low) / 5, high + (high - low) / 5), time=dated)
     up = Axis(_("Probability density"), (-depth, top))
-    return Chart(marks, across, up, aspect=0.42, key=f"bells{j + 1}")
+    return Chart(marks, across, up, aspect=0.48, key=f"bells{j + 1}")
 
 
 def edge_bells(fit: NaiveBayes, plane: Plane) -> Iterator[Mark]:

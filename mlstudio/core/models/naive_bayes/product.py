@@ -1,6 +1,7 @@
 """The product for one case, factor by factor: as a table, and as a chart of the evidence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from mlstudio.core.models.naive_bayes.factors import fraction
 
 FIGURE = "factors"  # the main chart's key, which the student's own chart takes over
 MOST_FACTORS = 12
+_FEW_ROWS = 100  # with fewer, a word's factor is written out as its fraction too
 _LONGEST = 15  # letters of a name, and of a word
 _SHORTEST_REACH, _LONGEST_REACH = np.log(4), np.log(1e6)  # of the evidence chart's bars
 
@@ -45,8 +47,9 @@ class Product:
         self.rivals = (1, 0) if len(totals) == 2 else tuple(self.leaders[:2])
         self.logs, inputs = log_terms(fit, x), list(fit.factors)
         telling = np.argsort(-np.abs(self._evidence(self.logs[:, 1:])), kind="stable")
-        self.shown = {inputs[n]: self.logs[:, 1 + n] for n in sorted(telling[:MOST_FACTORS])}
-        self.rest = self.logs[:, 1 + telling[MOST_FACTORS:]]
+        room = MOST_FACTORS if len(inputs) > MOST_FACTORS + 1 else len(inputs)
+        self.shown = {inputs[n]: self.logs[:, 1 + n] for n in sorted(telling[:room])}
+        self.rest = self.logs[:, 1 + telling[room:]]
 
     def grid(self, chosen: int | None) -> Grid:
         """A click on a factor's name chooses it."""
@@ -114,12 +117,13 @@ class Product:
         return ngettext("{count} more feature", "{count} more features", self.rest.shape[1])
 
     def _factor_cells(self, j: int, classes: Ints) -> Iterator[Cell]:
-        factor = self.fit.factors[j]
+        factor, roomy = self.fit.factors[j], len(classes) == 2 and len(self.problem.y) < _FEW_ROWS
         for k in classes:
-            if isinstance(factor, Counts) and not np.isnan(self.x[j]):
-                yield fraction(factor, k, int(self.x[j]), worked=len(classes) == 2)
-            else:
-                yield _cell(self.shown[j][k])
+            cell = _cell(self.shown[j][k])
+            if roomy and isinstance(factor, Counts) and not np.isnan(self.x[j]):
+                counted = fraction(factor, k, int(self.x[j]))
+                cell = replace(counted, text=f"{counted.text} = {cell.text}")
+            yield cell
 
 
 def choosing(j: int) -> dict[str, object]:

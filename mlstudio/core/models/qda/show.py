@@ -110,12 +110,10 @@ class QdaDisplay(BayesDisplay[Qda]):
         winners = problem.task.decide(scores, np.arange(len(logs)), 0)
         middles = (_ALONG[1:] + _ALONG[:-1]) / 2
         marks += [Rule(x=x, style="boundary") for x in middles[np.diff(winners) != 0].tolist()]
-        first, last = (clipped(problem.labels[k], 12) for k in (0, -1))
-        label = _("From the mean of {first} (0) to that of {last} (1)", first=first, last=last)
+        names = tuple(clipped(problem.labels[k], 12) for k in (0, -1))
+        across = Axis(_("Along the line through the means"), (_ALONG[0], _ALONG[-1]), names=names)
         up = Axis(range=(0, 1.05), hidden=True)
-        return Chart(
-            marks, Axis(label, (_ALONG[0], _ALONG[-1])), up, _("Prior × likelihood"), key="cut"
-        )
+        return Chart(marks, across, up, _("Prior × likelihood"), key="cut")
 
 
 class Stage(BayesStep):
