@@ -55,7 +55,8 @@ def test_the_course_teaches_every_term_in_the_glossary():
 
 
 def test_both_routes_start_with_the_mathematics_and_one_puts_off_pac_and_significance():
-    assert list(map(number_of, route(beginner=False))) == [50, *range(1, 29), 49]
+    later = [36, *range(29, 33), *range(37, 42), 49]  # 36 closes the support vector machines
+    assert list(map(number_of, route(beginner=False))) == [50, *range(1, 29), *later]
     assert list(map(number_of, route(beginner=True))) == [
-        50, 1, 2, *range(4, 12), *range(13, 29), 49, 3, 12,
+        50, 1, 2, *range(4, 12), *range(13, 29), *later, 3, 12,
     ]  # fmt: skip

@@ -56,6 +56,8 @@ def _chart(report: NodeReport, measures: list[str], key: str) -> Chart:
                 Points(dots, color=color, name="branches"),
                 Segments(mean, xy(share, _height(measure, share)), style="accent", name="gain"),
             ]
-    x = Axis(_("Share of class {name}", name=report.problem.labels[1]), (0, 1), share=True)
+        else:
+            marks.append(Points(xy(share, _height(measure, share)), style="accent", name="share"))
+    x = Axis(_("Share of class “{name}”", name=report.problem.labels[1]), (0, 1), share=True)
     y = Axis(_(MEASURES[measures[0]]) if len(measures) == 1 else _("Impurity"), (0, 1.05))
     return Chart(marks, x, y, key=key)

@@ -24,7 +24,7 @@ def blocks(report: NodeReport, prune: str) -> Iterator[Block]:
     yield from _score(criterion)
     if report.fit.tree.points[report.node]:
         yield Heading(_("With your numbers"))
-        yield Text(_("At the root:") if report.node == ROOT else _("At the selected node:"))
+        yield Text(_("At the root node:") if report.node == ROOT else _("At the selected node:"))
         yield _impurity_sum(report)
         yield from worked(report, report.asked) if report.asked else ()
     if prune != "none":

@@ -71,7 +71,7 @@ class TreeStep(Step):
 
     def sentence(self) -> str:
         return _(
-            "The root holds {points} and asks nothing yet, so it always answers {answer}.",
+            "The root node holds {points} and asks nothing yet, so it always answers “{answer}”.",
             points=point_count(self.fit.tree.points[ROOT]),
             answer=self.timeline.readable.verdict(ROOT),
         )
@@ -79,7 +79,7 @@ class TreeStep(Step):
     def place(self) -> str:
         conditions = self.timeline.readable.conditions(self.node)
         if not conditions:
-            return _("At the root")
+            return _("At the root node")
         nearest = conditions[-3:] if len(conditions) <= 3 else ["…", *conditions[-2:]]
         return _("Where {conditions}", conditions=_(" and ").join(nearest))
 

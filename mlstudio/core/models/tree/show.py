@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Button, Changes, Group, Tile, Tiles
+from mlstudio.core.base.blocks import Block, Button, Changes, Chart, Group, Tile, Tiles
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Area, Mark, Path, Rings
 from mlstudio.core.data.dataset import Dataset
@@ -111,6 +111,9 @@ class TreeDisplay(Display[DecisionTree]):
         yield from own_splits.cost(fit, self.settings)
         yield from show_node.workings(report)
         yield from show_pruning.blocks(fit, self.readable, self.settings["prune"])
+
+    def portrait(self) -> Chart:
+        return diagram(self.readable)
 
     def maths(self) -> Iterable[Block]:
         return maths.blocks(self.node_report(), self.settings["prune"])

@@ -32,7 +32,7 @@ _IMPURITIES = {"gini": N_("Gini value"), "variance": N_("Variance")}
 
 
 def blocks(report: NodeReport, selected: bool) -> Iterator[Block]:
-    yield Heading(_("Selected node") if selected else _("The root"))
+    yield Heading(_("Selected node") if selected else _("The root node"))
     if report.node != ROOT:
         yield Text("  ·  ".join(report.readable.conditions(report.node)), "strong")
     if not report.fit.tree.points[report.node]:
