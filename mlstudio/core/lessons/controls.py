@@ -9,6 +9,7 @@ from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Handle
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.base.parameters import Choice, Number
+from mlstudio.core.learning.amounts import AUTO
 from mlstudio.core.models import model_named
 from mlstudio.core.scene import Scene, view
 from mlstudio.core.views import registry
@@ -63,10 +64,15 @@ def _narrowed(block: b.Block, only: list[str]) -> b.Block:
             return b.Control(block.path, replace(menu, options=labels), block.value)
         case b.Control(parameter=Number() as slider) if only:
             ends = [slider.parse(word) for word in only]
-            if len(ends) != 2 or ends[0] >= ends[1]:
+            if len(ends) != 2 or AUTO in ends or ends[0] >= ends[1]:
                 raise StudioError(_("Give a slider’s lowest and highest value, in that order."))
-            low, high = min(ends[0], block.value), max(ends[1], block.value)
-            return b.Control(block.path, replace(slider, low=low, high=high), block.value)
+            if block.value != AUTO:
+                ends.append(block.value)
+            if slider.default == AUTO:  # to which the slider's left end would otherwise jump
+                slider = replace(slider, default=0.0)
+            return b.Control(
+                block.path, replace(slider, low=min(ends), high=max(ends)), block.value
+            )
         case b.Control():
             return replace(block, explained=False)
         case b.Button():

@@ -7,6 +7,8 @@ from mlstudio.core.base.blocks import Chart, Control, flattened
 from mlstudio.core.base.marks import Handle, Path, Segments
 from mlstudio.core.data import bundled
 from mlstudio.core.data.generators import generate
+from mlstudio.core.files.scenes import decode, encode
+from mlstudio.core.lessons.controls import controls_named
 from mlstudio.core.lessons.facts import Facts
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import analysis
@@ -85,6 +87,13 @@ def test_the_slider_and_the_curve_are_in_the_targets_units():
     blocks = registry.finished("curves", change(scene, {"curves.kind": "parameter"}))
     [chart] = (block for block in blocks if isinstance(block, Chart))
     assert [mark.x for mark in chart.marks if isinstance(mark, Handle)] == [chosen]
+
+
+def test_auto_is_saved_and_a_lesson_can_narrow_its_slider():
+    scene = scene_of(generate("line"), spec_of("svr:epsilon=0"))
+    assert decode(encode(scene), "scene").spec == scene.spec
+    [narrowed] = controls_named(scene, "model.C: 0.1, 10")
+    assert (narrowed.parameter.at(0), narrowed.parameter.at(1)) == (0.1, 10)
 
 
 @pytest.mark.parametrize("model", ["svr", "svr:kernel=rbf", "svr:kernel=poly,kernel_degree=2"])
