@@ -1,7 +1,7 @@
 """Deciding between two known bell curves (Zhou, *Machine Learning*, §7.1). Nothing is learned."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -89,7 +89,7 @@ def _chart(bells: tuple[Bell, Bell], marks: list[Mark], title: str, key: str) ->
     ]
     top = 1.05 * max(bell.weight for bell in bells) / (_ROOT * NARROWEST)
     across = Axis("x", (-EDGE, EDGE))
-    return Chart([*curves, *marks], across, Axis(range=(0, top)), title, aspect=0.62, key=key)
+    return Chart([*curves, *marks], across, Axis(range=(0, top)), title, aspect=0.44, key=key)
 
 
 def _peaks(bells: tuple[Bell, Bell]) -> Iterator[Mark]:
@@ -99,11 +99,12 @@ def _peaks(bells: tuple[Bell, Bell]) -> Iterator[Mark]:
         yield PeakHandle(mean, bell.mean, peak, y_path=spread, weight=bell.weight)
 
 
-def _readings(x: float, heights: Floats, texts: list[str]) -> list[Mark]:
-    places = xy(x, heights)
-    named = [f"{name}: {text}" for name, text in zip("AB", texts, strict=True)]
-    labels = Labels(places, named, (1, 1), boxed=True, name="x")
-    return [Points(places, np.arange(len(texts)), name="x"), labels]
+def _readings(s: Settings, heights: Floats, text: Callable[[float], str]) -> Iterator[Mark]:
+    """Each class's height at x. Its label stands on the side away from that class's peak."""
+    for k, (bell, height) in enumerate(zip(_weighted(s, 1, 1), heights, strict=True)):
+        place, side = xy(s["x"], height), (1 if s["x"] >= bell.mean else -1, 1)
+        yield Points(place, color=k, name="x")
+        yield Labels(place, [f" {bell.name}: {text(height)} "], side, name="x")
 
 
 def _posterior(s: Settings) -> list[Block]:
@@ -112,14 +113,14 @@ def _posterior(s: Settings) -> list[Block]:
     likelihoods, products = (np.array([b.heights(x) for b in pair]) for pair in (plain, joint))
     posteriors, curves = products / products.sum(), np.array([b.heights(_XS) for b in joint])
     at, line = Handle("experiment.x", x, name="x"), Rule(x=x, style="dashed", name="x")
-    first = [line, *_readings(x, likelihoods, [*map(number, likelihoods)]), *_peaks(plain)]
-    second = [*_readings(x, products, [*map(number, products)]), at]
+    first = [line, *_readings(s, likelihoods, number), *_peaks(plain)]
+    second = [*_readings(s, products, number), at]
     third = [
         *(
             Path(xy(_XS, c / curves.sum(axis=0)), color=k, name="posterior")
             for k, c in enumerate(curves)
         ),
-        *_readings(x, posteriors, [*map(percent, posteriors)]),
+        *_readings(s, posteriors, percent),
         at,
     ]
     shares = Axis(range=(0, 1.12), share=True)
@@ -137,7 +138,7 @@ def _posterior(s: Settings) -> list[Block]:
         Tiles(tiles),
         Row(charts),
         Chart(
-            third, Axis("x", (-EDGE, EDGE)), shares, _("Posterior"), aspect=0.24, key="posterior"
+            third, Axis("x", (-EDGE, EDGE)), shares, _("Posterior"), aspect=0.15, key="posterior"
         ),
         Formula((r"P(B \mid x)", rf"= \frac{{{b}}}{{{a} + {b}}}", f"= {tex(posteriors[1])}")),
         Text(_("Drag the peaks of the likelihoods, and drag the upright line to move x."), "muted"),
@@ -180,7 +181,7 @@ def _error(s: Settings) -> list[Block]:
         "Each curve is a class’s prior × likelihood, times the cost of missing that class. The "
         "shaded area is what the mistakes cost. Drag your boundary, or drag the peaks."
     )
-    return [Tiles(tiles), *(replace(c, aspect=0.24) for c in charts), Text(text, "muted")]
+    return [Tiles(tiles), *(replace(c, aspect=0.22) for c in charts), Text(text, "muted")]
 
 
 def _run(settings: Settings) -> Versions:

@@ -66,8 +66,8 @@ class CheapestDisplay(Display[Cheapest]):
             yield Formula((r"\frac{1}{1 + C}", *cut))
             yield threshold_charts.expected_costs(self.problem, self.fit.miss)
         else:
-            yield Formula(r"\hat{y} = \arg\max_c \; C_c \, P(c \mid x)")
-            yield Formula(rf"C_+ = {miss}")
+            yield Text(_("So multiply the positive class’s posterior by C, and take the largest."))
+            yield Formula(f"C = {miss}")
         yield SourceLink.to(Cheapest, _("Read the code that moves it"))
 
     def _mean_cost(self, fit: Fit) -> float:

@@ -54,11 +54,11 @@ class NaiveBayesDisplay(BayesDisplay[NaiveBayes]):
 
     def details(self, plane: Plane) -> Iterator[Block]:
         case, j = plane.case, self._chosen(plane)
-        x = self.trained.features(case.attributes[None])[0] if case else self.problem.X[0]
-        product = Product(self.fit, x, self._dates)
         if j is not None and (attempt := self._attempt(plane)):
             yield from self._learning(j, *attempt)
             return
+        x = self.trained.features(case.attributes[None])[0] if case else self.problem.X[0]
+        product = Product(self.fit, x, self._dates)
         yield from case.chooser if case else ()
         yield product.grid(j)
         if self.trained.features.rescaled:

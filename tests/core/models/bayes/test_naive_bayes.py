@@ -12,6 +12,7 @@ from mlstudio.core.base.marks import Boxes, Handle
 from mlstudio.core.data.sample import sample_of
 from mlstudio.core.data.tasks import CLASSIFICATION
 from mlstudio.core.evaluation.new_rows import probabilities
+from mlstudio.core.files.scenes import decode, encode
 from mlstudio.core.files.tables import read_table
 from mlstudio.core.learning.bayes.show import exp_text
 from mlstudio.core.learning.pipeline import train
@@ -87,6 +88,11 @@ def test_gaps_unknown_words_and_bad_numbers_in_a_typed_case_add_no_factor():
     scene = change(melons(case=0), {"case.纹理": "清晰", "case.色泽": "purple"})
     assert product(scene)[:, -2] == pytest.approx([2 / 17, 7 / 17])
     assert product(change(scene, {"case.密度": "heavy"}))[:, -1] == pytest.approx([9 / 17, 8 / 17])
+
+
+def test_the_case_is_saved_with_the_scene():
+    for scene in (melons(case=7), change(melons(case=0), {"case.纹理": "模糊"})):
+        assert np.array_equal(product(decode(encode(scene), "saved")), product(scene))
 
 
 def test_a_row_that_is_gone_gives_way_to_the_last():
