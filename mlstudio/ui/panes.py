@@ -4,7 +4,7 @@ A hidden pane computes nothing, unless a chart of its own is in the centre.
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, Tile, Tiles, keyed
+from mlstudio.core.base.blocks import Block, Chart, Progress, Stale, Text, keyed
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.notes import StudioError
 from mlstudio.core.data.tasks import Task
@@ -30,7 +30,7 @@ from mlstudio.ui.session import Session
 from mlstudio.ui.widgets import countdown
 
 Result = TypeVar("Result")
-Sieve = Callable[[list[Block]], list[Block]]
+Sieve = Collection[str]  # the names of the blocks that a lesson's step shows
 _LARGE = 1_000  # rows
 # The runners: for the pane in sight, for a hidden one, for one that fills its page, and for a
 # quick job that shares the canvas's fits.
@@ -175,7 +175,7 @@ class JobPane(BlockPane):
             blocks = keyed(self.blocks(), self.name)
             self.charts = registry.charts_in(blocks)
             if self.isVisible():
-                self.set_blocks(self.sieve(blocks) if self.sieve else blocks)
+                self.set_blocks(self._sifted(blocks))
             self.redrawn.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -183,6 +183,13 @@ class JobPane(BlockPane):
 
     def hideEvent(self, event: QHideEvent) -> None:
         JobPane.follow(self)
+
+    def _sifted(self, blocks: list[Block]) -> list[Block]:
+        if not self.sieve:
+            return blocks
+        from mlstudio.core.lessons.showing import only  # kept out of the start
+
+        return only(blocks, self.sieve)
 
     def _submit(self) -> None:
         self._submitted = time.monotonic()
@@ -254,19 +261,12 @@ class ResultsPane(JobPane):
     def wanted(self) -> tuple[Job, ...]:
         """Out of sight it still looks for the model's own figure, and keeps that up to date."""
         if self.watched:
-            return (self.details,) if self._hides_costly_estimate else self.jobs
+            estimated = results.shows_estimates(self.session.scene, self.sieve)
+            return self.jobs if estimated else (self.details,)
         details = self._earlier.details
         figure = details is None or results.holds_main_chart(details)
         on_page = self.name in registry.on_page(self.session.scene) and self.window().isVisible()
         return (self.details,) if figure and on_page else ()
-
-    @property
-    def _hides_costly_estimate(self) -> bool:
-        """Cross-validation would fit ten whole ensembles, for tiles that a lesson leaves out."""
-        scene = self.session.scene
-        if not (self.sieve and scene.spec.model.members and scene.testing["method"] == "none"):
-            return False
-        return not self.sieve([Tiles((Tile("test_error", "", None), Tile("baseline", "", None)))])
 
     def follow(self) -> None:
         if (subject := _subject(self.session.scene)) != self._subject:

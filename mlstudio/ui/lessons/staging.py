@@ -1,14 +1,11 @@
 """What a step does to the studio beside it: its panes, its player and its tools."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
 from mlstudio.core.base.blocks import Chart, Grid, Heading, flattened
 from mlstudio.core.lessons.run import Run
 from mlstudio.core.lessons.scenes import words_of
-from mlstudio.core.lessons.showing import only
 from mlstudio.core.views.registry import in_sight
 from mlstudio.ui.session import NO_ROWS
 from mlstudio.ui.shell import Shell
@@ -50,7 +47,7 @@ class Staging(QObject):
         workspace.player.allow(everything or (watched if player is None else player))
         names = None if everything else step.shows("show", visit.answered)
         pane = in_sight(visit.answer if visit.answered else visit.start)
-        workspace.inspector.sift(pane, partial(only, wanted=names) if names else None)
+        workspace.inspector.sift(pane, names or None)
         workspace.make_room(any(name.startswith("chart.") for name in names or ()))
 
     def light(self) -> None:

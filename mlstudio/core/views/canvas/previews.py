@@ -13,7 +13,7 @@ from mlstudio.core.scene import Scene, analysis
 from mlstudio.core.views.canvas import probe
 from mlstudio.core.views.canvas.frame import COARSE, Frame, frame_of
 
-AT_ONCE = 0.012  # seconds that the first members may take
+AT_ONCE = 0.008  # seconds that the first members may take
 QUICK = 0.05  # an ensemble that takes no longer is always shown whole
 LONG = 1.0  # and one that takes longer fills in by stages
 GROWTH = 4  # each stage is fitted afresh, so together they add a third to the wait at most

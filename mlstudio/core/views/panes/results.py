@@ -1,6 +1,6 @@
 """The Results tab. Part of it comes with the frame (`fitted.py`), and two jobs bring the rest."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
@@ -34,6 +34,8 @@ from mlstudio.core.views.panes import testing
 from mlstudio.core.views.panes.fitted import watches_one_learner
 from mlstudio.core.views.panes.loss_charts import cross_validated
 from mlstudio.core.views.registry import Pane
+
+_ESTIMATED = ("tile.test_error", "tile.baseline", "chart.sweep")  # with no way of testing chosen
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +113,14 @@ def estimates(scene: Scene) -> Iterator[SlowResults]:
         known = replace(known, baseline=_baseline_tile(scene, baseline))
     yield known
     yield replace(known, sweep=tuple(sweep_blocks(scene)))
+
+
+def shows_estimates(scene: Scene, names: Collection[str] | None) -> bool:
+    """Whether the tab may hold anything from `estimates`, once it is cut down to these `names`."""
+    if not names or scene.testing["method"] != "none":
+        return True
+    # The sweep stands under whichever heading is last.
+    return any(name in _ESTIMATED or name.startswith("heading.") for name in names)
 
 
 def slow_results(scene: Scene) -> Iterator[SlowResults]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from mlstudio.core.base.blocks import Chart, Grid, Tiles, flattened
+from mlstudio.core.base.charts import cards_of
 from mlstudio.core.base.marks import Handle, Weights
 from mlstudio.core.data import edits
 from mlstudio.core.data.generators import generate, points_table
@@ -168,3 +169,17 @@ def test_the_out_of_bag_error_stands_beside_the_true_one():
     assert isinstance(head, Tiles)
     assert [tile.key for tile in head.tiles[-2:]] == ["true_error", "oob_error"]
     assert head.tiles[-1].value == frame.result.oob_error
+
+
+def test_a_lesson_that_shows_no_estimate_is_spared_ten_more_ensembles():
+    scene = opened("forest")
+    assert not results.shows_estimates(scene, ["tile.oob_error", "chart.stages"])
+    assert results.shows_estimates(scene, ["tile.test_error"])
+    assert results.shows_estimates(opened("forest", testing_method="cv"), ["chart.splits"])
+
+
+@BOTH
+def test_a_chosen_tree_is_drawn_with_its_whole_sample(text):
+    cards = cards_of(details(opened(text, view_member=2))[1]["member"])
+    fit = analysis.trained(opened(text)).fit
+    assert list(cards[0].mix) == np.bincount(fit.problem.row_colors[fit.members[1].drawn]).tolist()
