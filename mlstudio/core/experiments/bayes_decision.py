@@ -84,9 +84,7 @@ def _weighted(s: Settings, first: float, second: float) -> tuple[Bell, Bell]:
 
 
 def _chart(bells: tuple[Bell, Bell], marks: list[Mark], title: str, key: str) -> Chart:
-    curves = [
-        Path(xy(_XS, b.heights(_XS)), color=k, label=b.name, name=key) for k, b in enumerate(bells)
-    ]
+    curves = [Path(xy(_XS, b.heights(_XS)), color=k, name=key) for k, b in enumerate(bells)]
     top = 1.05 * max(bell.weight for bell in bells) / (_ROOT * NARROWEST)
     across = Axis("x", (-EDGE, EDGE))
     return Chart([*curves, *marks], across, Axis(range=(0, top)), title, aspect=0.44, key=key)
@@ -99,12 +97,12 @@ def _peaks(bells: tuple[Bell, Bell]) -> Iterator[Mark]:
         yield PeakHandle(mean, bell.mean, peak, y_path=spread, weight=bell.weight)
 
 
-def _readings(s: Settings, heights: Floats, text: Callable[[float], str]) -> Iterator[Mark]:
-    """Each class's height at x. Its label stands on the side away from that class's peak."""
-    for k, (bell, height) in enumerate(zip(_weighted(s, 1, 1), heights, strict=True)):
-        place, side = xy(s["x"], height), (1 if s["x"] >= bell.mean else -1, 1)
-        yield Points(place, color=k, name="x")
-        yield Labels(place, [f" {bell.name}: {text(height)} "], side, name="x")
+def _readings(x: float, heights: Floats, text: Callable[[float], str]) -> Iterator[Mark]:
+    """Each class's height at x. The numbers stand in the legend, where no curve can cross them."""
+    for k, (name, height) in enumerate(zip("AB", heights, strict=True)):
+        yield Points(
+            xy(x, height), np.array([k]), color=k, label=f"{name}: {text(height)}", name="x"
+        )
 
 
 def _posterior(s: Settings) -> list[Block]:
@@ -113,14 +111,14 @@ def _posterior(s: Settings) -> list[Block]:
     likelihoods, products = (np.array([b.heights(x) for b in pair]) for pair in (plain, joint))
     posteriors, curves = products / products.sum(), np.array([b.heights(_XS) for b in joint])
     at, line = Handle("experiment.x", x, name="x"), Rule(x=x, style="dashed", name="x")
-    first = [line, *_readings(s, likelihoods, number), *_peaks(plain)]
-    second = [*_readings(s, products, number), at]
+    first = [line, *_readings(x, likelihoods, number), *_peaks(plain)]
+    second = [*_readings(x, products, number), at]
     third = [
         *(
             Path(xy(_XS, c / curves.sum(axis=0)), color=k, name="posterior")
             for k, c in enumerate(curves)
         ),
-        *_readings(s, posteriors, percent),
+        *_readings(x, posteriors, percent),
         at,
     ]
     shares = Axis(range=(0, 1.12), share=True)
@@ -140,7 +138,7 @@ def _posterior(s: Settings) -> list[Block]:
         Chart(
             third, Axis("x", (-EDGE, EDGE)), shares, _("Posterior"), aspect=0.15, key="posterior"
         ),
-        Formula((r"P(B \mid x)", rf"= \frac{{{b}}}{{{a} + {b}}}", f"= {tex(posteriors[1])}")),
+        Formula((r"P(B \mid x)", rf"= \dfrac{{{b}}}{{{a} + {b}}}", f"= {tex(posteriors[1])}")),
         Text(_("Drag the peaks of the likelihoods, and drag the upright line to move x."), "muted"),
     ]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.marks import Handle, Mark, Segments
+from mlstudio.core.base.marks import Handle, Mark, Points, Segments
 from mlstudio.core.base.parameters import Numbers, Settings
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.places import ellipse_marks, places_of
@@ -76,7 +76,9 @@ class Sheet:
     def marks(self, rows: Floats) -> Iterator[Mark]:
         for k, (row, color) in enumerate(zip(rows, self.problem.colors, strict=True)):
             mean, arms = row[:2], self.arms(row)
-            yield ellipse_marks(mean, arms.T @ arms / _REACH**2, color)[0]
+            outline, *_centre = ellipse_marks(mean, arms.T @ arms / _REACH**2, color)
+            yield replace(outline, name="covariance")
+            yield Points(mean[None], np.array([color]), name="mean")
             yield Segments(np.array([mean, mean]), mean + arms, style="dashed", color=color)
             for part, (x, y) in enumerate(np.vstack([mean, mean + arms]).tolist()):
                 yield EllipseHandle(
