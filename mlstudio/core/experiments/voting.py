@@ -55,8 +55,8 @@ def mistakes(s: Settings, cases: int = CASES) -> tuple[Mask, Mask]:
 def _ballots(s: Settings) -> Chart:
     """A row for each voter, and the vote set apart under them."""
     wrong, outvoted = mistakes(s)
-    edges = np.linspace(1, 0, len(wrong) + 1)
-    gap = 0.06 / len(wrong)
+    height = min(1 / len(wrong), 0.1)
+    edges, gap = height * np.arange(len(wrong), -1, -1), 0.06 * height
     tops, bottoms = np.append(edges[:-1] - gap, -0.06), np.append(edges[1:] + gap, -0.16)
     cells, marks = np.vstack([wrong, outvoted]), list[Mark]()
     for errs in (False, True):

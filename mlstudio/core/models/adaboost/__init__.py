@@ -40,9 +40,7 @@ MODEL = Model(
             high=MOST_DEPTH,
             log=False,
             zero=N_("auto"),
-            help=N_(
-                "Of each tree. At 0, or auto, it is 1 for up to three classes, and then grows."
-            ),
+            help=N_("Depth 1 is a stump. At 0, or auto, four or more classes get deeper trees."),
         ),
     ),
     view_parameters=(OWN_STUMP,),

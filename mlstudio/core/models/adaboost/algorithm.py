@@ -183,6 +183,7 @@ def _useless(number: int, classes: int, depth: int) -> Note:
         "The tree of round {number} is no better than guessing (ε ≥ {limit}), so it is left out "
         "and boosting stops."
     )
-    note = Note("useless-member", text, number=number, limit=f"{classes - 1}/{classes}")
+    limit = f"{classes - 1}/{classes}"
+    note = Note("useless-member", text, number=number, limit=limit)
     deeper = Remedy(N_("Use deeper trees"), {"model.depth": depth + 1})
     return note.with_remedy(deeper) if depth < MOST_DEPTH else note

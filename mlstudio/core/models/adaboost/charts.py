@@ -27,7 +27,7 @@ def with_bound(errors: Chart, whole: AdaBoost) -> Chart:
     if len(whole.problem.labels) > 2 or whole.problem.weights is not None or whole.size < 2:
         return errors
     points = xy(np.arange(1, whole.size + 1), whole.bounds)
-    bound = Path(points, style="dashed", label=_("bound on training"), name="bound")
+    bound = Path(points, style="dashed", label=_("bound on the training error"), name="bound")
     assert errors.y.range
     top = max(errors.y.range[1], min(1.0, 1.15 * whole.bounds[-1]))
     return replace(errors, marks=[*errors.marks, bound], y=replace(errors.y, range=(0, top)))
@@ -84,7 +84,7 @@ def margins(fit: AdaBoost) -> Iterator[Block]:
         Points(places, problem.row_colors[rows], problem.ids[rows], size=0.7, name="margins"),
     ]
     across = Axis(_("Voting margin"), (-1.05, 1.05))
-    up = Axis(_("Points up to here"), (0, 1.05), share=True)
+    up = Axis(_("Cumulative share of the points"), (0, 1.05), share=True)
     yield Chart(marks, across, up, _("How sure the vote is"), aspect=0.55, key="margins")
     about = _(
         "A point’s voting margin is its own class’s share of the votes, less its strongest "

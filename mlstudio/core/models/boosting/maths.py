@@ -29,7 +29,7 @@ def rules(problem: Problem) -> Iterator[Block]:
     yield Text(_("Add the tree to the model, shrunk by the learning rate η."))
     yield Formula(r"F_t(x) = F_{t-1}(x) + \eta\, h_t(x)")
     yield Heading(_("Why “gradient”"))
-    yield Text(_("A residual is the negative gradient of the point’s loss in its own score F."))
+    yield Text(_("A residual is the negative gradient of a point’s loss with respect to F."))
     if problem.task.predicts_numbers:
         yield Formula((r"-\frac{\partial}{\partial F}\, \tfrac{1}{2}(y - F)^2", "= y - F"))
     else:
@@ -48,7 +48,7 @@ def _class_residuals(classes: int) -> Iterator[Block]:
     yield Text(_("Fit a small tree h to them. A leaf answers with one step of Newton’s method."))
     leaf = r"h_t = \frac{\sum_{i} r_i}{\sum_{i} p_i (1 - p_i) + " + tex(DAMPING) + "}"
     yield Formula(leaf)
-    yield Text(_("The sums run over the leaf’s points. The 1 keeps small leaves calm."), "muted")
+    yield Text(_("The sums run over the leaf’s points. The added 1 limits its answer."), "muted")
 
 
 def worked(fit: Boosted) -> Iterator[Block]:
