@@ -102,7 +102,8 @@ class NumberControl(_Control[Number]):
     def _slid(self, stop: int) -> None:
         along, default, gesture = stop / self._stops, self.parameter.default, self.slider.gesture
         near = abs(self.parameter.position(default) - along) < _SNAP
-        offered = self.parameter.low <= default <= self.parameter.high  # a lesson may narrow it
+        # A lesson may narrow the range, but a default that is a word keeps its place.
+        offered = isinstance(default, str) or self.parameter.low <= default <= self.parameter.high
         snaps = near and offered and gesture and self._stops == _STOPS
         self.propose(default if snaps else self.parameter.at(along), gesture)
 

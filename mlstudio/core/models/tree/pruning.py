@@ -46,7 +46,12 @@ def stratified_rows(problem: Problem, share: float, seed: int) -> Mask:
         members = ids[classes == k]
         count = min(round(share * len(members)), len(members) - 1)
         chosen.append(members[lots[members].argsort()[: max(count, 0)]])
-    return np.isin(problem.ids, np.concatenate(chosen))
+    held_out = np.isin(problem.ids, np.concatenate(chosen))
+    if (made_up := problem.ids < 0).any():  # resampling gives its copies no id
+        cells = np.ascontiguousarray(np.column_stack([problem.X, problem.y]))
+        rows = cells.view(f"V{cells[0].nbytes}").ravel()
+        held_out |= made_up & np.isin(rows, rows[held_out])
+    return held_out
 
 
 def losses(said: Targets, y: Targets, task: Task) -> Floats:

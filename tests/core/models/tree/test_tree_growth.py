@@ -284,3 +284,10 @@ def test_validation_rows_that_cannot_work_are_explained():
     assert [note.code for note in fitted(pair, "prune=pre").notes] == ["not-pruned"]
     with pytest.raises(Refusal, match="Every training row is a validation row"):
         fitted(pair, "validation_rows=1 2")
+
+
+def test_a_bagged_tree_is_not_validated_on_copies_of_the_rows_that_it_grew_from():
+    sample = sample_of(noisy(CLASSIFICATION, 0), CLASSIFICATION)
+    for member in train(sample, spec_of("bagging:learners=3,prune=post")).fit.members:
+        x, held = member.fit.problem.X[:, 0], member.fit.validation.rows
+        assert len(held) > len(set(x[held])) and not set(x[held]) & set(np.delete(x, held))
