@@ -87,7 +87,7 @@ def _chart(bells: tuple[Bell, Bell], marks: list[Mark], title: str, key: str) ->
     curves = [Path(xy(_XS, b.heights(_XS)), color=k, name=key) for k, b in enumerate(bells)]
     top = 1.05 * max(bell.weight for bell in bells) / (_ROOT * NARROWEST)
     across = Axis("x", (-EDGE, EDGE))
-    return Chart([*curves, *marks], across, Axis(range=(0, top)), title, aspect=0.44, key=key)
+    return Chart([*curves, *marks], across, Axis(range=(0, top)), title, aspect=0.4, key=key)
 
 
 def _peaks(bells: tuple[Bell, Bell]) -> Iterator[Mark]:
@@ -136,7 +136,7 @@ def _posterior(s: Settings) -> list[Block]:
         Tiles(tiles),
         Row(charts),
         Chart(
-            third, Axis("x", (-EDGE, EDGE)), shares, _("Posterior"), aspect=0.15, key="posterior"
+            third, Axis("x", (-EDGE, EDGE)), shares, _("Posterior"), aspect=0.125, key="posterior"
         ),
         Formula((r"P(B \mid x)", rf"= \dfrac{{{b}}}{{{a} + {b}}}", f"= {tex(posteriors[1])}")),
         Text(_("Drag the peaks of the likelihoods, and drag the upright line to move x."), "muted"),
