@@ -78,7 +78,7 @@ def _curve(s: Settings) -> Chart:
     errors = vote_errors(error, correlation)
     odd = _COUNTS[::2]  # one more voter, who can only bring a tie, changes nothing
     marks: list[Mark] = [
-        Rule(y=error, style="dashed", label=_("one voter"), name="voter"),
+        Rule(y=error, label=_("one voter"), name="voter"),
         Path(xy(odd, errors[::2]), style="accent", label=_("the vote"), name="vote"),
     ]
     if correlation:

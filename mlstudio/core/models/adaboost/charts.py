@@ -29,7 +29,8 @@ def with_bound(errors: Chart, whole: AdaBoost) -> Chart:
     points = xy(np.arange(1, whole.size + 1), whole.bounds)
     bound = Path(points, style="dashed", label=_("bound on the training error"), name="bound")
     assert errors.y.range
-    top = max(errors.y.range[1], min(1.0, 1.15 * whole.bounds[-1]))
+    # The bound starts near 100%, which would flatten the errors, so its first third may be cut off.
+    top = max(errors.y.range[1], min(1.0, 1.1 * whole.bounds[whole.size // 3]))
     return replace(errors, marks=[*errors.marks, bound], y=replace(errors.y, range=(0, top)))
 
 
