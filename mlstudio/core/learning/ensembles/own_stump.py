@@ -83,7 +83,7 @@ def panel(stump: OwnStump, plane: Plane, verdict: Iterable[Block]) -> Iterator[B
             _PATH, Choice("", N_("It asks about"), "", names, verbatim=True), str(stump.input)
         )
     yield from verdict
-    if stump.cut is not None:
+    if stump.cut is not None and axis_of(stump.input, plane) is not None:
         yield Text(_("Drag its handle on the canvas to move the cut."), "muted", hint=True)
 
 

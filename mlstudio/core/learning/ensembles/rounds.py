@@ -18,4 +18,4 @@ ROUNDS = Integer(
 
 def member_diagram(tree: Tree, problem: Problem, features: Features, number: int) -> Chart:
     drawn, title = diagram(ReadableTree(tree, problem, features)), _("Tree {number}", number=number)
-    return replace(drawn, title=title, aspect=0.5 if tree.height < 2 else 0.7, key="member")
+    return replace(drawn, title=title, aspect=0.5 if tree.height < 2 else 0.85, key="member")

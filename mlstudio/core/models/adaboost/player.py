@@ -42,8 +42,8 @@ class RoundStep(Step):
         if not latest.error:
             return _("This tree makes no mistakes, so it decides alone.")
         text = N_(
-            "This round’s tree gets the ringed points wrong. Their weights will be "
-            "multiplied by {up}, and the others’ by {down}."
+            "This round’s tree gets the ringed points wrong. Their weights will be multiplied by "
+            "{up}, and the others’ by {down}."
         )
         before, after = map(self.whole.weights_after, (self.count - 1, self.count))
         up, down = (

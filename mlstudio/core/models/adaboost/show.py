@@ -29,6 +29,7 @@ from mlstudio.core.models.adaboost.algorithm import (
     beats_a_guess,
     boost,
     predictions,
+    rules_of,
 )
 
 _MOST_NAMED = 4  # classes in the probe
@@ -148,6 +149,8 @@ class AdaBoostDisplay(Display[AdaBoost]):
         best = float(D[predictions(rival, problem.X) != problem.y].sum())
         yield self._tiles("own", own, _("Your ε"), _("Your α"))
         yield self._tiles("best", best, _("AdaBoost’s ε"), _("AdaBoost’s α"))
+        if rules_of(len(problem.labels), self.settings).depth > 1:
+            yield Text(_("The model uses deeper trees. Here it is limited to a stump."), "muted")
         if own < best - TIE:
             text = _("Your ε is lower. AdaBoost picks its stump by the Gini index, and not by ε.")
             yield Text(text, "good")

@@ -17,6 +17,7 @@ from mlstudio.core.learning.trees.nodes import Tree
 from mlstudio.core.numerics.lattice import Lattice
 
 MOST_PLOTTED = 1_000
+_ASPECT = 0.75
 _FINE = (200, 150)  # samples of a tree's boxes
 
 
@@ -45,7 +46,8 @@ def along_x(
     points = Points(places, ids=problem.ids[rows], style="residual", size=0.8, name="residual")
     reach = 1.1 * max(np.abs(problem.y - problem.y.mean()).max(), np.abs(residuals).max()) or 1.0
     across, up = _over(plane, 0), Axis(_("Residual"), (-reach, reach))
-    return Chart([Rule(y=0, style="guide"), points, *fitted], across, up, title, key="residuals")
+    marks = [Rule(y=0, style="guide"), points, *fitted]
+    return Chart(marks, across, up, title, aspect=_ASPECT, key="residuals")
 
 
 def tree_along_x(tree: Tree, problem: Problem, plane: Plane) -> Mark:
@@ -76,7 +78,8 @@ def on_the_plane(
         places_of(problem, plane, rows), problem.row_colors[rows], problem.ids[rows],
         size=0.65, weights=areas(residuals[rows]), name="residual",
     )  # fmt: skip
-    return Chart([boxes, points], _over(plane, 0), _over(plane, 1), title, key="residuals")
+    across, up = _over(plane, 0), _over(plane, 1)
+    return Chart([boxes, points], across, up, title, aspect=_ASPECT, key="residuals")
 
 
 def _over(plane: Plane, axis: int) -> Axis:

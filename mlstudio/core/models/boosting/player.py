@@ -60,4 +60,5 @@ class RoundStep(Step):
         t, start = self.count, self.whole.start
         if not t:
             return () if start.ndim else (f"F_0(x) = {tex(float(start))}",)
-        return f"F_{{{t}}}(x) = F_{{{t - 1}}}(x)", rf"+ {self.whole.rate:g}\, h_{{{t}}}(x)"
+        rate = "" if self.whole.rate == 1 else rf"{self.whole.rate:g}\,"
+        return f"F_{{{t}}}(x) = F_{{{t - 1}}}(x)", f"+ {rate} h_{{{t}}}(x)"

@@ -50,7 +50,7 @@ def blocks(trained: Trained, truth: Classes | Curve | None) -> Iterator[Block]:
         use = {"model.rate": rate, "model.rounds": best + 1}
         rows.append([replace(cell, changes=use) for cell in cells])
     across = Axis(_("Rounds"), (1, max(len(curves[0]), 2)), log=True)
-    yield from (Chart(marks, across, up, key="rates"), Grid(rows, "rates"))
+    yield from (Chart(marks, across, up, aspect=0.75, key="rates"), Grid(rows, "rates"))
     if truth is None:
         yield Text(_("A quarter of the training points are kept back for validation."), "muted")
 
