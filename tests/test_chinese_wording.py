@@ -55,8 +55,9 @@ def test_no_space_stands_between_chinese_characters():
 
 
 @pytest.mark.parametrize(
-    ("value", "ending"), [("甲 乙", "类别甲 乙"), ("A", "类别 A"), ("{x}", "类别 {x}")]
+    ("value", "opening"),
+    [("甲 乙", "投给类别甲 乙的"), ("A", "投给类别 A 的"), ("{x}", "投给类别 {x} 的")],
 )
-def test_a_chinese_word_is_put_into_a_sentence_without_spaces(monkeypatch, value, ending):
+def test_a_chinese_word_is_put_into_a_sentence_without_spaces(monkeypatch, value, opening):
     monkeypatch.setattr(i18n, "_language", "zh_CN")
-    assert i18n._("Trees for class {name}: {count}", name=value, count=3).endswith(ending)
+    assert i18n._("Members for class {name}: {count}", name=value, count=3).startswith(opening)

@@ -22,7 +22,7 @@ every_catalogue = pytest.mark.parametrize("code", [code for code in LANGUAGES if
 
 HAN = "[\u4e00-\u9fff]"
 # Chinese books print these names and abbreviations in Latin letters too.
-NAMES = {"EasyEnsemble", "Friedman", "LDA", "McNemar", "MSE", "SMO", "SMOTE", "Softmax"}
+NAMES = set("AdaBoost Bagging EasyEnsemble Friedman LDA McNemar MSE SMO SMOTE Softmax".split())  # noqa: SIM905
 
 
 @cache

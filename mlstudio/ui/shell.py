@@ -55,6 +55,8 @@ class Shell(QMainWindow):
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
         self.folded = {"sidebar", "results"} if self.presenting else set()
+        # Qt leaves the full screen if the contents ask for more, as on an 800×600 projector.
+        self.setMinimumSize(*(1, 1) if self.presenting else (0, 0))
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self.look_changed.emit()
 

@@ -167,6 +167,7 @@ def test_presenting_folds_the_panels_away_and_escape_brings_them_back(studio, qt
     qtbot.keyClick(window.workspace.canvas, Key.Key_Escape)
     qtbot.waitUntil(lambda: not theme.current().thick)
     assert not window.isFullScreen() and window.workspace.inspector.isVisible()
+    qtbot.waitUntil(lambda: window.minimumWidth() > 800)
 
 
 @pytest.mark.parametrize("language", ["en", "zh_CN", "zh_TW"])

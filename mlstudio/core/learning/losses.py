@@ -18,7 +18,6 @@ LOSSES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
     "hinge": (N_("Hinge loss"), lambda z: np.maximum(0, 1 - z)),
     "logistic": (N_("Logistic loss"), lambda z: np.logaddexp(0, -z)),
     "exponential": (N_("Exponential loss"), lambda z: np.exp(-z)),
-    "exponential": (N_("Exponential loss"), lambda z: np.exp(-z)),
     "perceptron": (N_("Perceptron loss"), lambda z: np.maximum(0, -z)),
 }
 

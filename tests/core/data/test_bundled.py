@@ -19,7 +19,7 @@ def test_each_table_is_what_its_entry_says(name):
     assert set(data.features) == {c.name for c in data.columns} - {data.target, entry.numbering}
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", [name for name, entry in BUNDLED.items() if not entry.gaps])
 def test_each_table_is_what_the_reader_makes_of_its_file(name):
     ours, entry = load(name), BUNDLED[name]
     read = read_table(RESOURCES / "datasets" / f"{entry.file or name}.csv")
@@ -31,7 +31,9 @@ def test_each_table_is_what_the_reader_makes_of_its_file(name):
     assert list(map(repr, ours.notes)) == list(map(repr, read.notes))
 
 
-@pytest.mark.parametrize(("name", "version"), [("2", "2.0"), ("3", "3.0"), ("3a", "3.0a")])
+@pytest.mark.parametrize(
+    ("name", "version"), [("2", "2.0"), ("2a", "2.0a"), ("3", "3.0"), ("3a", "3.0a")]
+)
 def test_watermelons_agree_with_an_outside_copy(reference, name, version):
     outside = read_table(reference / f"watermelon_{version}.csv")
     assert spelled(load(f"watermelon-{name}")) == spelled(outside)

@@ -68,7 +68,8 @@ CASES = {
 }
 # The only refusals that such data can deserve.
 HOPELESS = {"no-points", "one-class", "one-point", "not-separable"}
-MISMATCHED = {"impossible-target", "unsuitable-link", "unsuited-base"}  # an option may not suit the data
+# An option may not suit the data.
+MISMATCHED = {"impossible-target", "unsuitable-link", "unsuited-base"}
 
 QUICK = {
     "adaboost": {"rounds": 3},

@@ -32,7 +32,7 @@ from mlstudio.core.learning.trees.nodes import (
     Tree,
     totals,
 )
-from mlstudio.core.learning.trees.splits import Splits, SplitSearch
+from mlstudio.core.learning.trees.splits import BestSplits, SplitSearch
 
 MAX_NUMBERS = 20_000_000  # in a tree's arrays
 
@@ -68,7 +68,7 @@ def grow(problem: Problem, rules: Rules, ranks: Ints | None = None) -> Tree:
     return _assembled(levels, np.hstack(tallies), problem.task)
 
 
-def candidates(splits: Splits, problem: Problem, criterion: str) -> Floats:
+def candidates(splits: BestSplits, problem: Problem, criterion: str) -> Floats:
     """What is compared: each attribute's score at each node, or −∞ if it cannot be chosen."""
     if criterion != "gain-ratio" or problem.task.predicts_numbers:
         return splits.gain
@@ -106,7 +106,7 @@ def _questions(
 
 
 def _overrule(
-    overrule: Overrule, node: int, chosen: Ints, splits: Splits, problem: Problem, parts: Parts
+    overrule: Overrule, node: int, chosen: Ints, splits: BestSplits, problem: Problem, parts: Parts
 ) -> None:
     """It is followed only as far as it still parts the node's rows."""
     j, threshold = overrule

@@ -18,7 +18,7 @@ from mlstudio.core.learning.trees.nodes import TIE, Parts
 _CELLS_AT_ONCE = 90_000  # few enough to stay in the processor's cache
 
 
-class Splits(NamedTuple):
+class BestSplits(NamedTuple):
     """Each array has a row for each node, and a column for each attribute."""
 
     gain: Floats  # the fall in impurity, after `near_one`; −∞ where the attribute cannot split
@@ -54,11 +54,11 @@ class SplitSearch:
         # class (Fayyad and Irani, 1992). That saves scoring most of them.
         self.skips = problem.task.predicts_classes and leaf == 1 and not self.has_gaps
 
-    def best(self, parts: Parts) -> Splits:
+    def best(self, parts: Parts) -> BestSplits:
         """The `parts` are at nodes that are numbered from 0, with none left out."""
         added = Contributions.of(self.problem, parts).near_one(parts.nodes)[0]
         weights = np.bincount(parts.nodes, added.weights)
-        best = Splits(*np.empty((3, len(weights), self.problem.X.shape[1])))
+        best = BestSplits(*np.empty((3, len(weights), self.problem.X.shape[1])))
         best.gain[:], best.threshold[:], best.intrinsic[:] = -np.inf, np.nan, 1
         step = max(1, _CELLS_AT_ONCE // (len(parts.rows) * (2 + added.K)))
         for attributes in (self.numbers, self.words):
@@ -107,7 +107,7 @@ class SplitSearch:
         """A node may be mixed only by rows with a gap, which this attribute cannot part."""
         return np.where(impurities > TIE, impurities, -np.inf) if self.has_gaps else impurities
 
-    def _fill(self, best: Splits, parts: Parts, added: Contributions, attributes: Ints) -> None:
+    def _fill(self, best: BestSplits, parts: Parts, added: Contributions, attributes: Ints) -> None:
         worded = attributes[0] in self.problem.uncoded
         runs = self.runs(parts, added, attributes, self.skips and not worded)
         if not len(runs.starts):

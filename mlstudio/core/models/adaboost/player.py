@@ -15,7 +15,7 @@ from mlstudio.core.models.adaboost.algorithm import AdaBoost
 from mlstudio.core.models.adaboost.maths import alpha_formula
 
 
-class Stage(AdaBoost):
+class VoteSoFar(AdaBoost):
     """The vote as it stood after the first `count` rounds of the `whole` run."""
 
     def __init__(self, whole: AdaBoost, count: int) -> None:
@@ -24,14 +24,14 @@ class Stage(AdaBoost):
         self.whole = whole
 
 
-class RoundStep(Step):
+class AdaBoostStep(Step):
     def __init__(self, trained: Trained, whole: AdaBoost, count: int) -> None:
         self.trained, self.whole, self.count = trained, whole, count
 
     @property
-    def fit(self) -> Stage:  # type: ignore[override]
+    def fit(self) -> VoteSoFar:  # type: ignore[override]
         """Made afresh, so that a run that has been played through is no larger than before."""
-        return Stage(self.whole, self.count)
+        return VoteSoFar(self.whole, self.count)
 
     def sentence(self) -> str:
         if not self.count:
@@ -72,7 +72,7 @@ class RoundStep(Step):
                 yield Labels(place, [name], boxed=True, style="accent", name="member")
 
 
-class OwnTurn(RoundStep):
+class OwnTurn(AdaBoostStep):
     """The same moment, while the student places the next stump."""
 
     def sentence(self) -> str:

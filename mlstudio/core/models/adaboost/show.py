@@ -41,7 +41,7 @@ class AdaBoostDisplay(Display[AdaBoost]):
 
     @property
     def whole(self) -> AdaBoost:
-        return self.fit.whole if isinstance(self.fit, player.Stage) else self.fit
+        return self.fit.whole if isinstance(self.fit, player.VoteSoFar) else self.fit
 
     @cached_property
     def stump(self) -> OwnStump | None:
@@ -130,7 +130,7 @@ class AdaBoostDisplay(Display[AdaBoost]):
         yield SourceLink.to(boost, _("Read the code"))
 
     def steps(self) -> Iterator[Step]:
-        kind = player.OwnTurn if self.stump else player.RoundStep
+        kind = player.OwnTurn if self.stump else player.AdaBoostStep
         return (kind(self.trained, self.fit, count) for count in range(self.fit.size + 1))
 
     def _answers_of(self, stump: OwnStump) -> Ints:

@@ -9,7 +9,7 @@ from mlstudio.core.models.boosting.algorithm import Boosted, mean_loss
 from mlstudio.core.numerics.lattice import Lattice
 
 
-class Stage(Fit):
+class SumSoFar(Fit):
     """Fₜ: the model as it stood after the first `size` rounds of the `whole` run."""
 
     def __init__(self, whole: Boosted, size: int) -> None:
@@ -26,9 +26,9 @@ class Stage(Fit):
         return self.whole.report()
 
 
-class RoundStep(Step):
+class BoostingStep(Step):
     def __init__(self, whole: Boosted, count: int) -> None:
-        self.fit, self.whole, self.count = Stage(whole, count), whole, count
+        self.fit, self.whole, self.count = SumSoFar(whole, count), whole, count
 
     def sentence(self) -> str:
         problem = self.whole.problem

@@ -30,12 +30,12 @@ WATCHED_CLASS = Integer("boosted_class", "", 0, 0, hidden=True)  # whose trees a
 VIEW_PARAMETERS = (own_stump.OWN_STUMP, WATCHED_CLASS, rates.COMPARE)
 
 
-class BoostingDisplay(Display[Boosted | player.Stage]):
+class BoostingDisplay(Display[Boosted | player.SumSoFar]):
     player_title = N_("Watch the rounds")
 
     @property
     def whole(self) -> Boosted:
-        return self.fit.whole if isinstance(self.fit, player.Stage) else self.fit
+        return self.fit.whole if isinstance(self.fit, player.SumSoFar) else self.fit
 
     @cached_property
     def stump(self) -> OwnStump | None:
@@ -54,7 +54,7 @@ class BoostingDisplay(Display[Boosted | player.Stage]):
     @cached_property
     def left(self) -> Floats:
         """The residuals that the tree on show was fitted to, or else those for the next tree."""
-        before = player.Stage(self.whole, self.latest - 1) if self.latest else self.fit
+        before = player.SumSoFar(self.whole, self.latest - 1) if self.latest else self.fit
         return residuals(self.problem, before.scores(self.problem.X))
 
     @property
@@ -69,7 +69,7 @@ class BoostingDisplay(Display[Boosted | player.Stage]):
             left = self.left[:, self.output] if stump else np.abs(self.left).max(axis=1)
             yield Weights(problem.ids, charts.areas(left))
         if self.latest:
-            before = player.Stage(self.whole, self.latest - 1)
+            before = player.SumSoFar(self.whole, self.latest - 1)
             yield from member_lines(self.trained, [before], plane, "dashed")
         if stump:
             yield from stump.marks([_signed(mean) for mean in self._answers_of(stump)], plane)
@@ -126,7 +126,7 @@ class BoostingDisplay(Display[Boosted | player.Stage]):
         yield from (Text(about, "muted"), SourceLink.to(estimator, _("Read the code")))
 
     def steps(self) -> Iterator[Step]:
-        return (player.RoundStep(self.whole, count) for count in range(self.whole.size + 1))
+        return (player.BoostingStep(self.whole, count) for count in range(self.whole.size + 1))
 
     def _errors(self, plane: Plane) -> Chart:
         return errors_chart(self, self.whole, plane, _("Rounds"), self.fit.size, first_step=1)

@@ -61,7 +61,7 @@ def own_factor(learned: Factor, rows: Floats) -> Factor:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PeakHandle(Handle):
+class BellHandle(Handle):
     input: int
     rows: Floats
     k: int
@@ -94,7 +94,7 @@ def own_bells(problem: Problem, j: int, learned: Bells, rows: Floats, dated: boo
     assert isinstance(own, Bells)
     chart, lowest = bell_chart(problem, j, own, top, dated), _LEAST_SHARE * top
     handles = (
-        PeakHandle(PATH, x, y, input=j, rows=rows, k=k, lowest=lowest, style="own")
+        BellHandle(PATH, x, y, input=j, rows=rows, k=k, lowest=lowest, style="own")
         for k, (x, y) in enumerate(rows.tolist())
     )
     return replace(chart, marks=[*chart.marks, *handles], y=replace(chart.y, label=""), aspect=0.5)

@@ -29,7 +29,7 @@ FEW_POINTS = 2  # for each input; with fewer, a class's covariance is a poor gue
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussian:
+class ClassGaussian:
     mean: Floats  # (d,)
     covariance: Floats  # (d, d)
     T: Floats  # (d, r), with Σ⁻¹ = TTᵀ, which is safer to compute than the inverse
@@ -44,13 +44,13 @@ class Gaussian:
         return self.log_peak - self.squared_distances(X) / 2
 
 
-def gaussians(spreads: Spreads, shrinkage: float) -> list[Gaussian]:
+def gaussians(spreads: Spreads, shrinkage: float) -> list[ClassGaussian]:
     """Along the axes of `spreads` the pooled variance is 1, so shrinking moves each towards 1."""
     covariances = (1 - shrinkage) * spreads.covariances + shrinkage * spreads.pooled
     variances = (1 - shrinkage) * spreads.variances.clip(0) + shrinkage
     roots = spreads.T @ spreads.axes / np.sqrt(variances)[:, None]
     log_peaks = -np.log(2 * np.pi * variances).sum(axis=1) / 2 - spreads.log_volume()
-    return list(map(Gaussian, spreads.means, covariances, roots, log_peaks))
+    return list(map(ClassGaussian, spreads.means, covariances, roots, log_peaks))
 
 
 class Qda(BayesFit):
@@ -71,7 +71,7 @@ class Qda(BayesFit):
     def log_likelihoods(self, X: Floats) -> Floats:
         return np.array([gaussian.logs(X) for gaussian in self.gaussians])
 
-    def with_gaussians(self, others: list[Gaussian]) -> "Qda":
+    def with_gaussians(self, others: list[ClassGaussian]) -> "Qda":
         other = copy(self)
         other.gaussians = others
         return other

@@ -16,7 +16,7 @@ from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.places import ellipse_marks, places_of
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wrappers.committee import rows_of
-from mlstudio.core.models.qda.algorithm import Gaussian, Qda
+from mlstudio.core.models.qda.algorithm import ClassGaussian, Qda
 
 OWN_ELLIPSES = Numbers("own_ellipses", "", (), hidden=True)
 PATH = "view.own_ellipses"
@@ -26,14 +26,14 @@ _SHORTEST = 0.02  # an axis, in the points' own standard deviations
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class DrawnRows:
     """The training rows as the canvas shows them: a problem in just two inputs."""
 
     problem: Problem
     unit: Floats  # (2,) in which the two axes of an ellipse are at right angles
 
     @classmethod
-    def of(cls, problem: Problem, plane: Plane) -> "Sheet | None":
+    def of(cls, problem: Problem, plane: Plane) -> "DrawnRows | None":
         if plane.layout.x.names or plane.layout.y.names or len(problem.labels) > MOST_CLASSES:
             return None
         places = places_of(problem, plane)
@@ -70,7 +70,7 @@ class Sheet:
         for row in rows:
             root = self.arms(row) / _REACH  # Σ = rootᵀroot
             log_peak = -np.log(2 * np.pi) - np.linalg.slogdet(root)[1]
-            gaussians.append(Gaussian(row[:2], root.T @ root, np.linalg.pinv(root), log_peak))
+            gaussians.append(ClassGaussian(row[:2], root.T @ root, np.linalg.pinv(root), log_peak))
         return best.with_gaussians(gaussians), best
 
     def marks(self, rows: Floats) -> Iterator[Mark]:

@@ -17,8 +17,8 @@ from mlstudio.core.learning.places import cloud_marks, drawable, gaussian_marks,
 from mlstudio.core.learning.plane import Plane, grid_over
 from mlstudio.core.learning.wrappers.costs import with_costs
 from mlstudio.core.models.qda import maths
-from mlstudio.core.models.qda.algorithm import Gaussian, Qda, gaussians
-from mlstudio.core.models.qda.own import PATH, Sheet
+from mlstudio.core.models.qda.algorithm import ClassGaussian, Qda, gaussians
+from mlstudio.core.models.qda.own import PATH, DrawnRows
 from mlstudio.core.numerics.lattice import Lattice
 from mlstudio.core.numerics.spreads import Spreads
 
@@ -59,7 +59,7 @@ class QdaDisplay(BayesDisplay[Qda]):
                 yield Text(_("Both are scored on just the two axes of the canvas."), "muted")
             return
         yield Heading(_("A Gaussian for each class"))
-        if plane.view["step"] < 0 and (blank := Sheet.of(self.problem, plane)):
+        if plane.view["step"] < 0 and (blank := DrawnRows.of(self.problem, plane)):
             about = _("Place the ellipses yourself, and compare them with the model’s.")
             yield Button(_("Be the learner"), {PATH: blank.first_guess()}, about, corner=True)
         yield self._cut()
@@ -70,25 +70,25 @@ class QdaDisplay(BayesDisplay[Qda]):
         yield from self.with_your_numbers()
         yield from maths.numbers(self.fit)
 
-    def steps(self) -> Iterator["Stage"]:
+    def steps(self) -> Iterator["QdaStep"]:
         fit, problem, labels = self.fit, self.problem, self.problem.labels
         upright = gaussians(Spreads(problem.X, problem.y, problem.weights, diagonal=True), 1)
         centre = fit.priors @ fit.spreads.means
-        yield Stage(fit, [replace(upright[0], mean=centre)] * len(labels), "priors")
-        yield Stage(fit, upright, "means")
+        yield QdaStep(fit, [replace(upright[0], mean=centre)] * len(labels), "priors")
+        yield QdaStep(fit, upright, "means")
         shared = gaussians(fit.spreads, 1)
         if self.settings["covariance"] != "diagonal":
-            yield Stage(fit, shared, "shared")
+            yield QdaStep(fit, shared, "shared")
         for k in range(len(labels) if fit.shrinkage < 1 else 0):
-            yield Stage(fit, [*fit.gaussians[: k + 1], *shared[k + 1 :]], "own", labels[k])
+            yield QdaStep(fit, [*fit.gaussians[: k + 1], *shared[k + 1 :]], "own", labels[k])
 
-    def _attempt(self, plane: Plane) -> tuple[Sheet, Floats] | None:
+    def _attempt(self, plane: Plane) -> tuple[DrawnRows, Floats] | None:
         numbers = self.view["own_ellipses"]
-        sheet = Sheet.of(self.problem, plane) if numbers and plane.view["step"] < 0 else None
+        sheet = DrawnRows.of(self.problem, plane) if numbers and plane.view["step"] < 0 else None
         rows = sheet.ellipses(numbers) if sheet else None
         return (sheet, rows) if sheet and rows is not None else None
 
-    def _own_marks(self, sheet: Sheet, rows: Floats, plane: Plane) -> Iterator[Mark]:
+    def _own_marks(self, sheet: DrawnRows, rows: Floats, plane: Plane) -> Iterator[Mark]:
         own = with_costs(sheet.fits(rows, self.settings)[0], self.settings)
         xs, ys = grid_over(plane.box, plane.shape)
         scores = own.scores(Lattice(np.zeros(2), 0, xs, 1, ys).points())
@@ -116,8 +116,8 @@ class QdaDisplay(BayesDisplay[Qda]):
         return Chart(marks, across, up, _("Prior × likelihood"), key="cut")
 
 
-class Stage(BayesStep):
-    def __init__(self, whole: Qda, so_far: list[Gaussian], kind: str, name: str = "") -> None:
+class QdaStep(BayesStep):
+    def __init__(self, whole: Qda, so_far: list[ClassGaussian], kind: str, name: str = "") -> None:
         self.fit: Qda = whole.with_gaussians(so_far)
         self.kind, self.name = kind, name
 

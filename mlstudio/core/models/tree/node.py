@@ -10,7 +10,7 @@ from mlstudio.core.learning.trees.nodes import NO_QUESTION
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.models.tree.algorithm import DecisionTree
 from mlstudio.core.models.tree.overrules import ThresholdHandle, can_be_chosen, with_choice
-from mlstudio.core.models.tree.scores import NodeScores, Scored
+from mlstudio.core.models.tree.scores import NodeScores, ScoredSplit
 
 
 class NodeReport:
@@ -25,7 +25,7 @@ class NodeReport:
         return NodeScores(self.problem, self.fit.rules, self.readable.parts_at(self.node))
 
     @cached_property
-    def asked(self) -> Scored | None:
+    def asked(self) -> ScoredSplit | None:
         """The split that it makes, or would make but for pruning."""
         grown, node = self.fit.grown, self.node
         if not grown.asks[node]:
@@ -47,7 +47,7 @@ class NodeReport:
         """A word has none to speak of, and nor has one of its indicators."""
         return j not in self.problem.uncoded and self.problem.names[j] == self.readable.name(j)
 
-    def label(self, split: Scored) -> str:
+    def label(self, split: ScoredSplit) -> str:
         j, name = split.attribute, clipped(self.problem.names[split.attribute], 18)
         limit = self.has_threshold(j) and self.readable.limit_text(j, split.threshold)
         return f"{name} ≤ {limit}" if limit else name

@@ -44,7 +44,7 @@ def steps(fit: DecisionTree, features: Features, prune: str) -> Iterator[Step]:
         order = readable.reading_order(fit.grown)
         for node in order[fit.grown.asks[order]].tolist():
             timeline.opens[node] = len(run)
-            run.append(Split(timeline, len(run), node))
+            run.append(SplitStep(timeline, len(run), node))
     for decision in show_pruning.decisions(fit, readable, prune) if prune != "none" else ():
         if prune == "pre" and decision.kept:
             timeline.opens[decision.node] = len(run)
@@ -84,7 +84,7 @@ class TreeStep(Step):
         return _("Where {conditions}", conditions=_(" and ").join(nearest))
 
 
-class Split(TreeStep):
+class SplitStep(TreeStep):
     def sentence(self) -> str:
         readable = self.timeline.readable
         report = NodeReport(self.fit, readable, self.node, "")

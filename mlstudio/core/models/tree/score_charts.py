@@ -11,7 +11,7 @@ from mlstudio.core.base.marks import Boxes, Labels, Mark, Path, Pick, Points
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.phrases import clipped
 from mlstudio.core.models.tree.node import NodeReport
-from mlstudio.core.models.tree.scores import Scored
+from mlstudio.core.models.tree.scores import ScoredSplit
 
 MOST_BARS, MOST_DOTS = 12, 60
 SCORES = {
@@ -28,7 +28,7 @@ _TITLES = {
 }
 
 
-def listed(report: NodeReport, asked: Scored) -> list[Scored]:
+def listed(report: NodeReport, asked: ScoredSplit) -> list[ScoredSplit]:
     """The split that is made, and the best of the other inputs, in the table's order."""
     found, able = report.found, report.found.able
     ranked = able[np.lexsort((-found.gain[able], -found.compared[able]))].tolist()
@@ -36,7 +36,7 @@ def listed(report: NodeReport, asked: Scored) -> list[Scored]:
     return [asked if j == asked.attribute else found.at_best(j) for j in able.tolist() if j in kept]
 
 
-def bars(report: NodeReport, asked: Scored) -> Chart:
+def bars(report: NodeReport, asked: ScoredSplit) -> Chart:
     splits = listed(report, asked)[::-1]
     scores, places = np.array([split.score for split in splits]), np.arange(len(splits))
     made, width = np.array([split is asked for split in splits]), 1.3 * (scores.max() or 1)
@@ -58,7 +58,7 @@ def bars(report: NodeReport, asked: Scored) -> Chart:
     return Chart(marks, x, y, title, aspect=0.03 + 0.075 * len(splits), key="scores")
 
 
-def table(report: NodeReport, asked: Scored) -> Grid:
+def table(report: NodeReport, asked: ScoredSplit) -> Grid:
     criterion = report.found.criterion
     ratio = criterion == "gain-ratio"
     rows: list[list[Cell | str]] = [
@@ -71,7 +71,7 @@ def table(report: NodeReport, asked: Scored) -> Grid:
     return Grid(rows, "scores")
 
 
-def threshold_curve(report: NodeReport, asked: Scored) -> Iterator[Chart]:
+def threshold_curve(report: NodeReport, asked: ScoredSplit) -> Iterator[Chart]:
     j, found, readable = asked.attribute, report.found, report.readable
     if not report.has_threshold(j):
         return

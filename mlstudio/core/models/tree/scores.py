@@ -13,7 +13,7 @@ from mlstudio.core.learning.trees.nodes import Parts
 from mlstudio.core.learning.trees.splits import SplitSearch
 
 
-class Scored(NamedTuple):
+class ScoredSplit(NamedTuple):
     attribute: int
     threshold: float  # NaN for a word
     gain: float  # the fall in impurity
@@ -48,27 +48,27 @@ class NodeScores:
         """Those that tie for the best score. The tree takes the first."""
         return self.able[among_the_best(self.compared[self.able])] if len(self.able) else self.able
 
-    def at_best(self, j: int) -> Scored:
+    def at_best(self, j: int) -> ScoredSplit:
         """The best split on an input that is `able`."""
         return self._scored(j, self.threshold[j], self.gain[j], self.intrinsic[j])
 
-    def scored(self, j: int, threshold: float) -> Scored:
+    def scored(self, j: int, threshold: float) -> ScoredSplit:
         """Any split, such as one whose threshold was dragged."""
         branches = self.branch_tallies(j, threshold)
         weights, before = self.weights(branches), self.impurities(branches.sum(axis=1)[:, None])[0]
         gain = weights @ (before - self.impurities(branches)) / self.tally[0, 0]
         return self._scored(j, threshold, gain, -x_log_x(weights / weights.sum()).sum())
 
-    def left_by(self, split: Scored) -> float:
+    def left_by(self, split: ScoredSplit) -> float:
         return float(_tidied(self.impurity - split.gain, self.impurity))
 
-    def _scored(self, j: int, threshold: float, gain: float, intrinsic: float) -> Scored:
+    def _scored(self, j: int, threshold: float, gain: float, intrinsic: float) -> ScoredSplit:
         score = gain = float(_tidied(gain, self.impurity))
         if self.criterion == "gini":
             score = float(_tidied(self.impurity - gain, 1))
         elif self.criterion == "gain-ratio":
             score = gain / float(intrinsic)
-        return Scored(int(j), float(threshold), gain, float(intrinsic), score)
+        return ScoredSplit(int(j), float(threshold), gain, float(intrinsic), score)
 
     def weights(self, tallies: Floats) -> Floats:
         """Scaled so that the node's is its count of rows."""

@@ -25,7 +25,7 @@ from mlstudio.core.learning.trees.diagram import count_text, point_count
 from mlstudio.core.learning.trees.nodes import NO_QUESTION, ROOT, TIE
 from mlstudio.core.models.tree import score_charts, show_pruning, worked_sum
 from mlstudio.core.models.tree.node import NodeReport
-from mlstudio.core.models.tree.scores import Scored
+from mlstudio.core.models.tree.scores import ScoredSplit
 
 MOST_BRANCHES, MOST_CLASSES = 12, 3
 _IMPURITIES = {"gini": N_("Gini value"), "variance": N_("Variance")}
@@ -61,7 +61,7 @@ def workings(report: NodeReport) -> Iterator[Block]:
         yield Fold(_("All the scores"), tuple(_all_scores(report, report.asked)))
 
 
-def _all_scores(report: NodeReport, asked: Scored) -> Iterator[Block]:
+def _all_scores(report: NodeReport, asked: ScoredSplit) -> Iterator[Block]:
     found, splits = report.found, score_charts.listed(report, asked)
     tiles = [Tile("score", _(score_charts.SCORES[found.criterion]), asked.score)]
     if found.criterion != "gini":  # whose index is what is left
@@ -76,7 +76,7 @@ def _all_scores(report: NodeReport, asked: Scored) -> Iterator[Block]:
         yield Control("model.splits", menu, now["model.splits"])
 
 
-def worked(report: NodeReport, asked: Scored) -> Iterator[Block]:
+def worked(report: NodeReport, asked: ScoredSplit) -> Iterator[Block]:
     found, j = report.found, asked.attribute
     tallies = found.branch_tallies(j, asked.threshold)
     answers = {
@@ -153,7 +153,9 @@ def _remarks(report: NodeReport) -> Iterator[str]:
         )
 
 
-def _branches(report: NodeReport, asked: Scored, answers: dict[int, str], tallies: Floats) -> Grid:
+def _branches(
+    report: NodeReport, asked: ScoredSplit, answers: dict[int, str], tallies: Floats
+) -> Grid:
     found, name = report.found, clipped(report.readable.name(asked.attribute), 18)
     impurities, ids = found.impurities(tallies), report.problem.ids[found.parts.rows]
     branch = found.branch_of_each(asked.attribute, asked.threshold)

@@ -7,7 +7,7 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.numerals import tex
 from mlstudio.core.learning.trees.nodes import TIE
-from mlstudio.core.models.tree.scores import NodeScores, Scored
+from mlstudio.core.models.tree.scores import NodeScores, ScoredSplit
 
 MOST_TERMS = 5
 GAIN, RATIO, INDEX, FALL = (
@@ -16,7 +16,7 @@ GAIN, RATIO, INDEX, FALL = (
 IV = r"\mathrm{IV}(a)"
 
 
-def formulas(found: NodeScores, split: Scored, branches: Floats) -> Iterator[tuple[str, ...]]:
+def formulas(found: NodeScores, split: ScoredSplit, branches: Floats) -> Iterator[tuple[str, ...]]:
     """The parts of each line. `branches` has a tally for each branch that holds rows."""
     weights, impurities = found.weights(branches), found.impurities(branches)
     known, everything = weights.sum(), found.tally[0, 0]

@@ -85,13 +85,6 @@ def test_the_recomputed_scores(reference, case, criterion, key):
     assert (root["attribute"], root["threshold"]) == pytest.approx(expected)
 
 
-def test_the_bundled_gaps_are_those_of_table_4_4(reference):
-    ours, theirs = bundled.load("watermelon-2a"), read_table(reference / "watermelon_2.0a.csv")
-    for name in DESCRIBED:
-        a, b = ours.column(name), theirs.column(name)
-        assert list(map(a.text, a.values)) == list(map(b.text, b.values))
-
-
 def test_a_tie_goes_to_the_earlier_column_however_the_features_are_listed():
     melons = bundled.load("watermelon-2")
     backwards = edits.with_roles(melons, melons.target, DESCRIBED[::-1])

@@ -56,7 +56,7 @@ def fits(monkeypatch):
 
 def test_only_curves_that_apply_are_offered():
     assert set(KIND.options) - set(kinds(showing("roc"))) == {"residuals"}
-    assert set(KIND.options) - set(kinds(showing("roc", "lda"))) == {"residuals", "map"}
+    assert set(KIND.options) - set(kinds(showing("roc", "hard-svm"))) == {"residuals", "map"}
     regression = showing("roc", "least-squares", "sine")
     assert set(KIND.options) - set(kinds(regression)) == {"roc", "pr", "cost"}
     assert curves.controls(regression)[0].value == "parameter"
