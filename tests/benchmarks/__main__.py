@@ -37,12 +37,11 @@ def main():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         orange = json.loads(subprocess.check_output(options.orange)) if options.orange else {}
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from tests.benchmarks import everything, library, project, window
+        from tests.benchmarks import everything, families, library, project, window
 
+        modules = window, library, families, project, everything
         for name in options.sections or SECTIONS:
-            section = next(
-                getattr(m, name) for m in (window, library, project, everything) if hasattr(m, name)
-            )
+            section = next(getattr(m, name) for m in modules if hasattr(m, name))
             print(f"\n{section.__doc__}\n")
             for k, row in enumerate(section(orange)):
                 print("| " + " | ".join(map(cell, row)) + " |", flush=True)
