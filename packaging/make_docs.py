@@ -10,26 +10,53 @@ from mlstudio.core.models import all_models
 from mlstudio.core.scene import changes
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+SCENES: dict[str, list[dict[str, object]]] = {
+    "project.png": [{"data": "wine", "view.page": "project"}],
+    "tree.png": [
+        {"data": "watermelon-2", "model": "tree"},
+        {"data.features": ["colour", "root", "sound", "texture", "navel", "touch"]},
+        {"view.node": "1.2"},
+    ],
+}
 OPENING = """# Models
 
-Defaults are the textbook's problem, with no penalty and C = 1. Objectives are sums, not means, and
-never penalise b. Whatever is filled in or scaled is learned from the training rows alone.
+Defaults are the textbook's problem, with no penalty, and for the SVM C = 1. Objectives are
+sums, not means, and never penalise b. Whatever is filled in or scaled is learned from the training
+rows alone.
 
 | Model | Minimises |
 |---|---|
 | Least squares | Σ(y − f)² + l2‖w‖² + l1‖w‖₁; of several solutions, the least ‖w‖ |
 | Logistic regression | Σ(−y f + ln(1 + exp f)) + ½ l2‖w‖² |
 | SVM | ½‖w‖² + CΣξ. With no free support vector, b is the middle of its interval. |
+| SVR | ½‖w‖² + CΣ(ξ + ξ̂), on up to 50,000 rows with a kernel |
 | LDA | ½(x − μ)ᵀΣ⁻¹(x − μ) − ln π over the classes, where Σ = S_w / m |
+| QDA | The same plus ½ ln det Σ, with each class's own Σ, which divides by the class's size |
 
 Gradient descent's automatic rate is 1 / L, where L is the greatest curvature of the mean loss.
+
+SVR's automatic ε is the median size of least squares' residuals, and with a kernel at most a tenth
+of the target's spread. Its automatic C is 3 times that spread, and without a kernel is divided by
+the least variance of an input.
 
 ## Words and gaps
 
 Ordered words become 0, 1, 2…, and two unordered ones 0 and 1. More get an indicator column each,
 except that a linear model with no penalty leaves out the first as its reference. Gaps are filled
 with the mean or the commonest value. Naive Bayes counts words as they are, and gives a gap no
-factor; its variances divide by the class's size.
+factor. The tree and AdaBoost give each word a branch, and send a row with a gap down every branch
+in shares, until a share is under 1%.
+
+## Trees and ensembles
+
+- A tie between features goes to the earlier column of the table, and one between thresholds to the
+  lower. A leaf whose two classes tie gives the positive one.
+- The gain ratio chooses among the features whose gain is at least the average.
+- A split needs two branches with `leaf` rows. A tree of more than about 2,000,000 nodes is refused.
+- Bagging averages its members' probabilities, or counts their votes where they have none.
+- With more than two classes AdaBoost is SAMME. Its trees are grown by the Gini index.
+- The forest and gradient boosting are grown by scikit-learn. The latter is its histogram version,
+  which tries at most 255 cuts of each input, with an L2 penalty of 1 on a classifier's leaves.
 
 ## Automatic standardising
 
@@ -69,8 +96,8 @@ def models_page() -> str:
         page += _table(list(model.parameters)) if model.parameters else ""
         shared |= {p.key: p for p in parameters_of(model) if p not in model.parameters}
     about = (
-        "Any model takes `degree`, `standardize` and `gaps`. Least squares, logistic regression,\n"
-        "LDA, naive Bayes and the models with a link take `words`, and any classifier the rest."
+        "Any model takes `degree`, `standardize` and `gaps`, and any classifier the rest. `words`\n"
+        "is for the models that have a way of their own with them; `mlstudio models` says which."
     )
     return f"{page}\n## Wrappers\n\n{about}\n{_table(list(shared.values()))}"
 
@@ -88,11 +115,13 @@ def pictures() -> None:
         canvas.point_at(QPointF(*canvas.pixels()[studio.result.slack.argmax()]))
         studio.wait(everything=True)
         studio.window.grab().save(str(DOCS / "images" / name))
-    first_look = {"data": "wine", "view.page": "project"}
-    studio = open_studio(changes.change(changes.example(), first_look), "en")
-    studio.window.resize(1366, 768)
-    studio.wait(everything=True)
-    studio.window.grab().save(str(DOCS / "images" / "project.png"))
+    for name, steps in SCENES.items():
+        studio = open_studio(changes.example(), "en")
+        studio.window.resize(1366, 768)
+        for step in steps:
+            studio.window.session.change(step)
+        studio.wait(everything=True)
+        studio.window.grab().save(str(DOCS / "images" / name))
     run = {"data.points": 22, "data.seed": 11}
     studio = open_studio(changes.change(changes.example(), run), "en")
     studio.window.exports.gif(DOCS / "images" / "smo.gif")

@@ -1,3 +1,4 @@
+import json
 import re
 import runpy
 import shlex
@@ -15,8 +16,16 @@ PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 
 
-def example(language):
-    return re.search(rf"```{language}\n(.*?)```", REFERENCE, re.DOTALL)[1]
+def example(language, page=REFERENCE):
+    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+
+
+def test_the_pruning_example_gives_the_textbooks_figure_4_7():
+    line = example("sh", (ROOT / "docs" / "families.md").read_text(encoding="utf-8"))
+    command = [sys.executable, "-m", *shlex.split(line), "--json"]
+    report = json.loads(subprocess.check_output(command, timeout=120))
+    assert (report["root"]["attribute"], report["leaves"]) == ("脐部", 7)
+    assert 1 - report["validation_loss"] == pytest.approx(0.714, abs=5e-4)
 
 
 @pytest.mark.parametrize("line", example("sh").splitlines())
