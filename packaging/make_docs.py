@@ -44,8 +44,8 @@ the least variance of an input.
 Ordered words become 0, 1, 2…, and two unordered ones 0 and 1. More get an indicator column each,
 except that a linear model with no penalty leaves out the first as its reference. Gaps are filled
 with the mean or the commonest value. Naive Bayes counts words as they are, and gives a gap no
-factor. The tree and AdaBoost give each word a branch, and send a row with a gap down every branch
-in shares, until a share is under 1%.
+factor. The tree and AdaBoost give each word a branch. The tree sends a row with a gap down every
+branch in shares, until a share is under 1%. Pruning counts such a row in those shares.
 
 ## Trees and ensembles
 
@@ -80,10 +80,19 @@ one-vs-one, rows × (classes − 1) × (inputs + 8) may be at most 200,000,000.
 """
 
 
+def _condition(parameter: Parameter) -> str:
+    needs = (
+        f"`{key}` at {' or '.join(values)}"
+        for key, values in parameter.when.items()
+        if all(value and isinstance(value, str) for value in values)
+    )
+    return f" Only with {said}." if (said := " and ".join(needs)) else ""
+
+
 def _table(parameters: list[Parameter]) -> str:
     rows = (
         f"| `{p.key}` | {f'`{str(p.default).lower()}`' if p.default not in ('', ()) else ''} "
-        f"| {p.allowed()} | {p.help or p.label} |\n"
+        f"| {p.allowed()} | {p.help or p.label}{_condition(p)} |\n"
         for p in parameters
     )
     return "\n| Setting | Default | Values | Meaning |\n|---|---|---|---|\n" + "".join(rows)

@@ -100,15 +100,19 @@ def action(
     """An action whose `keys`, separated by "; ", work anywhere in `owner`'s window."""
     made = QAction(literal(text), owner, checkable=checkable)
     made.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
-    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    heading = f"<nobr><b>{escape(text)}</b>&nbsp;&nbsp;{escape(shortcut)}</nobr>"
-    made.setToolTip(heading + tip(about))
+    describe(made, text, about)
     if picture:
         made.setIcon(icon(picture))
         made.setIconVisibleInMenu(False)
     made.triggered.connect(lambda: run())
     owner.addAction(made)
     return made
+
+
+def describe(command: QAction, text: str, about: str) -> None:
+    shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    heading = f"<nobr><b>{escape(text)}</b>&nbsp;&nbsp;{escape(shortcut)}</nobr>"
+    command.setToolTip(heading + tip(about))
 
 
 def add_option(menu: QMenu, text: str, chosen: bool, run: Command) -> QAction:

@@ -2,9 +2,10 @@
 
     indicators  a column of 0s and 1s for each of the k values
     reference   the same without the first value, which b stands for; so X keeps its full rank
-    uncoded     words and gaps stay as they are, for a model that can take them
+    words       words stay as they are, for a model that can take them
+    uncoded     and so do gaps, which every other coding fills
 
-Ordered words, and those with two values, are one number in any case.
+Otherwise ordered words, and those with two values, are one number.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from mlstudio.core.base.arrays import distinct
 from mlstudio.core.data.dataset import Attribute
 from mlstudio.core.data.sample import Sample
 
-Coding: TypeAlias = Literal["indicators", "reference", "uncoded"]
+Coding: TypeAlias = Literal["indicators", "reference", "words", "uncoded"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def coded_columns(sample: Sample, coding: Coding) -> list[Coded]:
     columns = []
     for j, attribute in enumerate(sample.attributes):
         count = len(attribute.levels or ())
-        if coding == "uncoded":
+        if coding in ("words", "uncoded"):
             columns.append(Coded(attribute, j, uncoded=count > 0))
         elif attribute.kind != "categorical" or count <= 2:
             columns.append(Coded(attribute, j))

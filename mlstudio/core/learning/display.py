@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Block, Chart, Group, Heading, Text, Tile
+from mlstudio.core.base.blocks import Block, Changes, Chart, Group, Heading, Text, Tile
 from mlstudio.core.base.i18n import _
 from mlstudio.core.base.marks import Mark
 from mlstudio.core.base.parameters import Settings, Switch
@@ -26,6 +26,15 @@ class Unseen:
 
     test: Sample | None = None
     truth: Classes | Curve | None = None  # the distribution that made the rows
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The student's turn as the learner, where a straight line is not what the model learns."""
+
+    about: str
+    changes: Changes  # which begin it, or end it if it is `taken`
+    taken: bool = False
 
 
 class Display(Generic[FitType]):
@@ -95,6 +104,10 @@ class Display(Generic[FitType]):
     def attempt(self, ends: Floats, plane: Plane) -> tuple[Iterable[Block], Iterable[Mark]]:
         """How the student's line through the two places `ends` compares with this fit."""
         return (), ()
+
+    def turn(self, plane: Plane) -> Turn | None:
+        """What “Be the learner” does in place of giving a line. It runs on every frame."""
+        return None
 
     def steps(self) -> Iterator["Step"]:
         """The algorithm's run, from before its first move to its last."""

@@ -16,7 +16,7 @@ from mlstudio.core.numerics.lattice import Lattice
 class Problem:
     """Training rows as a model sees them: at least one, and all numbers with none missing.
 
-    Only an "uncoded" model gets words, as places among their levels, and NaN for gaps.
+    Only a model whose `coding` says so gets words, as places among their levels, or NaN for gaps.
     """
 
     task: Task

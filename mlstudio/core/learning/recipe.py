@@ -43,6 +43,7 @@ class ScriptDraft:
     # What a recipe may say of its estimator.
     shows_weights: bool = False  # its coef_ and intercept_ give the studio's w and b
     same_scores: bool = False  # its decision_function gives the studio's scores
+    score_unit: float = 1.0  # the studio's score, where its decision_function is 1
     needs_input: bool = True  # it cannot be fitted on a constant alone
     # If it needs inputs near 0: the spread that they can be narrowed to without changing the fit.
     widest_input: float | None = None

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from mlstudio.core.base.i18n import _
+from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.data.edits import erase_rows
 from mlstudio.core.scene.changes import with_edit, with_rival
 from mlstudio.core.scene.layout import box_of
@@ -18,7 +18,18 @@ from mlstudio.ui.canvas.chips import ClassChips, choose_class
 from mlstudio.ui.canvas.tools import TOOLS
 from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
-from mlstudio.ui.widgets import action, add_option, menu_button, push_button, row, rule, tool_button
+from mlstudio.ui.widgets import (
+    action,
+    add_option,
+    describe,
+    menu_button,
+    push_button,
+    row,
+    rule,
+    tool_button,
+)
+
+_OWN_LINE = N_("Drag a line of your own, and see how it compares with the best one.")
 
 
 class Toolbar(QWidget):
@@ -29,8 +40,7 @@ class Toolbar(QWidget):
         for name, (text, key, about) in TOOLS.items():
             choose = partial(session.point, tool=name)
             self.tools[name] = action(self, _(text), choose, key, name, _(about), checkable=True)
-        about = _("Drag a line of your own, and see how it compares with the best one.")
-        self.own = action(self, _("Be the learner"), self._toggle_own, "O", "line", about, True)
+        self.own = action(self, _("Be the learner"), self._toggle_own, "O", "line", checkable=True)
         self.rival = action(self, _("Add a model"), self._add_model, "", "plus")
         self.clear = push_button(_("Erase every point"), self._clear)
         for number in range(9):
@@ -69,8 +79,10 @@ class Toolbar(QWidget):
             self._buttons[name].setVisible(self.width() > px(470) or name == self.session.tool)
         self.clear.setVisible(self.session.tool == "erase")
         self.tools["relabel"].setEnabled(scene.data.labels is not None)
-        self.own.setChecked(bool(scene.view["own"]))
-        self.own.setEnabled(bool(scene.view["own"] or self.loader.frame.challenge))
+        frame, line = self.loader.frame, bool(scene.view["own"])
+        self.own.setChecked(line or bool(frame.turn and frame.turn.taken))
+        self.own.setEnabled(line or bool(frame.turn or frame.challenge))
+        describe(self.own, _("Be the learner"), frame.turn.about if frame.turn else _(_OWN_LINE))
         self.rival.setEnabled(len(scene.models) < MAX_MODELS)
         self._rival_button.setVisible(scene.view["page"] == "compare")
 
@@ -83,6 +95,9 @@ class Toolbar(QWidget):
             add_option(self.menu, _(layer.label), scene.view[layer.key], flip)
 
     def _toggle_own(self) -> None:
+        if (turn := self.loader.frame.turn) and not self.session.scene.view["own"]:
+            self.session.change(turn.changes)
+            return
         left, right, bottom, top = box_of(self.session.scene)
         width, height = right - left, top - bottom
         ends = (left + width / 4, bottom + 0.6 * height, right - width / 4, top - 0.55 * height)

@@ -15,7 +15,7 @@ from mlstudio.ui.session import Session
 from mlstudio.ui.theme import px
 from mlstudio.ui.widgets import action, column, discard, frame, label, literal, row, tool_button
 
-_LONGEST_NAME = 170  # pixels
+_LONGEST_NAME = 200  # pixels
 
 
 class Centre(QFrame):

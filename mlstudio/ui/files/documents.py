@@ -33,6 +33,7 @@ class Documents(QObject):
         self.own_model, self.orphans = OwnModel(window), claim_orphans()
         self._alarm = ""  # what the banner said when autosave failed
         self.session.changed.connect(self._follow)
+        window.panels_changed.connect(self.retitle)  # as a lesson begins or ends
         self.session.typing.connect(self._follow_typing)
         self.scene_writer.autosave_changed.connect(self._report_autosave)
         QTimer.singleShot(0, self, self._offer_orphans)
@@ -138,7 +139,8 @@ class Documents(QObject):
 
     def retitle(self) -> None:
         work = self.save_tracker.current
-        name = work.name.replace("[*]", "[*][*]")  # a lone one stands for the modified mark
+        name = self.course.run.lesson.wording.title if self.course.run else work.name
+        name = name.replace("[*]", "[*][*]")  # a lone one stands for the modified mark
         if (title := f"{name}[*] — ML Studio") != self.window.windowTitle():
             self.window.setWindowTitle(title)
         self.window.setWindowModified(work.unsaved or self.scene_writer.half_typed is not None)

@@ -26,7 +26,7 @@ from mlstudio.ui.theme import Theme
 
 RADIUS, RING, HALO = 5.2, 10.5, 13.5
 _SPECKS_FROM = 8_000
-_LIGHTEST, _HEAVIEST = 1 / 5, 16  # weights beyond these would vanish, or bury their neighbours
+_LIGHTEST, _HEAVIEST = 1 / 5, 10  # weights beyond these would vanish, or bury their neighbours
 # Corners, the first one's angle, and the radii that they take in turn.
 _SHAPES = (
     (0, 0, (1,)), (3, 90, (1.36,)), (4, 45, (1.26,)), (4, 0, (1.3,)),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlstudio.core.base.arrays import Floats
-from mlstudio.core.base.blocks import Axis, Chart
+from mlstudio.core.base.blocks import Axis, Chart, Text
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Handle, Mark, Path, Points, Rule, Style
 from mlstudio.core.learning import shading
@@ -17,6 +17,7 @@ from mlstudio.core.learning.loss_axis import loss_axis, loss_points
 from mlstudio.core.learning.pipeline import Trained
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wording import wording
+from mlstudio.core.learning.wrappers.costs import MISS
 
 # In the colours that they have on the Curves tab.
 _CURVES: dict[str, tuple[str, Style, int | None]] = {
@@ -47,6 +48,14 @@ def member_lines(
     for member in members:
         for line in shading.boundary(replace(trained, fit=member), plane, style):
             yield replace(line, name="members" if style == "member" else "member")
+
+
+def before_moving(display: Display) -> Iterator[Text]:
+    """A remedy or a cost moves the threshold outside the ensemble, which knows nothing of it."""
+    moved = display.settings["imbalance"] == "threshold" or display.settings.get(MISS.key, 1) != 1
+    if moved and display.problem.task.predicts_classes:
+        text = _("The charts, and any out-of-bag error, are from before the threshold moved.")
+        yield Text(text, "muted")
 
 
 def errors_chart(

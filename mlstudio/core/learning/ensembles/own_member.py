@@ -41,8 +41,8 @@ def judged(fit: Bagged, t: int, ends: Floats, plane: Plane) -> tuple[list[Block]
     blocks = [Heading(_("Your line")), Grid(rows, "own")]
     if problem.task.predicts_numbers:
         return blocks, [Segments(places[missed], xy(places[missed, 0], yours[missed]), style="own")]
-    blocks.append(Text(_("Each side of your line gets its commonest class in the bag."), "muted"))
-    return blocks, [Rings(places[missed[yours[missed] != problem.y[missed]]], style="own")]
+    text = _("Each side of your line gets its commonest class in the bag. Its mistakes are ringed.")
+    return [*blocks, Text(text, "muted")], [Rings(places[yours != problem.y], style="own")]
 
 
 def _predictions(problem: Problem, drawn: Ints, places: Floats, ends: Floats) -> Floats:

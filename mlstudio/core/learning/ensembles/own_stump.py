@@ -10,7 +10,7 @@ from mlstudio.core.base.blocks import Block, Button, Control, Heading, Text
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Handle, Labels, Mark, Rule
 from mlstudio.core.base.parameters import Choice, Numbers
-from mlstudio.core.learning.display import Display
+from mlstudio.core.learning.display import Display, Turn
 from mlstudio.core.learning.features import Features
 from mlstudio.core.learning.plane import Plane
 
@@ -32,7 +32,7 @@ class StumpHandle(Handle):
 @dataclass(frozen=True, eq=False)
 class OwnStump:
     input: int
-    branches: Ints  # the one that each row takes. Rows with a gap have the last to themselves.
+    branches: Ints  # the one that each row takes
     count: int  # of branches
     cut: float | None = None  # in the table's units; words have none
     along: float | None = None
@@ -58,20 +58,26 @@ def stump_of(display: Display) -> OwnStump | None:
         return None
     j = int(given[0])
     values = problem.X[:, j] * features.scale[j] + features.shift[j]
-    gaps = np.isnan(values)
     if _is_word(j, features):
         words = len(problem.uncoded[j]) if j in problem.uncoded else 2
-        return OwnStump(j, np.where(gaps, words, values).round().astype(int), words + 1)
+        return OwnStump(j, values.round().astype(int), words)
     low, high = (np.nan_to_num(ends[j]) for ends in features.extent)
     cut, along = given[1:] if len(given) == 3 else (float(low + 0.3 * (high - low)), None)
-    return OwnStump(j, np.where(gaps, 2, values > cut), 3, cut, along)
+    return OwnStump(j, 1 * (values > cut), 2, cut, along)
+
+
+def turn(stump: OwnStump | None, plane: Plane) -> Turn | None:
+    """After the last round little is left to learn, so from there it goes back to the first."""
+    about = _("Place the next stump yourself. A stump is a tree that asks one question.")
+    if stump:
+        return Turn(about, {_PATH: ()}, taken=True)
+    step = max(plane.view["step"], 0)
+    return next((Turn(about, {_PATH: (j,), "view.step": step}) for j in _offered(plane)), None)
 
 
 def invitation(plane: Plane) -> Iterator[Block]:
-    """The button that puts it on the canvas."""
-    for j in _offered(plane)[:1]:
-        about = _("A stump is a tree that asks one question.")
-        yield Button(_("Place the next stump yourself"), {_PATH: (j,)}, about)
+    if offer := turn(None, plane):
+        yield Button(_("Place a stump yourself"), offer.changes, offer.about)
 
 
 def panel(stump: OwnStump, plane: Plane, verdict: Iterable[Block]) -> Iterator[Block]:

@@ -15,10 +15,9 @@ from mlstudio.core.base.parameters import Integer, Switch
 from mlstudio.core.learning.display import Display, Step
 from mlstudio.core.learning.ensembles import bagged_charts, bagged_maths, own_member
 from mlstudio.core.learning.ensembles.bagged import Bagged, out_of_bag
-from mlstudio.core.learning.ensembles.charts import member_lines
+from mlstudio.core.learning.ensembles.charts import before_moving, member_lines
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.wording import wording
-from mlstudio.core.learning.wrappers.costs import MISS
 
 MOST_MEMBERS = 300
 MOST_DRAWN = 10  # members' lines
@@ -108,10 +107,7 @@ class BaggedDisplay(Display[BaggedType]):
         yield loss.tile("oob_error", _(loss.out_of_bag), error, about)
 
     def summary(self) -> Iterator[Block]:
-        moved = self.settings["imbalance"] == "threshold" or self.settings.get(MISS.key, 1) != 1
-        if moved and self.problem.task.predicts_classes:
-            text = _("The out-of-bag error and the charts are from before the threshold moved.")
-            yield Text(text, "muted")
+        yield from before_moving(self)
         size = self.fit.size
         if self.fit.whole:  # in the player, the member on show is the step's
             yield Control("view.step", replace(MEMBER, high=self.fit.whole.size), size)

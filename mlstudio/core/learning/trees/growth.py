@@ -135,9 +135,9 @@ def _next_addresses(
 def _mixed(search: SplitSearch, parts: Parts, count: int) -> Mask:
     """Whether each node's rows disagree."""
     y, K = search.problem.y[parts.rows], len(search.problem.labels)
-    if K and search.has_gaps:  # less than half a row could outvote the others in no branch
+    if K and search.has_gaps:  # less than half of a leaf could outvote the others in none
         mix = totals(y * count + parts.nodes, parts.shares, K * count).reshape(K, count)
-        return mix.sum(axis=0) - mix.max(axis=0) >= 0.5
+        return mix.sum(axis=0) - mix.max(axis=0) >= min(search.leaf, 1) / 2
     any_one = np.empty(count, y.dtype)
     any_one[parts.nodes] = y
     return np.bincount(parts.nodes, y != any_one[parts.nodes], count) > 0

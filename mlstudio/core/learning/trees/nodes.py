@@ -13,6 +13,7 @@ from mlstudio.core.data.tasks import Task
 ROOT, NO_QUESTION = 0, -1
 TIE = 1e-9  # shares or scores that are closer than this differ only by rounding
 LEAST_PART = 0.01  # of a row. Dividing it further would take time without end, and change little.
+LEAST_BRANCH = 0.1  # of a row, where the user lets a leaf hold less than a whole one
 Address: TypeAlias = tuple[int, ...]  # the branches that lead to a node; () is the root
 
 

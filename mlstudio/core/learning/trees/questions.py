@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import pairwise
+from math import isclose
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from mlstudio.core.data.dataset import date_text
 from mlstudio.core.learning.features import Features
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.trees.nodes import LEAST_PART, ROOT, Parts, Tree, totals, verdicts
+
+MOST_DIGITS = 9
 
 
 class ReadableTree:
@@ -70,16 +73,18 @@ class ReadableTree:
     def limit_text(self, j: int, threshold: float) -> str:
         if j >= len(self.features.columns):
             return number(threshold)
-        attribute, value = self.features.columns[j].attribute, self.in_table_units(j, threshold)
+        attribute = self.features.columns[j].attribute
+        value = float(self.in_table_units(j, threshold))
         if attribute.levels:
             return attribute.levels[int(value)]
         if attribute.time:
-            return date_text(float(value))
-        # With enough digits to place it among values this far apart, as 1999.5 needs.
+            return date_text(value)
+        # Halfway between two typed values, it is given in full: 1991.5 must not read as 1992.
+        for digits in range(3, MOST_DIGITS + 1):
+            if isclose(float(f"{value:.{digits}g}"), value, rel_tol=1e-12):
+                return number(value, digits)
         span = self.features.extent[1][j] - self.features.extent[0][j]
-        return number(
-            float(value), 3 + int(np.log10(max(abs(float(value)) / (span or 1), 1)) + 0.5)
-        )
+        return number(value, 3 + int(np.log10(max(abs(value) / (span or 1), 1)) + 0.5))
 
     def conditions(self, node: int) -> list[str]:
         """What holds at the node. A later limit on one side implies the earlier."""

@@ -13,7 +13,7 @@ from mlstudio.core.base.arrays import Floats, Ints, Mask
 from mlstudio.core.base.cancel import checkpoint
 from mlstudio.core.learning.fit import Problem
 from mlstudio.core.learning.trees.impurity import Contributions, measure_for, weight_of, x_log_x
-from mlstudio.core.learning.trees.nodes import TIE, Parts
+from mlstudio.core.learning.trees.nodes import LEAST_BRANCH, TIE, Parts
 
 _CELLS_AT_ONCE = 90_000  # few enough to stay in the processor's cache
 
@@ -41,7 +41,7 @@ class Runs(NamedTuple):
 
 class SplitSearch:
     def __init__(self, problem: Problem, criterion: str, leaf: int, ranks: Ints | None = None):
-        self.problem, self.leaf = problem, leaf - TIE
+        self.problem, self.leaf = problem, (leaf or LEAST_BRANCH) - TIE
         self.impurity = measure_for(problem.task, criterion)
         self.ranks = ranks_of(problem.X) if ranks is None else ranks
         self.has_gaps = bool(np.isnan(problem.X.sum()))
@@ -52,7 +52,7 @@ class SplitSearch:
         self.branches[self.words] = [len(levels) for levels in problem.uncoded.values()]
         # Unless small leaves are barred, the best threshold never lies between two rows of one
         # class (Fayyad and Irani, 1992). That saves scoring most of them.
-        self.skips = problem.task.predicts_classes and leaf == 1 and not self.has_gaps
+        self.skips = problem.task.predicts_classes and leaf <= 1 and not self.has_gaps
 
     def best(self, parts: Parts) -> BestSplits:
         """The `parts` are at nodes that are numbered from 0, with none left out."""

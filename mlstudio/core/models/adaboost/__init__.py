@@ -45,6 +45,6 @@ MODEL = Model(
     ),
     view_parameters=(OWN_STUMP,),
     multiclass=True,
-    coding="uncoded",
+    coding="words",  # ε counts whole rows, so none may go down a tree in parts
     members=Members(ROUNDS.key, seconds_each),
 )

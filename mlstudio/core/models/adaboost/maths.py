@@ -36,9 +36,9 @@ def vote_formula(fit: AdaBoost) -> Formula:
 def rules(classes: int) -> Iterator[Block]:
     yield Heading(_("Each round"))
     yield Text(_("Grow a tree on the weighted points, and add up the weights of its mistakes."))
-    yield Formula((r"\epsilon_t", r"= \sum_{i=1}^{m} D_t(i)\, \mathbb{I}(h_t(x_i) \ne y_i)"))
+    yield Formula((r"\varepsilon_t", r"= \sum_{i=1}^{m} D_t(i)\, \mathbb{I}(h_t(x_i) \ne y_i)"))
     yield Text(_("The lower its weighted error, the larger its vote."))
-    alpha = r"\alpha_t = \tfrac{1}{2} \ln \frac{1 - \epsilon_t}{\epsilon_t}"
+    alpha = r"\alpha_t = \tfrac{1}{2} \ln \frac{1 - \varepsilon_t}{\varepsilon_t}"
     if classes == 2:
         yield Formula(alpha)
     else:
@@ -62,9 +62,9 @@ def derivation() -> Iterator[Block]:
     yield Text(_("AdaBoost lowers the exponential loss, one term of the vote at a time."))
     yield Formula(r"L = \frac{1}{m} \sum_{i=1}^{m} e^{-y_i f(x_i)}")
     yield Text(_("A new tree with the vote α multiplies this loss by Z."))
-    yield Formula(r"Z_t = (1 - \epsilon_t)\, e^{-\alpha} + \epsilon_t\, e^{\alpha}")
+    yield Formula(r"Z_t = (1 - \varepsilon_t)\, e^{-\alpha} + \varepsilon_t\, e^{\alpha}")
     yield Text(_("Setting its derivative to 0 gives the α above, and the smallest Z."))
-    yield Formula(r"Z_t = 2\sqrt{\epsilon_t (1 - \epsilon_t)}")
+    yield Formula(r"Z_t = 2\sqrt{\varepsilon_t (1 - \varepsilon_t)}")
     yield Text(_("Each mistake costs at least 1, so the loss is a bound on the training error."))
     yield Formula(r"E \le L = \prod_{t=1}^{T} Z_t")
 

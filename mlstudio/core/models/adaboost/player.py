@@ -42,8 +42,8 @@ class AdaBoostStep(Step):
         if not latest.error:
             return _("This tree makes no mistakes, so it decides alone.")
         text = N_(
-            "This round’s tree gets the ringed points wrong. Their weights will be multiplied by "
-            "{up}, and the others’ by {down}."
+            "This round’s tree gets the ringed points wrong. After dividing by Z, their weights "
+            "will be {up} times what they are now, and the others’ {down} times."
         )
         before, after = map(self.whole.weights_after, (self.count - 1, self.count))
         up, down = (
@@ -58,8 +58,8 @@ class AdaBoostStep(Step):
             return equal if problem.weights is None else ()
         latest = self.whole.rounds[self.count - 1]
         if not latest.error:
-            return (rf"\epsilon_{{{self.count}}} = 0",)
-        error = rf"\epsilon_{{{self.count}}} = {tex(latest.error)}, \quad"
+            return (rf"\varepsilon_{{{self.count}}} = 0",)
+        error = rf"\varepsilon_{{{self.count}}} = {tex(latest.error)}, \quad"
         return error, *alpha_formula(latest, self.count, len(problem.labels))
 
     def marks(self, plane: Plane) -> Iterator[Mark]:

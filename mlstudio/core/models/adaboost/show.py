@@ -12,9 +12,9 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.marks import Mark, Weights
 from mlstudio.core.base.numerals import number, percent
 from mlstudio.core.base.phrases import clipped
-from mlstudio.core.learning.display import Display, Step
+from mlstudio.core.learning.display import Display, Step, Turn
 from mlstudio.core.learning.ensembles import own_stump
-from mlstudio.core.learning.ensembles.charts import errors_chart
+from mlstudio.core.learning.ensembles.charts import before_moving, errors_chart
 from mlstudio.core.learning.ensembles.own_stump import OwnStump
 from mlstudio.core.learning.ensembles.rounds import member_diagram
 from mlstudio.core.learning.losses import margin_losses
@@ -100,6 +100,7 @@ class AdaBoostDisplay(Display[AdaBoost]):
 
     def summary(self) -> Iterator[Block]:
         yield maths.vote_formula(self.fit)
+        yield from before_moving(self)
 
     def details(self, plane: Plane) -> Iterator[Block]:
         fit, whole = self.fit, self.whole
@@ -128,6 +129,9 @@ class AdaBoostDisplay(Display[AdaBoost]):
             yield Heading(_("Loss"))
             yield margin_losses(self.problem, fit.margins_of_rows, "exponential")
         yield SourceLink.to(boost, _("Read the code"))
+
+    def turn(self, plane: Plane) -> Turn | None:
+        return own_stump.turn(self.stump, plane)
 
     def steps(self) -> Iterator[Step]:
         kind = player.OwnTurn if self.stump else player.AdaBoostStep

@@ -68,7 +68,8 @@ class Boosted(Adapted, Staged):
         self.size, self.rate = settings["rounds"], settings["rate"]
         # Each round's nodes, for one tree or for one to a class. They have no public name.
         self._nodes = [[tree.nodes for tree in trees] for trees in self.estimator._predictors]
-        if 1 < len(problem.y) < 2 * settings["leaf"]:
+        unsplit = all(len(nodes) == 1 for nodes in self._nodes[0])
+        if unsplit and settings["leaf"] > 1 and np.ptp(problem.y) and np.ptp(problem.X, 0).any():
             self.notes += (_too_few(settings["leaf"]),)
 
     @cached_property
@@ -167,6 +168,6 @@ def _thread_pools() -> Any:
 
 
 def _too_few(leaf: int) -> Note:
-    text = N_("There are too few points for two leaves of {leaf} each, so no tree can split them.")
+    text = N_("No useful cut leaves {leaf} points on each side, so the trees add nothing.")
     smaller = Remedy(N_("Allow leaves of one point"), {"model.leaf": 1})
     return Note("too-few-to-split", text, leaf=leaf).with_remedy(smaller)

@@ -62,3 +62,14 @@ class BoostingStep(Step):
             return () if start.ndim else (f"F_0(x) = {tex(float(start))}",)
         rate = "" if self.whole.rate == 1 else rf"{self.whole.rate:g}\,"
         return f"F_{{{t}}}(x) = F_{{{t - 1}}}(x)", f"+ {rate} h_{{{t}}}(x)"
+
+
+class StudentsRound(BoostingStep):
+    """The same moment, while the student places the next stump."""
+
+    def sentence(self) -> str:
+        text = N_("Round {number} is yours. Fit your stump to the residuals that are left.")
+        return _(text, number=self.count + 1)
+
+    def formula(self) -> tuple[str, ...]:
+        return ()

@@ -14,9 +14,9 @@ from mlstudio.core.base.marks import Mark, Path, Weights
 from mlstudio.core.base.numerals import number
 from mlstudio.core.base.parameters import Choice, Integer
 from mlstudio.core.data.tasks import REGRESSION
-from mlstudio.core.learning.display import Display, Step
+from mlstudio.core.learning.display import Display, Step, Turn
 from mlstudio.core.learning.ensembles import own_stump
-from mlstudio.core.learning.ensembles.charts import errors_chart, member_lines
+from mlstudio.core.learning.ensembles.charts import before_moving, errors_chart, member_lines
 from mlstudio.core.learning.ensembles.own_stump import OwnStump
 from mlstudio.core.learning.ensembles.rounds import member_diagram
 from mlstudio.core.learning.fit import Problem
@@ -99,6 +99,7 @@ class BoostingDisplay(Display[Boosted | player.SumSoFar]):
 
     def summary(self) -> Iterator[Block]:
         yield maths.sum_formula(self.whole, self.fit.size)
+        yield from before_moving(self)
 
     def details(self, plane: Plane) -> Iterator[Block]:
         stump = self.stump
@@ -125,8 +126,12 @@ class BoostingDisplay(Display[Boosted | player.SumSoFar]):
         )
         yield from (Text(about, "muted"), SourceLink.to(estimator, _("Read the code")))
 
+    def turn(self, plane: Plane) -> Turn | None:
+        return own_stump.turn(self.stump, plane)
+
     def steps(self) -> Iterator[Step]:
-        return (player.BoostingStep(self.whole, count) for count in range(self.whole.size + 1))
+        kind = player.StudentsRound if self.stump else player.BoostingStep
+        return (kind(self.whole, count) for count in range(self.whole.size + 1))
 
     def _errors(self, plane: Plane) -> Chart:
         return errors_chart(self, self.whole, plane, _("Rounds"), self.fit.size, first_step=1)
@@ -147,7 +152,7 @@ class BoostingDisplay(Display[Boosted | player.SumSoFar]):
             stump = self.stump
             if stump and stump.cut is not None and own_stump.axis_of(stump.input, plane) == 0:
                 xs = plane.box[0], stump.cut, stump.cut, plane.box[1]
-                own.append(Path(xy(xs, self._answers_of(stump)[:2].repeat(2)), style="own"))
+                own.append(Path(xy(xs, self._answers_of(stump).repeat(2)), style="own"))
             yield charts.along_x(problem, plane, left, own, _("What is left to fit"))
 
     def _answers_of(self, stump: OwnStump) -> Floats:

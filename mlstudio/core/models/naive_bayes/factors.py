@@ -19,6 +19,7 @@ from mlstudio.core.models.naive_bayes.algorithm import Bells, Counts, NaiveBayes
 MOST_WORDS, MOST_CURVES = 12, 12
 _MOST_POINTS = 300
 _STEPS = np.linspace(-4, 4, 65)  # along a bell curve, in standard deviations
+_LINE = 0.11  # the share of a chart's height that a label takes
 _EDGE = 0.13  # the share of the canvas that the tallest bell curve on its edge takes
 
 
@@ -98,12 +99,23 @@ def bell_chart(
         heights = np.exp(bells.logs(np.array([value]))[:MOST_CURVES, 0])
         read, colors = xy(value, heights), np.array(problem.colors[:MOST_CURVES])
         marks += [Rule(x=value, style="dashed", name="case"), Points(read, colors, name="case")]
-        marks.append(Labels(read, [f" {number(h)}" for h in heights], (1, 1), name="case"))
+        clear = _well_apart(heights, _LINE * top)
+        texts = [f" {number(height)}" for height in heights[clear]]
+        marks.append(Labels(read[clear], texts, (1, 1), name="case"))
     values = np.append(problem.X[:, j], value)
     low, high = np.nanmin(values), np.nanmax(values)
     across = Axis(problem.names[j], (low - (high - low) / 5, high + (high - low) / 5), time=dated)
     up = Axis(_("Probability density"), (-depth, top))
     return Chart(marks, across, up, aspect=0.48, key=f"bells{j + 1}")
+
+
+def _well_apart(heights: Floats, gap: float) -> list[int]:
+    """From the top down, those that have room for a label."""
+    kept: list[int] = []
+    for k in np.argsort(-heights).tolist():
+        if not kept or heights[kept[-1]] - heights[k] > gap:
+            kept.append(k)
+    return kept
 
 
 def edge_bells(fit: NaiveBayes, plane: Plane) -> Iterator[Mark]:

@@ -14,6 +14,7 @@ from mlstudio.core.base.marks import Mark, Points, Rings
 from mlstudio.core.base.parameters import Choice, Integer
 from mlstudio.core.learning.bayes.show import BayesDisplay, BayesStep, first_sentence
 from mlstudio.core.learning.case import TYPED
+from mlstudio.core.learning.display import Turn
 from mlstudio.core.learning.places import drawable, gaussian_marks
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.models.naive_bayes import maths, own
@@ -73,6 +74,15 @@ class NaiveBayesDisplay(BayesDisplay[NaiveBayes]):
         yield from self.with_your_numbers()
         yield from maths.numbers(self.fit, self._dates)
 
+    def turn(self, plane: Plane) -> Turn | None:
+        about = _("Estimate this factor yourself, and compare it with the model’s.")
+        if self._attempt(plane):
+            return Turn(about, {own.PATH: ()}, taken=True)
+        j = self._chosen(plane)
+        if j is None or plane.view["step"] >= 0 or (guess := own.first_guess(self.fit, j)) is None:
+            return None
+        return Turn(about, own.setting(j, guess))
+
     def steps(self) -> Iterator["Multiplied"]:
         return (Multiplied(self.fit, count) for count in range(len(self.fit.factors) + 1))
 
@@ -105,9 +115,8 @@ class NaiveBayesDisplay(BayesDisplay[NaiveBayes]):
         factor, problem, value = self.fit.factors[j], self.problem, product.x[j]
         yield Heading(_("One feature’s factor"))
         if plane.view["step"] < 0:
-            if (guess := own.first_guess(self.fit, j)) is not None:
-                about = _("Estimate this factor yourself, and compare it with the model’s.")
-                yield Button(_("Be the learner"), own.setting(j, guess), about, corner=True)
+            if turn := self.turn(plane):
+                yield Button(_("Be the learner"), turn.changes, turn.about, corner=True)
             listed = sorted({j, *islice(self.fit.factors, _MOST_LISTED)})
             names = {str(i + 1): problem.names[i] for i in listed}
             yield Control("view.factor", Choice("", "", "", names, verbatim=True), str(j + 1))

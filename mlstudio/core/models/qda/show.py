@@ -13,6 +13,7 @@ from mlstudio.core.base.marks import Area, Mark, Path, Rule
 from mlstudio.core.base.phrases import clipped
 from mlstudio.core.learning import shading
 from mlstudio.core.learning.bayes.show import BayesDisplay, BayesStep, first_sentence
+from mlstudio.core.learning.display import Turn
 from mlstudio.core.learning.places import cloud_marks, drawable, gaussian_marks, places_of
 from mlstudio.core.learning.plane import Plane, grid_over
 from mlstudio.core.learning.wrappers.costs import with_costs
@@ -59,10 +60,16 @@ class QdaDisplay(BayesDisplay[Qda]):
                 yield Text(_("Both are scored on just the two axes of the canvas."), "muted")
             return
         yield Heading(_("A Gaussian for each class"))
-        if plane.view["step"] < 0 and (blank := DrawnRows.of(self.problem, plane)):
-            about = _("Place the ellipses yourself, and compare them with the model’s.")
-            yield Button(_("Be the learner"), {PATH: blank.first_guess()}, about, corner=True)
+        if turn := self.turn(plane):
+            yield Button(_("Be the learner"), turn.changes, turn.about, corner=True)
         yield self._cut()
+
+    def turn(self, plane: Plane) -> Turn | None:
+        about = _("Place the ellipses yourself, and compare them with the model’s.")
+        if self._attempt(plane):
+            return Turn(about, {PATH: ()}, taken=True)
+        blank = DrawnRows.of(self.problem, plane) if plane.view["step"] < 0 else None
+        return Turn(about, {PATH: blank.first_guess()}) if blank else None
 
     def maths(self) -> Iterator[Block]:
         yield from self.rule()

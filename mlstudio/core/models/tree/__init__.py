@@ -43,10 +43,18 @@ MODEL = Model(
             N_("Pruning"),
             "none",
             {"none": N_("No pruning"), "pre": N_("Pre-pruning"), "post": N_("Post-pruning")},
-            help=N_("Keeps only the splits that help on validation rows."),
+            help=N_("Pruning keeps only the splits that help on validation rows."),
         ),
         DEPTH,
-        LEAF,
+        replace(
+            LEAF,
+            low=0,
+            floor=0.5,
+            help=N_(
+                "The fewest training points that a leaf may hold. At 0, a part of a point with a "
+                "missing value is enough, as in the textbook’s figure 4.9."
+            ),
+        ),
         Number(
             "validation",
             N_("Validation share"),

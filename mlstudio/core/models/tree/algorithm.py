@@ -3,12 +3,13 @@
 The growing is in `learning/trees/growth.py`, since ensembles are made of trees too.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from mlstudio.core.base.arrays import Floats, Mask
+from mlstudio.core.base.arrays import Floats, Ints, Mask
 from mlstudio.core.base.i18n import N_
 from mlstudio.core.base.notes import Note, Refusal, Remedy
 from mlstudio.core.base.parameters import Settings
@@ -23,6 +24,7 @@ from mlstudio.core.models.tree.scores import NodeScores
 from mlstudio.core.numerics.lattice import Lattice
 
 _FORGET_ROWS = Remedy(N_("Clear the validation rows"), {"model.validation_rows": ()})
+_FORGET_SPLITS = Remedy(N_("Let the tree choose every split"), {"model.splits": ""})
 
 
 @dataclass(eq=False)
@@ -57,14 +59,21 @@ class DecisionTree(Fit):
     @property
     def growing_loss(self) -> float:
         """The error rate or the MSE on the rows that it grew from."""
-        rows = self.growing.row_weights > 0
+        return self._loss_on(np.flatnonzero(self.growing.row_weights > 0))
+
+    @property
+    def validation_loss(self) -> float:
+        assert self.validation
+        return self._loss_on(self.validation.rows)
+
+    def _loss_on(self, rows: Ints) -> float:
         said = verdicts(self.tree.answers(self.problem.X[rows]), self.problem.task)
         return float(pruning.losses(said, self.problem.y[rows], self.problem.task).mean())
 
     def report(self) -> dict[str, Any]:
         report = {"leaves": self.tree.leaves, "depth": self.tree.height, "root": self._root()}
         if self.validation:
-            report["validation_loss"] = self.validation.mean_loss(self.tree)
+            report["validation_loss"] = self.validation_loss
         return report
 
     def _root(self) -> dict[str, Any]:
@@ -86,9 +95,9 @@ def fit(problem: Problem, settings: Settings) -> DecisionTree:
     overrules = overrules_for(problem, settings["splits"])
     rules = Rules(settings["criterion"], settings["depth"], settings["leaf"], overrules)
     held_out = _validation_rows(problem, settings)
+    notes = tuple(_notes(problem, settings, rules, held_out))
     if not held_out.any():
         tree = grow(problem, rules)
-        notes = () if settings["prune"] == "none" else (_too_few(),)
         return DecisionTree(problem, problem, rules, tree, tree, notes=notes)
 
     growing = replace(problem, weights=problem.row_weights * ~held_out)
@@ -99,9 +108,8 @@ def fit(problem: Problem, settings: Settings) -> DecisionTree:
         keep, split_loss = pruning.prune_before(grown, validation)
     elif settings["prune"] == "post":
         keep, split_loss = pruning.prune_after(grown, validation, settings["keep_ties"])
-    return DecisionTree(
-        problem, growing, rules, grown, grown.cut_back(keep), validation, split_loss
-    )
+    tree = grown.cut_back(keep)
+    return DecisionTree(problem, growing, rules, grown, tree, validation, split_loss, notes=notes)
 
 
 def _validation_rows(problem: Problem, settings: Settings) -> Mask:
@@ -117,6 +125,15 @@ def _validation_rows(problem: Problem, settings: Settings) -> Mask:
     return pruning.stratified_rows(problem, settings["validation"], seed_of(problem, settings))
 
 
-def _too_few() -> Note:
-    text = N_("There are too few rows to set any aside for validation, so the tree is not pruned.")
-    return Note("not-pruned", text)
+def _notes(problem: Problem, settings: Settings, rules: Rules, held_out: Mask) -> Iterator[Note]:
+    if settings["prune"] != "none" and not held_out.any():
+        text = N_(
+            "There are too few rows to set any aside for validation, so the tree is not pruned."
+        )
+        yield Note("not-pruned", text)
+    if (rows := settings["validation_rows"]) and not np.isin(rows, problem.ids + 1).any():
+        text = N_("None of your validation rows is a training row, so they are ignored.")
+        yield Note("no-such-rows", text).with_remedy(_FORGET_ROWS)
+    if len(rules.overrules) < len(settings["splits"].split()):
+        text = N_("A split of yours is ignored, since the tree cannot use its column.")
+        yield Note("no-such-column", text).with_remedy(_FORGET_SPLITS)

@@ -26,7 +26,7 @@ def canvas_handle(report: NodeReport, regions: Regions, box: Box) -> Iterator[Ma
 
 def cost(fit: DecisionTree, settings: Settings) -> Iterator[Block]:
     """The finished tree, beside the one that the criterion alone would grow."""
-    if not settings["splits"] or fit.focus is not None:
+    if not fit.rules.overrules or fit.focus is not None:
         return
     both = fit, algorithm.fit(fit.problem, settings.but(splits=""))
     rows: list[list[Cell | str]] = [

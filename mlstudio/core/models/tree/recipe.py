@@ -10,7 +10,7 @@ from mlstudio.core.learning.trees.script import TIES, meets_a_tie, with_words_co
 
 
 def estimator(problem: Problem, settings: Settings) -> Estimator:
-    arguments = {"max_depth": settings["depth"], "min_samples_leaf": settings["leaf"]}
+    arguments = {"max_depth": settings["depth"], "min_samples_leaf": settings["leaf"] or 1}
     if problem.labels:
         arguments = {
             "criterion": "gini" if settings["criterion"] == "gini" else "entropy",

@@ -9,24 +9,25 @@ import numpy as np
 from mlstudio.core.base.arrays import Floats
 from mlstudio.core.base.blocks import Block, Button, Changes, Chart, Group, Tile, Tiles
 from mlstudio.core.base.i18n import N_, _
-from mlstudio.core.base.marks import Area, Mark, Path, Rings
+from mlstudio.core.base.marks import Area, Mark, Path, Rings, Weights
 from mlstudio.core.data.dataset import Dataset
 from mlstudio.core.data.targets import usable
-from mlstudio.core.learning.display import Display, Step
+from mlstudio.core.learning.display import Display, Step, Turn
 from mlstudio.core.learning.places import places_of
 from mlstudio.core.learning.plane import Plane
 from mlstudio.core.learning.trees.diagram import count_text, diagram
-from mlstudio.core.learning.trees.nodes import NO_QUESTION, ROOT
+from mlstudio.core.learning.trees.nodes import NO_QUESTION, ROOT, totals
 from mlstudio.core.learning.trees.questions import ReadableTree
 from mlstudio.core.learning.trees.regions import Regions, corners_of, upright
 from mlstudio.core.models.tree import maths, own_splits, player, show_node, show_pruning
 from mlstudio.core.models.tree.algorithm import DecisionTree
 from mlstudio.core.models.tree.node import NodeReport
-from mlstudio.core.models.tree.overrules import address_from
+from mlstudio.core.models.tree.overrules import address_from, address_text
 
 MOST_CUTS, MOST_STEPS = 100, 30  # a regression's cuts all run from top to bottom
 MOST_STATEMENTS = 6
-MOST_RINGED = 300
+MOST_RINGED = 20
+_ASPECT = 0.6  # which leaves room under the diagram for a node's scores
 
 
 class TreeDisplay(Display[DecisionTree]):
@@ -56,8 +57,16 @@ class TreeDisplay(Display[DecisionTree]):
                 yield Area(outside, outline=False)
                 yield Path(corners_of(box), style="accent", name="region")
                 yield from own_splits.canvas_handle(self.node_report(), regions, box)
-        if node and len(rows := self.readable.parts_at(node).rows) <= MOST_RINGED:
-            yield Rings(places_of(self.problem, plane, rows), style="accent", halo=True)
+        if node:  # the other rows shrink
+            rows, _nodes, shares = self.readable.parts_at(node)
+            yield Weights(self.problem.ids, totals(rows, shares, len(self.problem.y)))
+            if len(rows) <= MOST_RINGED:
+                yield Rings(places_of(self.problem, plane, rows), style="accent", halo=True)
+
+    def turn(self, plane: Plane) -> Turn:
+        about = _("Select a node, then drag its threshold or give it another feature.")
+        taken = bool(self.view["node"])
+        return Turn(about, {"view.node": "" if taken else address_text(())}, taken)
 
     def groups(self) -> Iterable[Group]:
         return show_pruning.groups(self.fit)
@@ -102,8 +111,9 @@ class TreeDisplay(Display[DecisionTree]):
 
         chart = diagram(self.readable, self.selected, on_click, remark)
         hint = _("Click a node to see its points and how it splits them.")
-        yield replace(chart, key="tree", main=True, hint=hint)
-        yield from _more_features(plane.layout.data)
+        yield replace(chart, key="tree", main=True, hint=hint, aspect=_ASPECT)
+        if self.selected is None:
+            yield from _more_features(plane.layout.data)
         if fit.validation:
             yield Tiles(show_pruning.tiles(fit))
         report = self.node_report()

@@ -22,7 +22,7 @@ from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.parameters import Choice
 from mlstudio.core.base.phrases import clipped, first_few
 from mlstudio.core.learning.trees.diagram import count_text, point_count
-from mlstudio.core.learning.trees.nodes import NO_QUESTION, ROOT, TIE
+from mlstudio.core.learning.trees.nodes import LEAST_BRANCH, NO_QUESTION, ROOT, TIE
 from mlstudio.core.models.tree import score_charts, show_pruning, worked_sum
 from mlstudio.core.models.tree.node import NodeReport
 from mlstudio.core.models.tree.scores import ScoredSplit
@@ -127,7 +127,7 @@ def _why_a_leaf(report: NodeReport) -> str:
         return _("It is a leaf because it lies at the maximum depth.")
     if len(report.found.able):
         return _("It is a leaf because its other classes make up less than half a point.")
-    if rules.leaf > 1:
+    if report.found.parts.shares.min() < (rules.leaf or LEAST_BRANCH):
         return _("It is a leaf because no split leaves enough points in two branches.")
     return _("It is a leaf because no feature can tell its points apart.")
 
@@ -135,7 +135,7 @@ def _why_a_leaf(report: NodeReport) -> str:
 def _remarks(report: NodeReport) -> Iterator[str]:
     found, names = report.found, report.problem.names
     best = found.at_best(found.best[0])
-    if len(found.best) > 1:
+    if len(found.best) > 1 and not report.overruled:
         yield _(
             "These features tie for the best score: {names}. The tree takes “{name}”, the "
             "earliest column.",

@@ -59,8 +59,7 @@ def cell(fit: DecisionTree, loss: float) -> Cell:
 
 
 def tiles(fit: DecisionTree) -> tuple[Tile, Tile]:
-    assert fit.validation
-    grown, held = cell(fit, fit.growing_loss), cell(fit, fit.validation.mean_loss(fit.tree))
+    grown, held = cell(fit, fit.growing_loss), cell(fit, fit.validation_loss)
     name = _("Accuracy on the growing rows") if fit.problem.labels else _("MSE on the growing rows")
     about = _(
         "Measured on the validation rows. Pruning chooses by it, so it flatters a pruned tree."
@@ -134,6 +133,12 @@ def blocks(fit: DecisionTree, readable: ReadableTree, prune: str) -> Iterator[Bl
         ),
         "muted",
     )
+    if not np.isclose(fit.validation.mean_loss(fit.tree), fit.validation_loss):
+        text = _(
+            "At a node, each validation row counts by its weight there, so one with a missing "
+            "value counts in parts. The number at the top counts whole predictions."
+        )
+        yield Text(text, "muted")
     made = [] if prune == "none" else list(decisions(fit, readable, prune))
     if not made:
         return

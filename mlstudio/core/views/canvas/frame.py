@@ -21,7 +21,7 @@ from mlstudio.core.base.parameters import Switch
 from mlstudio.core.evaluation.outcome import Result, outcome_of
 from mlstudio.core.learning import shading
 from mlstudio.core.learning.case import CASE
-from mlstudio.core.learning.display import groups_of
+from mlstudio.core.learning.display import Turn, groups_of
 from mlstudio.core.learning.layout import Layout
 from mlstudio.core.learning.linear.show import bands
 from mlstudio.core.learning.pipeline import Trained
@@ -59,6 +59,7 @@ class Frame:
     layers: list[Switch] = field(default_factory=list)  # the model's own
     playback: Playback | None = None
     challenge: str = ""
+    turn: Turn | None = None
     held_out: Ints | None = None  # ids of the rows to draw hollow
     to_stack: Points | None = None  # a test set's, where they are counted with the table's
     colors: tuple[Ints, Ints] | None = None  # ids, and each one's cluster or side; others are grey
@@ -162,6 +163,7 @@ def _add_fit(frame: Frame, scene: Scene, box: Box, shape: tuple[int, int]) -> No
     groups, tested = tuple(groups_of(displays)), fitted.tested_by(scene, trained)
     frame.result, frame.training = outcome.report(), fitted.training_tile(outcome)
     frame.headline = tuple(displays[0].headline(view["threshold"]))
+    frame.turn = displays[0].turn(plane)
     frame.notes += [remedies.offered(scene, note) for note in outcome.notes]
     if view["workings"]:  # first, so that they lie under the boundary
         _add_hollow(frame, groups)

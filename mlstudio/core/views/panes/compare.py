@@ -32,6 +32,7 @@ from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.roc import against_the_rest
 from mlstudio.core.evaluation.significance import ALPHA
 from mlstudio.core.learning.wording import LossWording, wording
+from mlstudio.core.learning.wrappers.costs import MISS
 from mlstudio.core.scene import Scene
 from mlstudio.core.scene.pane_settings import COMPARE, PAIR, SHADE, pair_names
 from mlstudio.core.scene.remedies import remarks
@@ -137,6 +138,10 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
             leaders.append(add(_(label), values, key in ("error", "mse")))
     if scene.data.task.predicts_classes:
         leaders.append(add("AUC", list(map(_auc, found.estimates)), False, Cell.number))
+    costs = sorted({spec.settings.get(MISS.key, 1) for spec in scene.models} - {1})
+    for miss in costs:
+        values = [_mean_cost(estimate, miss) for estimate in found.estimates]
+        leaders.append(add(_("Mean cost, at {miss:g}", miss=miss), values, True, Cell.number))
     if scene.data.origin:
         each = (scene.with_view(active=n) for n in range(len(scene.models)))
         add(_(loss.true), list(map(delivered_loss, each)), True)
@@ -145,6 +150,9 @@ def _measures(scene: Scene, found: Comparison) -> Iterator[Block]:
         ngettext("Held-out points, {count} split", "Held-out points, {count} splits", count)
     )
     yield Grid(rows, "measures")
+    if costs:
+        text = _("The verdict counts all mistakes alike. The mean cost weighs false negatives.")
+        yield Text(text, "muted")
     if scene.data.title:
         yield from _baseline(scene, found)
     if any(leaders) and not set.intersection(*filter(None, leaders)):
@@ -160,6 +168,13 @@ def _baseline(scene: Scene, found: Comparison) -> Iterator[Block]:
     for number, estimate in enumerate(found.estimates, 1):
         if not (estimate.failure or beats(estimate.loss, baseline)):
             yield Text(_("Model {number} does no better than the baseline.", number=number), "bad")
+
+
+def _mean_cost(estimate: Estimate, miss: float) -> float | None:
+    """Missing a point of the positive class, which is last, costs `miss`, and other mistakes 1."""
+    counts = estimate.measures.confusion
+    assert counts is not None
+    return estimate.loss + (miss - 1) * float(counts[-1, :-1].sum() / counts.sum())
 
 
 def _auc(estimate: Estimate) -> float | None:

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from mlstudio.core.base.blocks import Block, Control, Fold, Heading, Picker
+from mlstudio.core.base.blocks import Block, Control, Fold, Heading, Picker, Text
 from mlstudio.core.base.i18n import N_, _
 from mlstudio.core.base.notes import Refusal
 from mlstudio.core.base.parameters import Choice, Parameter
 from mlstudio.core.learning.amounts import suited
+from mlstudio.core.learning.bayes.rule import PRIOR
 from mlstudio.core.learning.model import BASE, Family, Model
 from mlstudio.core.learning.pipeline import usable_rows, what_to_standardize
 from mlstudio.core.learning.spec import STANDARDIZE
+from mlstudio.core.learning.wrappers.costs import MISS
 from mlstudio.core.models import all_models, model_named
 from mlstudio.core.scene import Scene, analysis, view
 from mlstudio.core.views.canvas import fresh_points
@@ -95,8 +97,18 @@ def _parameters(scene: Scene) -> list[Block]:
         else:
             folded.append(control)
     changed = any(control.value != control.parameter.default for control in folded)
+    folded.sort(key=lambda control: control.parameter.key not in own)
     more = Fold(_("More options"), tuple(folded), changed)
-    return [Heading(_("Hyperparameters")), *plain, *automatic, more]
+    return [Heading(_("Hyperparameters")), *plain, *_positive(scene, plain), *automatic, more]
+
+
+def _positive(scene: Scene, shown: list[Control]) -> list[Block]:
+    """The class that a prior or a cost is about."""
+    if not any(control.parameter in (PRIOR, MISS) for control in shown):
+        return []
+    sample = analysis.sample(scene)
+    names = [sample.labels[k] for k in sample.classes()[-1:]] if sample.labels else []
+    return [Text(_("The positive class is {name}.", name=name), "muted") for name in names]
 
 
 def _for_this_table(parameter: Parameter, scene: Scene) -> Parameter:

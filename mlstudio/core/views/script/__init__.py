@@ -109,7 +109,7 @@ def _steps(draft: ScriptDraft, sets: list[tuple[str, str, str]]) -> Iterator[str
             guess = f"(p > {(1 + math.tanh(log_odds / 2)) / 2!r})"
         elif draft.threshold:
             yield f"f = model.decision_function({X})"
-            guess = f"(f > {draft.threshold!r})"
+            guess = f"(f > {draft.threshold / draft.score_unit!r})"
         yield f"miss = {guess} != {y}"
         yield f'print("{name} error", miss.mean())'
 

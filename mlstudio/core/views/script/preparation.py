@@ -20,7 +20,8 @@ def prepare(draft: ScriptDraft) -> None:
         raise NoEquivalent(_("scikit-learn’s models need an input, and degree 0 leaves none."))
     if features.coding != "uncoded":
         _code(draft)
-    elif features.degree != 1 and (features.uncoded or draft.gaps.any()):
+    unfilled = features.coding == "uncoded" and draft.gaps.any()
+    if features.degree != 1 and (features.uncoded or unfilled):
         raise NoEquivalent(_("scikit-learn cannot take powers beside words or missing values."))
     draft.shows_weights &= features.degree > 0 and features.standardized == "nothing"
     if _is_unit_free(spec) and features.degree > (1 if _is_awkward(draft) else 2):

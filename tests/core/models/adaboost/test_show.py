@@ -74,9 +74,20 @@ def test_the_script_gives_the_same_answers_far_from_zero():
     check(scene_of(table_of((("a", "b"), np.abs(x) < 0.7), time=1.7e9 + 10 * x)))
 
 
-@pytest.mark.parametrize("trouble", ["words", "gaps"])
-def test_the_script_runs_on_words_and_gaps_and_says_that_it_differs(trouble):
-    scene = scene_of(troubled(trouble, CLASSIFICATION, 80), "rounds=6")
+@pytest.mark.parametrize(
+    ("trouble", "settings", "threshold"),
+    [("gaps", "", 0), ("a rare class", ",imbalance=threshold", 0), ("mixed units", "", 0.8)],
+)
+def test_the_script_has_the_same_error_with_gaps_or_a_moved_threshold(trouble, settings, threshold):
+    data = troubled(trouble, CLASSIFICATION, 400)
+    scene = scene_of(data, f"rounds=6{settings}", threshold=threshold)
+    trained = analysis.trained(scene)
+    ours = np.mean((trained.fit.scores(trained.problem.X) > threshold) != trained.problem.y)
+    assert run(scene)[0]["training error"] == pytest.approx(ours)
+
+
+def test_the_script_runs_on_words_and_says_that_it_differs():
+    scene = scene_of(troubled("words", CLASSIFICATION, 80), "rounds=6")
     trained = analysis.trained(scene)
     ours = np.mean(trained.predict(trained.sample.X) != trained.sample.y)
     assert method_of(scene).caveats

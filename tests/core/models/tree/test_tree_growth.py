@@ -48,9 +48,45 @@ def test_figure_4_4():
 
 
 def test_figure_4_8():
-    dense = ("密度", {"≤ 0.382": "否", "> 0.382": "是"})
+    dense = ("密度", {"≤ 0.3815": "否", "> 0.3815": "是"})
     blurry = ("触感", {"硬滑": "否", "软粘": "是"})
     assert nested(fitted("watermelon-3")) == ("纹理", {"清晰": dense, "稍糊": blurry, "模糊": "否"})
+
+
+def test_figure_4_9():
+    touch = ("触感", {"硬滑": "是", "软粘": "否"})
+    colour = ("色泽", {"青绿": "是", "乌黑": touch, "浅白": "是"})
+    clear = ("根蒂", {"蜷缩": "是", "稍蜷": colour, "硬挺": "否"})
+    navel = ("脐部", {"凹陷": "否", "稍凹": "是", "平坦": "是"})
+    blurry = ("敲声", {"浊响": navel, "沉闷": "否", "清脆": "否"})
+    faint = ("色泽", {"浅白": "否", "乌黑": "是", "青绿": "否"})
+    expected = ("纹理", {"清晰": clear, "稍糊": blurry, "模糊": faint})
+    assert nested(fitted("watermelon-2a", "leaf=0")) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [([1991, 1992], "1991.5"), ([105.9, 106], "105.95"), ([1.57, 1.58], "1.575")],
+)
+@pytest.mark.parametrize("settings", ["", "standardize=true"])
+def test_a_printed_threshold_parts_the_values_as_the_tree_does(values, said, settings):
+    data = table_of((("a", "b"), [0, 0, 1]), x=np.array([0, *values]))
+    assert nested(fitted(data, settings)) == ("x", {f"≤ {said}": "a", f"> {said}": "b"})
+
+
+def test_the_validation_loss_is_that_of_the_predictions_when_rows_have_gaps():
+    rows = np.array([4, 5, 8, 9, 11, 12, 13])
+    trained = fitted("watermelon-2a", f"validation_rows={' '.join(map(str, rows))}")
+    wrong = trained.predict(trained.sample.X) != trained.sample.y
+    assert trained.fit.report()["validation_loss"] == wrong[rows - 1].mean() == 3 / 7
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"),
+    [("splits=1:99", "no-such-column"), ("validation_rows=99", "no-such-rows")],
+)
+def test_a_choice_that_cannot_be_followed_gets_a_note(settings, code):
+    assert [note.code for note in fitted("watermelon-2", settings).fit.notes] == [code]
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,14 @@ import pickle
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from mlstudio.core.base.blocks import Cell, Chart, Grid, Progress, Text, Tiles
 from mlstudio.core.base.cancel import Pace
 from mlstudio.core.base.parameters import Settings
 from mlstudio.core.data.generators import generate
 from mlstudio.core.evaluation.comparison import compare_report
+from mlstudio.core.evaluation.estimates import estimate
 from mlstudio.core.models import spec_of
 from mlstudio.core.scene import Scene
 from mlstudio.core.views import registry
@@ -44,6 +46,15 @@ def test_a_ranking_flips_with_the_measure():
     rows = {row[0]: [cell.tone for cell in row[1:]] for row in final(scene, Grid)[0].rows[1:]}
     assert (rows["Error rate"], rows["Recall"]) == (["good", "plain"], ["plain", "good"])
     assert any("depends on the measure" in block.text for block in final(scene, Text))
+
+
+def test_a_cost_adds_the_mean_cost_of_every_model():
+    scene = scene_with("moons", "naive-bayes:miss=20", "naive-bayes")
+    row = next(row for row in final(scene, Grid)[0].rows if row[0] == "Mean cost, at 20")
+    for spec, cell in zip(scene.models, row[1:], strict=True):
+        counts = estimate(scene.data, spec, scene.testing.but(method="cv")).measures.confusion
+        assert cell.value == pytest.approx((counts[0, 1] + 20 * counts[1, 0]) / counts.sum())
+    assert row[1].value < row[2].value
 
 
 def test_one_hold_out_of_numbers_charts_each_test_point():

@@ -210,6 +210,8 @@ def _faults(places: Floats, curves: tuple[Floats, Floats, Floats]) -> Iterator[M
         return
     at = np.nanargmin(errors)
     for end, inwards in ((0, 1), (-1, -1)):
-        if errors[end] > CLEARLY_WORSE * errors[at]:
-            fault = _("underfitting") if training[end] > training[at] else _("overfitting")
+        rise = training[end] - training[at]
+        unexplained = 0 < rise < (errors[end] - errors[at]) / 3
+        if errors[end] > CLEARLY_WORSE * errors[at] and not unexplained:
+            fault = _("underfitting") if rise > 0 else _("overfitting")
             yield Labels(xy(places[end], 0), [fault], (inwards, _UNDER_THE_TICKS))
