@@ -10,6 +10,7 @@ SECTIONS = (
     "start",
     "frames",
     "models",
+    "ensembles",
     "stalls",
     "diagram",
     "fits",

@@ -15,6 +15,7 @@ from mlstudio.core.base.charts import cards_of
 from mlstudio.core.data.tasks import REGRESSION
 from mlstudio.core.models import all_models
 from mlstudio.ui.figure.centre import Centre
+from mlstudio.ui.studio import Studio
 from tests.benchmarks.timing import clouds, median_ms, ratio
 
 SIZES = (200, 2_000, 20_000)
@@ -27,6 +28,7 @@ PEERS = {
     "svm:C=1000000": "svm_linear_C100",
     "svm:kernel=rbf": "svm_rbf_C1",
 }
+ENSEMBLES = ("bagging", "forest", "adaboost", "boosting")
 STARTING = """
 import os, sys, pathlib
 from mlstudio import cli
@@ -64,14 +66,22 @@ def opened(rows, spec):
     studio.window.close()
 
 
-def edit_ms(studio):
+def first_picture(studio):
+    """Waits for the next frame, which may hold only the first members of an ensemble."""
+    canvas, loop = studio.window.workspace.canvas, QEventLoop()
+    earlier = canvas.loader.frame
+    while canvas.loader.frame is earlier or canvas.painted is not canvas.loader.frame:
+        loop.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def edit_ms(studio, wait=Studio.wait):
     """Row 0 wanders on the wrong side of the boundary, so that every move changes the fit."""
     turns, side = itertools.count(), -3 if studio.scene.spec.id == "hard-svm" else 0.5
 
     def edit():
         angle = next(turns) / 5
         studio.move_point(0, (side + 0.3 * np.cos(angle), side + 0.3 * np.sin(angle)))
-        studio.wait()
+        wait(studio)
 
     edit()
     return median_ms(edit, most=120)
@@ -111,13 +121,23 @@ def frames(orange):
 def models(orange):
     """Milliseconds from an edit to the repaint, for the other models."""
     yield "Model", *(f"{rows:,} points" for rows in SIZES)
-    others = [model.id for model in all_models() if model.id not in PEERS]
-    for spec in (*others, "svm:kernel=poly", "least-squares:degree=20", "logistic:degree=5"):
+    others = [model.id for model in all_models() if model.id not in (*PEERS, *ENSEMBLES)]
+    curved = "svm:kernel=poly", "svr:kernel=rbf", "least-squares:degree=20", "logistic:degree=5"
+    for spec in (*others, *curved):
         times = []
         for rows in SIZES:
             with opened(rows, spec) as studio:
                 times.append(edit_ms(studio))
         yield f"`{spec}`", *times
+
+
+def ensembles(orange):
+    """Milliseconds from an edit to the first members' boundary, and to the whole ensemble's."""
+    yield "Model", "Points", "First members", "All members"
+    for spec, rows in itertools.product(ENSEMBLES, SIZES):
+        with opened(rows, spec) as studio:
+            whole, first = edit_ms(studio), edit_ms(studio, first_picture)
+        yield f"`{spec}`", f"{rows:,}", first, whole
 
 
 def longest_stall_ms(act, seconds=2.0):
