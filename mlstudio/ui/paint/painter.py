@@ -16,7 +16,7 @@ from mlstudio.ui.paint import batches, diagrams, pies, symbols
 from mlstudio.ui.paint.pixels import PixelMap
 from mlstudio.ui.theme import Theme
 
-MANY, TOO_MANY = 150, 1_000
+FEW, MANY, TOO_MANY = 20, 150, 1_000
 _LEVELS = 64  # of a field's strength
 _UNLABELLED = 0.62  # the size of points with no class, among points that have one
 _FEW = 10  # so few of them hide nothing, and keep their size
@@ -269,7 +269,8 @@ class MarkPainter:
         if len(pixels) <= (TOO_MANY if mark.halo else 3 * MANY):
             if len(pixels) > MANY and not mark.halo:  # or they would bury the points
                 self.painter.setOpacity(0.35)
-            usual = self.sizes.radius * (symbols.HALO if mark.halo else symbols.RING)
+            halo = symbols.HALO if len(pixels) <= FEW else symbols.TIGHT_HALO
+            usual = self.sizes.radius * (halo if mark.halo else symbols.RING)
             usual, drawn = usual / symbols.RADIUS, self.sizes.at(pixels)
             clear = 2 * np.ceil(drawn / 2) + self.look.px(7 if mark.halo else 3)  # of a stack
             radii = np.where(drawn > self.sizes.radius, np.maximum(usual, clear), usual)

@@ -24,7 +24,7 @@ from mlstudio.core.base.marks import Style
 from mlstudio.ui.paint import batches
 from mlstudio.ui.theme import Theme
 
-RADIUS, RING, HALO = 5.2, 10.5, 13.5
+RADIUS, RING, HALO, TIGHT_HALO = 5.2, 10.5, 13.5, 8.0
 _SPECKS_FROM = 8_000
 _LIGHTEST, _HEAVIEST = 1 / 5, 10  # weights beyond these would vanish, or bury their neighbours
 # Corners, the first one's angle, and the radii that they take in turn.

@@ -99,16 +99,17 @@ def _parameters(scene: Scene) -> list[Block]:
     changed = any(control.value != control.parameter.default for control in folded)
     folded.sort(key=lambda control: control.parameter.key not in own)
     more = Fold(_("More options"), tuple(folded), changed)
-    return [Heading(_("Hyperparameters")), *plain, *_positive(scene, plain), *automatic, more]
+    return [Heading(_("Hyperparameters")), *_with_positive(scene, plain), *automatic, more]
 
 
-def _positive(scene: Scene, shown: list[Control]) -> list[Block]:
-    """The class that a prior or a cost is about."""
-    if not any(control.parameter in (PRIOR, MISS) for control in shown):
-        return []
-    sample = analysis.sample(scene)
-    names = [sample.labels[k] for k in sample.classes()[-1:]] if sample.labels else []
-    return [Text(_("The positive class is {name}.", name=name), "muted") for name in names]
+def _with_positive(scene: Scene, controls: list[Control]) -> list[Block]:
+    """Under a prior or a cost, it names the class that they are about."""
+    about = [k for k, control in enumerate(controls) if control.parameter in (PRIOR, MISS)]
+    blocks = list[Block](controls)
+    if about and (sample := analysis.sample(scene)).labels and len(sample):
+        text = _("The positive class is {name}.", name=sample.labels[sample.classes()[-1]])
+        blocks.insert(about[-1] + 1, Text(text, "muted"))
+    return blocks
 
 
 def _for_this_table(parameter: Parameter, scene: Scene) -> Parameter:
