@@ -11,6 +11,7 @@ SECTIONS = (
     "frames",
     "models",
     "ensembles",
+    "drags",
     "stalls",
     "diagram",
     "fits",

@@ -17,6 +17,7 @@ from mlstudio.core.models import all_models
 from mlstudio.ui.figure.centre import Centre
 from mlstudio.ui.studio import Studio
 from tests.benchmarks.timing import clouds, median_ms, ratio
+from tests.ui.conftest import Hand
 
 SIZES = (200, 2_000, 20_000)
 PEERS = {
@@ -138,6 +139,34 @@ def ensembles(orange):
         with opened(rows, spec) as studio:
             whole, first = edit_ms(studio), edit_ms(studio, first_picture)
         yield f"`{spec}`", f"{rows:,}", first, whole
+
+
+def drags(orange):
+    """New boundaries a second among 2,000 points, in a drag with a mouse of 125 or 1,000 Hz."""
+    yield "Model", "125 Hz", "1,000 Hz"
+    for spec in ("logistic", "svm", "tree", "forest", "adaboost", "naive-bayes"):
+        with opened(2_000, spec) as studio:
+            yield f"`{spec}`", *(_drag_rate(studio, interval) for interval in (8, 1))
+
+
+def _drag_rate(studio, interval, seconds=3):
+    canvas, loop, hand, frames = studio.window.workspace.canvas, QEventLoop(), Hand(), []
+
+    def place():
+        angle = 4 * time.perf_counter()
+        return QPointF(350 + 90 * np.cos(angle), 300 + 90 * np.sin(angle))
+
+    studio.wait(everything=True)
+    mouse = QTimer(interval=interval)
+    mouse.timeout.connect(lambda: hand.move(canvas, place()))
+    canvas.loader.framed.connect(lambda: frames.append(None))
+    hand.press(canvas, place())
+    mouse.start()
+    QTimer.singleShot(1000 * seconds, loop.quit)
+    loop.exec()
+    mouse.stop()
+    hand.release(canvas, place())
+    return round(len(frames) / seconds)
 
 
 def longest_stall_ms(act, seconds=2.0):

@@ -57,6 +57,17 @@ def test_a_drag_is_one_undo_step(studio, canvas, hand, qtbot):
     assert points(studio)[3] == pytest.approx((0.5, 1))
 
 
+def test_a_burst_of_moves_makes_two_edits_and_ends_under_the_mouse(studio, canvas, hand, qtbot):
+    places = []
+    hand.press(canvas, at_row(canvas, 3))
+    studio.window.session.changed.connect(lambda: places.append(points(studio)[3].copy()))
+    for x in np.linspace(0, 0.5, 50):
+        hand.move(canvas, canvas.view.pixel(x, 1))
+    qtbot.waitUntil(lambda: len(places) > 1)
+    assert np.array(places) == pytest.approx(np.array([(0, 1), (0.5, 1)]))
+    hand.release(canvas, canvas.view.pixel(0.5, 1))
+
+
 def test_spray_relabel_and_erase(studio, canvas, hand, qtbot):
     stroke = (canvas.view.pixel(-3, -2.8), canvas.view.pixel(-1.5, -2.8))
     qtbot.keyClick(canvas, Key.Key_S)

@@ -33,6 +33,7 @@ from mlstudio.ui.widgets import countdown
 
 _FINE = 2.5  # pixels between the samples of a field at rest
 _QUICK, _WAIT = 0.06, 22  # seconds for a fit; milliseconds to wait for one
+_PACE = 15  # milliseconds between the edits of a drag
 _MOST_NOTES = 2
 _CURSORS = {"pan": Qt.CursorShape.OpenHandCursor, "select": Qt.CursorShape.ArrowCursor}
 
@@ -48,6 +49,8 @@ class Canvas(Figure):
         self._show_notes, self._sizes = False, Sizes(symbols.RADIUS)
         self._pixels: Floats | None = None
         self._soon = countdown(self, 0, self.redraw)
+        self._pace, self._behind = countdown(self, _PACE, self._catch_up), False
+        self._pace.setTimerType(Qt.TimerType.PreciseTimer)
         self._holding = QTimer(self, interval=70)
         self._holding.timeout.connect(self._hold)
         self.setAccessibleName(_("Canvas"))
@@ -143,6 +146,8 @@ class Canvas(Figure):
 
     def set_gesture(self, gesture: Gesture | None) -> None:
         if gesture is not self.gesture:
+            self._catch_up()
+            self._pace.stop()
             self.gesture, self.loader.dragged = gesture, gesture.row_id if gesture else None
             self.loader.aim(self.loader.dragged)
             if gesture:
@@ -161,6 +166,21 @@ class Canvas(Figure):
         if self.session.scene.view["page"] == "compare":
             self.session.change({"view.active": self.index})
         super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """A mouse reports up to 1,000 times a second. So many edits would starve the fit."""
+        if self.loader.dragged is None:
+            super().mouseMoveEvent(event)
+            return
+        self.pointer, self._behind = event.position(), True
+        if not self._pace.isActive():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._behind:
+            self._behind = False
+            self._pace.start()
+            self.point_at(self.pointer)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not keyboard.press(self, event, self.row_at(self.pointer)):
