@@ -97,8 +97,9 @@ def f_of(precision: float | None, recall: float | None, beta: float = 1.0) -> fl
 
 
 def mean_cost(confusion: Ints, miss: float) -> float | None:
-    """The cost per row, if a missed positive costs `miss` and a false alarm costs 1."""
-    return _ratio(miss * confusion[-1, :-1].sum() + confusion[:-1, -1].sum(), confusion.sum())
+    """The cost per row, if a missed positive costs `miss` and any other mistake costs 1."""
+    missed, mistakes = confusion[-1, :-1].sum(), confusion.sum() - confusion.trace()
+    return _ratio(miss * missed + (mistakes - missed), confusion.sum())
 
 
 def _ratio(top: float, bottom: float) -> float | None:

@@ -41,6 +41,11 @@ def test_two_classes_agree_with_scikit_learn(positive):
     assert mean_cost(found.confusion, 5) == pytest.approx(costs.mean())
 
 
+def test_a_mistake_between_two_other_classes_costs_one():
+    confusion = np.array([[5, 2, 1], [0, 4, 0], [3, 0, 5]])
+    assert mean_cost(confusion, 10) == pytest.approx((2 + 1 + 10 * 3) / 20)
+
+
 @pytest.mark.parametrize("average", ["macro", "micro"])
 def test_averages_agree_with_scikit_learn(average):
     y, predicted = guesses(4, 2)

@@ -28,6 +28,7 @@ from mlstudio.core.base.progress import Versions, in_progress
 from mlstudio.core.evaluation.baseline import baseline_loss, beats
 from mlstudio.core.evaluation.comparison import Comparison, Evaluations, notes_on, p_cell
 from mlstudio.core.evaluation.estimates import Estimate, evaluation_of
+from mlstudio.core.evaluation.measures import mean_cost
 from mlstudio.core.evaluation.pairs import Pair
 from mlstudio.core.evaluation.roc import against_the_rest
 from mlstudio.core.evaluation.significance import ALPHA
@@ -171,10 +172,8 @@ def _baseline(scene: Scene, found: Comparison) -> Iterator[Block]:
 
 
 def _mean_cost(estimate: Estimate, miss: float) -> float | None:
-    """Missing a point of the positive class, which is last, costs `miss`, and other mistakes 1."""
-    counts = estimate.measures.confusion
-    assert counts is not None
-    return estimate.loss + (miss - 1) * float(counts[-1, :-1].sum() / counts.sum())
+    assert estimate.measures.confusion is not None
+    return mean_cost(estimate.measures.confusion, miss)
 
 
 def _auc(estimate: Estimate) -> float | None:
